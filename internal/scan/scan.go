@@ -1,0 +1,73 @@
+// Package scan is the JSON grammar as plain functions over bytes.
+//
+// A function that fails returns the offset of the offending byte, or len(b) with UnexpectedEnd.
+// The Go code defines every result. Vector kernels speed up the long cases, and leave errors
+// and anything unusual to it.
+package scan
+
+// MaxDepth is the deepest nesting of arrays and objects that is accepted.
+const MaxDepth = 10000
+
+// Code says why a scan stopped.
+type Code uint8
+
+// The outcomes of a scan.
+const (
+	OK              Code = iota
+	UnexpectedEnd        // the input ends inside a value
+	InvalidChar          // a byte that cannot stand here
+	InvalidEscape        // an unknown letter after a backslash
+	InvalidUnicode       // \u without four hexadecimal digits
+	ControlInString      // an unescaped byte below 0x20 in a string
+	InvalidNumber        // a digit is missing from a number
+	TooDeep              // more than MaxDepth open containers
+	Trailing             // text after the document's value
+)
+
+var messages = [...]string{
+	OK:              "ok",
+	UnexpectedEnd:   "unexpected end of input",
+	InvalidChar:     "invalid character",
+	InvalidEscape:   "invalid escape in string",
+	InvalidUnicode:  "invalid unicode escape in string",
+	ControlInString: "control character in string",
+	InvalidNumber:   "invalid number",
+	TooDeep:         "exceeded max depth",
+	Trailing:        "invalid character after top-level value",
+}
+
+// Message describes c for an error message.
+func (c Code) Message() string {
+	if int(c) < len(messages) {
+		return messages[c]
+	}
+	return "unknown error"
+}
+
+// IsSpace reports whether c is one of JSON's four space characters.
+func IsSpace(c byte) bool {
+	return c <= ' ' && uint64(1<<' '|1<<'\t'|1<<'\n'|1<<'\r')>>(c&63)&1 != 0
+}
+
+// SkipSpace returns the offset of the first byte at or after i that is not space, or len(b).
+func SkipSpace(b []byte, i int) int {
+	if uint(i) < uint(len(b)) && b[i] > ' ' {
+		return i
+	}
+	return skipSpaceRun(b, i)
+}
+
+// skipSpaceRun takes indentation a word at a time.
+func skipSpaceRun(b []byte, i int) int {
+	for uint(i) < uint(len(b)) && IsSpace(b[i]) {
+		i++
+		for i+8 <= len(b) {
+			if other := load(b, i) ^ (ones * ' '); other != 0 {
+				i += firstByte(other)
+				break
+			}
+			i += 8
+		}
+	}
+	return i
+}

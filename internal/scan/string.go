@@ -1,0 +1,150 @@
+package scan
+
+import (
+	"bytes"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// StringFlags says what a string literal holds.
+type StringFlags uint8
+
+// What String can find.
+const (
+	Escaped  StringFlags = 1 << iota // at least one backslash
+	NonASCII                         // at least one byte above 0x7f
+)
+
+// String validates the literal whose opening quote is b[i] and returns the offset past its
+// closing quote. It checks escapes and control bytes, but not UTF-8.
+func String(b []byte, i int) (end int, f StringFlags, code Code) {
+	return stringRest(b, i+1)
+}
+
+// stringRest is String from any offset in the body that is not inside an escape.
+func stringRest(b []byte, i int) (end int, f StringFlags, code Code) {
+	var seen uint64
+	for {
+		if i+8 <= len(b) {
+			w := load(b, i)
+			m := markStringStops(w)
+			seen |= w & (m ^ (m - 1))
+			if m == 0 {
+				i += 8
+				continue
+			}
+			i += firstByte(m)
+		} else {
+			for ; i < len(b) && b[i] >= ' ' && b[i] != '"' && b[i] != '\\'; i++ {
+				seen |= uint64(b[i])
+			}
+			if i >= len(b) {
+				return len(b), f, UnexpectedEnd
+			}
+		}
+		switch b[i] {
+		case '"':
+			if seen&marks != 0 {
+				f |= NonASCII
+			}
+			return i + 1, f, OK
+		case '\\':
+			f |= Escaped
+			if i, code = escape(b, i); code != OK {
+				return i, f, code
+			}
+		default:
+			return i, f, ControlInString
+		}
+	}
+}
+
+// escape validates the escape whose backslash is b[i].
+func escape(b []byte, i int) (end int, code Code) {
+	if i+1 < len(b) && unescaped[b[i+1]] != 0 {
+		return i + 2, OK
+	}
+	if i+1 >= len(b) || b[i+1] != 'u' {
+		return failAt(b, i+1, InvalidEscape)
+	}
+	for n := i + 2; n < i+6; n++ {
+		if n >= len(b) || hexDigits[b[n]] == 0 {
+			return failAt(b, n, InvalidUnicode)
+		}
+	}
+	return i + 6, OK
+}
+
+// unescaped maps the letter of a two-byte escape to its value.
+var unescaped = [256]byte{
+	'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t',
+}
+
+// hexDigits holds 0x10 plus the value of each hexadecimal digit.
+var hexDigits = [256]byte{
+	'0': 0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17, 0x18, 0x19,
+	'A': 0x1a, 0x1b, 0x1c, 0x1d, 0x1e, 0x1f,
+	'a': 0x1a, 0x1b, 0x1c, 0x1d, 0x1e, 0x1f,
+}
+
+func hex4(b []byte) rune {
+	_ = b[3]
+	return rune(hexDigits[b[0]]&15)<<12 | rune(hexDigits[b[1]]&15)<<8 |
+		rune(hexDigits[b[2]]&15)<<4 | rune(hexDigits[b[3]]&15)
+}
+
+// Unquote appends the text of body, the bytes between the quotes of a literal that passed String.
+// A lone surrogate becomes U+FFFD, and the offset in body of the first is returned, or -1.
+// With fixUTF8, each byte of invalid UTF-8 becomes U+FFFD too.
+// If dst has room for the result, it is not reallocated.
+func Unquote(dst, body []byte, fixUTF8 bool) (out []byte, loneSurrogate int) {
+	fixUTF8 = fixUTF8 && !ValidUTF8(body)
+	loneSurrogate = -1
+	for i := 0; i < len(body); {
+		if body[i] != '\\' {
+			run := body[i:]
+			if n := bytes.IndexByte(run, '\\'); n >= 0 {
+				run = run[:n]
+			}
+			if fixUTF8 {
+				dst = appendFixedUTF8(dst, run)
+			} else {
+				dst = append(dst, run...)
+			}
+			i += len(run)
+			continue
+		}
+		if c := body[i+1]; c != 'u' {
+			dst = append(dst, unescaped[c])
+			i += 2
+			continue
+		}
+		r := hex4(body[i+2:])
+		i += 6
+		if utf16.IsSurrogate(r) {
+			var low rune
+			if i+6 <= len(body) && body[i] == '\\' && body[i+1] == 'u' {
+				low = hex4(body[i+2:])
+			}
+			if r = utf16.DecodeRune(r, low); r != utf8.RuneError {
+				i += 6
+			} else if loneSurrogate < 0 {
+				loneSurrogate = i - 6
+			}
+		}
+		dst = utf8.AppendRune(dst, r)
+	}
+	return dst, loneSurrogate
+}
+
+func appendFixedUTF8(dst, text []byte) []byte {
+	for len(text) > 0 {
+		r, size := utf8.DecodeRune(text)
+		dst = utf8.AppendRune(dst, r)
+		text = text[size:]
+	}
+	return dst
+}
+
+// ValidUTF8 reports whether b is well-formed UTF-8.
+func ValidUTF8(b []byte) bool { return utf8.Valid(b) }
