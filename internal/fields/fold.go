@@ -1,0 +1,30 @@
+package fields
+
+import (
+	"unicode"
+	"unicode/utf8"
+)
+
+// AppendFolded appends a form of name that two names share exactly if bytes.EqualFold holds for
+// them. ASCII letters become upper case.
+func AppendFolded(dst, name []byte) []byte {
+	for _, r := range string(name) {
+		switch {
+		case 'a' <= r && r <= 'z':
+			dst = append(dst, byte(r-'a'+'A'))
+		case r < utf8.RuneSelf:
+			dst = append(dst, byte(r))
+		default:
+			dst = utf8.AppendRune(dst, smallestFold(r))
+		}
+	}
+	return dst
+}
+
+func smallestFold(r rune) rune {
+	smallest := r
+	for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
+		smallest = min(smallest, other)
+	}
+	return smallest
+}
