@@ -2,4 +2,4 @@ module github.com/machjson/machjson
 
 go 1.26.0
 
-require golang.org/x/sys v0.51.0 // indirect
+require golang.org/x/sys v0.51.0

@@ -1,0 +1,36 @@
+// Package excerpt shows the place of an error in its input.
+package excerpt
+
+import (
+	"strconv"
+	"strings"
+)
+
+// window is how many bytes of the input an excerpt shows at most.
+const window = 32
+
+// Around returns about 32 bytes of src around pos, and under them a line of
+// dots with a caret at pos. Control bytes become spaces, so the two lines stay
+// aligned and a log stays safe.
+func Around(src string, pos int) (text, pointer string) {
+	pos = max(0, min(pos, len(src)))
+	end := min(len(src), max(pos+window/2, window))
+	start := max(0, end-window)
+	shown := []byte(src[start:end])
+	for i, c := range shown {
+		if c < ' ' || c == 0x7F {
+			shown[i] = ' '
+		}
+	}
+	return string(shown), strings.Repeat(".", pos-start) + "^" + strings.Repeat(".", max(0, end-pos-1))
+}
+
+// Describe returns "at index pos: message", a blank line and the excerpt,
+// which is how every syntax and mismatch error ends.
+func Describe(src string, pos int, message string) string {
+	if src == "" {
+		return "no sources available, the input json is empty: " + message
+	}
+	text, pointer := Around(src, pos)
+	return "at index " + strconv.Itoa(pos) + ": " + message + "\n\n\t" + text + "\n\t" + pointer + "\n"
+}

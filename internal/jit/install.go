@@ -1,0 +1,86 @@
+package jit
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"sync"
+	"sync/atomic"
+)
+
+// A Symbol names the code from Offset up to the next symbol.
+type Symbol struct {
+	Name   string
+	Offset int
+}
+
+// defaultBudget caps executable memory, which is never given back: a program
+// that makes types at run time must not grow without end.
+const defaultBudget = 256 << 20
+
+var (
+	installed   atomic.Int64
+	budgetSpent atomic.Bool
+
+	errBudget = errors.New("the limit on executable memory (MACHJSON_JIT_LIMIT) is reached; further types use the portable engine")
+)
+
+var budget = sync.OnceValue(func() int64 {
+	if n, err := strconv.ParseInt(os.Getenv("MACHJSON_JIT_LIMIT"), 10, 64); err == nil {
+		return n
+	}
+	return defaultBudget
+})
+
+// Install copies code to fresh pages, makes them executable and returns their
+// address. The pages are never written again and never freed. After an error
+// the caller keeps to the portable engine, and does not try that type again.
+// The name and symbols are only for the file that MACHJSON_JIT_MAP names.
+func Install(name string, code []byte, symbols []Symbol) (uintptr, error) {
+	page := os.Getpagesize()
+	size := (len(code) + page - 1) / page * page
+	if installed.Add(int64(size)) > budget() {
+		installed.Add(-int64(size))
+		budgetSpent.Store(true)
+		return 0, errBudget
+	}
+	base, err := mapExecutable(code, size)
+	if err != nil {
+		err = fmt.Errorf("the system refuses executable memory: %w", err)
+		switchOff(err.Error())
+		return 0, err
+	}
+	listSymbols(name, base, len(code), symbols)
+	return base, nil
+}
+
+// probe finds out whether the system grants executable pages.
+var probe = sync.OnceFunc(func() {
+	const ret = 0xC3
+	_, _ = Install("probe", []byte{ret}, nil) // Install records the failure for Status
+})
+
+// listSymbols appends to the debug map, in the format that perf reads.
+func listSymbols(name string, base uintptr, size int, symbols []Symbol) {
+	path := os.Getenv("MACHJSON_JIT_MAP")
+	if path == "" {
+		return
+	}
+	var text []byte
+	for i, s := range symbols {
+		end := size
+		if i+1 < len(symbols) {
+			end = symbols[i+1].Offset
+		}
+		text = fmt.Appendf(text, "%x %x %s: %s\n", base+uintptr(s.Offset), end-s.Offset, name, s.Name)
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err == nil {
+		_, err = file.Write(text)
+		err = errors.Join(err, file.Close())
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "machjson: MACHJSON_JIT_MAP:", err)
+	}
+}

@@ -1,0 +1,114 @@
+package jit
+
+import (
+	"os"
+	"sync"
+	"sync/atomic"
+
+	"github.com/machjson/machjson/internal/layout"
+)
+
+// Mode says when types are compiled.
+type Mode uint32
+
+// The modes. MACHJSON_JIT=off and MACHJSON_JIT=eager choose one.
+const (
+	undecided Mode = iota
+	Off            // no machine code runs, even if it exists
+	Lazy           // a type is compiled once it has done enough work to repay that
+	Eager          // a type is compiled on first use, and entries are counted
+)
+
+var (
+	mode    atomic.Uint32
+	entries atomic.Uint64
+
+	statusMu sync.Mutex
+	whyOff   string
+)
+
+// Current returns the mode in force. It is cheap enough for every call.
+func Current() Mode {
+	if m := Mode(mode.Load()); m != undecided {
+		return m
+	}
+	return decide()
+}
+
+func decide() Mode {
+	statusMu.Lock()
+	defer statusMu.Unlock()
+	if m := Mode(mode.Load()); m != undecided {
+		return m
+	}
+	m := Lazy
+	switch whyOff = obstacle(); {
+	case whyOff != "":
+		m = Off
+	case os.Getenv("MACHJSON_JIT") == "eager":
+		m = Eager
+	}
+	mode.Store(uint32(m))
+	return m
+}
+
+// obstacle returns what rules machine code out before any is written, or "".
+func obstacle() string {
+	switch {
+	case os.Getenv("MACHJSON_JIT") == "off":
+		return "MACHJSON_JIT=off"
+	case os.Getenv("MACHJSON_SIMD") == "off":
+		return "MACHJSON_SIMD=off, and generated code uses SIMD"
+	}
+	if err := layout.Check(); err != nil {
+		return err.Error()
+	}
+	return platformObstacle()
+}
+
+// switchOff records that the system will not run our code.
+func switchOff(why string) {
+	statusMu.Lock()
+	defer statusMu.Unlock()
+	whyOff = why
+	mode.Store(uint32(Off))
+}
+
+// Status reports whether new types can be compiled and, if not, why. The first
+// call asks the system for one executable page to find out.
+func Status() (on bool, why string) {
+	if Current() != Off {
+		probe()
+	}
+	statusMu.Lock()
+	defer statusMu.Unlock()
+	switch {
+	case whyOff != "":
+		return false, whyOff
+	case Mode(mode.Load()) == Off:
+		return false, "switched off by a test"
+	case budgetSpent.Load():
+		return false, errBudget.Error()
+	}
+	return true, ""
+}
+
+// SetMode is for tests. It reports false, and changes nothing, if m needs
+// machine code and this process cannot run any.
+func SetMode(m Mode) (restore func(), ok bool) {
+	old := Current()
+	if old != Off {
+		probe()
+	}
+	statusMu.Lock()
+	defer statusMu.Unlock()
+	if whyOff != "" {
+		return func() {}, m == Off
+	}
+	mode.Store(uint32(m))
+	return func() { mode.Store(uint32(old)) }, true
+}
+
+// Entries returns how often machine code has been entered in [Eager] mode.
+// Other modes do not count, because that would write a shared cache line.
+func Entries() uint64 { return entries.Load() }

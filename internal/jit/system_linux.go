@@ -1,0 +1,6 @@
+//go:build amd64 && !purego
+
+package jit
+
+// Linux refuses executable pages with an error, so there is nothing to ask first.
+func systemObstacle() string { return "" }
