@@ -8,80 +8,86 @@ func Compact(dst, src []byte, escapeHTML bool) (out []byte, pos int, code Code) 
 	if pos, code = Document(src); code != OK {
 		return dst, pos, code
 	}
-	dst = slices.Grow(dst, len(src))
-	emit := func(run []byte) {
-		if escapeHTML {
-			dst = HTMLEscape(dst, run)
-		} else {
-			dst = append(dst, run...)
-		}
+	if escapeHTML && findHTML(src, 0) < len(src) {
+		start := len(dst)
+		dst = HTMLEscape(slices.Grow(dst, len(src)), slices.Clone(src)) // dst may overlap src
+		dst, src = dst[:start], dst[start:]
 	}
+	dst = slices.Grow(dst, len(src))
+	if !useKernels() || len(src) < blockSize {
+		return compactGo(dst, src), pos, OK
+	}
+	var c carried
+	for len(src) >= blockSize {
+		n := min(len(src), pieceSize) &^ (blockSize - 1)
+		dst = dst[:len(dst)+compactKernel(&c, dst[len(dst):len(dst)+n], src[:n])]
+		src = src[n:]
+	}
+	last := padded(src)
+	return append(dst, last[:compactKernel(&c, last[:], last[:])]...), pos, OK
+}
+
+// padded fills the last part of a document up to a block.
+func padded(tail []byte) (block [blockSize]byte) {
+	for i := 0; i < blockSize; i += 8 {
+		store(block[:], i, ones*' ')
+	}
+	copy(block[:], tail)
+	return block
+}
+
+func compactGo(dst, src []byte) []byte {
 	copied := 0
 	for i := 0; i < len(src); {
 		switch c := src[i]; {
 		case c == '"':
-			i, _ = looseStringGo(src, i+1)
+			i, _ = looseString(src, i+1)
 		case c <= ' ':
-			emit(src[copied:i])
+			dst = append(dst, src[copied:i]...)
 			i = skipSpaceRun(src, i)
 			copied = i
 		default:
 			i++
 		}
 	}
-	emit(src[copied:])
-	return dst, pos, OK
+	return append(dst, src[copied:]...)
 }
 
-// Indent appends src laid out as encoding/json.Indent does: space before the value is dropped,
-// and space after it is kept. If src is not a valid document, dst is returned as it was.
-func Indent(dst, src []byte, prefix, indent string) (out []byte, pos int, code Code) {
-	if pos, code = Document(src); code != OK {
-		return dst, pos, code
-	}
-	return AppendIndented(dst, src, prefix, indent), pos, OK
-}
-
-// AppendIndented is Indent for text that is trusted to be valid.
-func AppendIndented(dst, src []byte, prefix, indent string) []byte {
-	end := len(src)
-	for end > 0 && IsSpace(src[end-1]) {
-		end--
-	}
-	src, trailing := src[:end], src[end:]
-	var room [128]byte
-	margin := append(append(room[:0], '\n'), prefix...)
+// HTMLEscape appends src with '<', '>', '&', U+2028 and U+2029 written as \u escapes.
+func HTMLEscape(dst, src []byte) []byte {
 	copied := 0
-	for i := 0; i < len(src); {
-		c := src[i]
-		i++
-		switch c {
-		case '"':
-			i, _ = looseStringGo(src, i)
-			continue
-		case '[', '{':
-			dst = append(dst, src[copied:i]...)
-			if i = SkipSpace(src, i); i < len(src) && src[i] == c+2 {
-				dst = append(dst, c+2)
-				i++
-				break
-			}
-			margin = append(margin, indent...)
-			dst = append(dst, margin...)
-		case ']', '}':
-			margin = margin[:max(len(margin)-len(indent), 1+len(prefix))]
-			dst = append(append(append(dst, src[copied:i-1]...), margin...), c)
-		case ',':
-			dst = append(append(dst, src[copied:i]...), margin...)
-		case ':':
-			dst = append(append(dst, src[copied:i]...), ' ')
-		case ' ', '\t', '\n', '\r':
-			dst = append(dst, src[copied:i-1]...)
-			i = SkipSpace(src, i)
-		default:
-			continue
+	for i := findHTML(src, 0); i < len(src); i = findHTML(src, i+1) {
+		if c := src[i]; isHTML(c) {
+			dst = appendEscapedByte(append(dst, src[copied:i]...), c)
+			copied = i + 1
+		} else if i+2 < len(src) && src[i+1] == 0x80 && src[i+2]&^1 == 0xa8 {
+			dst = append(append(dst, src[copied:i]...), '\\', 'u', '2', '0', '2', lowerHex[src[i+2]&15])
+			copied = i + 3
 		}
-		copied = i
 	}
-	return append(append(dst, src[copied:]...), trailing...)
+	return append(dst, src[copied:]...)
+}
+
+// separatorLead is the first byte of U+2028 and U+2029.
+const separatorLead = 0xe2
+
+// findHTML returns the offset of the next '<', '>', '&' or separatorLead, or len(b).
+func findHTML(b []byte, i int) int {
+	if useKernels() {
+		for found := false; !found && i < len(b); {
+			i, found = findHTMLKernel(b, i)
+		}
+		return min(i, len(b))
+	}
+	for ; i+8 <= len(b); i += 8 {
+		w := load(b, i)
+		lead := w ^ ones*separatorLead
+		if m := markHTML(w) | (lead-ones)&^lead&marks; m != 0 {
+			return i + firstByte(m)
+		}
+	}
+	for i < len(b) && !isHTML(b[i]) && b[i] != separatorLead {
+		i++
+	}
+	return i
 }

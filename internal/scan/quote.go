@@ -1,6 +1,9 @@
 package scan
 
-import "unicode/utf8"
+import (
+	"slices"
+	"unicode/utf8"
+)
 
 // QuoteFlags selects what AppendQuoted escapes beyond quotes, backslashes and control bytes.
 type QuoteFlags uint8
@@ -17,9 +20,30 @@ const (
 
 const lowerHex = "0123456789abcdef"
 
-// AppendQuoted appends s as a JSON string, quotes included.
+// AppendQuoted appends s as a JSON string, quotes included. It may scribble on the spare
+// capacity of dst.
 func AppendQuoted(dst []byte, s string, f QuoteFlags) []byte {
-	return append(appendEscapedGo(append(dst, '"'), s, f), '"')
+	dst = append(dst, '"')
+	for useKernels() && len(s) > 0 {
+		if cap(dst)-len(dst) < len(s) {
+			dst = slices.Grow(dst, len(s)+blockSize)
+		}
+		piece := s[:min(len(s), pieceSize)]
+		read, written := escapeKernel(dst[len(dst):cap(dst)], piece, f&EscapeHTML != 0, f&inspectRunes != 0)
+		dst, s = dst[:len(dst)+written], s[read:]
+		if len(s) == 0 {
+			return append(dst, '"')
+		}
+		if s[0] >= utf8.RuneSelf && f&inspectRunes != 0 {
+			if valid, separators := checkUTF8(s); !valid || separators && f&EscapeSeparators != 0 {
+				break
+			}
+			f &^= inspectRunes
+		} else if read == 0 {
+			break
+		}
+	}
+	return append(appendEscapedGo(dst, s, f), '"')
 }
 
 func appendEscapedGo(dst []byte, s string, f QuoteFlags) []byte {
@@ -94,28 +118,4 @@ func appendEscapedByte(dst []byte, c byte) []byte {
 		return append(dst, '\\', letter)
 	}
 	return append(dst, '\\', 'u', '0', '0', lowerHex[c>>4], lowerHex[c&15])
-}
-
-// HTMLEscape appends src with '<', '>', '&', U+2028 and U+2029 written as \u escapes.
-func HTMLEscape(dst, src []byte) []byte {
-	copied := 0
-	for i := 0; i < len(src); i++ {
-		for ; i+9 <= len(src); i += 8 {
-			w := load(src, i)
-			lead := w ^ ones*0xe2
-			if m := markHTML(w) | (lead-ones)&^lead&marks; m != 0 {
-				i += firstByte(m)
-				break
-			}
-		}
-		switch c := src[i]; {
-		case isHTML(c):
-			dst = appendEscapedByte(append(dst, src[copied:i]...), c)
-			copied = i + 1
-		case c == 0xe2 && i+2 < len(src) && src[i+1] == 0x80 && src[i+2]&^1 == 0xa8:
-			dst = append(append(dst, src[copied:i]...), '\\', 'u', '2', '0', '2', lowerHex[src[i+2]&15])
-			copied = i + 3
-		}
-	}
-	return append(dst, src[copied:]...)
 }

@@ -51,22 +51,28 @@ func IsSpace(c byte) bool {
 
 // SkipSpace returns the offset of the first byte at or after i that is not space, or len(b).
 func SkipSpace(b []byte, i int) int {
-	if uint(i) < uint(len(b)) && b[i] > ' ' {
+	if i < len(b) && b[i] > ' ' {
 		return i
 	}
 	return skipSpaceRun(b, i)
 }
 
+// longSpace is the length from which a run of space repays the call of a kernel.
+const longSpace = 64
+
 // skipSpaceRun takes indentation a word at a time.
 func skipSpaceRun(b []byte, i int) int {
-	for uint(i) < uint(len(b)) && IsSpace(b[i]) {
-		i++
-		for i+8 <= len(b) {
+	for long := i + longSpace; uint(i) < uint(len(b)) && IsSpace(b[i]); {
+		if i >= long && useKernels() {
+			i, _ = findSpaceEndKernel(b, i)
+			i = min(i, len(b))
+			continue
+		}
+		for i++; (i < long || !useKernels()) && i+8 <= len(b); i += 8 {
 			if other := load(b, i) ^ (ones * ' '); other != 0 {
 				i += firstByte(other)
 				break
 			}
-			i += 8
 		}
 	}
 	return i

@@ -8,7 +8,12 @@ type Splitter struct {
 	inString bool
 	digits   int    // if above pos: the number at pos was cut off here, in a run of digits
 	closers  []byte // the closing bracket of each open container
+	tries    int    // how often this Scan may still run the kernel in vain
 }
+
+// The kernel is tried on each container, and fails on those that the buffer cuts off, at the
+// price of a pass over the new bytes. maxTries bounds that waste in deep documents.
+const maxTries = 8
 
 type expectation uint8
 
@@ -28,6 +33,7 @@ func (s *Splitter) Reset() { *s = Splitter{closers: s.closers[:0]} }
 // the last call. UnexpectedEnd asks for more input; after any other result s must be Reset.
 // atEOF says that no more input will come, which completes a top-level number.
 func (s *Splitter) Scan(b []byte, atEOF bool) (end int, code Code) {
+	s.tries = maxTries
 	for s.inString || s.expect != expectCommaOrClose || len(s.closers) > 0 {
 		if s.inString {
 			end, code = s.finishString(b)
@@ -74,6 +80,13 @@ func (s *Splitter) value(b []byte, atEOF bool) (end int, code Code) {
 	case '[', '{':
 		if len(s.closers) >= MaxDepth {
 			return s.pos, TooDeep
+		}
+		if useKernels() && s.tries > 0 {
+			if end, ok := tryContainer(b, s.pos, len(s.closers)); ok {
+				s.expect = expectCommaOrClose
+				return end, OK
+			}
+			s.tries--
 		}
 		s.closers = append(s.closers, c+2)
 		if s.expect = expectValueOrClose; c == '{' {

@@ -21,11 +21,22 @@ func String(b []byte, i int) (end int, f StringFlags, code Code) {
 	return stringRest(b, i+1)
 }
 
+// shortString is how many plain bytes of a string Go takes before it calls a kernel.
+const shortString = 16
+
 // stringRest is String from any offset in the body that is not inside an escape.
 func stringRest(b []byte, i int) (end int, f StringFlags, code Code) {
 	var seen uint64
-	for {
-		if i+8 <= len(b) {
+	for short := i + shortString; ; {
+		if i >= short && i < len(b) && useKernels() {
+			at, found, nonASCII := findStringStopKernel(b, i)
+			if nonASCII != 0 {
+				seen = marks
+			}
+			if i = at; !found || i >= len(b) {
+				continue
+			}
+		} else if i+8 <= len(b) {
 			w := load(b, i)
 			m := markStringStops(w)
 			seen |= w & (m ^ (m - 1))
@@ -50,9 +61,12 @@ func stringRest(b []byte, i int) (end int, f StringFlags, code Code) {
 			return i + 1, f, OK
 		case '\\':
 			f |= Escaped
-			if i, code = escape(b, i); code != OK {
-				return i, f, code
+			for i < len(b) && b[i] == '\\' {
+				if i, code = escape(b, i); code != OK {
+					return i, f, code
+				}
 			}
+			short = i + shortString
 		default:
 			return i, f, ControlInString
 		}
@@ -67,12 +81,16 @@ func escape(b []byte, i int) (end int, code Code) {
 	if i+1 >= len(b) || b[i+1] != 'u' {
 		return failAt(b, i+1, InvalidEscape)
 	}
-	for n := i + 2; n < i+6; n++ {
-		if n >= len(b) || hexDigits[b[n]] == 0 {
-			return failAt(b, n, InvalidUnicode)
+	if i+6 <= len(b) {
+		if h := b[i+2 : i+6]; hexDigits[h[0]]&hexDigits[h[1]]&hexDigits[h[2]]&hexDigits[h[3]]&0x10 != 0 {
+			return i + 6, OK
 		}
 	}
-	return i + 6, OK
+	i += 2
+	for i < len(b) && hexDigits[b[i]] != 0 {
+		i++
+	}
+	return failAt(b, i, InvalidUnicode)
 }
 
 // unescaped maps the letter of a two-byte escape to its value.
@@ -136,15 +154,3 @@ func Unquote(dst, body []byte, fixUTF8 bool) (out []byte, loneSurrogate int) {
 	}
 	return dst, loneSurrogate
 }
-
-func appendFixedUTF8(dst, text []byte) []byte {
-	for len(text) > 0 {
-		r, size := utf8.DecodeRune(text)
-		dst = utf8.AppendRune(dst, r)
-		text = text[size:]
-	}
-	return dst
-}
-
-// ValidUTF8 reports whether b is well-formed UTF-8.
-func ValidUTF8(b []byte) bool { return utf8.Valid(b) }

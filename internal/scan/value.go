@@ -20,7 +20,27 @@ func Document(b []byte) (pos int, code Code) {
 // Value skips space at b[i], validates one value and returns the offset just past it.
 // depth is the number of containers that are already open around the value.
 func Value(b []byte, i, depth int) (end int, code Code) {
+	if i = SkipSpace(b, i); useKernels() && uint(i) < uint(len(b)) && b[i]|0x20 == '{' {
+		if end, ok := tryContainer(b, i, depth); ok {
+			return end, OK
+		}
+	}
 	return valueGo(b, i, depth)
+}
+
+// tryContainer lets the kernel validate the container that opens at b[i]. A false ok says
+// nothing about the text.
+func tryContainer(b []byte, i, depth int) (end int, ok bool) {
+	if depth > MaxDepth-kernelDepth {
+		return 0, false
+	}
+	c := carried{nesting: 1}
+	for ; i < len(b); i, ok = validateKernel(&c, b, i) {
+		if ok {
+			return i + 1, true
+		}
+	}
+	return 0, false
 }
 
 // valueGo keeps the open containers as bits of one word, under a leading 1, and calls itself

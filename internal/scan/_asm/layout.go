@@ -1,0 +1,73 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+// eachBlock emits a loop over src, whose length is a positive multiple of 64, and then done.
+// body gets the block's address, its bytes, and which of them are space and in strings.
+func eachBlock(body func(p Register, b block, spaces, inside GPVirtual), done func()) {
+	c, p, end := loadCarried(), GP64(), GP64()
+	Load(Param("src").Base(), p)
+	Load(Param("src").Len(), end)
+	ADDQ(p, end)
+	f, isSpace := newQuoteFinder(c.escaped(), nil), spaceTest()
+	Label("block")
+	b := loadBlock(p)
+	inside := stringBytes(f.find(b), c.inString())
+	body(p, b, without(b.mask(isSpace), inside), inside)
+	ADDQ(U8(64), p)
+	CMPQ(p, end)
+	JCS(LabelRef("block"))
+	done()
+	leave()
+	f.detour()
+}
+
+// compact squeezes a block word by word. No store reaches a word that is still to be loaded.
+func compact() {
+	kernel("compactKernel", "func(c *[7]uint64, dst, src []byte) (written int)")
+	dst, lowBits := Load(Param("dst").Base(), GP64()), GP64()
+	MOVQ(U64(0x0101010101010101), lowBits)
+	eachBlock(func(p Register, b block, keep, _ GPVirtual) {
+		XORQ(I8(-1), keep)
+		CMPQ(keep, I8(-1))
+		JNE(LabelRef("squeeze"))
+		VMOVDQU(b[0], Mem{Base: dst})
+		VMOVDQU(b[1], Mem{Base: dst, Disp: 32})
+		ADDQ(U8(64), dst)
+		JMP(LabelRef("copied"))
+		Label("squeeze")
+		for offset := 0; offset < 64; offset += 8 {
+			kept, word := GP64(), clone(Mem{Base: p, Disp: offset})
+			PDEPQ(lowBits, keep, kept)
+			SHRQ(U8(8), keep)
+			n := count(kept)
+			IMUL3Q(U32(0xff), kept, kept)
+			PEXTQ(kept, word, word)
+			MOVQ(word, Mem{Base: dst})
+			ADDQ(n, dst)
+		}
+		Label("copied")
+	}, func() {
+		SUBQ(Load(Param("dst").Base(), GP64()), dst)
+		Store(dst, Return("written"))
+	})
+}
+
+func markLayout() {
+	kernel("markLayoutKernel", "func(c *[7]uint64, dst []uint64, src []byte)")
+	dst := Load(Param("dst").Base(), GP64())
+	isSeparator := memberOf(inRegister(setTable("separators", ",:")))
+	isBracket := anyOf(is('{'), is('}'))
+	eachBlock(func(_ Register, b block, spaces, inside GPVirtual) {
+		marks := without(b.mask(anyOf(isSeparator, func(v VecVirtual) VecVirtual {
+			return isBracket(or(splat(0x20), v))
+		})), inside)
+		ORQ(without(spaces, address(Mem{Base: spaces, Index: spaces, Scale: 1})), marks)
+		MOVQ(marks, Mem{Base: dst})
+		ADDQ(U8(8), dst)
+	}, func() {})
+}

@@ -1,0 +1,191 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+// utf8Faults lists the pairs of bytes that UTF-8 forbids, after Keiser and Lemire, "Validating
+// UTF-8 In Less Than One Instruction Per Byte". Each is a set of nibbles for the high and low
+// half of the first byte and the high half of the second. The last, two continuation bytes,
+// is a fault exactly where no lead two or three bytes back asks for it.
+var utf8Faults = [8][3]string{
+	{"cdef", anyNibble, "01234567cdef"}, // a lead without a continuation
+	{"01234567", anyNibble, "89ab"},     // a continuation after ASCII
+	{"c", "01", "89ab"},                 // two bytes where one would do
+	{"e", "0", "89"},                    // three where two would do
+	{"e", "d", "ab"},                    // a surrogate
+	{"f", "056789abcdef", "8"},          // four where three would do, or above U+10FFFF
+	{"f", "456789abcdef", "9ab"},        // above U+10FFFF
+	{"89ab", anyNibble, "89ab"},
+}
+
+const anyNibble = "0123456789abcdef"
+
+func utf8Table(part int) VecVirtual {
+	var t [16]byte
+	for bit, fault := range utf8Faults {
+		for _, nibble := range []byte(fault[part]) {
+			t[bytes.IndexByte([]byte(anyNibble), nibble)] |= 1 << bit
+		}
+	}
+	return inRegister(nibbleTable(fmt.Sprint("utf8_", part), t))
+}
+
+// checkUTF8 reads aligned vectors and zeroes their bytes outside the text. The last vector
+// always has such a zero, which exposes a rune that is cut off.
+func checkUTF8() {
+	kernel("checkUTF8Kernel", "func(s string) (valid, separators bool)")
+	ramp := address(constant("ramp", append(make([]byte, 32), bytes.Repeat([]byte{0xff}, 32)...)))
+	tables := [3]VecVirtual{utf8Table(0), utf8Table(1), utf8Table(2)}
+	v, previous, faults, separators := YMM(), YMM(), YMM(), YMM()
+	for _, r := range []VecVirtual{previous, faults, separators} {
+		VPXOR(r, r, r)
+	}
+	p, left := GP64(), GP64()
+	Load(Param("s").Base(), p)
+	Load(Param("s").Len(), left)
+	skew := clone(p)
+	ANDL(U8(31), skew.As32())
+	SUBQ(skew, p)
+	ADDQ(skew, left)
+	NEGQ(skew)
+	VMOVDQU(Mem{Base: p}, v)
+	VPAND(Mem{Base: ramp, Index: skew, Scale: 1, Disp: 32}, v, v)
+
+	Label("vector")
+	SUBQ(U8(32), left)
+	JGE(LabelRef("check"))
+	past := clone(left)
+	NEGQ(past)
+	VPANDN(v, inRegister(Mem{Base: ramp, Index: past, Scale: 1}), v)
+	Label("check")
+	high := GP32()
+	VPMOVMSKB(or(v, previous), high)
+	TESTL(high, high)
+	JEQ(LabelRef("checked"))
+	joined := YMM()
+	VPERM2I128(U8(0x21), v, previous, joined)
+	back := func(n int) VecVirtual {
+		r := YMM()
+		VPALIGNR(U8(16-n), joined, v, r)
+		return r
+	}
+	back1, back2 := back(1), back(2)
+	pairs := and(apply(VPSHUFB, highNibbles(back1), tables[0]), apply(VPSHUFB, and(splat(0x0f), back1), tables[1]))
+	pairs = and(pairs, apply(VPSHUFB, highNibbles(v), tables[2]))
+	due := or(apply(VPSUBUSB, splat(0xe0-0x80), back2), apply(VPSUBUSB, splat(0xf0-0x80), back(3)))
+	VPXOR(and(splat(0x80), due), pairs, pairs)
+	VPOR(pairs, faults, faults)
+	VPOR(and(and(is(0xe2)(back2), is(0x80)(back1)), is(0xa9)(or(splat(1), v))), separators, separators)
+	Label("checked")
+	VMOVDQA(v, previous)
+	ADDQ(U8(32), p)
+	VPXOR(v, v, v)
+	TESTQ(left, left)
+	JEQ(LabelRef("vector"))
+	JMI(LabelRef("done"))
+	VMOVDQU(Mem{Base: p}, v)
+	JMP(LabelRef("vector"))
+
+	Label("done")
+	flag := GP8()
+	VPTEST(faults, faults)
+	SETEQ(flag)
+	Store(flag, Return("valid"))
+	VPTEST(separators, separators)
+	SETNE(flag)
+	Store(flag, Return("separators"))
+	leave()
+}
+
+// escapeTable has eight bytes for each ASCII byte: its escape, and the escape's length last.
+func escapeTable() Mem {
+	var table []byte
+	for c := range byte(0x80) {
+		text := fmt.Sprintf(`\u%04x`, c)
+		if i := bytes.IndexByte([]byte("\"\\\b\f\n\r\t"), c); i >= 0 {
+			text = `\` + `"\bfnrt`[i:i+1]
+		}
+		entry := [8]byte{7: byte(len(text))}
+		copy(entry[:], text)
+		table = append(table, entry[:]...)
+	}
+	return constant("escapes", table[:8*('\\'+1)])
+}
+
+// escape stores each vector before it knows how much of it is plain.
+func escape() {
+	kernel("escapeKernel", "func(dst []byte, s string, html, stopAtRunes bool) (read, written int)")
+	const pageSize, slack = 4096, 32 + 8
+	src, end, dst, limit, flag := GP64(), GP64(), GP64(), GP64(), GP64()
+	Load(Param("s").Base(), src)
+	Load(Param("s").Len(), end)
+	Load(Param("dst").Base(), dst)
+	Load(Param("dst").Len(), limit)
+	ADDQ(src, end)
+	ADDQ(dst, limit)
+
+	table := address(setTable("quote", `"`))
+	Load(Param("html"), flag.As32())
+	TESTL(flag.As32(), flag.As32())
+	CMOVQNE(address(setTable("quote_html", `"<>&`)), table)
+	isStop := anyOf(memberOf(inRegister(Mem{Base: table})), is('\\'), isControl)
+	runes := GP64()
+	Load(Param("stopAtRunes"), runes.As32())
+	NEGL(runes.As32())
+
+	Label("vector")
+	CMPQ(address(Mem{Base: dst, Disp: slack}), limit)
+	JHI(LabelRef("done"))
+	left, past := clone(end), GP64()
+	XORL(past.As32(), past.As32())
+	SUBQ(src, left)
+	JEQ(LabelRef("done"))
+	CMPQ(left, U8(32))
+	JHI(LabelRef("load"))
+	BTSQ(left, past)
+	offset := clone(src)
+	ANDL(U32(pageSize-1), offset.As32())
+	CMPL(offset.As32(), U32(pageSize-32))
+	JHI(LabelRef("done"))
+	Label("load")
+	v, stops, high := inRegister(Mem{Base: src}), GP64(), GP64()
+	VMOVDQU(v, Mem{Base: dst})
+	VPMOVMSKB(isStop(v), stops.As32())
+	VPMOVMSKB(v, high.As32())
+	ANDL(runes.As32(), high.As32())
+	ORQ(high, past)
+	ORQ(past, stops)
+	JNE(LabelRef("stop"))
+	ADDQ(U8(32), src)
+	ADDQ(U8(32), dst)
+	JMP(LabelRef("vector"))
+
+	Label("stop")
+	plain, entry := lowest(stops), GP64()
+	ADDQ(plain, src)
+	ADDQ(plain, dst)
+	CMPQ(src, end)
+	JEQ(LabelRef("done"))
+	MOVBQSX(Mem{Base: src}, entry)
+	TESTQ(entry, entry)
+	JMI(LabelRef("done"))
+	MOVQ(Mem{Base: address(escapeTable()), Index: entry, Scale: 8}, entry)
+	MOVQ(entry, Mem{Base: dst})
+	SHRQ(U8(56), entry)
+	ADDQ(entry, dst)
+	INCQ(src)
+	JMP(LabelRef("vector"))
+
+	Label("done")
+	SUBQ(Load(Param("s").Base(), GP64()), src)
+	SUBQ(Load(Param("dst").Base(), GP64()), dst)
+	Store(src, Return("read"))
+	Store(dst, Return("written"))
+	leave()
+}

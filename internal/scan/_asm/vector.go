@@ -1,0 +1,131 @@
+package main
+
+import (
+	"bytes"
+	"encoding/binary"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+var constants = map[string]Mem{}
+
+// constant returns read-only data, which is written once however often it is asked for.
+func constant(name string, data []byte) Mem {
+	if m, ok := constants[name]; ok {
+		return m
+	}
+	m := GLOBL(name, RODATA|NOPTR)
+	for i := 0; i < len(data); i += 8 {
+		DATA(i, U64(binary.LittleEndian.Uint64(data[i:])))
+	}
+	constants[name] = m
+	return m
+}
+
+// splat is a vector with c in every byte.
+func splat(c byte) Mem {
+	const hex = "0123456789abcdef"
+	return constant("all_"+string([]byte{hex[c>>4], hex[c&15]}), bytes.Repeat([]byte{c}, 32))
+}
+
+// nibbleTable is a table for VPSHUFB.
+func nibbleTable(name string, t [16]byte) Mem { return constant(name, bytes.Repeat(t[:], 2)) }
+
+// setTable is a table for memberOf. The members must differ in their low nibbles.
+func setTable(name, members string) Mem {
+	t := [16]byte{0: 0xff}
+	for _, c := range []byte(members) {
+		t[c&15] = c
+	}
+	return nibbleTable(name, t)
+}
+
+func inRegister(m Mem) VecVirtual {
+	v := YMM()
+	VMOVDQU(m, v)
+	return v
+}
+
+// apply emits a three-operand vector instruction into a new register.
+func apply(instruction func(...Op), a, b Op) VecVirtual {
+	out := YMM()
+	instruction(a, b, out)
+	return out
+}
+
+func or(a, b Op) VecVirtual {
+	return apply(func(o ...Op) { VPOR(o[0], o[1], o[2]) }, a, b)
+}
+
+func and(a, b Op) VecVirtual {
+	return apply(func(o ...Op) { VPAND(o[0], o[1], o[2]) }, a, b)
+}
+
+// A test sets the top bit of each byte of its result where the byte of v passes.
+type test func(v VecVirtual) VecVirtual
+
+func equals(want Op) test {
+	return func(v VecVirtual) VecVirtual { return apply(VPCMPEQB, want, v) }
+}
+
+func is(c byte) test { return equals(splat(c)) }
+
+func memberOf(table VecVirtual) test {
+	return func(v VecVirtual) VecVirtual { return apply(VPCMPEQB, v, apply(VPSHUFB, v, table)) }
+}
+
+func anyOf(tests ...test) test {
+	return func(v VecVirtual) VecVirtual {
+		out := tests[0](v)
+		for _, t := range tests[1:] {
+			out = or(t(v), out)
+		}
+		return out
+	}
+}
+
+func itself(v VecVirtual) VecVirtual { return v }
+
+func isControl(v VecVirtual) VecVirtual {
+	return apply(VPCMPEQB, v, apply(VPMINUB, splat(0x1f), v))
+}
+
+func isNotControl(v VecVirtual) VecVirtual { return apply(VPADDUSB, splat(0x60), v) }
+
+func isDigit(v VecVirtual) VecVirtual {
+	return apply(VPCMPGTB, splat(0x7f-10), apply(VPADDB, splat(0x7f-'9'), v))
+}
+
+func spaceTest() test { return memberOf(inRegister(setTable("spaces", " \t\n\r"))) }
+
+func highNibbles(v VecVirtual) VecVirtual { return and(splat(0x0f), apply(VPSRLW, U8(4), v)) }
+
+func lookUp(name string, table [16]byte, nibbles VecVirtual) VecVirtual {
+	return apply(VPSHUFB, nibbles, inRegister(nibbleTable(name, table)))
+}
+
+// A block is 64 bytes of input.
+type block [2]VecVirtual
+
+func loadBlock(p Register) block {
+	return block{inRegister(Mem{Base: p}), inRegister(Mem{Base: p, Disp: 32})}
+}
+
+func (b block) each(f test) block { return block{f(b[0]), f(b[1])} }
+
+// folded turns square brackets into curly ones.
+func (b block) folded(bit5 Op) block {
+	return b.each(func(v VecVirtual) VecVirtual { return or(bit5, v) })
+}
+
+// mask has one bit for each byte that passes t.
+func (b block) mask(t test) GPVirtual {
+	low, high := GP64(), GP64()
+	VPMOVMSKB(t(b[0]), low.As32())
+	VPMOVMSKB(t(b[1]), high.As32())
+	SHLQ(U8(32), high)
+	ORQ(high, low)
+	return low
+}

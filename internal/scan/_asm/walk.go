@@ -1,0 +1,216 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+// pieceSize bounds the work of one call, because assembly cannot be preempted.
+const pieceSize = 64 << 10
+
+// kernel starts a function. The frame is large enough for the assembler to add a stack check,
+// which is where the scheduler can stop a goroutine between pieces.
+func kernel(name, signature string) {
+	TEXT(name, 0, signature)
+	AllocLocal(128)
+}
+
+func leave() {
+	VZEROUPPER()
+	RET()
+}
+
+func clone(src Op) GPVirtual {
+	r := GP64()
+	MOVQ(src, r)
+	return r
+}
+
+func spill(r Register) Mem {
+	m := AllocLocal(8)
+	MOVQ(r, m)
+	return m
+}
+
+// without returns a &^ b.
+func without(a Op, b Register) GPVirtual {
+	r := GP64()
+	ANDNQ(a, b, r)
+	return r
+}
+
+func union(first Op, rest ...Op) GPVirtual {
+	r := clone(first)
+	for _, m := range rest {
+		ORQ(m, r)
+	}
+	return r
+}
+
+func both(a, b Op) GPVirtual {
+	r := clone(a)
+	ANDQ(b, r)
+	return r
+}
+
+func count(m Op) GPVirtual {
+	r := GP64()
+	POPCNTQ(m, r)
+	return r
+}
+
+func lowest(m Op) GPVirtual {
+	r := GP64()
+	TZCNTQ(m, r)
+	return r
+}
+
+// upTo has the lowest bit of m and all below it; for zero, every bit.
+func upTo(m Op) GPVirtual {
+	r := GP64()
+	BLSMSKQ(m, r)
+	return r
+}
+
+func address(m Mem) GPVirtual {
+	r := GP64()
+	LEAQ(m, r)
+	return r
+}
+
+// A walk visits the aligned blocks that hold one piece of b[i:]. An aligned block lies within
+// one page, so it can be read even where it reaches outside b.
+type walk struct {
+	p    GPVirtual // the current block
+	live GPVirtual // clear for the bytes of the first block that precede b[i]
+	stop Mem
+	end  Mem
+}
+
+func startWalk() walk {
+	w := walk{p: GP64(), live: GP64()}
+	base, end, stop := GP64(), GP64(), GP64()
+	Load(Param("b").Base(), base)
+	Load(Param("b").Len(), end)
+	Load(Param("i"), w.p)
+	ADDQ(base, end)
+	ADDQ(base, w.p)
+	MOVQ(I32(-1), w.live)
+	SHLXQ(w.p, w.live, w.live)
+	ANDQ(I8(-64), w.p)
+	LEAQ(Mem{Base: w.p, Disp: pieceSize}, stop)
+	CMPQ(end, stop)
+	CMOVQCS(end, stop)
+	w.stop, w.end = spill(stop), spill(end)
+	return w
+}
+
+// advance goes on to the next block at the label, or falls through at the end of the piece.
+func (w walk) advance(label string) {
+	ADDQ(U8(64), w.p)
+	MOVQ(I32(-1), w.live)
+	CMPQ(w.p, w.stop)
+	JCS(LabelRef(label))
+}
+
+// finish returns the offset of the current block plus extra, which may be nil.
+func (w walk) finish(extra Op, found bool) {
+	base, flag := GP64(), GP32()
+	Load(Param("b").Base(), base)
+	SUBQ(base, w.p)
+	if extra != nil {
+		ADDQ(extra, w.p)
+	}
+	Store(w.p, Return("at"))
+	if found {
+		MOVL(U32(1), flag)
+	} else {
+		XORL(flag, flag)
+	}
+	Store(flag.As8(), Return("found"))
+	leave()
+}
+
+// carried is the layout of the Go type of that name: what one block hands to the next.
+type carried struct{ base Register }
+
+func loadCarried() carried { return carried{Load(Param("c"), GP64())} }
+
+func (c carried) word(n int) Mem { return Mem{Base: c.base, Disp: 8 * n} }
+func (c carried) nesting() Mem   { return c.word(0) }
+func (c carried) commas() Mem    { return c.word(1) }
+func (c carried) inString() Mem  { return c.word(2) } // all ones or zero
+func (c carried) escaped() Mem   { return c.word(3) } // 1 if the next block starts with an escaped byte
+func (c carried) hexDue() Mem    { return c.word(4) } // the bytes of the next block that belong to a \u
+func (c carried) bit(n int) Mem  { return c.word(5).Offset(n) }
+
+// escapedBytes returns the bytes that follow an odd run of backslashes, and updates carry.
+// Subtracting a run from alternating bits leaves a pattern that depends on where the run starts.
+func escapedBytes(backslashes Register, carry Op) GPVirtual {
+	odd, first := GP64(), clone(carry)
+	MOVQ(U64(0xaaaaaaaaaaaaaaaa), odd)
+	starts := without(backslashes, first)
+	code := address(Mem{Base: starts, Index: starts, Scale: 1})
+	ORQ(odd, code)
+	SUBQ(starts, code)
+	XORQ(odd, code)
+	ORQ(backslashes, first)
+	XORQ(code, first)
+	ANDQ(backslashes, code)
+	SHRQ(U8(63), code)
+	MOVQ(code, carry)
+	return first
+}
+
+// stringBytes returns the bytes from each opening quote up to, but without, its closing quote,
+// and updates carry. A carry-less product with all ones is a running XOR.
+func stringBytes(quotes Register, carry Op) GPVirtual {
+	x, inside := XMM(), GP64()
+	VMOVQ(quotes, x)
+	VPCLMULQDQ(U8(0), splat(0xff), x, x)
+	VMOVQ(x, inside)
+	XORQ(carry, inside)
+	last := clone(inside)
+	SARQ(U8(63), last)
+	MOVQ(last, carry)
+	return inside
+}
+
+// A quoteFinder finds the quotes that are not escaped. Blocks with backslashes take a detour.
+type quoteFinder struct {
+	quote, backslash test
+	escaped          Op
+	live             Register // may be nil
+	detour           func()   // emits the detour; call it where control does not fall through
+}
+
+func newQuoteFinder(escaped Op, live Register) *quoteFinder {
+	return &quoteFinder{
+		quote:     equals(inRegister(splat('"'))),
+		backslash: equals(inRegister(splat('\\'))),
+		escaped:   escaped,
+		live:      live,
+	}
+}
+
+func (f *quoteFinder) find(b block) GPVirtual {
+	quotes, slashes, some := b.mask(f.quote), b.each(f.backslash), GP64()
+	if f.live != nil {
+		ANDQ(f.live, quotes)
+	}
+	VPMOVMSKB(or(slashes[0], slashes[1]), some.As32())
+	ORQ(f.escaped, some)
+	JNE(LabelRef("backslashes"))
+	Label("quotes_known")
+	f.detour = func() {
+		Label("backslashes")
+		m := slashes.mask(itself)
+		if f.live != nil {
+			ANDQ(f.live, m)
+		}
+		ANDNQ(quotes, escapedBytes(m, f.escaped), quotes)
+		JMP(LabelRef("quotes_known"))
+	}
+	return quotes
+}

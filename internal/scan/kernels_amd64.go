@@ -1,0 +1,84 @@
+//go:build !purego && !easyjson_nounsafe && !appengine
+
+package scan
+
+import "golang.org/x/sys/cpu"
+
+const kernelSet = "AVX2"
+
+func whyNoKernels() string {
+	if x := &cpu.X86; x.HasAVX2 && x.HasBMI1 && x.HasBMI2 && x.HasPOPCNT && x.HasPCLMULQDQ {
+		return ""
+	}
+	return "the CPU lacks AVX2 or BMI2"
+}
+
+// These eleven functions are all that another instruction set has to supply.
+//
+// A kernel that takes (b, i) needs i < len(b) and walks at most pieceSize bytes. If it finds
+// nothing, at is where the next call continues, with the same *carried. It reads whole aligned
+// blocks, which may reach outside b but never into another page, so an at of len(b) or more
+// means that b holds no match, whatever found says.
+
+// findSpaceEndKernel finds a byte that is not space.
+//
+//go:noescape
+func findSpaceEndKernel(b []byte, i int) (at int, found bool)
+
+// findHTMLKernel finds '<', '>', '&' or 0xe2, the first byte of U+2028 and U+2029.
+//
+//go:noescape
+func findHTMLKernel(b []byte, i int) (at int, found bool)
+
+// findStringStopKernel finds a quote, a backslash or a control byte. nonASCII is zero if all
+// the bytes before it are ASCII.
+//
+//go:noescape
+func findStringStopKernel(b []byte, i int) (at int, found bool, nonASCII uint64)
+
+// skipStringKernel finds a quote that is not escaped.
+//
+//go:noescape
+func skipStringKernel(c *carried, b []byte, i int) (at int, found bool)
+
+// skipContainerKernel finds the bracket that brings c.nesting, a positive depth, to zero.
+//
+//go:noescape
+func skipContainerKernel(c *carried, b []byte, i int) (at int, found bool)
+
+// skipElementsKernel finds comma number c.commas at depth zero, or else an unmatched closer.
+//
+//go:noescape
+func skipElementsKernel(c *carried, b []byte, i int) (at int, found bool)
+
+// validateKernel finds the end of the valid container that opens at b[i]; c.nesting starts as 1.
+// It gives up, with at = len(b), on any error, on more than kernelDepth levels and on
+// exponents of twenty digits.
+//
+//go:noescape
+func validateKernel(c *carried, b []byte, i int) (at int, found bool)
+
+// checkUTF8Kernel reports whether s, of 1 to pieceSize bytes, is valid UTF-8, and whether it
+// holds U+2028 or U+2029.
+//
+//go:noescape
+func checkUTF8Kernel(s string) (valid, separators bool)
+
+// escapeKernel copies a prefix of s to dst with its ASCII escapes, and may scribble on the rest
+// of dst. It stops when dst is nearly full, where reading on could leave the page, and with
+// stopAtRunes at a byte above 0x7f.
+//
+//go:noescape
+func escapeKernel(dst []byte, s string, html, stopAtRunes bool) (read, written int)
+
+// compactKernel copies whole blocks without the space outside strings. dst is as long as src,
+// and may overlap it if it does not start later.
+//
+//go:noescape
+func compactKernel(c *carried, dst, src []byte) (written int)
+
+// markLayoutKernel writes one word for each whole block of src, with a bit for each bracket,
+// comma and colon outside strings, and for the first byte of each run of space there.
+//
+//go:noescape
+func markLayoutKernel(c *carried, dst []uint64, src []byte)

@@ -1,0 +1,28 @@
+//go:build !amd64 || purego || easyjson_nounsafe || appengine
+
+package scan
+
+import "runtime"
+
+const kernelSet = ""
+
+func whyNoKernels() string {
+	if runtime.GOARCH == "amd64" {
+		return "a build tag leaves out the assembly"
+	}
+	return "no kernels for " + runtime.GOARCH
+}
+
+// useKernels is constantly false here, so the compiler drops every call to these.
+
+func findSpaceEndKernel([]byte, int) (int, bool)            { panic(whyNoKernels()) }
+func findHTMLKernel([]byte, int) (int, bool)                { panic(whyNoKernels()) }
+func findStringStopKernel([]byte, int) (int, bool, uint64)  { panic(whyNoKernels()) }
+func skipStringKernel(*carried, []byte, int) (int, bool)    { panic(whyNoKernels()) }
+func skipContainerKernel(*carried, []byte, int) (int, bool) { panic(whyNoKernels()) }
+func skipElementsKernel(*carried, []byte, int) (int, bool)  { panic(whyNoKernels()) }
+func validateKernel(*carried, []byte, int) (int, bool)      { panic(whyNoKernels()) }
+func checkUTF8Kernel(string) (bool, bool)                   { panic(whyNoKernels()) }
+func escapeKernel([]byte, string, bool, bool) (int, int)    { panic(whyNoKernels()) }
+func compactKernel(*carried, []byte, []byte) int            { panic(whyNoKernels()) }
+func markLayoutKernel(*carried, []uint64, []byte)           { panic(whyNoKernels()) }

@@ -1,0 +1,41 @@
+package scan
+
+import (
+	"unicode/utf8"
+
+	"github.com/machjson/machjson/internal/view"
+)
+
+// ValidUTF8 reports whether b is well-formed UTF-8.
+func ValidUTF8(b []byte) bool {
+	if len(b) < 8 || !useKernels() {
+		return utf8.Valid(b)
+	}
+	valid, _ := checkUTF8(view.String(b))
+	return valid
+}
+
+// checkUTF8 runs its kernel on pieces that start at runes.
+func checkUTF8(s string) (valid, separators bool) {
+	for len(s) > 0 {
+		n := min(len(s), pieceSize)
+		for n < len(s) && n > pieceSize-utf8.UTFMax && !utf8.RuneStart(s[n]) {
+			n--
+		}
+		ok, some := checkUTF8Kernel(s[:n])
+		if !ok {
+			return false, false
+		}
+		s, separators = s[n:], separators || some
+	}
+	return true, separators
+}
+
+func appendFixedUTF8(dst, text []byte) []byte {
+	for len(text) > 0 {
+		r, size := utf8.DecodeRune(text)
+		dst = utf8.AppendRune(dst, r)
+		text = text[size:]
+	}
+	return dst
+}
