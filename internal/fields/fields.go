@@ -104,7 +104,7 @@ func newCandidate(sf reflect.StructField, tag tag, index []int) candidate {
 		Type:       sf.Type,
 		OmitEmpty:  tag.omitEmpty,
 		OmitZero:   tag.omitZero,
-		Quoted:     tag.quoted && isScalar(pointee(sf.Type).Kind()),
+		Quoted:     tag.quoted && isQuotable(sf.Type),
 		CaseStrict: tag.caseStrict,
 	}}
 	if !c.tagged {
@@ -121,6 +121,10 @@ func pointee(t reflect.Type) reflect.Type {
 	return t
 }
 
-func isScalar(k reflect.Kind) bool {
+func isQuotable(t reflect.Type) bool {
+	k := pointee(t).Kind()
+	if V2 && t.Kind() == reflect.Pointer {
+		k = t.Elem().Kind() // v2 looks through named pointers too
+	}
 	return reflect.Bool <= k && k <= reflect.Float64 || k == reflect.String
 }

@@ -1,0 +1,106 @@
+package encode
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"unsafe"
+
+	"github.com/machjson/machjson/internal/fields"
+	"github.com/machjson/machjson/internal/plan/encplan"
+)
+
+// Several of encoding/json's errors have private fields. We get those by having it encode a
+// stand-in that repeats the failure, so that the user's method does not run again.
+type (
+	jsonStandIn struct {
+		text []byte
+		err  error
+	}
+	textStandIn   struct{ err error }
+	appendStandIn struct{ err error }
+)
+
+func (s jsonStandIn) MarshalJSON() ([]byte, error)          { return s.text, s.err }
+func (s textStandIn) MarshalText() ([]byte, error)          { return nil, s.err }
+func (s appendStandIn) AppendText(b []byte) ([]byte, error) { return b, s.err }
+
+// blame returns the error of encoding standIn, as if n's type had caused it.
+func blame(n *encplan.Node, standIn any) error {
+	_, err := json.Marshal(standIn)
+	if wrapper, ok := errors.AsType[*json.MarshalerError](err); ok {
+		wrapper.Type = n.Blamed
+	}
+	return err
+}
+
+// methodError reports that n's method returned err.
+func (e *encoder) methodError(n *encplan.Node, err error) error {
+	switch {
+	case e.opts&exact == 0:
+		return err
+	case n.Method == encplan.MarshalJSON:
+		return blame(n, jsonStandIn{err: err})
+	case n.Method == encplan.AppendText:
+		return blame(n, appendStandIn{err})
+	default:
+		return blame(n, textStandIn{err})
+	}
+}
+
+// keyError reports that the method of the keys of the map n returned err.
+func (e *encoder) keyError(n *encplan.Node, err error) error {
+	if e.opts&exact != 0 && !fields.V2 {
+		return fmt.Errorf("json: encoding error for type %q: %q", n.Type.String(), err.Error())
+	}
+	return e.methodError(n.Key, err)
+}
+
+// outputError reports that n's method returned text that is not JSON, to follow b.
+func (e *encoder) outputError(b []byte, n *encplan.Node, text []byte) error {
+	err := blame(n, jsonStandIn{text: text})
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && fields.V2 {
+		syntax.Offset += int64(e.filledSize + len(b))
+	}
+	return firstError(err, errChanged)
+}
+
+// errChanged stands in when encoding/json accepts text that we have just refused.
+var errChanged = errors.New("json: text was changed while it was being read")
+
+// foreignError adapts an error from encoding/json to the face in use.
+func (e *encoder) foreignError(err error) error {
+	if wrapper, ok := errors.AsType[*json.MarshalerError](err); ok && e.opts&exact == 0 {
+		return wrapper.Err
+	}
+	return err
+}
+
+// SyntaxError returns encoding/json's error for text that is not valid.
+func SyntaxError(text []byte) error {
+	return firstError(json.Unmarshal(text, new(json.RawMessage)), errChanged)
+}
+
+func notFiniteError(n *encplan.Node, p unsafe.Pointer) error {
+	v := valueAt(n, p)
+	return &json.UnsupportedValueError{Value: v, Str: strconv.FormatFloat(v.Float(), 'g', -1, 64)}
+}
+
+func numberError(literal string, quoted bool) error {
+	var standIn any = json.Number(literal)
+	if quoted {
+		standIn = struct {
+			N json.Number `json:",string"`
+		}{json.Number(literal)}
+	}
+	_, err := json.Marshal(standIn)
+	return firstError(err, errChanged)
+}
+
+func firstError(first, second error) error {
+	if first != nil {
+		return first
+	}
+	return second
+}

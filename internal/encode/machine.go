@@ -1,0 +1,112 @@
+package encode
+
+import (
+	"unsafe"
+
+	"github.com/machjson/machjson/internal/jit/encjit"
+	"github.com/machjson/machjson/internal/plan/encplan"
+	"github.com/machjson/machjson/internal/scan"
+)
+
+// A machineStack holds one machine for each run of generated code that is under way.
+type machineStack struct {
+	all     []*encjit.Machine
+	running int
+}
+
+func (s *machineStack) push() *encjit.Machine {
+	if s.running == len(s.all) {
+		s.all = append(s.all, new(encjit.Machine))
+	}
+	s.running++
+	return s.all[s.running-1]
+}
+
+// fastest appends the value at p with machine code if there is any, or else the portable engine.
+func (e *encoder) fastest(b []byte, n *encplan.Node, p unsafe.Pointer) ([]byte, error) {
+	if code := e.codeFor(n, callHeat); code != nil {
+		return e.run(b, code, p)
+	}
+	before := e.filledSize + len(b)
+	b, err := e.value(b, n, p)
+	if err == nil {
+		e.codeFor(n, e.filledSize+len(b)-before)
+	}
+	return b, err
+}
+
+func (e *encoder) machineFlags() (f encjit.Flags) {
+	if e.quote&scan.EscapeHTML != 0 {
+		f |= encjit.EscapeHTML
+	}
+	if e.quote&^scan.EscapeHTML != 0 {
+		f |= encjit.CheckUTF8
+	}
+	if e.opts&NoNullSliceOrMap != 0 {
+		f |= encjit.EmptyForNil
+	}
+	return f
+}
+
+// run appends the value at p with machine code, and does what that code cannot.
+func (e *encoder) run(b []byte, code *encplan.Code, p unsafe.Pointer) (_ []byte, err error) {
+	m, depth := e.machines.push(), e.depth
+	m.Start(code, p, e.machineFlags())
+	for {
+		var exit encjit.Exit
+		if cap(b)-len(b) < maxReserve {
+			if b = e.grow(b, maxReserve); e.streamErr != nil {
+				return nil, e.streamErr
+			}
+		}
+		m.OpenMaps, m.Place = e.maps.open, e.maps.place
+		b, exit = m.Run(code, b)
+		e.maps.open, e.maps.place = m.OpenMaps, m.Place
+		if exit == encjit.Done {
+			m.Unpin()
+			e.machines.running--
+			e.depth = depth
+			return b, nil
+		}
+		if e.stream != nil {
+			m.Pin(exit) // the writer is a user's code too
+		}
+		switch exit.Reason() {
+		case encjit.NeedRoom, encjit.NeedRoomForBytes: // also a chance to yield
+		case encjit.NeedString:
+			b = e.stringBody(b, m.Text())
+		default:
+			site := &code.Sites[exit.Site()]
+			e.depth = depth + m.Depth + site.Depth
+			if b, err = e.assist(b, m, exit, site); err != nil {
+				return nil, err
+			}
+		}
+	}
+}
+
+// assist serves an exit that concerns a node or a field.
+func (e *encoder) assist(b []byte, m *encjit.Machine, exit encjit.Exit, site *encplan.Site) ([]byte, error) {
+	n, p := site.Node, m.Argument()
+	switch exit.Reason() {
+	case encjit.NeedMembers:
+		if n.Key.Kind == encplan.SelfCoded {
+			m.Pin(exit)
+		}
+		members, values, err := e.gather(n, p)
+		m.SetMembers(members, values)
+		return b, err
+	case encjit.NeedOmitTest:
+		m.Pin(exit)
+		m.SetOmitted(isOmitted(site.Field, p) || isZero(site.Field, p))
+		return b, nil
+	case encjit.NeedSubtree:
+		m.Pin(exit)
+		return e.fastest(b, n, p)
+	default:
+		if n.Kind >= encplan.SelfCoded {
+			m.Pin(exit)
+		}
+		return e.value(b, n, p)
+	}
+}

@@ -1,0 +1,130 @@
+package encode
+
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/machjson/machjson/internal/plan/encplan"
+)
+
+// Limits on what a pooled encoder keeps for maps.
+const (
+	keptLevels     = 32
+	keptLevelBytes = 512 << 10
+	keptStores     = 16
+)
+
+// A mapStack holds the snapshots of the maps that are being written, one level for each.
+type mapStack struct {
+	levels []*mapLevel
+	open   int
+	used   int // the most levels that this call has had open
+
+	place  uint32 // of the key written last
+	shapes shapeTable
+}
+
+// A mapLevel is the memory for one open map. Machine code holds addresses inside it.
+type mapLevel struct {
+	stores  []*valueStore // the latest first
+	members []member      // as long as the most that this call has used
+	shape   *member       // keeps the shape in use alive, should its slot be taken
+	keyText []byte
+
+	order  []uint64 // for sorting
+	sorted []member
+}
+
+// A valueStore is typed memory for the entries of one type of map.
+type valueStore struct {
+	node     *encplan.Node
+	values   reflect.Value // a slice, as long as the most that this call has used
+	used     int           // the length of values
+	capacity int
+	base     unsafe.Pointer
+
+	key        reflect.Value
+	keyAddress unsafe.Pointer
+}
+
+func (s *mapStack) push() *mapLevel {
+	if s.open == len(s.levels) {
+		s.levels = append(s.levels, new(mapLevel))
+	}
+	s.open++
+	s.used = max(s.used, s.open)
+	return s.levels[s.open-1]
+}
+
+// forget drops every reference to the caller's data, and any memory too large to keep.
+func (s *mapStack) forget() {
+	if len(s.levels) > keptLevels {
+		s.levels = slices.Clone(s.levels[:keptLevels])
+	}
+	for _, level := range s.levels[:min(s.used, keptLevels)] {
+		level.forget()
+	}
+	s.used, s.place = 0, 0
+}
+
+func (l *mapLevel) forget() {
+	size := uintptr(cap(l.members))*unsafe.Sizeof(member{}) + uintptr(cap(l.keyText))
+	for _, store := range l.stores {
+		size += uintptr(store.capacity) * store.node.Elem.Size
+		if store.used > 0 {
+			store.values.Clear()
+			store.key.SetZero()
+			store.used = 0
+		}
+	}
+	clear(l.members)
+	l.members = l.members[:0]
+	if size > keptLevelBytes {
+		*l = mapLevel{}
+	}
+}
+
+func (l *mapLevel) memberRoom(count int) []member {
+	if count > len(l.members) {
+		l.members = slices.Grow(l.members[:0], count)[:count]
+	}
+	return l.members[:count]
+}
+
+// storeFor returns room for count values of the map type n.
+func (l *mapLevel) storeFor(n *encplan.Node, count int) *valueStore {
+	if len(l.stores) == 0 || l.stores[0].node != n {
+		l.bringToFront(n)
+	}
+	store := l.stores[0]
+	if count > store.used {
+		store.extend(count)
+	}
+	return store
+}
+
+func (l *mapLevel) bringToFront(n *encplan.Node) {
+	i := slices.IndexFunc(l.stores, func(s *valueStore) bool { return s.node == n })
+	if i < 0 {
+		key := reflect.New(n.Key.Type)
+		l.stores = append(l.stores[:min(len(l.stores), keptStores-1)], &valueStore{
+			node:       n,
+			values:     reflect.New(reflect.SliceOf(n.Elem.Type)).Elem(),
+			key:        key.Elem(),
+			keyAddress: key.UnsafePointer(),
+		})
+		i = len(l.stores) - 1
+	}
+	l.stores[0], l.stores[i] = l.stores[i], l.stores[0]
+}
+
+func (s *valueStore) extend(count int) {
+	if count > s.capacity {
+		s.values.SetLen(0)
+		s.values.Grow(count)
+		s.capacity, s.base = s.values.Cap(), s.values.UnsafePointer()
+	}
+	s.values.SetLen(count)
+	s.used = count
+}

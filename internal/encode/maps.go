@@ -1,0 +1,188 @@
+package encode
+
+import (
+	"reflect"
+	"strconv"
+	"unsafe"
+
+	"github.com/machjson/machjson/internal/jit/encjit"
+	"github.com/machjson/machjson/internal/layout"
+	"github.com/machjson/machjson/internal/number"
+	"github.com/machjson/machjson/internal/plan/encplan"
+	"github.com/machjson/machjson/internal/view"
+)
+
+// Both engines write a map in two steps. Go first gathers it: the values are copied to an array,
+// and a list of members gives each key's text and the index of its value, in output order.
+type member = encjit.Member
+
+// mapValue appends a map that is not nil.
+func (e *encoder) mapValue(b []byte, n *encplan.Node, p unsafe.Pointer) ([]byte, error) {
+	if n.HasExtendedKey() && e.opts&exact != 0 {
+		return e.foreign(b, n, p)
+	}
+	members, values, err := e.gather(n, p)
+	if err != nil || len(members) == 0 {
+		return append(b, "{}"...), err
+	}
+	e.depth += n.Depth
+	b = append(b, '{')
+	for i := range members {
+		m := &members[i]
+		b = append(e.string(b, m.Key), ':')
+		e.maps.place = m.Place
+		switch at := unsafe.Add(values, uintptr(m.Index)*n.Elem.Size); n.Elem.Kind {
+		case encplan.String:
+			b = e.string(b, *(*string)(at))
+		case encplan.Any:
+			b, err = e.dynamic(b, *(*any)(at), at)
+		default:
+			b, err = e.value(b, n.Elem, at)
+		}
+		if err != nil || e.streamErr != nil {
+			return nil, firstError(err, e.streamErr)
+		}
+		b = append(b, ',')
+	}
+	b[len(b)-1] = '}'
+	e.depth -= n.Depth
+	e.maps.open--
+	return b, nil
+}
+
+// mapAt returns the map at p. It is valueAt without the search for a pointer type.
+func mapAt(n *encplan.Node, p unsafe.Pointer) reflect.Value {
+	if !n.Direct {
+		return valueAt(n, p)
+	}
+	return reflect.ValueOf(layout.Interface{Type: n.Word, Data: *(*unsafe.Pointer)(p)}.Any())
+}
+
+// gather takes a snapshot of the map at p. Unless it is empty, that opens a level of e.maps, which
+// the caller closes when it has written the members.
+func (e *encoder) gather(n *encplan.Node, p unsafe.Pointer) (members []member, values unsafe.Pointer, err error) {
+	// Each cast is to the underlying type of the map. Ranging is thrice as fast as reflection.
+	switch n.Underlying {
+	case encplan.MapOfAny:
+		members, values = gatherKnown(e, n, *(*map[string]any)(p))
+	case encplan.MapOfString:
+		members, values = gatherKnown(e, n, *(*map[string]string)(p))
+	case encplan.MapOfStrings:
+		members, values = gatherKnown(e, n, *(*map[string][]string)(p))
+	case encplan.MapOfBool:
+		members, values = gatherKnown(e, n, *(*map[string]bool)(p))
+	case encplan.MapOfInt:
+		members, values = gatherKnown(e, n, *(*map[string]int)(p))
+	case encplan.MapOfInt64:
+		members, values = gatherKnown(e, n, *(*map[string]int64)(p))
+	case encplan.MapOfFloat64:
+		members, values = gatherKnown(e, n, *(*map[string]float64)(p))
+	default:
+		return e.gatherByReflection(n, mapAt(n, p))
+	}
+	return members, values, nil
+}
+
+func gatherKnown[V any](e *encoder, n *encplan.Node, m map[string]V) ([]member, unsafe.Pointer) {
+	count := len(m)
+	if count == 0 {
+		return nil, nil
+	}
+	level := e.maps.push()
+	base := level.storeFor(n, count).base
+	values := unsafe.Slice((*V)(base), count) // the store holds at least count values of type V
+	slot := e.maps.slotFor(count)
+	if slot != nil {
+		for _, shape := range &slot.shapes {
+			if len(shape) == count && lookUpAll(m, shape, values) {
+				slot.misses, level.shape = 0, unsafe.SliceData(shape)
+				return shape, base
+			}
+		}
+	}
+	members, i := level.memberRoom(count), 0
+	for key, value := range m {
+		members[i], values[i] = newMember(key, i), value
+		i++
+	}
+	if learn := slot != nil && slot.missed(); learn {
+		slot.learn(level.sort(members))
+	} else if e.opts&SortMapKeys != 0 {
+		level.sort(members)
+	}
+	return members, base
+}
+
+// lookUpAll copies the value of each key in shape, and reports whether all were there. A map of
+// the same length then has exactly those keys.
+func lookUpAll[V any](m map[string]V, shape []member, values []V) bool {
+	for i := range shape {
+		value, ok := m[shape[i].Key]
+		if !ok {
+			return false
+		}
+		values[i] = value
+	}
+	return true
+}
+
+func (e *encoder) gatherByReflection(n *encplan.Node, m reflect.Value) ([]member, unsafe.Pointer, error) {
+	count := m.Len()
+	if count == 0 {
+		return nil, nil, nil
+	}
+	level := e.maps.push()
+	store := level.storeFor(n, count)
+	members := level.memberRoom(count)[:0]
+	level.keyText = level.keyText[:0]
+	var iter reflect.MapIter
+	iter.Reset(m)
+	// A key's method could add to the map, so the count is tested too.
+	for i := 0; i < count && iter.Next(); i++ {
+		store.key.SetIterKey(&iter)
+		store.values.Index(i).SetIterValue(&iter)
+		key, err := e.keyText(level, n.Key, store.keyAddress)
+		if err != nil {
+			return nil, nil, e.keyError(n, err)
+		}
+		members = append(members, newMember(key, i))
+	}
+	if e.opts&SortMapKeys != 0 {
+		level.sort(members)
+	}
+	return members, store.base, nil
+}
+
+// keyText returns the map key at p as text, which may lie in level.keyText.
+func (e *encoder) keyText(level *mapLevel, n *encplan.Node, p unsafe.Pointer) (string, error) {
+	text := level.keyText
+	switch {
+	case n.Kind == encplan.String:
+		return *(*string)(p), nil
+	case n.Kind == encplan.Bool:
+		return strconv.FormatBool(*(*bool)(p)), nil
+	case n.Kind.IsSigned():
+		text = number.AppendInt(text, loadInt(n.Kind, p))
+	case n.Kind.IsUnsigned():
+		text = number.AppendUint(text, loadUint(n.Kind, p))
+	case n.Kind == encplan.SelfCoded:
+		v := receiver(n, p)
+		if v == nil || n.Type.Kind() == reflect.Pointer && isNil(v) {
+			return "", nil
+		}
+		own, err := e.textOf(n, v)
+		if err != nil {
+			return "", err
+		}
+		text = append(text, own...)
+	default:
+		f := valueAt(n, p).Float()
+		if !isFinite(f) {
+			return "", notFiniteError(n, p)
+		}
+		text = number.AppendFloat(text, f, n.Type.Bits())
+	}
+	key := text[len(level.keyText):]
+	level.keyText = text
+	return view.String(key), nil
+}

@@ -1,0 +1,138 @@
+package encode
+
+import (
+	"bytes"
+	"encoding"
+	"encoding/json"
+	"reflect"
+	"unsafe"
+
+	"github.com/machjson/machjson/internal/fields"
+	"github.com/machjson/machjson/internal/layout"
+	"github.com/machjson/machjson/internal/plan/encplan"
+	"github.com/machjson/machjson/internal/scan"
+	"github.com/machjson/machjson/internal/view"
+)
+
+// receiver returns the value at p in a form that has n.Method, or nil for a nil interface.
+func receiver(n *encplan.Node, p unsafe.Pointer) any {
+	if n.Receiver != nil {
+		return layout.Interface{Type: n.Receiver, Data: p}.Any()
+	}
+	return valueAt(n, p).Interface()
+}
+
+// selfCoded appends a value by calling its method.
+func (e *encoder) selfCoded(b []byte, n *encplan.Node, p unsafe.Pointer) ([]byte, error) {
+	v := receiver(n, p)
+	if v == nil {
+		return append(b, "null"...), nil
+	}
+	if n.Method == encplan.MarshalJSON {
+		text, err := v.(json.Marshaler).MarshalJSON()
+		if err != nil {
+			return nil, e.methodError(n, err)
+		}
+		return e.marshaled(b, n, text)
+	}
+	text, err := e.textOf(n, v)
+	switch {
+	case err != nil:
+		return nil, e.methodError(n, err)
+	case e.opts&NoQuoteTextMarshaler != 0:
+		return e.verbatim(b, text), nil
+	}
+	return e.string(b, view.String(text)), nil
+}
+
+// textOf calls v's text method. The result is valid until the next call.
+func (e *encoder) textOf(n *encplan.Node, v any) ([]byte, error) {
+	if n.Method == encplan.AppendText {
+		return v.(encoding.TextAppender).AppendText(e.textRoom())
+	}
+	return v.(encoding.TextMarshaler).MarshalText()
+}
+
+func (e *encoder) raw(b []byte, n *encplan.Node, text []byte) ([]byte, error) {
+	if text == nil {
+		return append(b, "null"...), nil
+	}
+	return e.marshaled(b, n, text)
+}
+
+// marshaled appends the output of a MarshalJSON method.
+func (e *encoder) marshaled(b []byte, n *encplan.Node, text []byte) ([]byte, error) {
+	if e.opts&(CompactMarshaler|NoValidateJSONMarshaler) == NoValidateJSONMarshaler {
+		return e.verbatim(b, text), nil
+	}
+	b = e.reserve(b, len(text)+stepRoom)
+	// Most methods return a short string. If quoting its content changes nothing, it is valid.
+	if end := len(text) - 1; end > 0 && end < 64 && text[0] == '"' && text[end] == '"' {
+		if out := scan.AppendQuoted(b, view.String(text[1:end]), e.quote); len(out)-len(b) == len(text) {
+			return out, nil
+		}
+	}
+	if e.opts&CompactMarshaler == 0 {
+		if !scan.Valid(text) {
+			return nil, e.outputError(b, n, text)
+		}
+		return e.verbatim(b, text), nil
+	}
+	out, _, code := scan.Compact(b, text, e.opts&EscapeHTML != 0)
+	if code != scan.OK {
+		return nil, e.outputError(b, n, text)
+	}
+	if fields.V2 && e.opts&(exact|EscapeHTML) == exact {
+		return escapeSeparators(b, out[len(b):]), nil
+	}
+	return out, nil
+}
+
+// verbatim appends text that is not ours to check.
+func (e *encoder) verbatim(b, text []byte) []byte {
+	b = e.reserve(b, len(text)+stepRoom)
+	if e.opts&EscapeHTML != 0 {
+		return scan.HTMLEscape(b, text)
+	}
+	return append(b, text...)
+}
+
+// escapeSeparators appends text with U+2028 and U+2029 escaped, as v2 does even without HTML
+// escaping.
+func escapeSeparators(b, text []byte) []byte {
+	if bytes.Contains(text, []byte("\xe2\x80")) {
+		text = bytes.ReplaceAll(text, []byte("\u2028"), []byte(`\u2028`))
+		text = bytes.ReplaceAll(text, []byte("\u2029"), []byte(`\u2029`))
+	}
+	return append(b, text...)
+}
+
+// nilReceiver appends a nil pointer held by an interface that has an encoding method. Only v2
+// comes here, and it calls the method only through the standard interfaces themselves.
+func (e *encoder) nilReceiver(b []byte, n *encplan.Node, p unsafe.Pointer) ([]byte, error) {
+	switch n.Type.PkgPath() {
+	case "encoding", "encoding/json/v2":
+		return e.delegate(b, reflect.NewAt(n.Type, p).Interface())
+	}
+	return append(b, "null"...), nil
+}
+
+// foreign has encoding/json append the value at p.
+func (e *encoder) foreign(b []byte, n *encplan.Node, p unsafe.Pointer) ([]byte, error) {
+	v := valueAt(n, p)
+	// An address keeps the value addressable, but would change the type that a bad time blames.
+	if n.Addressable && n.Blamed != n.Type {
+		v = v.Addr()
+	}
+	return e.delegate(b, v.Interface())
+}
+
+func (e *encoder) delegate(b []byte, v any) ([]byte, error) {
+	var text bytes.Buffer
+	std := json.NewEncoder(&text)
+	std.SetEscapeHTML(e.opts&EscapeHTML != 0)
+	if err := std.Encode(v); err != nil {
+		return nil, e.foreignError(err)
+	}
+	return append(e.reserve(b, text.Len()+stepRoom), text.Bytes()[:text.Len()-len("\n")]...), nil
+}

@@ -1,0 +1,156 @@
+package encode
+
+import (
+	"encoding/base64"
+	"math"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/machjson/machjson/internal/number"
+	"github.com/machjson/machjson/internal/plan/encplan"
+	"github.com/machjson/machjson/internal/scan"
+	"github.com/machjson/machjson/internal/view"
+)
+
+// textPiece is how much of a long string or byte slice is written in one step, which bounds
+// both the time between yields and the buffer of a stream. Base64 needs a multiple of three.
+const textPiece = 24 << 10
+
+func appendBool(b []byte, v bool) []byte {
+	if v {
+		return append(b, "true"...)
+	}
+	return append(b, "false"...)
+}
+
+// numberRoom returns the spare capacity of b, which the caller has reserved.
+func numberRoom(b []byte) *[number.Room]byte {
+	return (*[number.Room]byte)(b[len(b) : len(b)+number.Room])
+}
+
+func putInt(b []byte, v int64) []byte { return b[:len(b)+number.PutInt(numberRoom(b), v)] }
+
+func loadInt(kind encplan.Kind, p unsafe.Pointer) int64 {
+	switch kind {
+	case encplan.Int8:
+		return int64(*(*int8)(p))
+	case encplan.Int16:
+		return int64(*(*int16)(p))
+	case encplan.Int32:
+		return int64(*(*int32)(p))
+	default:
+		return *(*int64)(p)
+	}
+}
+
+func loadUint(kind encplan.Kind, p unsafe.Pointer) uint64 {
+	switch kind {
+	case encplan.Uint8:
+		return uint64(*(*uint8)(p))
+	case encplan.Uint16:
+		return uint64(*(*uint16)(p))
+	case encplan.Uint32:
+		return uint64(*(*uint32)(p))
+	default:
+		return *(*uint64)(p)
+	}
+}
+
+func isFinite(f float64) bool { return math.Abs(f) <= math.MaxFloat64 }
+
+// float appends a float of either size, for which the caller has reserved room.
+func (e *encoder) float(b []byte, n *encplan.Node, p unsafe.Pointer) ([]byte, error) {
+	if n.Kind == encplan.Float64 {
+		if f := *(*float64)(p); isFinite(f) {
+			return b[:len(b)+number.PutFloat64(numberRoom(b), f)], nil
+		}
+	} else if f := *(*float32)(p); isFinite(float64(f)) {
+		return b[:len(b)+number.PutFloat32(numberRoom(b), f)], nil
+	}
+	if e.opts&EncodeNullForInfOrNan != 0 {
+		return append(b, "null"...), nil
+	}
+	return nil, notFiniteError(n, p)
+}
+
+func (e *encoder) string(b []byte, s string) []byte {
+	if len(s) > textPiece {
+		return append(e.stringBody(append(b, '"'), s), '"')
+	}
+	return scan.AppendQuoted(e.reserve(b, len(s)+stepRoom), s, e.quote)
+}
+
+// stringBody appends s, escaped but without quotes, to b, which is not empty.
+func (e *encoder) stringBody(b []byte, s string) []byte {
+	for len(s) > 0 {
+		n := pieceLength(s)
+		b = e.reserve(b, n+stepRoom)
+		// The opening quote lands on the last byte, which is then put back.
+		at := len(b) - 1
+		last := b[at]
+		b = scan.AppendQuoted(b[:at], s[:n], e.quote)
+		b[at] = last
+		b, s = b[:len(b)-1], s[n:]
+	}
+	return b
+}
+
+// pieceLength returns how much of s to write next, without cutting a character.
+func pieceLength(s string) int {
+	if len(s) <= textPiece {
+		return len(s)
+	}
+	for n := textPiece; n > textPiece-utf8.UTFMax; n-- {
+		if utf8.RuneStart(s[n]) {
+			return n
+		}
+	}
+	return textPiece
+}
+
+func (e *encoder) bytes(b, data []byte) []byte {
+	if data == nil {
+		return e.null(b, encplan.Slice)
+	}
+	b = append(b, '"')
+	for len(data) > 0 {
+		n := min(len(data), textPiece)
+		b = e.reserve(b, base64.StdEncoding.EncodedLen(n)+stepRoom)
+		b, data = base64.StdEncoding.AppendEncode(b, data[:n]), data[n:]
+	}
+	return append(b, '"')
+}
+
+// appendNumber appends a json.Number.
+func appendNumber(b []byte, literal string, quoted bool) ([]byte, error) {
+	if literal == "" {
+		return append(b, '0'), nil
+	}
+	if end, code := scan.Number(view.Bytes(literal), 0); code != scan.OK || end != len(literal) {
+		return nil, numberError(literal, quoted)
+	}
+	return append(b, literal...), nil
+}
+
+// quoted appends the scalar at p inside a string.
+func (e *encoder) quoted(b []byte, n *encplan.Node, p unsafe.Pointer) (_ []byte, err error) {
+	switch {
+	case n.Kind == encplan.String:
+		return e.string(b, view.String(scan.AppendQuoted(e.textRoom(), *(*string)(p), e.quote))), nil
+	case n.Kind == encplan.Number:
+		b, err = appendNumber(append(b, '"'), *(*string)(p), true)
+	case n.Kind >= encplan.Float32 && !isFinite(valueAt(n, p).Float()):
+		return e.float(b, n, p)
+	default:
+		b, err = e.value(append(b, '"'), n, p)
+	}
+	return append(b, '"'), err
+}
+
+// textRoom returns an empty buffer for text that is used up before anything else is encoded.
+func (e *encoder) textRoom() []byte {
+	if e.text == nil {
+		e.text = make([]byte, 0, 256)
+	}
+	return e.text
+}

@@ -1,0 +1,143 @@
+package encode
+
+import (
+	"reflect"
+	"time"
+	"unsafe"
+
+	"github.com/machjson/machjson/internal/layout"
+	"github.com/machjson/machjson/internal/plan/encplan"
+)
+
+// structure appends a struct. Every member ends in a comma, and the last becomes the brace.
+func (e *encoder) structure(b []byte, n *encplan.Node, base unsafe.Pointer) (_ []byte, err error) {
+	e.depth += n.Depth
+	b = append(b, '{')
+	fields := n.Fields
+	for i := range fields {
+		f := &fields[i]
+		if f.Unusual {
+			if b, err = e.unusualField(b, f, base); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		p := unsafe.Add(base, f.Offset)
+		// The two commonest tests are spelled out, to spare a call.
+		switch f.Omit {
+		case encplan.Never:
+		case encplan.IfNil:
+			if *(*unsafe.Pointer)(p) == nil {
+				continue
+			}
+		case encplan.IfNoLength:
+			if (*layout.String)(p).Len == 0 {
+				continue
+			}
+		default:
+			if isOmitted(f, p) {
+				continue
+			}
+		}
+		b = e.reserve(b, stepRoom)
+		*(*[encplan.KeyRoom]byte)(b[len(b) : len(b)+encplan.KeyRoom]) = f.Key
+		b = b[:len(b)+int(f.KeyLen)]
+		switch f.Kind {
+		case encplan.String:
+			b = append(e.string(b, *(*string)(p)), ',')
+			continue
+		case encplan.Int64:
+			b = append(putInt(b, *(*int64)(p)), ',')
+			continue
+		case encplan.Bool:
+			b = append(appendBool(b, *(*bool)(p)), ',')
+			continue
+		case encplan.Struct:
+			b, err = e.structure(b, f.Node, p)
+		default:
+			b, err = e.value(b, f.Node, p)
+		}
+		if err != nil {
+			return nil, err
+		}
+		b = append(b, ',')
+	}
+	e.depth -= n.Depth
+	if last := &b[len(b)-1]; *last == ',' {
+		*last = '}'
+		return b, nil
+	}
+	return append(b, '}'), nil
+}
+
+// unusualField appends any field of the struct at p, with its comma, or nothing.
+func (e *encoder) unusualField(b []byte, f *encplan.Field, p unsafe.Pointer) ([]byte, error) {
+	for _, offset := range f.Via {
+		if p = *(*unsafe.Pointer)(unsafe.Add(p, offset)); p == nil {
+			return b, nil
+		}
+	}
+	p = unsafe.Add(p, f.Offset)
+	if isOmitted(f, p) || isZero(f, p) {
+		return b, nil
+	}
+	if f.KeyLen > 0 {
+		b = append(e.reserve(b, stepRoom), f.Key[:f.KeyLen]...)
+	} else {
+		b = append(e.string(b, f.Name), ':')
+	}
+	b, err := e.value(b, f.Node, p)
+	return append(b, ','), err
+}
+
+func isOmitted(f *encplan.Field, p unsafe.Pointer) bool {
+	switch f.Omit {
+	case encplan.IfZero8:
+		return *(*uint8)(p) == 0
+	case encplan.IfZero16:
+		return *(*uint16)(p) == 0
+	case encplan.IfZero32:
+		return *(*uint32)(p) == 0
+	case encplan.IfZero64:
+		return *(*uint64)(p) == 0
+	case encplan.IfZeroFloat32:
+		return *(*float32)(p) == 0
+	case encplan.IfZeroFloat64:
+		return *(*float64)(p) == 0
+	case encplan.IfNil:
+		return *(*unsafe.Pointer)(p) == nil
+	case encplan.IfNoLength:
+		return (*layout.String)(p).Len == 0 // a slice begins like a string
+	case encplan.IfEmptyMap:
+		return *(*unsafe.Pointer)(p) == nil || mapAt(f.Node, p).Len() == 0
+	default:
+		return f.Omit == encplan.Always
+	}
+}
+
+// isZero runs the field's omitzero test, which may call a user's method.
+func isZero(f *encplan.Field, p unsafe.Pointer) bool {
+	switch f.ZeroTest {
+	case encplan.ZeroByReflect:
+		return valueAt(f.Node, p).IsZero()
+	case encplan.ZeroByTime:
+		return (*time.Time)(p).IsZero()
+	case encplan.ZeroByAddress:
+		return layout.Interface{Type: f.Receiver, Data: p}.Any().(encplan.IsZeroer).IsZero()
+	case encplan.ZeroByCopy:
+		box := reflect.New(f.Node.Type)
+		box.Elem().Set(valueAt(f.Node, p))
+		return box.Interface().(encplan.IsZeroer).IsZero()
+	case encplan.ZeroByValue:
+		v := valueAt(f.Node, p).Interface()
+		return isNil(v) || v.(encplan.IsZeroer).IsZero()
+	default:
+		return false
+	}
+}
+
+// isNil reports whether v is nil or holds a nil pointer.
+func isNil(v any) bool {
+	held := reflect.ValueOf(v)
+	return v == nil || held.Kind() == reflect.Pointer && held.IsNil()
+}

@@ -1,0 +1,169 @@
+package encode
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/machjson/machjson/internal/layout"
+	"github.com/machjson/machjson/internal/number"
+	"github.com/machjson/machjson/internal/plan/encplan"
+)
+
+// stepRoom is enough for a key, a scalar other than a string, and the punctuation after it.
+const stepRoom = encplan.KeyRoom + number.Room + 8
+
+// value appends the value at p with the portable engine.
+func (e *encoder) value(b []byte, n *encplan.Node, p unsafe.Pointer) ([]byte, error) {
+	b = e.reserve(b, stepRoom)
+	switch n.Kind {
+	case encplan.Bool:
+		return appendBool(b, *(*bool)(p)), nil
+	case encplan.Int8, encplan.Int16, encplan.Int32, encplan.Int64:
+		return putInt(b, loadInt(n.Kind, p)), nil
+	case encplan.Uint8, encplan.Uint16, encplan.Uint32, encplan.Uint64:
+		return b[:len(b)+number.PutUint(numberRoom(b), loadUint(n.Kind, p))], nil
+	case encplan.Float32, encplan.Float64:
+		return e.float(b, n, p)
+	case encplan.String:
+		return e.string(b, *(*string)(p)), nil
+	case encplan.Number:
+		return appendNumber(b, *(*string)(p), false)
+	case encplan.Bytes:
+		return e.bytes(b, *(*[]byte)(p)), nil
+	case encplan.Time:
+		return e.time(b, n, p)
+	case encplan.Raw:
+		return e.raw(b, n, *(*[]byte)(p))
+	case encplan.Quoted:
+		return e.quoted(b, n.Elem, p)
+	case encplan.SelfCoded:
+		return e.selfCoded(b, n, p)
+	case encplan.Interface:
+		return e.methodInterface(b, n, p)
+	case encplan.Any:
+		return e.dynamic(b, *(*any)(p), p)
+	case encplan.Pointer, encplan.Slice, encplan.Map:
+		if *(*unsafe.Pointer)(p) == nil { // the first word of all three
+			return e.null(b, n.Kind), nil
+		}
+		if e.depth >= cycleDepth {
+			return e.guarded(b, n, p)
+		}
+		return e.follow(b, n, p)
+	case encplan.Array:
+		return e.elements(b, n, p, n.Len)
+	case encplan.Struct:
+		return e.structure(b, n, p)
+	default:
+		return e.foreign(b, n, p)
+	}
+}
+
+// null appends what stands for a nil value of the given kind.
+func (e *encoder) null(b []byte, kind encplan.Kind) []byte {
+	switch {
+	case kind == encplan.Map && e.opts&NoNullSliceOrMap != 0:
+		return append(b, "{}"...)
+	case kind == encplan.Slice && e.opts&NoNullSliceOrMap != 0:
+		return append(b, "[]"...)
+	}
+	return append(b, "null"...)
+}
+
+// follow appends a pointer, slice or map that is not nil.
+func (e *encoder) follow(b []byte, n *encplan.Node, p unsafe.Pointer) (_ []byte, err error) {
+	switch n.Kind {
+	case encplan.Pointer:
+		e.depth += n.Depth
+		if target := *(*unsafe.Pointer)(p); n.Elem.Kind == encplan.Struct {
+			b, err = e.structure(b, n.Elem, target)
+		} else {
+			b, err = e.value(b, n.Elem, target)
+		}
+		e.depth -= n.Depth
+		return b, err
+	case encplan.Slice:
+		slice := *(*layout.Slice)(p)
+		if slice.Len >= longSlice {
+			if code := e.codeFor(n, hotEnough); code != nil {
+				return e.run(b, code, p)
+			}
+		}
+		return e.elements(b, n, slice.Data, slice.Len)
+	default:
+		return e.mapValue(b, n, p)
+	}
+}
+
+// elements appends count values of n.Elem that lie at p.
+func (e *encoder) elements(b []byte, n *encplan.Node, p unsafe.Pointer, count int) (_ []byte, err error) {
+	if count == 0 {
+		return append(b, "[]"...), nil
+	}
+	e.depth += n.Depth
+	b = append(b, '[')
+	elem := n.Elem
+	for i := range count {
+		b = e.reserve(b, stepRoom)
+		switch at := unsafe.Add(p, uintptr(i)*elem.Size); elem.Kind {
+		case encplan.Int64:
+			b = putInt(b, *(*int64)(at))
+		case encplan.Float64:
+			b, err = e.float(b, elem, at)
+		case encplan.String:
+			b = e.string(b, *(*string)(at))
+		case encplan.Struct:
+			b, err = e.structure(b, elem, at)
+		default:
+			b, err = e.value(b, elem, at)
+		}
+		if err != nil || e.streamErr != nil {
+			return nil, firstError(err, e.streamErr)
+		}
+		b = append(b, ',')
+	}
+	b[len(b)-1] = ']'
+	e.depth -= n.Depth
+	return b, nil
+}
+
+// dynamic appends v, which was read from the interface at p.
+func (e *encoder) dynamic(b []byte, v any, p unsafe.Pointer) ([]byte, error) {
+	switch v := v.(type) {
+	case nil:
+		return append(b, "null"...), nil
+	case string:
+		return e.string(b, v), nil
+	case bool:
+		return appendBool(b, v), nil
+	case float64:
+		if isFinite(v) {
+			b = e.reserve(b, stepRoom)
+			return b[:len(b)+number.PutFloat64(numberRoom(b), v)], nil
+		}
+	}
+	n := e.planFor(reflect.TypeOf(v))
+	data := layout.Words(v).Data
+	switch {
+	case !n.Direct:
+		return e.fastest(b, n, data)
+	case n.Kind == encplan.Pointer || n.Kind == encplan.Map:
+		// These are read once, before a user's method could store another type in the interface.
+		return e.fastest(b, n, unsafe.Pointer(&(*layout.Interface)(p).Data))
+	default:
+		return e.fastest(b, n, unsafe.Pointer(new(data)))
+	}
+}
+
+// methodInterface appends the content of an interface that has methods.
+func (e *encoder) methodInterface(b []byte, n *encplan.Node, p unsafe.Pointer) ([]byte, error) {
+	field := valueAt(n, p)
+	if held := field.Elem(); n.Method != encplan.NoMethod && held.Kind() == reflect.Pointer && held.IsNil() {
+		return e.nilReceiver(b, n, p)
+	}
+	return e.dynamic(b, field.Interface(), p)
+}
+
+func valueAt(n *encplan.Node, p unsafe.Pointer) reflect.Value {
+	return reflect.NewAt(n.Type, p).Elem()
+}
