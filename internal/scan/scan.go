@@ -24,16 +24,17 @@ const (
 	Trailing             // text after the document's value
 )
 
+// The wording follows sonic's where it has the same code, because programs match on it.
 var messages = [...]string{
 	OK:              "ok",
-	UnexpectedEnd:   "unexpected end of input",
-	InvalidChar:     "invalid character",
-	InvalidEscape:   "invalid escape in string",
-	InvalidUnicode:  "invalid unicode escape in string",
-	ControlInString: "control character in string",
-	InvalidNumber:   "invalid number",
-	TooDeep:         "exceeded max depth",
-	Trailing:        "invalid character after top-level value",
+	UnexpectedEnd:   "eof",
+	InvalidChar:     "invalid char",
+	InvalidEscape:   "invalid escape char",
+	InvalidUnicode:  "invalid unicode escape",
+	ControlInString: "invalid char: control byte in string",
+	InvalidNumber:   "invalid number format",
+	TooDeep:         "recursion exceeded max depth",
+	Trailing:        "invalid char after top-level value",
 }
 
 // Message describes c for an error message.

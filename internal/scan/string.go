@@ -137,20 +137,28 @@ func Unquote(dst, body []byte, fixUTF8 bool) (out []byte, loneSurrogate int) {
 			i += 2
 			continue
 		}
-		r := hex4(body[i+2:])
-		i += 6
-		if utf16.IsSurrogate(r) {
-			var low rune
-			if i+6 <= len(body) && body[i] == '\\' && body[i+1] == 'u' {
-				low = hex4(body[i+2:])
-			}
-			if r = utf16.DecodeRune(r, low); r != utf8.RuneError {
-				i += 6
-			} else if loneSurrogate < 0 {
-				loneSurrogate = i - 6
-			}
+		r, end, lone := unescape(body, i)
+		if lone && loneSurrogate < 0 {
+			loneSurrogate = i
 		}
-		dst = utf8.AppendRune(dst, r)
+		dst, i = utf8.AppendRune(dst, r), end
 	}
 	return dst, loneSurrogate
+}
+
+// unescape decodes the valid escape, or pair of surrogates, whose backslash is body[i].
+func unescape(body []byte, i int) (r rune, end int, loneSurrogate bool) {
+	if c := body[i+1]; c != 'u' {
+		return rune(unescaped[c]), i + 2, false
+	}
+	r, end = hex4(body[i+2:]), i+6
+	if !utf16.IsSurrogate(r) {
+		return r, end, false
+	}
+	if end+6 <= len(body) && body[end] == '\\' && body[end+1] == 'u' {
+		if r = utf16.DecodeRune(r, hex4(body[end+2:])); r != utf8.RuneError {
+			return r, end + 6, false
+		}
+	}
+	return utf8.RuneError, end, true
 }

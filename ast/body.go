@@ -1,0 +1,225 @@
+package ast
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// A body holds what does not fit in a Node. For a container that is its children, as Pairs
+// that never move, so that a pointer to a child stays live through every edit.
+//
+// A "slot" is a place in the sequence of children, counting the holes that removals leave.
+// An "index" does not count them.
+type body struct {
+	pairs []Pair // all the children, as long as there is no table
+	table *table
+	extra any // the error, the Go value, or a raw container's *extent
+}
+
+// A table serves containers that are large or have been edited.
+type table struct {
+	slots []*Pair // nil for a hole
+	spare []Pair  // room for new children
+	holes int
+	live  counts // kept only while there are holes
+
+	pending atomic.Bool // whether reader has more, or failed; until then mu guards slots
+	mu      sync.Mutex
+	reader  *reader
+
+	searches atomic.Int32 // long linear searches so far
+	keys     atomic.Pointer[keyIndex]
+}
+
+func newBody(pairs []Pair) *body {
+	b := &body{pairs: pairs}
+	if len(pairs) > firstBatch {
+		b.needTable()
+	}
+	return b
+}
+
+// smallBody copies pairs, into the body's own allocation if they are few.
+func smallBody(pairs []Pair) *body {
+	var b *body
+	switch len(pairs) {
+	case 0:
+		return new(body)
+	case 1, 2:
+		both := new(struct {
+			body
+			room [2]Pair
+		})
+		b, both.pairs = &both.body, both.room[:len(pairs)]
+	default:
+		b = &body{pairs: make([]Pair, len(pairs))}
+	}
+	copy(b.pairs, pairs)
+	return b
+}
+
+func (b *body) needTable() *table {
+	if b.table == nil {
+		b.table = &table{slots: make([]*Pair, 0, len(b.pairs))}
+		b.table.adopt(b.pairs)
+		b.pairs = nil
+	}
+	return b.table
+}
+
+func (t *table) adopt(pairs []Pair) {
+	for i := range pairs {
+		t.slots = append(t.slots, &pairs[i])
+	}
+}
+
+// maxBatch bounds how many children one allocation holds, and how far parsing runs ahead.
+const maxBatch = 512
+
+// readMore parses another batch, and reports whether that was possible. The caller holds mu.
+func (t *table) readMore() bool {
+	r := t.reader
+	if !r.more {
+		return false
+	}
+	// The children so far predict how many the rest of the text holds.
+	expected := (len(r.text)-r.pos)/(r.pos/len(t.slots)) + 2
+	batch := make([]Pair, min(expected, 3*len(t.slots), maxBatch))
+	t.adopt(batch[:r.read(batch)])
+	if !r.more && r.err == nil {
+		t.pending.Store(false)
+	}
+	return true
+}
+
+// complete parses all the remaining children.
+func (b *body) complete() error {
+	t := b.table
+	if t == nil || !t.pending.Load() {
+		return nil
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for t.readMore() {
+	}
+	return t.reader.err
+}
+
+// len returns the number of children, which must be complete.
+func (b *body) len() int {
+	if t := b.table; t != nil {
+		return len(t.slots) - t.holes
+	}
+	return len(b.pairs)
+}
+
+// next returns the first child at or after slot, and its slot, or nil at the end.
+func (b *body) next(slot int) (*Pair, int, error) {
+	if b.table != nil {
+		return b.table.next(slot)
+	}
+	if slot < len(b.pairs) {
+		return &b.pairs[slot], slot, nil
+	}
+	return nil, slot, nil
+}
+
+func (t *table) next(slot int) (*Pair, int, error) {
+	if t.pending.Load() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		for slot >= len(t.slots) {
+			if !t.readMore() {
+				return nil, slot, t.reader.err
+			}
+		}
+	}
+	if slot < len(t.slots) && t.slots[slot] == nil {
+		slot = t.slotOf(t.indexOf(slot))
+	}
+	if slot >= len(t.slots) {
+		return nil, slot, nil
+	}
+	return t.slots[slot], slot, nil
+}
+
+// at returns the child with the given index, and its slot, or nil.
+func (b *body) at(index int) (*Pair, int, error) {
+	if index < 0 {
+		return nil, 0, nil
+	}
+	return b.next(b.table.slotOf(index))
+}
+
+// slotOf returns len(t.slots) or more for an index past the end. t may be nil.
+func (t *table) slotOf(index int) int {
+	if t == nil || t.holes == 0 {
+		return index
+	}
+	return t.live.find(index)
+}
+
+// indexOf counts the children before slot. t may be nil.
+func (t *table) indexOf(slot int) int {
+	if t == nil || t.holes == 0 {
+		return slot
+	}
+	return t.live.before(slot)
+}
+
+// add appends a child. Like remove and reorder, it needs the children complete.
+func (b *body) add(p Pair) {
+	t := b.needTable()
+	if t.holes > len(t.slots)/2+firstBatch {
+		t.closeHoles()
+	}
+	if len(t.spare) == 0 {
+		t.spare = make([]Pair, min(max(b.len()/2, 2), maxBatch))
+	}
+	t.spare[0] = p
+	t.adopt(t.spare[:1])
+	t.spare = t.spare[1:]
+	if t.holes > 0 {
+		t.live = t.live.extend()
+	}
+	if keys := t.keys.Load(); keys != nil {
+		keys.add(p.Key, len(t.slots)-1)
+	}
+}
+
+// remove leaves a hole, so that other children keep their slots and iterators their places.
+func (b *body) remove(slot int) {
+	t := b.needTable()
+	if t.holes == 0 {
+		t.live = allOnes(len(t.slots))
+	}
+	key := t.slots[slot].Key
+	t.slots[slot] = nil
+	t.holes++
+	t.live.decrement(slot)
+	if keys := t.keys.Load(); keys != nil {
+		keys.remove(key, slot, t.slots)
+	}
+}
+
+// reorder returns the children for the caller to permute.
+func (b *body) reorder() []*Pair {
+	t := b.needTable()
+	t.closeHoles()
+	return t.slots
+}
+
+// closeHoles renumbers the slots.
+func (t *table) closeHoles() {
+	if t.holes > 0 {
+		kept := make([]*Pair, 0, len(t.slots)-t.holes)
+		for _, p := range t.slots {
+			if p != nil {
+				kept = append(kept, p)
+			}
+		}
+		t.slots, t.holes, t.live = kept, 0, nil
+	}
+	t.keys.Store(nil)
+	t.searches.Store(0)
+}

@@ -1,0 +1,171 @@
+package ast
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/machjson/machjson/internal/scan"
+)
+
+func (n *Node) isBlank() bool { return n != nil && (n.kind == kindNone || n.kind == kindNull) }
+
+// Set stores node under key in an object, at the end if the key is new, and reports whether the
+// key existed. A null or zero n becomes an object.
+func (n *Node) Set(key string, node Node) (bool, error) {
+	if err := node.Check(); err != nil {
+		return false, err
+	}
+	if n.isBlank() {
+		*n = NewObject(nil)
+	}
+	b, err := n.container(kindObject)
+	if err != nil {
+		return false, err
+	}
+	p, _, err := b.find(key)
+	if err != nil {
+		return false, err
+	}
+	if p == nil {
+		b.add(Pair{Key: key, Value: node})
+		return false, nil
+	}
+	existed := p.Value.Exists()
+	p.Value = node
+	return existed, nil
+}
+
+// SetAny is [Node.Set] with [NewAny].
+func (n *Node) SetAny(key string, val any) (bool, error) { return n.Set(key, NewAny(val)) }
+
+// SetByIndex replaces a child of an array or an object, and returns true, or [ErrNotExist].
+// With index 0, a null or zero n becomes an array and the result is false.
+func (n *Node) SetByIndex(index int, node Node) (bool, error) {
+	if err := node.Check(); err != nil {
+		return false, err
+	}
+	if n.isBlank() && index == 0 {
+		return false, n.Add(node)
+	}
+	child := n.Index(index)
+	if err := child.Check(); err != nil {
+		return false, err
+	}
+	*child = node
+	return true, nil
+}
+
+// SetAnyByIndex is [Node.SetByIndex] with [NewAny].
+func (n *Node) SetAnyByIndex(index int, val any) (bool, error) {
+	return n.SetByIndex(index, NewAny(val))
+}
+
+// Add appends node to an array. A null or zero n becomes an array.
+func (n *Node) Add(node Node) error {
+	if err := node.Check(); err != nil {
+		return err
+	}
+	if n.isBlank() {
+		*n = NewArray(nil)
+	}
+	b, err := completed(n.container(kindArray))
+	if err == nil {
+		b.add(Pair{Value: node})
+	}
+	return err
+}
+
+// AddAny is [Node.Add] with [NewAny].
+func (n *Node) AddAny(val any) error { return n.Add(NewAny(val)) }
+
+// Unset removes the first member of an object with the given key, and reports whether there was one.
+func (n *Node) Unset(key string) (bool, error) {
+	b, err := completed(n.container(kindObject))
+	if err != nil {
+		return false, err
+	}
+	p, slot, err := b.find(key)
+	if p == nil {
+		return false, err
+	}
+	b.remove(slot)
+	return p.Value.Exists(), nil
+}
+
+// UnsetByIndex removes a child of an array or an object, and returns true, or [ErrNotExist].
+// The later children move up.
+func (n *Node) UnsetByIndex(index int) (bool, error) {
+	b, err := completed(n.anyContainer())
+	if err != nil {
+		return false, err
+	}
+	if index < 0 || index >= b.len() {
+		return false, ErrNotExist
+	}
+	b.remove(b.table.slotOf(index))
+	return true, nil
+}
+
+// Pop removes the last child of an array or an object, if it has one.
+func (n *Node) Pop() error {
+	b, err := completed(n.anyContainer())
+	if err == nil && b.len() > 0 {
+		b.remove(b.table.slotOf(b.len() - 1))
+	}
+	return err
+}
+
+// Move gives the element of an array at index src the index dst, and shifts those in between.
+// An index out of range gives [ErrNotExist].
+func (n *Node) Move(dst, src int) error {
+	b, err := completed(n.container(kindArray))
+	if err != nil {
+		return err
+	}
+	if min(dst, src) < 0 || max(dst, src) >= b.len() {
+		return ErrNotExist
+	}
+	order := b.reorder()
+	moved := order[src]
+	if src < dst {
+		copy(order[src:dst], order[src+1:])
+	} else {
+		copy(order[dst+1:], order[dst:src])
+	}
+	order[dst] = moved
+	return nil
+}
+
+// SortKeys sorts the members of an object by key, and keeps duplicates in order. In an array it
+// sorts the outermost objects. With recurse it sorts the objects at every depth.
+func (n *Node) SortKeys(recurse bool) error { return n.sortKeys(recurse, 0) }
+
+func (n *Node) sortKeys(recurse bool, depth int) error {
+	if err := n.Load(); err != nil || !n.kind.isContainer() {
+		return err
+	}
+	if depth >= scan.MaxDepth {
+		return errTooDeep
+	}
+	b := n.children()
+	if n.kind == kindObject {
+		if !b.isSorted() {
+			slices.SortStableFunc(b.reorder(), func(x, y *Pair) int { return strings.Compare(x.Key, y.Key) })
+		}
+		if !recurse {
+			return nil
+		}
+	}
+	return b.each(func(p *Pair) error { return p.Value.sortKeys(recurse, depth+1) })
+}
+
+func (b *body) isSorted() bool {
+	last := ""
+	for p, slot, _ := b.next(0); p != nil; p, slot, _ = b.next(slot + 1) {
+		if p.Key < last {
+			return false
+		}
+		last = p.Key
+	}
+	return true
+}

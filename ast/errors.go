@@ -1,0 +1,68 @@
+package ast
+
+import (
+	"errors"
+	"strconv"
+
+	"github.com/machjson/machjson/internal/excerpt"
+	"github.com/machjson/machjson/internal/locate"
+	"github.com/machjson/machjson/internal/scan"
+)
+
+// These errors are never wrapped, so they can be compared with ==.
+var (
+	// ErrNotExist means that a key or an index is absent.
+	ErrNotExist = errors.New("value not exists")
+	// ErrUnsupportType means that an operation does not suit the type of the node.
+	ErrUnsupportType = errors.New("unsupported type")
+)
+
+var errTooDeep = errors.New("node is nested more than " + strconv.Itoa(scan.MaxDepth) + " levels deep, or contains itself")
+
+// errorCode classifies a syntax error. Zero means none.
+type errorCode scan.Code
+
+// Message describes the class of error.
+func (c errorCode) Message() string { return scan.Code(c).Message() }
+
+func (c errorCode) Error() string { return "json: error when parsing input: " + c.Message() }
+
+// A SyntaxError reports bad JSON text, or a path that runs into the wrong kind of value.
+// It is returned by value.
+type SyntaxError struct {
+	Pos  int       // the offset in Src, from 0
+	Src  string    // the text that was being read
+	Code errorCode // the class of error
+	Msg  string    // if not empty, replaces the message of Code
+}
+
+func syntaxError(src string, pos int, code scan.Code) error {
+	return SyntaxError{Pos: pos, Src: src, Code: errorCode(code)}
+}
+
+func faultError(src string, f locate.Fault) error {
+	switch f.Kind {
+	case locate.Missing:
+		return ErrNotExist
+	case locate.Syntax:
+		return syntaxError(src, f.Pos, f.Code)
+	default:
+		return SyntaxError{Pos: f.Pos, Src: src, Code: errorCode(f.Code), Msg: f.Message()}
+	}
+}
+
+// Error returns the description in Go's quotes, on one line.
+func (e SyntaxError) Error() string { return strconv.Quote(e.Description()) }
+
+// Description returns the position, the message and an excerpt of Src with a caret under it.
+func (e SyntaxError) Description() string {
+	return "Syntax error " + excerpt.Describe(e.Src, e.Pos, e.Message())
+}
+
+// Message says what is wrong, without the place.
+func (e SyntaxError) Message() string {
+	if e.Msg != "" {
+		return e.Msg
+	}
+	return e.Code.Message()
+}

@@ -1,0 +1,236 @@
+package ast
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"reflect"
+	"strconv"
+
+	"github.com/machjson/machjson/internal/number"
+	"github.com/machjson/machjson/internal/scan"
+	"github.com/machjson/machjson/internal/view"
+)
+
+// A scalar is the common form of every node that converts to a bool, a number or a string.
+type scalar struct {
+	kind kind
+	text string // of a string or a number
+	from origin
+}
+
+// origin tells Go's numbers apart for the strict conversions.
+type origin uint8
+
+const (
+	fromJSON origin = iota
+	fromInteger
+	fromFloat
+	fromNumber // a json.Number
+)
+
+func (n *Node) stringValue() (string, error) {
+	if !n.isRaw() {
+		return n.text, nil
+	}
+	end, flags, code := scan.String(view.Bytes(n.text), 0)
+	if code != scan.OK {
+		return "", syntaxError(n.text, end, code)
+	}
+	return unquoted(n.text[1:end-1], flags), nil
+}
+
+func (n *Node) scalar() (scalar, error) {
+	if err := n.Check(); err != nil {
+		return scalar{}, err
+	}
+	switch n.kind {
+	case kindNull, kindTrue, kindFalse, kindNumber:
+		return scalar{kind: n.kind, text: n.text}, nil
+	case kindString:
+		text, err := n.stringValue()
+		return scalar{kind: kindString, text: text}, err
+	case kindAny:
+		return scalarOf(n.body.extra)
+	default:
+		return scalar{}, ErrUnsupportType
+	}
+}
+
+func scalarOf(v any) (scalar, error) {
+	switch v := v.(type) {
+	case bool:
+		return scalar{kind: NewBool(v).kind}, nil
+	case string:
+		return scalar{kind: kindString, text: v}, nil
+	case json.Number:
+		return scalar{kindNumber, string(v), fromNumber}, nil
+	case int, int8, int16, int32, int64:
+		return scalar{kindNumber, strconv.FormatInt(reflect.ValueOf(v).Int(), 10), fromInteger}, nil
+	case uint, uint8, uint16, uint32, uint64:
+		return scalar{kindNumber, strconv.FormatUint(reflect.ValueOf(v).Uint(), 10), fromInteger}, nil
+	case float32:
+		return scalar{kindNumber, strconv.FormatFloat(float64(v), 'g', -1, 32), fromFloat}, nil
+	case float64:
+		return scalar{kindNumber, strconv.FormatFloat(v, 'g', -1, 64), fromFloat}, nil
+	}
+	return scalar{}, ErrUnsupportType
+}
+
+// numeral returns the text that stands for the node as a number.
+func (n *Node) numeral() (string, error) {
+	s, err := n.scalar()
+	switch s.kind {
+	case kindTrue:
+		return "1", nil
+	case kindFalse, kindNull:
+		return "0", nil
+	default:
+		return s.text, err
+	}
+}
+
+// strictNumeral returns the text of a JSON number, or of a Go number of an accepted origin.
+func (n *Node) strictNumeral(accepted, alsoAccepted origin) (string, error) {
+	s, err := n.scalar()
+	if err == nil && (s.kind != kindNumber || s.from != fromJSON && s.from != accepted && s.from != alsoAccepted) {
+		err = ErrUnsupportType
+	}
+	return s.text, err
+}
+
+// parseFloat accepts what strconv does, and is faster on JSON's own numbers.
+func parseFloat(text string) (float64, error) {
+	if v, end, status := number.ParseFloat64(view.Bytes(text), 0); status == number.OK && end == len(text) {
+		return v, nil
+	}
+	return orZero(strconv.ParseFloat(text, 64))
+}
+
+func orZero[T any](v T, err error) (T, error) {
+	if err != nil {
+		var zero T
+		return zero, err
+	}
+	return v, nil
+}
+
+// Bool converts a scalar: a number is true unless it is zero, a string is read by
+// [strconv.ParseBool], and null is false.
+func (n *Node) Bool() (bool, error) {
+	s, err := n.scalar()
+	switch {
+	case err != nil:
+		return false, err
+	case s.kind == kindString:
+		return strconv.ParseBool(s.text)
+	case s.kind == kindNumber:
+		f, err := parseFloat(s.text)
+		return f != 0, err
+	}
+	return s.kind == kindTrue, nil
+}
+
+// StrictBool returns true or false, and [ErrUnsupportType] for any other value.
+func (n *Node) StrictBool() (bool, error) {
+	s, err := n.scalar()
+	if err == nil && s.kind != kindTrue && s.kind != kindFalse {
+		err = ErrUnsupportType
+	}
+	return s.kind == kindTrue, err
+}
+
+// Int64 converts a scalar: a fraction is cut off, a string is parsed, true is 1, and false and
+// null are 0. A value outside the range of int64 is an error.
+func (n *Node) Int64() (int64, error) {
+	text, err := n.numeral()
+	if err != nil {
+		return 0, err
+	}
+	if v, end, status := number.ParseInt(view.Bytes(text), 0); status == number.OK && end == len(text) {
+		return v, nil
+	} else if status == number.NotInteger {
+		return truncate(text)
+	}
+	v, err := strconv.ParseInt(text, 10, 64)
+	if err == nil || errors.Is(err, strconv.ErrRange) {
+		return orZero(v, err)
+	}
+	return truncate(text)
+}
+
+func truncate(text string) (int64, error) {
+	f, err := parseFloat(text)
+	if err == nil && (f < math.MinInt64 || f >= -math.MinInt64 || math.IsNaN(f)) {
+		return 0, &strconv.NumError{Func: "ParseInt", Num: text, Err: strconv.ErrRange}
+	}
+	return int64(f), err
+}
+
+// StrictInt64 returns a number that is written as an integer.
+func (n *Node) StrictInt64() (int64, error) {
+	text, err := n.strictNumeral(fromInteger, fromNumber)
+	if err != nil {
+		return 0, err
+	}
+	return orZero(strconv.ParseInt(text, 10, 64))
+}
+
+// Float64 converts a scalar: a string is parsed, true is 1, and false and null are 0.
+func (n *Node) Float64() (float64, error) { return n.float(n.numeral()) }
+
+// StrictFloat64 returns a number, and [ErrUnsupportType] for any other value.
+func (n *Node) StrictFloat64() (float64, error) {
+	return n.float(n.strictNumeral(fromFloat, fromFloat))
+}
+
+func (n *Node) float(text string, err error) (float64, error) {
+	if err != nil {
+		return 0, err
+	}
+	if n.kind == kindAny {
+		if f, ok := n.body.extra.(float32); ok { // its shortest text names another float64
+			return float64(f), nil
+		}
+	}
+	return parseFloat(text)
+}
+
+// Number converts a scalar: a string must hold a number, true is 1, and false and null are 0.
+func (n *Node) Number() (json.Number, error) {
+	s, err := n.scalar()
+	if err != nil || s.kind != kindString {
+		text, err := n.numeral()
+		return json.Number(text), err
+	}
+	_, err = parseFloat(s.text)
+	return orZero(json.Number(s.text), err)
+}
+
+// StrictNumber returns a number as it is written, and [ErrUnsupportType] for any other value.
+func (n *Node) StrictNumber() (json.Number, error) {
+	text, err := n.strictNumeral(fromNumber, fromNumber)
+	return orZero(json.Number(text), err)
+}
+
+// String converts a scalar: a number, true and false give their text, and null gives "".
+func (n *Node) String() (string, error) {
+	s, err := n.scalar()
+	switch s.kind {
+	case kindTrue, kindFalse:
+		return strconv.FormatBool(s.kind == kindTrue), nil
+	case kindNull:
+		return "", nil
+	default:
+		return s.text, err
+	}
+}
+
+// StrictString returns a string, and [ErrUnsupportType] for any other value.
+func (n *Node) StrictString() (string, error) {
+	s, err := n.scalar()
+	if err == nil && s.kind != kindString {
+		return "", ErrUnsupportType
+	}
+	return s.text, err
+}

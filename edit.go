@@ -1,0 +1,69 @@
+package machjson
+
+import (
+	"errors"
+
+	"github.com/machjson/machjson/ast"
+	"github.com/machjson/machjson/internal/locate"
+	"github.com/machjson/machjson/internal/scan"
+)
+
+// SetRaw returns a new document with the JSON text raw at path; the rest of doc keeps its
+// spelling. Both doc and raw are validated, and an error in either is an [ast.SyntaxError].
+//
+// Missing keys are created, and null gives way to a new container. An index equal to the length
+// of its array appends; a larger one gives [ast.ErrNotExist]. Every duplicate of a key is set.
+func SetRaw(doc, raw []byte, path ...any) ([]byte, error) {
+	if err := locate.CheckPath(path); err != nil {
+		return nil, err
+	}
+	start := scan.SkipSpace(raw, 0)
+	end, code := scan.Value(raw, start, len(path))
+	if rest := scan.SkipSpace(raw, end); code == scan.OK && rest < len(raw) {
+		end, code = rest, scan.Trailing
+	}
+	if code != scan.OK {
+		return nil, editError(raw, locate.Fault{Kind: locate.Syntax, Code: code, Pos: end})
+	}
+	out, fault := locate.Set(doc, raw[start:end], path)
+	return out, editError(doc, fault)
+}
+
+// Set is [SetRaw] with what [Marshal] makes of v.
+func Set(doc []byte, v any, path ...any) ([]byte, error) {
+	raw, err := Marshal(v)
+	if err != nil {
+		return nil, err
+	}
+	return SetRaw(doc, raw, path...)
+}
+
+// Delete returns a new document without the member or element at path, and without any
+// duplicates of that key. If the path leads to nothing, the copy is unchanged. Invalid text, or
+// a step into the wrong kind of value, gives an [ast.SyntaxError].
+func Delete(doc []byte, path ...any) ([]byte, error) {
+	if len(path) == 0 {
+		return nil, errors.New("path is empty, and a document cannot be deleted from itself")
+	}
+	if err := locate.CheckPath(path); err != nil {
+		return nil, err
+	}
+	out, fault := locate.Delete(doc, path)
+	return out, editError(doc, fault)
+}
+
+func editError(src []byte, f locate.Fault) error {
+	switch f.Kind {
+	case locate.None:
+		return nil
+	case locate.Missing:
+		return ast.ErrNotExist
+	default:
+		err := ast.SyntaxError{Pos: f.Pos, Src: string(src), Msg: f.Message()}
+		setCode(&err.Code, f.Code)
+		return err
+	}
+}
+
+// setCode converts to a type that package ast does not export.
+func setCode[T ~uint8](dst *T, code scan.Code) { *dst = T(code) }
