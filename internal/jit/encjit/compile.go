@@ -1,8 +1,196 @@
 package encjit
 
-import "github.com/machjson/machjson/internal/plan/encplan"
+import (
+	"reflect"
+	"slices"
 
-const maxInlineCost = 20
+	"github.com/machjson/machjson/internal/jit"
+	"github.com/machjson/machjson/internal/jit/x86"
+	"github.com/machjson/machjson/internal/plan/encplan"
+)
 
-// Compile returns the code for n. No node has any yet.
-func Compile(*encplan.Node) *encplan.Code { return new(encplan.Code) }
+const (
+	// maxInlineCost is the number of values up to which a struct is written where it is used.
+	maxInlineCost = 20
+
+	// maxOpen is how many pointers and loops a routine nests before it calls another. An embedded
+	// pointer and the call itself take a frame each on top of these.
+	maxOpen = routineFrames - 2
+
+	// maxValues bounds the time that one compilation takes. The routines beyond it are left to
+	// Go, which compiles them apart if they prove hot.
+	maxValues = 2500
+
+	// maxSize keeps every offset within an instruction's 32 bits.
+	maxSize = 1 << 30
+)
+
+// A compiler translates one root node and what it reaches.
+type compiler struct {
+	x86.Assembler
+
+	routines map[*encplan.Node]x86.Label
+	queue    []*encplan.Node
+	helpers  [helperCount]x86.Label
+	leave    x86.Label
+	sites    []encplan.Site
+	symbols  []jit.Symbol
+	values   int
+
+	// The state of the routine being written.
+	rare    []func() // code for unusual cases, placed after it
+	pending []byte   // literal text that is not stored yet
+	written int      // at most this many bytes, pending included, lie beyond the limit
+	open    int      // pointers and loops
+	depth   int      // the sum of Node.Depth over the open values
+}
+
+// Compile returns the code for n. It has no entry if machine code would gain nothing, or if the
+// system refuses it.
+func Compile(n *encplan.Node) *encplan.Code {
+	if !jit.Supported || !isWorthCompiling(n) {
+		return new(encplan.Code)
+	}
+	c := compiler{routines: map[*encplan.Node]x86.Label{}}
+	c.Grow(8 << 10)
+	c.symbol("entry")
+	finish := c.entryAndExit()
+	start := c.routineFor(n)
+	for i := 0; i < len(c.queue); i++ {
+		c.routine(c.queue[i])
+	}
+	c.usedHelpers()
+	base, err := jit.Install("encode "+n.Type.String(), c.Link(), c.symbols)
+	if err != nil {
+		return new(encplan.Code) // jit.Status tells why
+	}
+	return &encplan.Code{
+		Entry:  base,
+		Start:  base + uintptr(c.Offset(start)),
+		Finish: base + uintptr(c.Offset(finish)),
+		Sites:  c.sites,
+	}
+}
+
+// isWorthCompiling reports whether the code for n would do more than hand n back to Go.
+func isWorthCompiling(n *encplan.Node) bool {
+	if n.Kind == encplan.Pointer {
+		n = n.Elem
+	}
+	return !isDeclined(n) && (n.Kind >= encplan.Any || n.Kind == encplan.Bytes)
+}
+
+// isDeclined reports whether a value that holds others is left to the portable engine.
+func isDeclined(n *encplan.Node) bool {
+	for i := range n.Fields {
+		// An embedded pointer can lead to a struct of any size.
+		if f := &n.Fields[i]; len(f.Via) > 0 && max(f.Offset, slices.Max(f.Via)) >= maxSize {
+			return true
+		}
+	}
+	return n.Size >= maxSize || n.Elem != nil && n.Elem.Size >= maxSize ||
+		n.Kind == encplan.Map && n.HasExtendedKey()
+}
+
+func (c *compiler) symbol(name string) {
+	c.symbols = append(c.symbols, jit.Symbol{Name: name, Offset: c.Len()})
+}
+
+func (c *compiler) routineFor(n *encplan.Node) x86.Label {
+	label, ok := c.routines[n]
+	if !ok {
+		label = c.NewLabel()
+		c.routines[n], c.queue = label, append(c.queue, n)
+	}
+	return label
+}
+
+// routine writes the code that call jumps to: it encodes the value at regValue.
+func (c *compiler) routine(n *encplan.Node) {
+	c.Align(16)
+	c.symbol(n.Type.String())
+	c.Bind(c.routines[n])
+	c.written = handover
+	handBack := func() {
+		c.exitAt(NeedSubtree, encplan.Site{Node: n}, current)
+		c.JmpTo(frameCursor)
+	}
+	if c.values >= maxValues {
+		handBack()
+		return
+	}
+	c.Cmp(regTop, stateTopLimit)
+	c.J(x86.Above, c.rarely(handBack))
+	if n.Kind == encplan.Any {
+		c.anyRoutine(n)
+	} else {
+		c.container(n, current)
+	}
+	c.prepareHandover()
+	c.JmpTo(frameCursor)
+	for i := 0; i < len(c.rare); i++ {
+		c.rare[i]()
+	}
+	c.rare = c.rare[:0]
+}
+
+// call encodes the value at p with n's routine. It jumps there and back, because the goroutine's
+// stack does not survive an exit.
+func (c *compiler) call(n *encplan.Node, p place) {
+	c.flush()
+	c.push(p)
+	c.prepareHandover()
+	back := c.NewLabel()
+	c.Lea(x86.AX, x86.AtLabel(back))
+	c.Mov(frameCursor, x86.AX)
+	if c.depth > 0 {
+		c.Add(stateDepth, x86.Imm(c.depth))
+	}
+	c.Jmp(c.routineFor(n))
+	c.Bind(back)
+	if c.depth > 0 {
+		c.Sub(stateDepth, x86.Imm(c.depth))
+	}
+	c.pop()
+	c.written = handover
+}
+
+// push opens a frame and makes p the current value.
+func (c *compiler) push(p place) {
+	c.Mov(frameOuter.Plus(frameSize), regValue)
+	c.Add(regTop, x86.Imm(frameSize))
+	if p != current {
+		c.Lea(regValue, p.at(0))
+	}
+}
+
+func (c *compiler) pop() {
+	c.Mov(regValue, frameOuter)
+	c.Sub(regTop, x86.Imm(frameSize))
+}
+
+// rarely returns the label of code that is written after the routine, out of the usual path.
+func (c *compiler) rarely(emit func()) x86.Label {
+	label, depth := c.NewLabel(), c.depth
+	c.rare = append(c.rare, func() {
+		c.Bind(label)
+		c.depth = depth
+		emit()
+		c.depth = 0
+	})
+	return label
+}
+
+// remainingAfter subtracts from budget the number of values in n, and stops once it is negative.
+func remainingAfter(n *encplan.Node, budget int) int {
+	budget--
+	if budget >= 0 && n.Elem != nil {
+		return remainingAfter(n.Elem, budget)
+	}
+	for i := 0; i < len(n.Fields) && budget >= 0; i++ {
+		budget = remainingAfter(n.Fields[i].Node, budget)
+	}
+	return budget
+}
+
+func planOf[T any]() *encplan.Node { return encplan.For(reflect.TypeFor[T](), 0) }

@@ -1,0 +1,154 @@
+package encjit
+
+import (
+	"github.com/machjson/machjson/internal/jit/x86"
+	"github.com/machjson/machjson/internal/plan/encplan"
+)
+
+// manyOptional is the number of optional fields from which testing them counts as work towards
+// the next yield, since they may write nothing.
+const manyOptional = 32
+
+// structure writes a struct. Until a field is sure to have been written, commas follow their
+// members, and a last one is taken back. After that, they precede them.
+func (c *compiler) structure(n *encplan.Node, p place) {
+	if p.base != regValue {
+		c.push(p)
+		c.structure(n, current)
+		c.pop()
+		return
+	}
+	c.depth += n.Depth
+	c.literal("{")
+	before, after, optional := "", ",", 0
+	for i := range n.Fields {
+		f := &n.Fields[i]
+		if f.Omit == encplan.Always {
+			continue
+		}
+		c.need(min(len(f.Name), maxLiteral) + len(`,"":`) + scalarRoom)
+		if f.Omit == encplan.Never && f.ZeroTest == encplan.NoZeroTest && len(f.Via) == 0 {
+			c.key(f, before)
+			c.value(f.Node, place{regValue, p.offset + int(f.Offset)})
+			before, after = ",", ""
+		} else {
+			c.promotedField(f, p, before, after)
+			optional++
+		}
+	}
+	if optional >= manyOptional {
+		c.Sub(regLimit, x86.Imm(optional/4))
+	}
+	if after != "" && optional > 0 {
+		c.dropComma()
+	}
+	c.literal("}")
+	c.depth -= n.Depth
+}
+
+// dropComma takes back the last byte if it is a comma. A branch keeps the load off the chain of
+// instructions that advance the output.
+func (c *compiler) dropComma() {
+	done := c.NewLabel()
+	c.Cmp8(out(-1), x86.Imm(','))
+	c.J(x86.NotEqual, c.rarely(func() { c.Jmp(done) }))
+	c.Sub(regOut, x86.Imm(1))
+	c.Bind(done)
+}
+
+func hasLiteralKey(f *encplan.Field) bool { return f.Verbatim && len(f.Name) <= maxLiteral }
+
+func (c *compiler) key(f *encplan.Field, before string) {
+	c.literal(before)
+	if hasLiteralKey(f) {
+		c.literal(`"`)
+		c.literal(f.Name)
+		c.literal(`":`)
+		return
+	}
+	c.Lea(regArg, c.Const(f.Name))
+	c.Mov(regLength, x86.Imm(len(f.Name)))
+	c.loadedString()
+	c.literal(":")
+}
+
+// promotedField writes a field of the struct at p that may be left out, perhaps because an
+// embedded pointer on the way to it is nil.
+func (c *compiler) promotedField(f *encplan.Field, p place, before, after string) {
+	c.flush()
+	if len(f.Via) == 0 {
+		c.optionalField(f, place{regValue, p.offset + int(f.Offset)}, before, after)
+		return
+	}
+	skip, written := c.NewLabel(), c.written
+	for _, offset := range f.Via {
+		c.Mov(regArg, p.at(int(offset)))
+		c.Test(regArg, regArg)
+		c.J(x86.Zero, skip)
+		p = argument
+	}
+	c.push(p)
+	c.open++
+	c.optionalField(f, place{regValue, int(f.Offset)}, before, after)
+	c.open--
+	c.pop()
+	c.join(skip, written)
+}
+
+// optionalField writes the field at p, unless its tests omit it.
+func (c *compiler) optionalField(f *encplan.Field, p place, before, after string) {
+	skip, written, n := c.NewLabel(), c.written, f.Node
+	// Where the test finds out what the value needs to know, the two are fused.
+	fused := f.ZeroTest == encplan.NoZeroTest && hasLiteralKey(f) && c.open < maxOpen && !isDeclined(n)
+	switch {
+	case fused && f.Omit == encplan.IfNil && n.Kind == encplan.Pointer:
+		c.Mov(regArg, p.at(0))
+		c.Test(regArg, regArg)
+		c.J(x86.Zero, skip)
+		c.key(f, before)
+		c.target(n)
+	case fused && f.Omit == encplan.IfEmptyMap && n.Kind == encplan.Map:
+		c.gather(n, p, skip, skip)
+		c.key(f, before)
+		c.literal("{")
+		c.members(n)
+	default:
+		c.omitTest(f, p, skip)
+		c.key(f, before)
+		c.value(n, p)
+	}
+	c.literal(after)
+	c.join(skip, written)
+}
+
+// omitTest jumps to skip if the field at p is to be left out.
+func (c *compiler) omitTest(f *encplan.Field, p place, skip x86.Label) {
+	const zero = x86.Imm(0)
+	switch f.Omit {
+	case encplan.IfZero8:
+		c.Cmp8(p.at(0), zero)
+	case encplan.IfZero16:
+		c.Cmp16(p.at(0), zero)
+	case encplan.IfZero32:
+		c.Cmp32(p.at(0), zero)
+	case encplan.IfZero64, encplan.IfNil, encplan.IfEmptyMap:
+		c.Cmp(p.at(0), zero)
+	case encplan.IfNoLength:
+		c.Cmp(p.at(secondWord), zero)
+	case encplan.IfZeroFloat32:
+		c.Mov32(x86.AX, p.at(0))
+		c.Add32(x86.AX, x86.AX) // drops the sign
+	case encplan.IfZeroFloat64:
+		c.Mov(x86.AX, p.at(0))
+		c.Add(x86.AX, x86.AX)
+	default:
+	}
+	if f.Omit != encplan.Never {
+		c.J(x86.Zero, skip)
+	}
+	if f.ZeroTest != encplan.NoZeroTest || f.Omit == encplan.IfEmptyMap {
+		c.exitAt(NeedOmitTest, encplan.Site{Field: f}, p)
+		c.Test(regLength, regLength)
+		c.J(x86.NotZero, skip)
+	}
+}
