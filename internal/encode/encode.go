@@ -7,11 +7,12 @@ package encode
 
 import (
 	"io"
-	"reflect"
 	"slices"
 	"sync"
 	"unsafe"
 
+	"github.com/machjson/machjson/internal/jit"
+	"github.com/machjson/machjson/internal/jit/encjit"
 	"github.com/machjson/machjson/internal/layout"
 	"github.com/machjson/machjson/internal/scan"
 )
@@ -20,19 +21,39 @@ import (
 // nothing has to be unwound.
 type encoder struct {
 	output
-	opts  Options
-	quote scan.QuoteFlags
-	root  any // gives the argument an address on the heap
+
+	opts     Options
+	quote    scan.QuoteFlags
+	flags    encjit.Flags
+	compiled bool // machine code may run
 
 	depth    int
 	visiting map[reference]struct{} // used only at great depth
 
+	roots    [1 << rootBits]rootType
 	maps     mapStack
-	machines machineStack
+	machines stack[encjit.Machine]
+	words    stack[unsafe.Pointer]
 
 	text     []byte // lent to AppendText
 	indented output
 }
+
+// A stack lends out heap memory that does not move, one T for each level of nesting.
+type stack[T any] struct {
+	all  []*T
+	open int
+}
+
+func (s *stack[T]) push() *T {
+	if s.open == len(s.all) {
+		s.all = append(s.all, new(T))
+	}
+	s.open++
+	return s.all[s.open-1]
+}
+
+func (s *stack[T]) pop() { s.open-- }
 
 var pool sync.Pool
 
@@ -44,33 +65,36 @@ func acquire(opts Options) *encoder {
 		}
 		e = new(encoder)
 	}
-	e.opts, e.quote = opts, opts.quoteFlags()
-	e.standardSizes = opts&exact != 0
+	if e.opts != opts {
+		e.opts, e.quote = opts, opts.quoteFlags()
+		e.flags = e.machineFlags()
+		e.standardSizes, e.indented.standardSizes = opts&exact != 0, opts&exact != 0
+	}
+	e.compiled = jit.Supported && jit.Current() != jit.Off
 	return e
 }
 
 // encode appends v to b, which e.output has handed out.
-func (e *encoder) encode(b []byte, v any) ([]byte, error) {
-	e.root = v
-	b, err := e.dynamic(b, v, unsafe.Pointer(&e.root))
-	e.root = nil
+func (e *encoder) encode(b []byte, root *rootType, v any) ([]byte, error) {
+	if v == nil {
+		return append(b, "null"...), nil
+	}
+	b, err := e.held(b, root.node, layout.Words(v).Data)
 	if e.maps.used > 0 {
 		e.maps.forget()
 	}
 	return b, err
 }
 
-func hintKey(v any) uintptr { return layout.TypeID(reflect.TypeOf(v)) }
-
 // Marshal returns the JSON for v in memory of its own.
 func Marshal(v any, opts Options) ([]byte, error) {
 	e := acquire(opts)
-	hint := e.hintFor(hintKey(v))
-	b, err := e.encode(e.beginOwned(hint), v)
+	root := e.rootFor(v)
+	b, err := e.encode(e.beginOwned(&root.compact), root, v)
 	if err != nil {
 		return nil, err
 	}
-	b = e.finishOwned(b, hint)
+	b = e.finishOwned(b, &root.compact)
 	pool.Put(e)
 	return b, nil
 }
@@ -79,7 +103,7 @@ func Marshal(v any, opts Options) ([]byte, error) {
 // error it returns dst.
 func Append(dst []byte, v any, opts Options) ([]byte, error) {
 	e := acquire(opts)
-	b, err := e.encode(e.beginAfter(dst), v)
+	b, err := e.encode(e.beginAfter(dst), e.rootFor(v), v)
 	if err != nil {
 		return dst, err
 	}
@@ -91,53 +115,48 @@ func Append(dst []byte, v any, opts Options) ([]byte, error) {
 // MarshalIndent is Marshal with indentation.
 func MarshalIndent(v any, opts Options, in Indentation) ([]byte, error) {
 	e := acquire(opts)
-	compact, err := e.transient(v, &in)
+	root := e.rootFor(v)
+	compact, err := e.indentable(root, v)
 	if err != nil {
 		return nil, err
 	}
-	hint := e.indented.hintFor(hintKey(v))
-	b := e.indented.beginOwned(hint)
-	b = e.indented.finishOwned(e.indent(b, compact, &in), hint)
+	b := scan.AppendIndented(e.indented.beginOwned(&root.indented), compact, in.Prefix, in.Indent)
+	b = e.indented.finishOwned(b, &root.indented)
 	pool.Put(e)
 	return b, nil
 }
 
-// transient returns the JSON for v in memory that is valid until e is used again. If the text is
-// to be indented, that is safe to do.
-func (e *encoder) transient(v any, in *Indentation) ([]byte, error) {
-	hint := e.hintFor(hintKey(v))
-	b, err := e.encode(e.beginTransient(hint), v)
+// indentable returns valid JSON for v, in memory that is valid until e is used again.
+func (e *encoder) indentable(root *rootType, v any) ([]byte, error) {
+	b, err := e.encode(e.beginTransient(&root.compact), root, v)
 	if err != nil {
 		return nil, err
 	}
-	b = e.finishTransient(b, hint)
-	if in != nil && e.opts&(NoValidateJSONMarshaler|NoQuoteTextMarshaler) != 0 && !scan.Valid(b) {
-		return nil, SyntaxError(b)
+	b = e.finishTransient(b, &root.compact)
+	if e.opts&(NoValidateJSONMarshaler|NoQuoteTextMarshaler) != 0 && !scan.Valid(b) {
+		return nil, syntaxError(b)
 	}
 	return b, nil
-}
-
-func (e *encoder) indent(b, compact []byte, in *Indentation) []byte {
-	e.indented.standardSizes = e.standardSizes
-	return scan.AppendIndented(b, compact, in.Prefix, in.Indent)
 }
 
 // Write writes the JSON for v and, unless opts says otherwise, a newline. It calls w once, or
 // not at all if v cannot be encoded. The zero Indentation means none.
 func Write(w io.Writer, v any, opts Options, in *Indentation) (valueErr, writeErr error) {
-	if in.Prefix == "" && in.Indent == "" {
-		in = nil
-	}
 	e := acquire(opts)
-	b, err := e.transient(v, in)
+	root := e.rootFor(v)
+	if in.Prefix == "" && in.Indent == "" {
+		b, err := e.encode(e.beginTransient(&root.compact), root, v)
+		if err != nil {
+			return err, nil
+		}
+		return nil, e.writeLast(w, e.finishTransient(b, &root.compact))
+	}
+	compact, err := e.indentable(root, v)
 	if err != nil {
 		return err, nil
 	}
-	if in != nil {
-		hint := e.indented.hintFor(hintKey(v))
-		b = e.indented.finishTransient(e.indent(e.indented.beginTransient(hint), b, in), hint)
-	}
-	return nil, e.writeLast(w, b)
+	b := scan.AppendIndented(e.indented.beginTransient(&root.indented), compact, in.Prefix, in.Indent)
+	return nil, e.writeLast(w, e.indented.finishTransient(b, &root.indented))
 }
 
 // WriteInPieces is Write without indentation for values of any size: it holds only about
@@ -145,7 +164,7 @@ func Write(w io.Writer, v any, opts Options, in *Indentation) (valueErr, writeEr
 // the start of the value.
 func WriteInPieces(w io.Writer, v any, opts Options) error {
 	e := acquire(opts)
-	b, err := e.encode(e.beginStream(w), v)
+	b, err := e.encode(e.beginStream(w), e.rootFor(v), v)
 	if err == nil {
 		err = e.finishStream()
 	}

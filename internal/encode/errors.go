@@ -77,8 +77,8 @@ func (e *encoder) foreignError(err error) error {
 	return err
 }
 
-// SyntaxError returns encoding/json's error for text that is not valid.
-func SyntaxError(text []byte) error {
+// syntaxError returns encoding/json's error for text that is not valid.
+func syntaxError(text []byte) error {
 	return firstError(json.Unmarshal(text, new(json.RawMessage)), errChanged)
 }
 

@@ -8,22 +8,11 @@ import (
 	"github.com/machjson/machjson/internal/scan"
 )
 
-// A machineStack holds one machine for each run of generated code that is under way.
-type machineStack struct {
-	all     []*encjit.Machine
-	running int
-}
-
-func (s *machineStack) push() *encjit.Machine {
-	if s.running == len(s.all) {
-		s.all = append(s.all, new(encjit.Machine))
-	}
-	s.running++
-	return s.all[s.running-1]
-}
-
 // fastest appends the value at p with machine code if there is any, or else the portable engine.
 func (e *encoder) fastest(b []byte, n *encplan.Node, p unsafe.Pointer) ([]byte, error) {
+	if !e.compiled {
+		return e.value(b, n, p)
+	}
 	if code := e.codeFor(n, callHeat); code != nil {
 		return e.run(b, code, p)
 	}
@@ -51,7 +40,7 @@ func (e *encoder) machineFlags() (f encjit.Flags) {
 // run appends the value at p with machine code, and does what that code cannot.
 func (e *encoder) run(b []byte, code *encplan.Code, p unsafe.Pointer) (_ []byte, err error) {
 	m, depth := e.machines.push(), e.depth
-	m.Start(code, p, e.machineFlags())
+	m.Start(code, p, e.flags)
 	for {
 		var exit encjit.Exit
 		if cap(b)-len(b) < maxReserve {
@@ -64,7 +53,7 @@ func (e *encoder) run(b []byte, code *encplan.Code, p unsafe.Pointer) (_ []byte,
 		e.maps.open, e.maps.place = m.OpenMaps, m.Place
 		if exit == encjit.Done {
 			m.Unpin()
-			e.machines.running--
+			e.machines.pop()
 			e.depth = depth
 			return b, nil
 		}
@@ -75,6 +64,10 @@ func (e *encoder) run(b []byte, code *encplan.Code, p unsafe.Pointer) (_ []byte,
 		case encjit.NeedRoom, encjit.NeedRoomForBytes: // also a chance to yield
 		case encjit.NeedString:
 			b = e.stringBody(b, m.Text())
+		case encjit.NeedTime:
+			if b, err = e.time(e.reserve(b, stepRoom), code.Sites[exit.Site()].Node, m.Argument()); err != nil {
+				return nil, err
+			}
 		default:
 			site := &code.Sites[exit.Site()]
 			e.depth = depth + m.Depth + site.Depth

@@ -29,7 +29,7 @@ type mapStack struct {
 type mapLevel struct {
 	stores  []*valueStore // the latest first
 	members []member      // as long as the most that this call has used
-	shape   *member       // keeps the shape in use alive, should its slot be taken
+	shape   *shape        // the one used last, which may not change while the level is open
 	keyText []byte
 
 	order  []uint64 // for sorting

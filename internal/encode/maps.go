@@ -35,7 +35,7 @@ func (e *encoder) mapValue(b []byte, n *encplan.Node, p unsafe.Pointer) ([]byte,
 		case encplan.String:
 			b = e.string(b, *(*string)(at))
 		case encplan.Any:
-			b, err = e.dynamic(b, *(*any)(at), at)
+			b, err = e.dynamic(b, *(*any)(at))
 		default:
 			b, err = e.value(b, n.Elem, at)
 		}
@@ -93,11 +93,9 @@ func gatherKnown[V any](e *encoder, n *encplan.Node, m map[string]V) ([]member, 
 	values := unsafe.Slice((*V)(base), count) // the store holds at least count values of type V
 	slot := e.maps.slotFor(count)
 	if slot != nil {
-		for _, shape := range &slot.shapes {
-			if len(shape) == count && lookUpAll(m, shape, values) {
-				slot.misses, level.shape = 0, unsafe.SliceData(shape)
-				return shape, base
-			}
+		if known := findShape(slot, m, values); known != nil {
+			level.shape = known
+			return known.members, base
 		}
 	}
 	members, i := level.memberRoom(count), 0
@@ -105,25 +103,12 @@ func gatherKnown[V any](e *encoder, n *encplan.Node, m map[string]V) ([]member, 
 		members[i], values[i] = newMember(key, i), value
 		i++
 	}
-	if learn := slot != nil && slot.missed(); learn {
-		slot.learn(level.sort(members))
+	if slot != nil && slot.missed() {
+		e.maps.learn(slot, level.sort(members))
 	} else if e.opts&SortMapKeys != 0 {
 		level.sort(members)
 	}
 	return members, base
-}
-
-// lookUpAll copies the value of each key in shape, and reports whether all were there. A map of
-// the same length then has exactly those keys.
-func lookUpAll[V any](m map[string]V, shape []member, values []V) bool {
-	for i := range shape {
-		value, ok := m[shape[i].Key]
-		if !ok {
-			return false
-		}
-		values[i] = value
-	}
-	return true
 }
 
 func (e *encoder) gatherByReflection(n *encplan.Node, m reflect.Value) ([]member, unsafe.Pointer, error) {

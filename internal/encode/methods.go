@@ -66,11 +66,8 @@ func (e *encoder) marshaled(b []byte, n *encplan.Node, text []byte) ([]byte, err
 		return e.verbatim(b, text), nil
 	}
 	b = e.reserve(b, len(text)+stepRoom)
-	// Most methods return a short string. If quoting its content changes nothing, it is valid.
-	if end := len(text) - 1; end > 0 && end < 64 && text[0] == '"' && text[end] == '"' {
-		if out := scan.AppendQuoted(b, view.String(text[1:end]), e.quote); len(out)-len(b) == len(text) {
-			return out, nil
-		}
+	if out, ok := appendShortJSON(b, text); ok {
+		return out, nil
 	}
 	if e.opts&CompactMarshaler == 0 {
 		if !scan.Valid(text) {
@@ -86,6 +83,21 @@ func (e *encoder) marshaled(b []byte, n *encplan.Node, text []byte) ([]byte, err
 		return escapeSeparators(b, out[len(b):]), nil
 	}
 	return out, nil
+}
+
+// appendShortJSON appends text if it is short, valid and the same under every option, as the
+// output of most methods is.
+func appendShortJSON(b, text []byte) ([]byte, bool) {
+	const shortJSON = 256
+	if end := len(text) - 1; end > 0 && text[0] == '"' && text[end] == '"' {
+		if out, ok := appendPlain(b, view.String(text[1:end])); ok {
+			return out, true
+		}
+	}
+	if len(text) <= shortJSON && isTight(text) && scan.Valid(text) {
+		return append(b, text...), true
+	}
+	return b, false
 }
 
 // verbatim appends text that is not ours to check.

@@ -36,7 +36,6 @@ type output struct {
 	streamErr error
 
 	standardSizes bool // ignore the option package
-	hints         [8]sizeHint
 }
 
 func (o *output) firstSize() int {
@@ -159,7 +158,7 @@ func (o *output) finishOwned(b []byte, hint *sizeHint) []byte {
 }
 
 func (o *output) beginTransient(hint *sizeHint) []byte {
-	if hint.expected+maxReserve <= o.limit() {
+	if hint.expected < inPlaceFrom || hint.expected+maxReserve <= o.limit() {
 		return o.begin(nil)
 	}
 	return o.beginOwned(hint)
@@ -190,18 +189,7 @@ func (o *output) finishStream() error {
 
 // A sizeHint predicts the size of a type's next result from the last two. One large result among
 // small ones does not raise it.
-type sizeHint struct {
-	key            uintptr
-	last, expected int
-}
-
-func (o *output) hintFor(key uintptr) *sizeHint {
-	hint := &o.hints[uint64(key)*0x9e3779b97f4a7c15>>61]
-	if hint.key != key {
-		*hint = sizeHint{key: key}
-	}
-	return hint
-}
+type sizeHint struct{ last, expected int }
 
 func (h *sizeHint) record(size int) {
 	smaller, larger := min(size, h.last), max(size, h.last)

@@ -2,16 +2,19 @@ package encode
 
 import (
 	"reflect"
+	"unsafe"
 
 	"github.com/machjson/machjson/internal/jit"
 	"github.com/machjson/machjson/internal/jit/encjit"
-	"github.com/machjson/machjson/internal/plan"
+	"github.com/machjson/machjson/internal/layout"
 	"github.com/machjson/machjson/internal/plan/encplan"
 )
 
 const (
 	// hotEnough is the output, in bytes, after which a type has repaid a typical compilation.
 	hotEnough = 256 << 10
+
+	rootBits = 4
 
 	// callHeat is what a call counts for beyond its output.
 	callHeat = 64
@@ -24,49 +27,70 @@ const (
 	machineDepth = cycleDepth - encjit.MaxDepth
 )
 
-// overrides holds the plans that Pretouch has changed.
-var overrides plan.Cache[encplan.Node]
+// A rootType is what an encoder remembers about a type that it was called with.
+type rootType struct {
+	word              unsafe.Pointer
+	node              *encplan.Node // nil for the nil interface
+	compact, indented sizeHint
+}
 
-func (e *encoder) planFor(t reflect.Type) *encplan.Node {
-	if e.opts&exact == 0 {
-		if n := overrides.Get(t, 0); n != nil {
-			return n
-		}
+func (e *encoder) rootFor(v any) *rootType {
+	word := layout.Words(v).Type
+	root := &e.roots[uint64(uintptr(word))*0x9e3779b97f4a7c15>>(64-rootBits)]
+	if root.word != word {
+		root.reset(v)
 	}
-	return encplan.For(t, 0)
+	return root
+}
+
+func (r *rootType) reset(v any) {
+	*r = rootType{word: layout.Words(v).Type}
+	if v != nil {
+		r.node = encplan.For(reflect.TypeOf(v), 0)
+	}
+}
+
+// inForce returns n, or what Pretouch has put in its place.
+func (e *encoder) inForce(n *encplan.Node) *encplan.Node {
+	if other := n.Replacement.Load(); other != nil && e.opts&exact == 0 {
+		return other
+	}
+	return n
 }
 
 // Pretouch plans and compiles t now. With onlyOmitNull, omitempty drops only nil from then on
 // whenever a value of type t is encoded without the Standard options.
 func Pretouch(t reflect.Type, onlyOmitNull bool) {
+	e := encoder{compiled: jit.Current() != jit.Off}
+	n := encplan.For(t, 0)
 	if onlyOmitNull {
-		overrides.Set(t, 0, encplan.For(t, encplan.OnlyOmitNull))
+		n.Replacement.Store(encplan.For(t, encplan.OnlyOmitNull))
 	}
-	var e encoder
-	e.codeFor(e.planFor(t), hotEnough)
+	if n = e.inForce(n); n.Kind == encplan.Pointer {
+		n = n.Elem // as held does
+	}
+	e.codeFor(n, hotEnough)
 }
 
-// codeFor returns machine code for n, or nil if none should run. Without code, the node is
-// credited with the given work, and compiled if it has done enough.
-func (e *encoder) codeFor(n *encplan.Node, work int) *encplan.Code {
-	mode := jit.Current()
-	if !jit.Supported || mode == jit.Off || e.depth >= machineDepth {
-		return nil
+// readyCode returns the machine code for n if there is some and it may run.
+func (e *encoder) readyCode(n *encplan.Node) *encplan.Code {
+	if code := n.Code.Load(); code != nil && code.Entry != 0 && e.depth < machineDepth && e.compiled {
+		return code
 	}
-	code := n.Code.Load()
-	if code == nil {
-		if mode == jit.Eager {
+	return nil
+}
+
+// codeFor credits n with the given work, compiles it if it has now done enough, and returns what
+// readyCode does.
+func (e *encoder) codeFor(n *encplan.Node, work int) *encplan.Code {
+	if e.compiled && n.Code.Load() == nil {
+		if jit.Current() == jit.Eager {
 			work = hotEnough
 		}
 		// Only the call that crosses the threshold compiles; the others carry on without.
-		if heat := n.Heat.Add(int64(work)); heat < hotEnough || heat-int64(work) >= hotEnough {
-			return nil
+		if heat := n.Heat.Add(int64(work)); heat >= hotEnough && heat-int64(work) < hotEnough {
+			n.Code.Store(encjit.Compile(n))
 		}
-		code = encjit.Compile(n)
-		n.Code.Store(code)
 	}
-	if code.Entry == 0 {
-		return nil
-	}
-	return code
+	return e.readyCode(n)
 }

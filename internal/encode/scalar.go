@@ -74,6 +74,13 @@ func (e *encoder) float(b []byte, n *encplan.Node, p unsafe.Pointer) ([]byte, er
 }
 
 func (e *encoder) string(b []byte, s string) []byte {
+	if out, ok := appendPlain(b, s); ok {
+		return out
+	}
+	return e.escapedString(b, s)
+}
+
+func (e *encoder) escapedString(b []byte, s string) []byte {
 	if len(s) > textPiece {
 		return append(e.stringBody(append(b, '"'), s), '"')
 	}

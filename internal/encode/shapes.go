@@ -1,31 +1,42 @@
 package encode
 
-import "strings"
+import (
+	"slices"
+	"unsafe"
 
-// A shape is the sorted key list of a map seen earlier. Maps at the same place in a document
-// mostly have the same keys, and looking those up is faster than ranging and sorting.
+	"github.com/machjson/machjson/internal/view"
+)
+
 const (
 	maxShapeKeys     = 64
 	maxShapeKeyBytes = 2 << 10
+	maxShapeMemory   = 512 << 10
 	shapeSlotBits    = 9
 
 	// mapsBeforeShapes spares short-lived encoders the cost of the table.
 	mapsBeforeShapes = 32
 
-	// maxBackoff bounds, as a power of two, how many misses in a row it takes to learn a shape.
-	maxBackoff = 8
+	// missesPerLesson keeps down the cost of keys that never repeat.
+	missesPerLesson = 8
 )
 
-type shapeTable struct {
-	slots *[1 << shapeSlotBits]shapeSlot
-	seen  int
+// A shape is the sorted key list of a map seen earlier. Maps at the same place in a document
+// mostly have the same keys, and looking those up is faster than ranging and sorting.
+type shape struct {
+	members []member
+	keys    []byte // a copy, because the map's own keys may point into a large input
 }
 
-// A shapeSlot holds the latest shapes for one place and length. A shape never changes.
+type shapeTable struct {
+	slots  *[1 << shapeSlotBits]shapeSlot
+	seen   int
+	memory int
+}
+
+// A shapeSlot holds shapes for one place and length, the one used last in front.
 type shapeSlot struct {
-	shapes  [3][]member
-	misses  uint16 // in a row
-	backoff uint8  // grows with each lesson, so that keys that never repeat cost little
+	shapes [4]*shape
+	misses uint
 }
 
 // newMember gives the member a place that tells it from most of its neighbours. Keys that begin
@@ -53,32 +64,71 @@ func (t *shapeTable) warm() bool {
 	return t.slots != nil
 }
 
-// missed records a miss, and reports whether it is time to learn another shape.
-func (s *shapeSlot) missed() bool {
-	if s.misses++; s.misses < 1<<s.backoff {
-		return false
+// findShape returns the shape that has exactly the keys of m, or nil. On success, values holds
+// the values of those keys.
+func findShape[V any](slot *shapeSlot, m map[string]V, values []V) *shape {
+candidates:
+	for way, candidate := range &slot.shapes {
+		if candidate == nil || len(candidate.members) != len(values) {
+			continue
+		}
+		for i := range values {
+			value, ok := m[candidate.members[i].Key]
+			if !ok {
+				continue candidates
+			}
+			values[i] = value
+		}
+		if way > 0 {
+			slot.moveToFront(way)
+		}
+		return candidate
 	}
-	s.misses, s.backoff = 0, min(s.backoff+1, maxBackoff)
-	return true
+	return nil
 }
 
-// learn remembers the keys of sorted. It copies them, because they may point into large inputs.
-func (s *shapeSlot) learn(sorted []member) {
+func (s *shapeSlot) moveToFront(way int) {
+	for ; way > 0; way-- {
+		s.shapes[way], s.shapes[way-1] = s.shapes[way-1], s.shapes[way]
+	}
+}
+
+// missed records a miss, and reports whether it is time to learn a shape.
+func (s *shapeSlot) missed() bool {
+	s.misses++
+	return s.misses%missesPerLesson == 1
+}
+
+// learn remembers the keys of sorted, in the memory of the slot's oldest shape.
+func (s *mapStack) learn(slot *shapeSlot, sorted []member) {
 	size := 0
 	for i := range sorted {
 		size += len(sorted[i].Key)
 	}
-	if size > maxShapeKeyBytes {
+	oldest := len(slot.shapes) - 1
+	if slot.shapes[oldest] == nil {
+		slot.shapes[oldest] = new(shape)
+	}
+	target := slot.shapes[oldest]
+	if size > maxShapeKeyBytes || s.open > keptLevels || s.isOpen(target) {
 		return
 	}
-	var keys strings.Builder
-	keys.Grow(size)
-	shape := make([]member, len(sorted))
+	s.shapes.memory -= target.memory()
+	target.members, target.keys = slices.Grow(target.members[:0], len(sorted)), slices.Grow(target.keys[:0], size)
 	for i := range sorted {
-		start := keys.Len()
-		keys.WriteString(sorted[i].Key)
-		shape[i] = newMember(keys.String()[start:], i)
+		start := len(target.keys)
+		target.keys = append(target.keys, sorted[i].Key...)
+		target.members = append(target.members, newMember(view.String(target.keys[start:]), i))
 	}
-	copy(s.shapes[1:], s.shapes[:])
-	s.shapes[0] = shape
+	slot.moveToFront(oldest)
+	if s.shapes.memory += target.memory(); s.shapes.memory > maxShapeMemory {
+		s.shapes = shapeTable{}
+	}
 }
+
+// isOpen reports whether a map around the current one may be using the shape.
+func (s *mapStack) isOpen(target *shape) bool {
+	return slices.ContainsFunc(s.levels[:s.open-1], func(l *mapLevel) bool { return l.shape == target })
+}
+
+func (s *shape) memory() int { return cap(s.members)*int(unsafe.Sizeof(member{})) + cap(s.keys) }

@@ -13,7 +13,11 @@ import (
 // first bytes in which the keys differ above an index, and compares strings only to break ties.
 func (l *mapLevel) sort(members []member) []member {
 	if len(members) <= 4 {
-		slices.SortFunc(members, compareKeys)
+		for i := 1; i < len(members); i++ {
+			for j := i; j > 0 && precedes(members[j].Key, members[j-1].Key); j-- {
+				members[j], members[j-1] = members[j-1], members[j]
+			}
+		}
 		return members
 	}
 	skip := commonPrefix(members)
@@ -38,6 +42,14 @@ func (l *mapLevel) sort(members []member) []member {
 		}
 	}
 	return members
+}
+
+// precedes is a < b without a call for keys whose first bytes differ.
+func precedes(a, b string) bool {
+	if a != "" && b != "" && a[0] != b[0] {
+		return a[0] < b[0]
+	}
+	return a < b
 }
 
 func compareKeys(a, b member) int { return strings.Compare(a.Key, b.Key) }

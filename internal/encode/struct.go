@@ -44,7 +44,11 @@ func (e *encoder) structure(b []byte, n *encplan.Node, base unsafe.Pointer) (_ [
 		b = b[:len(b)+int(f.KeyLen)]
 		switch f.Kind {
 		case encplan.String:
-			b = append(e.string(b, *(*string)(p)), ',')
+			var plain bool
+			if b, plain = appendPlain(b, *(*string)(p)); !plain {
+				b = e.escapedString(b, *(*string)(p))
+			}
+			b = append(b, ',')
 			continue
 		case encplan.Int64:
 			b = append(putInt(b, *(*int64)(p)), ',')

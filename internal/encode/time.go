@@ -1,6 +1,7 @@
 package encode
 
 import (
+	"encoding/binary"
 	"time"
 	"unsafe"
 
@@ -26,49 +27,49 @@ func (e *encoder) time(b []byte, n *encplan.Node, p unsafe.Pointer) ([]byte, err
 		return e.foreign(b, n, p)
 	}
 	text := (*[40]byte)(b[len(b) : len(b)+40])
-	copy(text[:], `"0000-00-00T00:00:00.`)
 	seconds := uint64(local - firstSecond)
 	year, month, day := civilDate(uint32(seconds / secondsPerDay))
 	clock := uint32(seconds % secondsPerDay)
-	putPair(text[1:], year/100)
-	putPair(text[3:], year%100)
-	putPair(text[6:], month)
-	putPair(text[9:], day)
-	putPair(text[12:], clock/3600)
-	putPair(text[15:], clock/60%60)
-	putPair(text[18:], clock%60)
-	end := 20
-	if nanos := uint32(t.Nanosecond()); nanos != 0 {
-		putPair(text[21:], nanos/1e7)
-		putPair(text[23:], nanos/1e5%100)
-		putPair(text[25:], nanos/1e3%100)
-		putPair(text[27:], nanos/10%100)
-		text[29] = byte('0' + nanos%10)
+	minutes := clock / 60
+	text[0] = '"'
+	putPairs(text[1:], "0000-00-", uint64(year/100)|uint64(year%100)<<16|uint64(month)<<40)
+	putPairs(text[9:], "00T00:00", uint64(day)|uint64(minutes/60)<<24|uint64(minutes%60)<<48)
+	putPairs(text[17:], `:00Z"   `, uint64(clock-60*minutes)<<8)
+	nanos := uint32(t.Nanosecond())
+	if nanos == 0 && offset == 0 {
+		return b[:len(b)+len(`"2006-01-02T15:04:05Z"`)], nil
+	}
+	end := len(`"2006-01-02T15:04:05`)
+	if nanos != 0 {
+		high, low := nanos/1e5, nanos%1e5/10
+		text[20], text[29] = '.', byte('0'+nanos%10)
+		putPairs(text[21:], "00000000", uint64(high/100)|uint64(high%100)<<16|uint64(low/100)<<32|uint64(low%100)<<48)
 		for end = 30; text[end-1] == '0'; {
 			end--
 		}
 	}
-	return appendZone(b[:len(b)+end], offset), nil
+	return b[:len(b)+end+putZone(text[end:], offset)], nil
 }
 
-// appendZone appends the zone offset, given in seconds, and the closing quote.
-func appendZone(b []byte, offset int) []byte {
+// putZone writes the zone offset, given in seconds, and the closing quote. It returns the length.
+func putZone(dst []byte, offset int) int {
 	if offset == 0 {
-		return append(b, `Z"`...)
+		return copy(dst, `Z"`)
 	}
-	b = append(b, `+00:00"`...)
-	zone := b[len(b)-7:]
+	minutes := uint64(max(offset, -offset) / 60)
+	putPairs(dst, `+00:00" `, minutes/60<<8|minutes%60<<32)
 	if offset < 0 {
-		zone[0], offset = '-', -offset
+		dst[0] = '-'
 	}
-	putPair(zone[1:], uint32(offset)/3600)
-	putPair(zone[4:], uint32(offset)/60%60)
-	return b
+	return len(`+07:00"`)
 }
 
-func putPair(dst []byte, v uint32) {
-	tens := v * 103 >> 10
-	dst[1], dst[0] = byte('0'+v-10*tens), byte('0'+tens)
+// putPairs writes the eight bytes of pattern with numbers below 100 added in as two digits each.
+// Each number lies in pairs at the byte where its digits begin.
+func putPairs(dst []byte, pattern string, pairs uint64) {
+	// Adding 127 to a byte sets its top bit unless it is zero, which marks where the tens belong.
+	tens := pairs * 103 >> 10 & ((pairs + 0x7f*ones) & topBits >> 7 * 0xf)
+	binary.LittleEndian.PutUint64(dst, binary.LittleEndian.Uint64([]byte(pattern))+tens+(pairs-10*tens)<<8)
 }
 
 // civilDate converts days since 0000-01-01 by the method of Neri and Schneider. It counts from

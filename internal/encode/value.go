@@ -41,7 +41,7 @@ func (e *encoder) value(b []byte, n *encplan.Node, p unsafe.Pointer) ([]byte, er
 	case encplan.Interface:
 		return e.methodInterface(b, n, p)
 	case encplan.Any:
-		return e.dynamic(b, *(*any)(p), p)
+		return e.dynamic(b, *(*any)(p))
 	case encplan.Pointer, encplan.Slice, encplan.Map:
 		if *(*unsafe.Pointer)(p) == nil { // the first word of all three
 			return e.null(b, n.Kind), nil
@@ -127,8 +127,8 @@ func (e *encoder) elements(b []byte, n *encplan.Node, p unsafe.Pointer, count in
 	return b, nil
 }
 
-// dynamic appends v, which was read from the interface at p.
-func (e *encoder) dynamic(b []byte, v any, p unsafe.Pointer) ([]byte, error) {
+// dynamic appends the content of an interface.
+func (e *encoder) dynamic(b []byte, v any) ([]byte, error) {
 	switch v := v.(type) {
 	case nil:
 		return append(b, "null"...), nil
@@ -142,17 +142,33 @@ func (e *encoder) dynamic(b []byte, v any, p unsafe.Pointer) ([]byte, error) {
 			return b[:len(b)+number.PutFloat64(numberRoom(b), v)], nil
 		}
 	}
-	n := e.planFor(reflect.TypeOf(v))
-	data := layout.Words(v).Data
+	return e.held(b, encplan.For(reflect.TypeOf(v), 0), layout.Words(v).Data)
+}
+
+// held appends the value of type n.Type for which an interface has the given data word.
+func (e *encoder) held(b []byte, n *encplan.Node, data unsafe.Pointer) (_ []byte, err error) {
+	n = e.inForce(n)
 	switch {
 	case !n.Direct:
-		return e.fastest(b, n, data)
-	case n.Kind == encplan.Pointer || n.Kind == encplan.Map:
-		// These are read once, before a user's method could store another type in the interface.
-		return e.fastest(b, n, unsafe.Pointer(&(*layout.Interface)(p).Data))
+	case n.Kind == encplan.Pointer && data != nil && e.depth < cycleDepth:
+		e.depth += n.Depth
+		if code := e.readyCode(n.Elem); code != nil {
+			b, err = e.run(b, code, data)
+		} else {
+			b, err = e.fastest(b, n.Elem, data)
+		}
+		e.depth -= n.Depth
+		return b, err
 	default:
-		return e.fastest(b, n, unsafe.Pointer(new(data)))
+		// The word is the value itself, and needs an address.
+		word := e.words.push()
+		*word = data
+		b, err = e.fastest(b, n, unsafe.Pointer(word))
+		*word = nil
+		e.words.pop()
+		return b, err
 	}
+	return e.fastest(b, n, data)
 }
 
 // methodInterface appends the content of an interface that has methods.
@@ -161,7 +177,7 @@ func (e *encoder) methodInterface(b []byte, n *encplan.Node, p unsafe.Pointer) (
 	if held := field.Elem(); n.Method != encplan.NoMethod && held.Kind() == reflect.Pointer && held.IsNil() {
 		return e.nilReceiver(b, n, p)
 	}
-	return e.dynamic(b, field.Interface(), p)
+	return e.dynamic(b, field.Interface())
 }
 
 func valueAt(n *encplan.Node, p unsafe.Pointer) reflect.Value {

@@ -128,6 +128,10 @@ func (c *compiler) routine(n *encplan.Node) {
 	}
 	c.prepareHandover()
 	c.JmpTo(frameCursor)
+	c.rareCode()
+}
+
+func (c *compiler) rareCode() {
 	for i := 0; i < len(c.rare); i++ {
 		c.rare[i]()
 	}

@@ -102,3 +102,13 @@ func (c *compiler) join(label x86.Label, written int) {
 	c.Bind(label)
 	c.written = max(c.written, written)
 }
+
+// dropLast takes back the last byte if it is the given one. A branch keeps the load off the chain
+// of instructions that advance the output.
+func (c *compiler) dropLast(unwanted byte) {
+	done := c.NewLabel()
+	c.Cmp8(out(-1), x86.Imm(unwanted))
+	c.J(x86.NotEqual, done)
+	c.Sub(regOut, x86.Imm(1))
+	c.Bind(done)
+}

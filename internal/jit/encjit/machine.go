@@ -50,6 +50,7 @@ const (
 	NeedString            // Go is to write Text, without quotes
 	NeedMembers           // Go is to gather the map and call SetMembers
 	NeedOmitTest          // Go is to test the field and call SetOmitted
+	NeedTime              // Go is to write the time.Time
 	NeedValue             // the portable engine is to write the value
 	NeedSubtree           // either engine is to write the value
 

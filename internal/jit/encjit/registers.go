@@ -164,8 +164,8 @@ func (c *compiler) usedHelpers() {
 	}{
 		writeString:   {"string", c.stringHelper},
 		writeBase64:   {"base64", c.base64Helper},
-		writeFloat32:  {"float32", c.float32Helper},
-		writeFloat64:  {"float64", c.float64Helper},
+		writeFloat32:  {"float32", func() { c.floatHelper(single) }},
+		writeFloat64:  {"float64", func() { c.floatHelper(double) }},
 		writeDecimal:  {"decimal", c.decimalHelper},
 		writeSigned:   {"signed", c.signedHelper},
 		writeUnsigned: {"unsigned", c.unsignedHelper},
@@ -175,6 +175,7 @@ func (c *compiler) usedHelpers() {
 			c.symbol(code.name)
 			c.Bind(c.helpers[h])
 			code.emit()
+			c.rareCode()
 		}
 	}
 }

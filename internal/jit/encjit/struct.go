@@ -40,20 +40,10 @@ func (c *compiler) structure(n *encplan.Node, p place) {
 		c.Sub(regLimit, x86.Imm(optional/4))
 	}
 	if after != "" && optional > 0 {
-		c.dropComma()
+		c.dropLast(',')
 	}
 	c.literal("}")
 	c.depth -= n.Depth
-}
-
-// dropComma takes back the last byte if it is a comma. A branch keeps the load off the chain of
-// instructions that advance the output.
-func (c *compiler) dropComma() {
-	done := c.NewLabel()
-	c.Cmp8(out(-1), x86.Imm(','))
-	c.J(x86.NotEqual, c.rarely(func() { c.Jmp(done) }))
-	c.Sub(regOut, x86.Imm(1))
-	c.Bind(done)
 }
 
 func hasLiteralKey(f *encplan.Field) bool { return f.Verbatim && len(f.Name) <= maxLiteral }

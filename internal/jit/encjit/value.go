@@ -38,7 +38,11 @@ func (c *compiler) value(n *encplan.Node, p place) {
 // inGo leaves the value to the portable engine.
 func (c *compiler) inGo(n *encplan.Node, p place) {
 	c.flush()
-	c.exitAt(NeedValue, encplan.Site{Node: n}, p)
+	reason := NeedValue
+	if n.Kind == encplan.Time {
+		reason = NeedTime
+	}
+	c.exitAt(reason, encplan.Site{Node: n}, p)
 	c.written = 0
 }
 

@@ -74,7 +74,7 @@ const (
 	MapOfFloat64
 )
 
-// A Node is the plan for one type. Only Code and Heat change once it is published.
+// A Node is the plan for one type. Only the atomic fields change once it is published.
 type Node struct {
 	Kind        Kind
 	Method      Method // for SelfCoded; for Interface, set if the interface has one
@@ -103,6 +103,9 @@ type Node struct {
 
 	Code atomic.Pointer[Code]
 	Heat atomic.Int64 // work done without Code
+
+	// Replacement is the plan that Pretouch has chosen for interfaces that hold Type.
+	Replacement atomic.Pointer[Node]
 }
 
 // HasExtendedKey reports whether n is a map whose keys not every encoding/json accepts.
