@@ -29,16 +29,23 @@ func edit(e editor, path []any) ([]byte, Fault) {
 	if pos, code := scan.Document(e.doc); code != scan.OK {
 		return nil, syntax(pos, code)
 	}
-	e.out = make([]byte, 0, len(e.doc)+len(e.value))
 	if _, fault := e.visit(scan.SkipSpace(e.doc, 0), path, 0); fault.Kind != None {
 		return nil, fault
 	}
-	return append(e.out, e.doc[e.copied:]...), Fault{}
+	e.cut(len(e.doc), len(e.doc))
+	return e.out, Fault{}
 }
 
 // cut copies up to from and drops what lies between from and to.
 func (e *editor) cut(from, to int) {
-	e.out = append(e.out, e.doc[e.copied:from]...)
+	if e.out == nil {
+		head := e.doc[:from]
+		out := make([]byte, len(e.doc)+len(e.value)) // the compiler clears only what the copy leaves
+		copy(out, head)
+		e.out = out[:from]
+	} else {
+		e.out = append(e.out, e.doc[e.copied:from]...)
+	}
 	e.copied = to
 }
 

@@ -29,6 +29,7 @@ var (
 	sampleText = []string{
 		"a", "key", " ", "\\\\", `\"`, `\n`, `\/`, `\u00e9`, `\uD83D\ude00`, `\ud800`, "é", "世界", "😀", "\u2028",
 		"\u2029", "\u2027", "<", ">", "&", "[", "}", ",", ":", "\x7f", "\xff", "\xe2\x80", "plain words go on for a while",
+		strings.Repeat("long ", 27), strings.Repeat(`\\`, 70), strings.Repeat(`\tab`, 33),
 	}
 	sampleSpace = []string{"", "", "", "", " ", "\n    ", "\r\n\t", strings.Repeat(" ", 90)}
 )

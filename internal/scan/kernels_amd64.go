@@ -13,7 +13,7 @@ func whyNoKernels() string {
 	return "the CPU lacks AVX2 or BMI2"
 }
 
-// These eleven functions are all that another instruction set has to supply.
+// These functions are all that another instruction set has to supply.
 //
 // A kernel that takes (b, i) needs i < len(b) and walks at most pieceSize bytes. If it finds
 // nothing, at is where the next call continues, with the same *carried. It reads whole aligned
@@ -50,6 +50,12 @@ func skipContainerKernel(c *carried, b []byte, i int) (at int, found bool)
 //
 //go:noescape
 func skipElementsKernel(c *carried, b []byte, i int) (at int, found bool)
+
+// skipMembersKernel is skipElementsKernel for the first comma at depth zero after which it cannot
+// rule out a key whose first eight bytes, under mask, are prefix.
+//
+//go:noescape
+func skipMembersKernel(c *carried, b []byte, i int, prefix, mask uint64) (at int, found bool)
 
 // validateKernel finds the end of the valid container that opens at b[i]; c.nesting starts as 1.
 // It gives up, with at = len(b), on any error, on more than kernelDepth levels and on

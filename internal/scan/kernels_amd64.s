@@ -5,39 +5,48 @@
 #include "textflag.h"
 
 // func findSpaceEndKernel(b []byte, i int) (at int, found bool)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV
+// Requires: AVX, AVX2, BMI, CMOV
 TEXT ·findSpaceEndKernel(SB), $144-41
-	VMOVDQU spaces<>+0(SB), Y0
-	MOVQ    b_base+0(FP), CX
-	MOVQ    b_len+8(FP), DX
-	MOVQ    i+24(FP), AX
-	ADDQ    CX, DX
-	ADDQ    CX, AX
-	MOVQ    $-1, CX
-	SHLXQ   AX, CX, CX
-	ANDQ    $-64, AX
-	LEAQ    65536(AX), BX
-	CMPQ    DX, BX
-	CMOVQCS DX, BX
-	MOVQ    BX, 128(SP)
-	MOVQ    DX, 136(SP)
+	VMOVDQU   spaces<>+0(SB), Y0
+	MOVQ      b_base+0(FP), CX
+	MOVQ      b_len+8(FP), DX
+	MOVQ      i+24(FP), AX
+	ADDQ      CX, DX
+	ADDQ      CX, AX
+	MOVQ      AX, BX
+	ANDQ      $-64, AX
+	LEAQ      65536(AX), CX
+	CMPQ      DX, CX
+	CMOVQCS   DX, CX
+	MOVQ      CX, 128(SP)
+	MOVQ      DX, 136(SP)
+	ANDL      $0x3f, BX
+	LEAQ      ramp<>+64(SB), CX
+	SUBQ      BX, CX
+	VMOVDQU   all_20<>+0(SB), Y1
+	VMOVDQU   (CX), Y2
+	VMOVDQU   32(CX), Y3
+	VPBLENDVB Y2, (AX), Y1, Y2
+	VPBLENDVB Y3, 32(AX), Y1, Y3
+	JMP       loaded
 
 block:
-	VMOVDQU   (AX), Y1
-	VMOVDQU   32(AX), Y2
-	VPSHUFB   Y1, Y0, Y3
-	VPCMPEQB  Y1, Y3, Y1
-	VPMOVMSKB Y1, DX
+	VMOVDQU (AX), Y2
+	VMOVDQU 32(AX), Y3
+
+loaded:
 	VPSHUFB   Y2, Y0, Y1
 	VPCMPEQB  Y2, Y1, Y1
-	VPMOVMSKB Y1, BX
-	SHLQ      $0x20, BX
-	ORQ       BX, DX
-	NOTQ      DX
-	ANDQ      CX, DX
+	VPMOVMSKB Y1, CX
+	VPSHUFB   Y3, Y0, Y1
+	VPCMPEQB  Y3, Y1, Y1
+	VPMOVMSKB Y1, DX
+	SHLQ      $0x20, DX
+	ORQ       DX, CX
+	NOTQ      CX
+	TESTQ     CX, CX
 	JNE       hit
 	ADDQ      $0x40, AX
-	MOVQ      $-1, CX
 	CMPQ      AX, 128(SP)
 	JCS       block
 	MOVQ      b_base+0(FP), CX
@@ -49,7 +58,7 @@ block:
 	RET
 
 hit:
-	TZCNTQ DX, CX
+	TZCNTQ CX, CX
 	MOVQ   b_base+0(FP), DX
 	SUBQ   DX, AX
 	ADDQ   CX, AX
@@ -65,73 +74,105 @@ DATA spaces<>+16(SB)/8, $0x0000000000000020
 DATA spaces<>+24(SB)/8, $0x00000d00000a0900
 GLOBL spaces<>(SB), RODATA|NOPTR, $32
 
+DATA ramp<>+0(SB)/8, $0x0000000000000000
+DATA ramp<>+8(SB)/8, $0x0000000000000000
+DATA ramp<>+16(SB)/8, $0x0000000000000000
+DATA ramp<>+24(SB)/8, $0x0000000000000000
+DATA ramp<>+32(SB)/8, $0x0000000000000000
+DATA ramp<>+40(SB)/8, $0x0000000000000000
+DATA ramp<>+48(SB)/8, $0x0000000000000000
+DATA ramp<>+56(SB)/8, $0x0000000000000000
+DATA ramp<>+64(SB)/8, $0xffffffffffffffff
+DATA ramp<>+72(SB)/8, $0xffffffffffffffff
+DATA ramp<>+80(SB)/8, $0xffffffffffffffff
+DATA ramp<>+88(SB)/8, $0xffffffffffffffff
+DATA ramp<>+96(SB)/8, $0xffffffffffffffff
+DATA ramp<>+104(SB)/8, $0xffffffffffffffff
+DATA ramp<>+112(SB)/8, $0xffffffffffffffff
+DATA ramp<>+120(SB)/8, $0xffffffffffffffff
+GLOBL ramp<>(SB), RODATA|NOPTR, $128
+
+DATA all_20<>+0(SB)/8, $0x2020202020202020
+DATA all_20<>+8(SB)/8, $0x2020202020202020
+DATA all_20<>+16(SB)/8, $0x2020202020202020
+DATA all_20<>+24(SB)/8, $0x2020202020202020
+GLOBL all_20<>(SB), RODATA|NOPTR, $32
+
 // func findStringStopKernel(b []byte, i int) (at int, found bool, nonASCII uint64)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV
+// Requires: AVX, AVX2, BMI, CMOV
 TEXT ·findStringStopKernel(SB), $144-56
-	VMOVDQU string_stops<>+0(SB), Y0
-	MOVQ    b_base+0(FP), CX
-	MOVQ    b_len+8(FP), DX
-	MOVQ    i+24(FP), AX
-	ADDQ    CX, DX
-	ADDQ    CX, AX
-	MOVQ    $-1, CX
-	SHLXQ   AX, CX, CX
-	ANDQ    $-64, AX
-	LEAQ    65536(AX), BX
-	CMPQ    DX, BX
-	CMOVQCS DX, BX
-	MOVQ    BX, 128(SP)
-	MOVQ    DX, 136(SP)
-	XORL    DX, DX
+	VMOVDQU   string_stops<>+0(SB), Y0
+	XORL      AX, AX
+	MOVQ      b_base+0(FP), DX
+	MOVQ      b_len+8(FP), BX
+	MOVQ      i+24(FP), CX
+	ADDQ      DX, BX
+	ADDQ      DX, CX
+	MOVQ      CX, SI
+	ANDQ      $-64, CX
+	LEAQ      65536(CX), DX
+	CMPQ      BX, DX
+	CMOVQCS   BX, DX
+	MOVQ      DX, 128(SP)
+	MOVQ      BX, 136(SP)
+	ANDL      $0x3f, SI
+	LEAQ      ramp<>+64(SB), DX
+	SUBQ      SI, DX
+	VMOVDQU   all_20<>+0(SB), Y1
+	VMOVDQU   (DX), Y2
+	VMOVDQU   32(DX), Y3
+	VPBLENDVB Y2, (CX), Y1, Y2
+	VPBLENDVB Y3, 32(CX), Y1, Y3
+	JMP       loaded
 
 block:
-	VMOVDQU   (AX), Y1
-	VMOVDQU   32(AX), Y2
-	VPSHUFB   Y1, Y0, Y3
-	VPCMPEQB  Y1, Y3, Y3
-	VPMINUB   all_1f<>+0(SB), Y1, Y4
-	VPCMPEQB  Y1, Y4, Y4
-	VPOR      Y4, Y3, Y3
-	VPMOVMSKB Y3, BX
-	VPSHUFB   Y2, Y0, Y3
-	VPCMPEQB  Y2, Y3, Y3
+	VMOVDQU (CX), Y2
+	VMOVDQU 32(CX), Y3
+
+loaded:
+	VPSHUFB   Y2, Y0, Y1
+	VPCMPEQB  Y2, Y1, Y1
 	VPMINUB   all_1f<>+0(SB), Y2, Y4
 	VPCMPEQB  Y2, Y4, Y4
-	VPOR      Y4, Y3, Y3
+	VPOR      Y4, Y1, Y1
+	VPMOVMSKB Y1, DX
+	VPSHUFB   Y3, Y0, Y1
+	VPCMPEQB  Y3, Y1, Y1
+	VPMINUB   all_1f<>+0(SB), Y3, Y4
+	VPCMPEQB  Y3, Y4, Y4
+	VPOR      Y4, Y1, Y1
+	VPMOVMSKB Y1, BX
+	SHLQ      $0x20, BX
+	ORQ       BX, DX
+	VPMOVMSKB Y2, BX
 	VPMOVMSKB Y3, SI
 	SHLQ      $0x20, SI
 	ORQ       SI, BX
-	VPMOVMSKB Y1, SI
-	VPMOVMSKB Y2, DI
-	SHLQ      $0x20, DI
-	ORQ       DI, SI
-	ANDQ      CX, SI
-	ANDQ      CX, BX
+	TESTQ     DX, DX
 	JNE       hit
-	ORQ       SI, DX
-	ADDQ      $0x40, AX
-	MOVQ      $-1, CX
-	CMPQ      AX, 128(SP)
+	ORQ       BX, AX
+	ADDQ      $0x40, CX
+	CMPQ      CX, 128(SP)
 	JCS       block
-	MOVQ      DX, nonASCII+48(FP)
-	MOVQ      b_base+0(FP), CX
-	SUBQ      CX, AX
-	MOVQ      AX, at+32(FP)
+	MOVQ      AX, nonASCII+48(FP)
+	MOVQ      b_base+0(FP), AX
+	SUBQ      AX, CX
+	MOVQ      CX, at+32(FP)
 	XORL      AX, AX
 	MOVB      AL, found+40(FP)
 	VZEROUPPER
 	RET
 
 hit:
-	BLSMSKQ BX, CX
-	ANDQ    SI, CX
-	ORQ     CX, DX
-	MOVQ    DX, nonASCII+48(FP)
-	TZCNTQ  BX, CX
+	BLSMSKQ DX, SI
+	ANDQ    BX, SI
+	ORQ     SI, AX
+	MOVQ    AX, nonASCII+48(FP)
+	TZCNTQ  DX, AX
 	MOVQ    b_base+0(FP), DX
-	SUBQ    DX, AX
-	ADDQ    CX, AX
-	MOVQ    AX, at+32(FP)
+	SUBQ    DX, CX
+	ADDQ    AX, CX
+	MOVQ    CX, at+32(FP)
 	MOVL    $0x00000001, AX
 	MOVB    AL, found+40(FP)
 	VZEROUPPER
@@ -150,42 +191,51 @@ DATA all_1f<>+24(SB)/8, $0x1f1f1f1f1f1f1f1f
 GLOBL all_1f<>(SB), RODATA|NOPTR, $32
 
 // func findHTMLKernel(b []byte, i int) (at int, found bool)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV
+// Requires: AVX, AVX2, BMI, CMOV
 TEXT ·findHTMLKernel(SB), $144-41
-	VMOVDQU html<>+0(SB), Y0
-	MOVQ    b_base+0(FP), CX
-	MOVQ    b_len+8(FP), DX
-	MOVQ    i+24(FP), AX
-	ADDQ    CX, DX
-	ADDQ    CX, AX
-	MOVQ    $-1, CX
-	SHLXQ   AX, CX, CX
-	ANDQ    $-64, AX
-	LEAQ    65536(AX), BX
-	CMPQ    DX, BX
-	CMOVQCS DX, BX
-	MOVQ    BX, 128(SP)
-	MOVQ    DX, 136(SP)
+	VMOVDQU   html<>+0(SB), Y0
+	MOVQ      b_base+0(FP), CX
+	MOVQ      b_len+8(FP), DX
+	MOVQ      i+24(FP), AX
+	ADDQ      CX, DX
+	ADDQ      CX, AX
+	MOVQ      AX, BX
+	ANDQ      $-64, AX
+	LEAQ      65536(AX), CX
+	CMPQ      DX, CX
+	CMOVQCS   DX, CX
+	MOVQ      CX, 128(SP)
+	MOVQ      DX, 136(SP)
+	ANDL      $0x3f, BX
+	LEAQ      ramp<>+64(SB), CX
+	SUBQ      BX, CX
+	VMOVDQU   all_20<>+0(SB), Y1
+	VMOVDQU   (CX), Y2
+	VMOVDQU   32(CX), Y3
+	VPBLENDVB Y2, (AX), Y1, Y2
+	VPBLENDVB Y3, 32(AX), Y1, Y3
+	JMP       loaded
 
 block:
-	VMOVDQU   (AX), Y1
-	VMOVDQU   32(AX), Y2
-	VPSHUFB   Y1, Y0, Y3
-	VPCMPEQB  Y1, Y3, Y3
-	VPCMPEQB  all_e2<>+0(SB), Y1, Y1
-	VPOR      Y1, Y3, Y1
-	VPMOVMSKB Y1, DX
+	VMOVDQU (AX), Y2
+	VMOVDQU 32(AX), Y3
+
+loaded:
 	VPSHUFB   Y2, Y0, Y1
 	VPCMPEQB  Y2, Y1, Y1
 	VPCMPEQB  all_e2<>+0(SB), Y2, Y2
 	VPOR      Y2, Y1, Y1
-	VPMOVMSKB Y1, BX
-	SHLQ      $0x20, BX
-	ORQ       BX, DX
-	ANDQ      CX, DX
+	VPMOVMSKB Y1, CX
+	VPSHUFB   Y3, Y0, Y1
+	VPCMPEQB  Y3, Y1, Y1
+	VPCMPEQB  all_e2<>+0(SB), Y3, Y2
+	VPOR      Y2, Y1, Y1
+	VPMOVMSKB Y1, DX
+	SHLQ      $0x20, DX
+	ORQ       DX, CX
+	TESTQ     CX, CX
 	JNE       hit
 	ADDQ      $0x40, AX
-	MOVQ      $-1, CX
 	CMPQ      AX, 128(SP)
 	JCS       block
 	MOVQ      b_base+0(FP), CX
@@ -197,7 +247,7 @@ block:
 	RET
 
 hit:
-	TZCNTQ DX, CX
+	TZCNTQ CX, CX
 	MOVQ   b_base+0(FP), DX
 	SUBQ   DX, AX
 	ADDQ   CX, AX
@@ -220,89 +270,114 @@ DATA all_e2<>+24(SB)/8, $0xe2e2e2e2e2e2e2e2
 GLOBL all_e2<>(SB), RODATA|NOPTR, $32
 
 // func skipStringKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV
+// Requires: AVX, AVX2, BMI, CMOV
 TEXT ·skipStringKernel(SB), $144-49
-	MOVQ    c+0(FP), AX
-	MOVQ    b_base+8(FP), DX
-	MOVQ    b_len+16(FP), BX
-	MOVQ    i+32(FP), CX
-	ADDQ    DX, BX
-	ADDQ    DX, CX
-	MOVQ    $-1, DX
-	SHLXQ   CX, DX, DX
-	ANDQ    $-64, CX
-	LEAQ    65536(CX), SI
-	CMPQ    BX, SI
-	CMOVQCS BX, SI
-	MOVQ    SI, 128(SP)
-	MOVQ    BX, 136(SP)
-	MOVQ    24(AX), BX
-	VMOVDQU all_22<>+0(SB), Y0
-	VMOVDQU all_5c<>+0(SB), Y1
+	MOVQ      c+0(FP), AX
+	MOVQ      24(AX), CX
+	VMOVDQU   all_22<>+0(SB), Y0
+	VMOVDQU   all_5c<>+0(SB), Y1
+	MOVQ      b_base+8(FP), BX
+	MOVQ      b_len+16(FP), SI
+	MOVQ      i+32(FP), DX
+	ADDQ      BX, SI
+	ADDQ      BX, DX
+	MOVQ      DX, DI
+	ANDQ      $-64, DX
+	LEAQ      65536(DX), BX
+	CMPQ      SI, BX
+	CMOVQCS   SI, BX
+	MOVQ      BX, 128(SP)
+	MOVQ      SI, 136(SP)
+	ANDL      $0x3f, DI
+	LEAQ      ramp<>+64(SB), BX
+	SUBQ      DI, BX
+	VMOVDQU   all_20<>+0(SB), Y2
+	VMOVDQU   (BX), Y3
+	VMOVDQU   32(BX), Y4
+	VPBLENDVB Y3, (DX), Y2, Y3
+	VPBLENDVB Y4, 32(DX), Y2, Y4
+	JMP       loaded
+	VMOVDQU (DX), Y3
+	VMOVDQU 32(DX), Y4
 
-block:
-	VMOVDQU   (CX), Y2
-	VMOVDQU   32(CX), Y3
-	VPCMPEQB  Y0, Y2, Y4
-	VPMOVMSKB Y4, SI
-	VPCMPEQB  Y0, Y3, Y4
-	VPMOVMSKB Y4, DI
-	SHLQ      $0x20, DI
-	ORQ       DI, SI
-	VPCMPEQB  Y1, Y2, Y2
-	VPCMPEQB  Y1, Y3, Y3
-	ANDQ      DX, SI
+loaded:
+	VPCMPEQB  Y0, Y3, Y2
+	VPMOVMSKB Y2, BX
+	VPCMPEQB  Y0, Y4, Y2
+	VPMOVMSKB Y2, SI
+	SHLQ      $0x20, SI
+	ORQ       SI, BX
+	VPCMPEQB  Y1, Y3, Y2
+	VPCMPEQB  Y1, Y4, Y3
 	VPOR      Y2, Y3, Y4
-	VPMOVMSKB Y4, DI
-	ORQ       BX, DI
+	VPMOVMSKB Y4, SI
+	ORQ       CX, SI
 	JNE       backslashes
 
 quotes_known:
-	TESTQ SI, SI
+	TESTQ BX, BX
 	JNE   hit
-	ADDQ  $0x40, CX
-	MOVQ  $-1, DX
-	CMPQ  CX, 128(SP)
-	JCS   block
-	MOVQ  BX, 24(AX)
-	MOVQ  b_base+8(FP), AX
-	SUBQ  AX, CX
-	MOVQ  CX, at+40(FP)
-	XORL  AX, AX
-	MOVB  AL, found+48(FP)
+
+glide:
+	ADDQ      $0x40, DX
+	CMPQ      DX, 128(SP)
+	JCC       paused
+	VMOVDQU   (DX), Y3
+	VMOVDQU   32(DX), Y4
+	VPCMPEQB  Y0, Y3, Y2
+	VPCMPEQB  Y0, Y4, Y5
+	VPOR      Y2, Y5, Y2
+	VPMOVMSKB Y2, BX
+	TESTL     BX, BX
+	JNE       loaded
+	MOVWLZX   62(DX), BX
+	CMPL      BX, $0x00005c5c
+	JEQ       loaded
+	SHRL      $0x08, BX
+	XORL      CX, CX
+	CMPL      BX, $0x5c
+	SETEQ     CL
+	JMP       glide
+
+paused:
+	MOVQ CX, 24(AX)
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, DX
+	MOVQ DX, at+40(FP)
+	XORL AX, AX
+	MOVB AL, found+48(FP)
 	VZEROUPPER
 	RET
 
 hit:
-	TZCNTQ SI, AX
-	MOVQ   b_base+8(FP), DX
-	SUBQ   DX, CX
-	ADDQ   AX, CX
-	MOVQ   CX, at+40(FP)
+	TZCNTQ BX, AX
+	MOVQ   b_base+8(FP), CX
+	SUBQ   CX, DX
+	ADDQ   AX, DX
+	MOVQ   DX, at+40(FP)
 	MOVL   $0x00000001, AX
 	MOVB   AL, found+48(FP)
 	VZEROUPPER
 	RET
 
 backslashes:
-	VPMOVMSKB Y2, DI
-	VPMOVMSKB Y3, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	ANDQ      DX, DI
-	MOVQ      BX, DX
-	MOVQ      $0xaaaaaaaaaaaaaaaa, BX
-	ANDNQ     DI, DX, R8
+	VPMOVMSKB Y2, SI
+	VPMOVMSKB Y3, DI
+	SHLQ      $0x20, DI
+	ORQ       DI, SI
+	MOVQ      CX, DI
+	MOVQ      $0xaaaaaaaaaaaaaaaa, CX
+	ANDNQ     SI, DI, R8
 	LEAQ      (R8)(R8*1), R9
-	ORQ       BX, R9
+	ORQ       CX, R9
 	SUBQ      R8, R9
-	XORQ      BX, R9
-	ORQ       DI, DX
-	XORQ      R9, DX
-	ANDQ      DI, R9
+	XORQ      CX, R9
+	ORQ       SI, DI
+	XORQ      R9, DI
+	ANDQ      SI, R9
 	SHRQ      $0x3f, R9
-	MOVQ      R9, BX
-	ANDNQ     SI, DX, SI
+	MOVQ      R9, CX
+	ANDNQ     BX, DI, BX
 	JMP       quotes_known
 
 DATA all_22<>+0(SB)/8, $0x2222222222222222
@@ -318,148 +393,147 @@ DATA all_5c<>+24(SB)/8, $0x5c5c5c5c5c5c5c5c
 GLOBL all_5c<>(SB), RODATA|NOPTR, $32
 
 // func skipContainerKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
+// Requires: AVX, AVX2, BMI, CMOV, PCLMULQDQ, POPCNT
 TEXT ·skipContainerKernel(SB), $144-49
-	MOVQ    c+0(FP), AX
-	MOVQ    b_base+8(FP), DX
-	MOVQ    b_len+16(FP), BX
-	MOVQ    i+32(FP), CX
-	ADDQ    DX, BX
-	ADDQ    DX, CX
-	MOVQ    $-1, DX
-	SHLXQ   CX, DX, DX
-	ANDQ    $-64, CX
-	LEAQ    65536(CX), SI
-	CMPQ    BX, SI
-	CMOVQCS BX, SI
-	MOVQ    SI, 128(SP)
-	MOVQ    BX, 136(SP)
-	MOVQ    (AX), BX
-	MOVQ    24(AX), SI
-	MOVQ    16(AX), AX
-	VMOVDQU all_22<>+0(SB), Y0
-	VMOVDQU all_5c<>+0(SB), Y1
-	VMOVDQU all_20<>+0(SB), Y2
-	VMOVDQU all_7b<>+0(SB), Y3
-	VMOVDQU all_7d<>+0(SB), Y4
+	MOVQ      c+0(FP), AX
+	MOVQ      (AX), CX
+	MOVQ      24(AX), DX
+	MOVQ      16(AX), AX
+	VMOVDQU   all_22<>+0(SB), Y0
+	VMOVDQU   all_5c<>+0(SB), Y1
+	VMOVDQU   all_20<>+0(SB), Y2
+	VMOVDQU   all_7b<>+0(SB), Y3
+	VMOVDQU   all_7d<>+0(SB), Y4
+	MOVQ      b_base+8(FP), SI
+	MOVQ      b_len+16(FP), DI
+	MOVQ      i+32(FP), BX
+	ADDQ      SI, DI
+	ADDQ      SI, BX
+	MOVQ      BX, R8
+	ANDQ      $-64, BX
+	LEAQ      65536(BX), SI
+	CMPQ      DI, SI
+	CMOVQCS   DI, SI
+	MOVQ      SI, 128(SP)
+	MOVQ      DI, 136(SP)
+	ANDL      $0x3f, R8
+	LEAQ      ramp<>+64(SB), SI
+	SUBQ      R8, SI
+	VMOVDQU   all_20<>+0(SB), Y5
+	VMOVDQU   (SI), Y6
+	VMOVDQU   32(SI), Y7
+	VPBLENDVB Y6, (BX), Y5, Y6
+	VPBLENDVB Y7, 32(BX), Y5, Y7
+	JMP       loaded
 
 block:
-	VMOVDQU   (CX), Y5
-	VMOVDQU   32(CX), Y6
-	VPCMPEQB  Y0, Y5, Y7
-	VPMOVMSKB Y7, DI
-	VPCMPEQB  Y0, Y6, Y7
-	VPMOVMSKB Y7, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	VPCMPEQB  Y1, Y5, Y7
-	VPCMPEQB  Y1, Y6, Y8
-	ANDQ      DX, DI
-	VPOR      Y7, Y8, Y9
-	VPMOVMSKB Y9, R8
-	ORQ       SI, R8
+	VMOVDQU (BX), Y6
+	VMOVDQU 32(BX), Y7
+
+loaded:
+	VPCMPEQB  Y0, Y6, Y5
+	VPMOVMSKB Y5, SI
+	VPCMPEQB  Y0, Y7, Y5
+	VPMOVMSKB Y5, DI
+	SHLQ      $0x20, DI
+	ORQ       DI, SI
+	VPCMPEQB  Y1, Y6, Y5
+	VPCMPEQB  Y1, Y7, Y8
+	VPOR      Y5, Y8, Y9
+	VPMOVMSKB Y9, DI
+	ORQ       DX, DI
 	JNE       backslashes
 
 quotes_known:
-	VMOVQ      DI, X7
-	VPCLMULQDQ $0x00, all_ff<>+0(SB), X7, X7
-	VMOVQ      X7, DI
-	XORQ       AX, DI
-	MOVQ       DI, AX
+	VMOVQ      SI, X5
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
+	VMOVQ      X5, SI
+	XORQ       AX, SI
+	MOVQ       SI, AX
 	SARQ       $0x3f, AX
-	NOTQ       DX
-	ORQ        DX, DI
-	VPOR       Y2, Y5, Y5
-	VPOR       Y2, Y6, Y6
+	VPOR       Y2, Y6, Y5
+	VPOR       Y2, Y7, Y6
 	VPCMPEQB   Y3, Y5, Y7
-	VPMOVMSKB  Y7, DX
+	VPMOVMSKB  Y7, DI
 	VPCMPEQB   Y3, Y6, Y7
 	VPMOVMSKB  Y7, R8
 	SHLQ       $0x20, R8
-	ORQ        R8, DX
-	ANDNQ      DX, DI, DX
+	ORQ        R8, DI
+	ANDNQ      DI, SI, DI
 	VPCMPEQB   Y4, Y5, Y5
 	VPMOVMSKB  Y5, R8
 	VPCMPEQB   Y4, Y6, Y5
 	VPMOVMSKB  Y5, R9
 	SHLQ       $0x20, R9
 	ORQ        R9, R8
-	ANDNQ      R8, DI, DI
-	POPCNTQ    DI, R8
-	CMPQ       BX, R8
+	ANDNQ      R8, SI, SI
+	POPCNTQ    SI, R8
+	CMPQ       CX, R8
 	JLS        shallow
 
 deep:
-	SUBQ    R8, BX
-	POPCNTQ DX, DX
-	ADDQ    DX, BX
-	ADDQ    $0x40, CX
-	MOVQ    $-1, DX
-	CMPQ    CX, 128(SP)
+	SUBQ    R8, CX
+	POPCNTQ DI, SI
+	ADDQ    SI, CX
+	ADDQ    $0x40, BX
+	CMPQ    BX, 128(SP)
 	JCS     block
-	MOVQ    c+0(FP), DX
-	MOVQ    BX, (DX)
-	MOVQ    SI, 24(DX)
-	MOVQ    AX, 16(DX)
+	MOVQ    c+0(FP), SI
+	MOVQ    CX, (SI)
+	MOVQ    DX, 24(SI)
+	MOVQ    AX, 16(SI)
 	MOVQ    b_base+8(FP), AX
-	SUBQ    AX, CX
-	MOVQ    CX, at+40(FP)
+	SUBQ    AX, BX
+	MOVQ    BX, at+40(FP)
 	XORL    AX, AX
 	MOVB    AL, found+48(FP)
 	VZEROUPPER
 	RET
 
 backslashes:
-	VPMOVMSKB Y7, R8
-	VPMOVMSKB Y8, R9
-	SHLQ      $0x20, R9
-	ORQ       R9, R8
-	ANDQ      DX, R8
-	MOVQ      SI, R9
-	MOVQ      $0xaaaaaaaaaaaaaaaa, SI
-	ANDNQ     R8, R9, R10
-	LEAQ      (R10)(R10*1), R11
-	ORQ       SI, R11
-	SUBQ      R10, R11
-	XORQ      SI, R11
-	ORQ       R8, R9
-	XORQ      R11, R9
-	ANDQ      R8, R11
-	SHRQ      $0x3f, R11
-	MOVQ      R11, SI
-	ANDNQ     DI, R9, DI
+	VPMOVMSKB Y5, DI
+	VPMOVMSKB Y8, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	MOVQ      DX, R8
+	MOVQ      $0xaaaaaaaaaaaaaaaa, DX
+	ANDNQ     DI, R8, R9
+	LEAQ      (R9)(R9*1), R10
+	ORQ       DX, R10
+	SUBQ      R9, R10
+	XORQ      DX, R10
+	ORQ       DI, R8
+	XORQ      R10, R8
+	ANDQ      DI, R10
+	SHRQ      $0x3f, R10
+	MOVQ      R10, DX
+	ANDNQ     SI, R8, SI
 	JMP       quotes_known
 
 shallow:
-	MOVQ BX, R9
+	MOVQ CX, R9
 
 closer:
-	BLSMSKQ DI, R10
-	ANDQ    DX, R10
+	BLSMSKQ SI, R10
+	ANDQ    DI, R10
 	POPCNTQ R10, R10
 	DECQ    R9
 	ADDQ    R9, R10
 	JEQ     surfaces
-	BLSRQ   DI, DI
+	BLSRQ   SI, SI
 	JNE     closer
 	JMP     deep
 
 surfaces:
-	TZCNTQ DI, AX
-	MOVQ   b_base+8(FP), DX
-	SUBQ   DX, CX
-	ADDQ   AX, CX
-	MOVQ   CX, at+40(FP)
+	TZCNTQ SI, AX
+	MOVQ   b_base+8(FP), CX
+	SUBQ   CX, BX
+	ADDQ   AX, BX
+	MOVQ   BX, at+40(FP)
 	MOVL   $0x00000001, AX
 	MOVB   AL, found+48(FP)
 	VZEROUPPER
 	RET
-
-DATA all_20<>+0(SB)/8, $0x2020202020202020
-DATA all_20<>+8(SB)/8, $0x2020202020202020
-DATA all_20<>+16(SB)/8, $0x2020202020202020
-DATA all_20<>+24(SB)/8, $0x2020202020202020
-GLOBL all_20<>(SB), RODATA|NOPTR, $32
 
 DATA all_7b<>+0(SB)/8, $0x7b7b7b7b7b7b7b7b
 DATA all_7b<>+8(SB)/8, $0x7b7b7b7b7b7b7b7b
@@ -482,127 +556,134 @@ GLOBL all_ff<>(SB), RODATA|NOPTR, $32
 // func skipElementsKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
 TEXT ·skipElementsKernel(SB), $144-49
-	MOVQ    c+0(FP), AX
-	MOVQ    b_base+8(FP), DX
-	MOVQ    b_len+16(FP), BX
-	MOVQ    i+32(FP), CX
-	ADDQ    DX, BX
-	ADDQ    DX, CX
-	MOVQ    $-1, DX
-	SHLXQ   CX, DX, DX
-	ANDQ    $-64, CX
-	LEAQ    65536(CX), SI
-	CMPQ    BX, SI
-	CMOVQCS BX, SI
-	MOVQ    SI, 128(SP)
-	MOVQ    BX, 136(SP)
-	MOVQ    (AX), BX
-	MOVQ    24(AX), SI
-	MOVQ    16(AX), AX
-	VMOVDQU all_22<>+0(SB), Y0
-	VMOVDQU all_5c<>+0(SB), Y1
-	VMOVDQU all_20<>+0(SB), Y2
-	VMOVDQU all_7b<>+0(SB), Y3
-	VMOVDQU all_7d<>+0(SB), Y4
+	MOVQ      c+0(FP), AX
+	MOVQ      (AX), CX
+	MOVQ      24(AX), DX
+	MOVQ      16(AX), AX
+	VMOVDQU   all_22<>+0(SB), Y0
+	VMOVDQU   all_5c<>+0(SB), Y1
+	VMOVDQU   all_20<>+0(SB), Y2
+	VMOVDQU   all_7b<>+0(SB), Y3
+	VMOVDQU   all_7d<>+0(SB), Y4
+	MOVQ      b_base+8(FP), SI
+	MOVQ      b_len+16(FP), DI
+	MOVQ      i+32(FP), BX
+	ADDQ      SI, DI
+	ADDQ      SI, BX
+	MOVQ      BX, R8
+	ANDQ      $-64, BX
+	LEAQ      65536(BX), SI
+	CMPQ      DI, SI
+	CMOVQCS   DI, SI
+	MOVQ      SI, 128(SP)
+	MOVQ      DI, 136(SP)
+	ANDL      $0x3f, R8
+	LEAQ      ramp<>+64(SB), SI
+	SUBQ      R8, SI
+	VMOVDQU   all_20<>+0(SB), Y5
+	VMOVDQU   (SI), Y6
+	VMOVDQU   32(SI), Y7
+	VPBLENDVB Y6, (BX), Y5, Y6
+	VPBLENDVB Y7, 32(BX), Y5, Y7
+	JMP       loaded
 
 block:
-	VMOVDQU   (CX), Y5
-	VMOVDQU   32(CX), Y6
-	VPCMPEQB  Y0, Y5, Y7
-	VPMOVMSKB Y7, DI
-	VPCMPEQB  Y0, Y6, Y7
-	VPMOVMSKB Y7, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	VPCMPEQB  Y1, Y5, Y7
-	VPCMPEQB  Y1, Y6, Y8
-	ANDQ      DX, DI
-	VPOR      Y7, Y8, Y9
-	VPMOVMSKB Y9, R8
-	ORQ       SI, R8
+	VMOVDQU (BX), Y6
+	VMOVDQU 32(BX), Y7
+
+loaded:
+	VPCMPEQB  Y0, Y6, Y5
+	VPMOVMSKB Y5, SI
+	VPCMPEQB  Y0, Y7, Y5
+	VPMOVMSKB Y5, DI
+	SHLQ      $0x20, DI
+	ORQ       DI, SI
+	VPCMPEQB  Y1, Y6, Y5
+	VPCMPEQB  Y1, Y7, Y8
+	VPOR      Y5, Y8, Y9
+	VPMOVMSKB Y9, DI
+	ORQ       DX, DI
 	JNE       backslashes
 
 quotes_known:
-	VMOVQ      DI, X7
-	VPCLMULQDQ $0x00, all_ff<>+0(SB), X7, X7
-	VMOVQ      X7, DI
-	XORQ       AX, DI
-	MOVQ       DI, AX
+	VMOVQ      SI, X5
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
+	VMOVQ      X5, SI
+	XORQ       AX, SI
+	MOVQ       SI, AX
 	SARQ       $0x3f, AX
-	NOTQ       DX
-	ORQ        DX, DI
-	VPOR       Y2, Y5, Y7
-	VPOR       Y2, Y6, Y8
-	VPCMPEQB   Y3, Y7, Y9
-	VPMOVMSKB  Y9, DX
+	VPOR       Y2, Y6, Y5
+	VPOR       Y2, Y7, Y8
+	VPCMPEQB   Y3, Y5, Y9
+	VPMOVMSKB  Y9, DI
 	VPCMPEQB   Y3, Y8, Y9
 	VPMOVMSKB  Y9, R8
 	SHLQ       $0x20, R8
-	ORQ        R8, DX
-	ANDNQ      DX, DI, DX
-	VPCMPEQB   Y4, Y7, Y7
-	VPMOVMSKB  Y7, R8
-	VPCMPEQB   Y4, Y8, Y7
-	VPMOVMSKB  Y7, R9
+	ORQ        R8, DI
+	ANDNQ      DI, SI, DI
+	VPCMPEQB   Y4, Y5, Y5
+	VPMOVMSKB  Y5, R8
+	VPCMPEQB   Y4, Y8, Y5
+	VPMOVMSKB  Y5, R9
 	SHLQ       $0x20, R9
 	ORQ        R9, R8
-	ANDNQ      R8, DI, R8
+	ANDNQ      R8, SI, R8
 	POPCNTQ    R8, R9
-	CMPQ       BX, R9
+	CMPQ       CX, R9
 	JLS        shallow
 
 deep:
-	SUBQ    R9, BX
-	POPCNTQ DX, DX
-	ADDQ    DX, BX
+	SUBQ    R9, CX
+	POPCNTQ DI, SI
+	ADDQ    SI, CX
 
 next:
-	ADDQ $0x40, CX
-	MOVQ $-1, DX
-	CMPQ CX, 128(SP)
+	ADDQ $0x40, BX
+	CMPQ BX, 128(SP)
 	JCS  block
-	MOVQ c+0(FP), DX
-	MOVQ BX, (DX)
-	MOVQ SI, 24(DX)
-	MOVQ AX, 16(DX)
+
+paused:
+	MOVQ c+0(FP), SI
+	MOVQ CX, (SI)
+	MOVQ DX, 24(SI)
+	MOVQ AX, 16(SI)
 	MOVQ b_base+8(FP), AX
-	SUBQ AX, CX
-	MOVQ CX, at+40(FP)
+	SUBQ AX, BX
+	MOVQ BX, at+40(FP)
 	XORL AX, AX
 	MOVB AL, found+48(FP)
 	VZEROUPPER
 	RET
 
 backslashes:
-	VPMOVMSKB Y7, R8
-	VPMOVMSKB Y8, R9
-	SHLQ      $0x20, R9
-	ORQ       R9, R8
-	ANDQ      DX, R8
-	MOVQ      SI, R9
-	MOVQ      $0xaaaaaaaaaaaaaaaa, SI
-	ANDNQ     R8, R9, R10
-	LEAQ      (R10)(R10*1), R11
-	ORQ       SI, R11
-	SUBQ      R10, R11
-	XORQ      SI, R11
-	ORQ       R8, R9
-	XORQ      R11, R9
-	ANDQ      R8, R11
-	SHRQ      $0x3f, R11
-	MOVQ      R11, SI
-	ANDNQ     DI, R9, DI
+	VPMOVMSKB Y5, DI
+	VPMOVMSKB Y8, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	MOVQ      DX, R8
+	MOVQ      $0xaaaaaaaaaaaaaaaa, DX
+	ANDNQ     DI, R8, R9
+	LEAQ      (R9)(R9*1), R10
+	ORQ       DX, R10
+	SUBQ      R9, R10
+	XORQ      DX, R10
+	ORQ       DI, R8
+	XORQ      R10, R8
+	ANDQ      DI, R10
+	SHRQ      $0x3f, R10
+	MOVQ      R10, DX
+	ANDNQ     SI, R8, SI
 	JMP       quotes_known
 
 shallow:
-	TESTQ BX, BX
+	TESTQ CX, CX
 	JEQ   surfaces
 	MOVQ  R8, R10
-	MOVQ  BX, R11
+	MOVQ  CX, R11
 
 closer:
 	BLSMSKQ R10, R12
-	ANDQ    DX, R12
+	ANDQ    DI, R12
 	POPCNTQ R12, R12
 	DECQ    R11
 	ADDQ    R11, R12
@@ -612,64 +693,87 @@ closer:
 	JMP     deep
 
 surfaces:
-	VPCMPEQB  all_2c<>+0(SB), Y5, Y5
-	VPMOVMSKB Y5, R9
 	VPCMPEQB  all_2c<>+0(SB), Y6, Y5
+	VPMOVMSKB Y5, R9
+	VPCMPEQB  all_2c<>+0(SB), Y7, Y5
 	VPMOVMSKB Y5, R10
 	SHLQ      $0x20, R10
 	ORQ       R10, R9
-	ANDNQ     R9, DI, DI
-	MOVQ      c+0(FP), R9
-	MOVQ      DX, R10
-	ORQ       R8, R10
+	ANDNQ     R9, SI, SI
+	MOVQ      DI, R9
+	ORQ       R8, R9
 
 span:
-	BLSMSKQ R10, R11
-	TESTQ   BX, BX
-	JNE     counted
-	MOVQ    DI, R12
-	ANDQ    R11, R12
-	POPCNTQ R12, R13
-	SUBQ    R13, 8(R9)
-	JLS     comma
+	TESTQ   CX, CX
+	JNE     visited
+	BLSMSKQ R9, R10
+	ANDQ    SI, R10
+	MOVQ    c+0(FP), R11
+	POPCNTQ R10, R12
+	SUBQ    R12, 8(R11)
+	JHI     visited
+	ADDQ    8(R11), R12
+	DECQ    R12
+	XORL    AX, AX
+	BTSQ    R12, AX
+	PDEPQ   R10, AX, AX
+	TZCNTQ  AX, AX
+	MOVQ    b_base+8(FP), CX
+	SUBQ    CX, BX
+	ADDQ    AX, BX
+	MOVQ    BX, at+40(FP)
+	MOVL    $0x00000001, AX
+	MOVB    AL, found+48(FP)
+	VZEROUPPER
+	RET
 
-counted:
-	ANDNQ DI, R11, DI
-	ANDQ  R10, R11
+visited:
+	BLSMSKQ R9, R10
+	ANDNQ   SI, R10, SI
+	ANDQ    R9, R10
+	JEQ     spans_done
+	BLSRQ   R9, R9
+	ANDQ    DI, R10
+	NEGQ    R10
+	ADCQ    $0x00, CX
+	NEGQ    R10
+	ADCQ    $-1, CX
+	JPL     span
+	ANDNQ   R8, R9, R9
+	BSRQ    R9, R9
+	MOVQ    b_base+8(FP), AX
+	SUBQ    AX, BX
+	ADDQ    R9, BX
+	MOVQ    BX, at+40(FP)
+	MOVL    $0x00000001, AX
+	MOVB    AL, found+48(FP)
+	VZEROUPPER
+	RET
+
+spans_done:
+	TESTQ AX, AX
 	JEQ   next
-	BLSRQ R10, R10
-	ANDQ  DX, R11
-	NEGQ  R11
-	ADCQ  $0x00, BX
-	NEGQ  R11
-	ADCQ  $-1, BX
-	JPL   span
-	ANDNQ R8, R10, R10
-	BSRQ  R10, R10
-	MOVQ  b_base+8(FP), AX
-	SUBQ  AX, CX
-	ADDQ  R10, CX
-	MOVQ  CX, at+40(FP)
-	MOVL  $0x00000001, AX
-	MOVB  AL, found+48(FP)
-	VZEROUPPER
-	RET
 
-comma:
-	ADDQ   8(R9), R13
-	DECQ   R13
-	XORL   R11, R11
-	BTSQ   R13, R11
-	PDEPQ  R12, R11, R11
-	TZCNTQ R11, AX
-	MOVQ   b_base+8(FP), DX
-	SUBQ   DX, CX
-	ADDQ   AX, CX
-	MOVQ   CX, at+40(FP)
-	MOVL   $0x00000001, AX
-	MOVB   AL, found+48(FP)
-	VZEROUPPER
-	RET
+glide:
+	ADDQ      $0x40, BX
+	CMPQ      BX, 128(SP)
+	JCC       paused
+	VMOVDQU   (BX), Y6
+	VMOVDQU   32(BX), Y7
+	VPCMPEQB  Y0, Y6, Y5
+	VPCMPEQB  Y0, Y7, Y8
+	VPOR      Y5, Y8, Y5
+	VPMOVMSKB Y5, SI
+	TESTL     SI, SI
+	JNE       loaded
+	MOVWLZX   62(BX), SI
+	CMPL      SI, $0x00005c5c
+	JEQ       loaded
+	SHRL      $0x08, SI
+	XORL      DX, DX
+	CMPL      SI, $0x5c
+	SETEQ     DL
+	JMP       glide
 
 DATA all_2c<>+0(SB)/8, $0x2c2c2c2c2c2c2c2c
 DATA all_2c<>+8(SB)/8, $0x2c2c2c2c2c2c2c2c
@@ -677,127 +781,385 @@ DATA all_2c<>+16(SB)/8, $0x2c2c2c2c2c2c2c2c
 DATA all_2c<>+24(SB)/8, $0x2c2c2c2c2c2c2c2c
 GLOBL all_2c<>(SB), RODATA|NOPTR, $32
 
+// func skipMembersKernel(c *[7]uint64, b []byte, i int, prefix uint64, mask uint64) (at int, found bool)
+// Requires: AVX, AVX2, BMI, CMOV, PCLMULQDQ, POPCNT
+TEXT ·skipMembersKernel(SB), $144-65
+	VMOVDQU   spaces<>+0(SB), Y0
+	MOVQ      c+0(FP), AX
+	MOVQ      (AX), CX
+	MOVQ      24(AX), DX
+	MOVQ      16(AX), AX
+	VMOVDQU   all_22<>+0(SB), Y1
+	VMOVDQU   all_5c<>+0(SB), Y2
+	VMOVDQU   all_20<>+0(SB), Y3
+	VMOVDQU   all_7b<>+0(SB), Y4
+	VMOVDQU   all_7d<>+0(SB), Y5
+	MOVQ      b_base+8(FP), SI
+	MOVQ      b_len+16(FP), DI
+	MOVQ      i+32(FP), BX
+	ADDQ      SI, DI
+	ADDQ      SI, BX
+	MOVQ      BX, R8
+	ANDQ      $-64, BX
+	LEAQ      65536(BX), SI
+	CMPQ      DI, SI
+	CMOVQCS   DI, SI
+	MOVQ      SI, 128(SP)
+	MOVQ      DI, 136(SP)
+	ANDL      $0x3f, R8
+	LEAQ      ramp<>+64(SB), SI
+	SUBQ      R8, SI
+	VMOVDQU   all_20<>+0(SB), Y6
+	VMOVDQU   (SI), Y7
+	VMOVDQU   32(SI), Y8
+	VPBLENDVB Y7, (BX), Y6, Y7
+	VPBLENDVB Y8, 32(BX), Y6, Y8
+	JMP       loaded
+
+block:
+	VMOVDQU (BX), Y7
+	VMOVDQU 32(BX), Y8
+
+loaded:
+	VPCMPEQB  Y1, Y7, Y6
+	VPMOVMSKB Y6, SI
+	VPCMPEQB  Y1, Y8, Y6
+	VPMOVMSKB Y6, DI
+	SHLQ      $0x20, DI
+	ORQ       DI, SI
+	VPCMPEQB  Y2, Y7, Y6
+	VPCMPEQB  Y2, Y8, Y9
+	VPOR      Y6, Y9, Y10
+	VPMOVMSKB Y10, DI
+	ORQ       DX, DI
+	JNE       backslashes
+
+quotes_known:
+	VMOVQ      SI, X6
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X6, X6
+	VMOVQ      X6, SI
+	XORQ       AX, SI
+	MOVQ       SI, AX
+	SARQ       $0x3f, AX
+	VPOR       Y3, Y7, Y6
+	VPOR       Y3, Y8, Y9
+	VPCMPEQB   Y4, Y6, Y10
+	VPMOVMSKB  Y10, DI
+	VPCMPEQB   Y4, Y9, Y10
+	VPMOVMSKB  Y10, R8
+	SHLQ       $0x20, R8
+	ORQ        R8, DI
+	ANDNQ      DI, SI, DI
+	VPCMPEQB   Y5, Y6, Y6
+	VPMOVMSKB  Y6, R8
+	VPCMPEQB   Y5, Y9, Y6
+	VPMOVMSKB  Y6, R9
+	SHLQ       $0x20, R9
+	ORQ        R9, R8
+	ANDNQ      R8, SI, R8
+	POPCNTQ    R8, R9
+	CMPQ       CX, R9
+	JLS        shallow
+
+deep:
+	SUBQ    R9, CX
+	POPCNTQ DI, SI
+	ADDQ    SI, CX
+
+next:
+	ADDQ $0x40, BX
+	CMPQ BX, 128(SP)
+	JCS  block
+
+paused:
+	MOVQ c+0(FP), SI
+	MOVQ CX, (SI)
+	MOVQ DX, 24(SI)
+	MOVQ AX, 16(SI)
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, BX
+	MOVQ BX, at+56(FP)
+	XORL AX, AX
+	MOVB AL, found+64(FP)
+	VZEROUPPER
+	RET
+
+backslashes:
+	VPMOVMSKB Y6, DI
+	VPMOVMSKB Y9, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	MOVQ      DX, R8
+	MOVQ      $0xaaaaaaaaaaaaaaaa, DX
+	ANDNQ     DI, R8, R9
+	LEAQ      (R9)(R9*1), R10
+	ORQ       DX, R10
+	SUBQ      R9, R10
+	XORQ      DX, R10
+	ORQ       DI, R8
+	XORQ      R10, R8
+	ANDQ      DI, R10
+	SHRQ      $0x3f, R10
+	MOVQ      R10, DX
+	ANDNQ     SI, R8, SI
+	JMP       quotes_known
+
+shallow:
+	TESTQ CX, CX
+	JEQ   surfaces
+	MOVQ  R8, R10
+	MOVQ  CX, R11
+
+closer:
+	BLSMSKQ R10, R12
+	ANDQ    DI, R12
+	POPCNTQ R12, R12
+	DECQ    R11
+	ADDQ    R11, R12
+	JEQ     surfaces
+	BLSRQ   R10, R10
+	JNE     closer
+	JMP     deep
+
+surfaces:
+	VPCMPEQB  all_2c<>+0(SB), Y7, Y6
+	VPMOVMSKB Y6, R9
+	VPCMPEQB  all_2c<>+0(SB), Y8, Y6
+	VPMOVMSKB Y6, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R9
+	ANDNQ     R9, SI, SI
+	MOVQ      DI, R9
+	ORQ       R8, R9
+
+span:
+	TESTQ   CX, CX
+	JNE     visited
+	BLSMSKQ R9, R10
+	ANDQ    SI, R10
+	TESTQ   R10, R10
+	JEQ     visited
+
+comma:
+	TZCNTQ    R10, R11
+	LEAQ      1(BX)(R11*1), R11
+	LEAQ      9(R11), R12
+	CMPQ      R12, 136(SP)
+	JHI       candidate
+	CMPB      (R11), $0x22
+	JEQ       key
+	LEAQ      41(R11), R12
+	CMPQ      R12, 136(SP)
+	JHI       candidate
+	VMOVDQU   (R11), Y6
+	VPSHUFB   Y6, Y0, Y7
+	VPCMPEQB  Y6, Y7, Y6
+	VPMOVMSKB Y6, R12
+	NOTQ      R12
+	TZCNTQ    R12, R12
+	ADDQ      R12, R11
+	CMPB      (R11), $0x22
+	JNE       candidate
+
+key:
+	MOVQ   1(R11), R12
+	XORQ   prefix+40(FP), R12
+	ANDQ   mask+48(FP), R12
+	JEQ    candidate
+	TZCNTQ R12, R12
+	SHRL   $0x03, R12
+	CMPB   1(R11)(R12*1), $0x5c
+	JEQ    candidate
+	BLSRQ  R10, R10
+	JNE    comma
+	JMP    visited
+
+candidate:
+	TZCNTQ R10, AX
+	MOVQ   b_base+8(FP), CX
+	SUBQ   CX, BX
+	ADDQ   AX, BX
+	MOVQ   BX, at+56(FP)
+	MOVL   $0x00000001, AX
+	MOVB   AL, found+64(FP)
+	VZEROUPPER
+	RET
+
+visited:
+	BLSMSKQ R9, R10
+	ANDNQ   SI, R10, SI
+	ANDQ    R9, R10
+	JEQ     spans_done
+	BLSRQ   R9, R9
+	ANDQ    DI, R10
+	NEGQ    R10
+	ADCQ    $0x00, CX
+	NEGQ    R10
+	ADCQ    $-1, CX
+	JPL     span
+	ANDNQ   R8, R9, R9
+	BSRQ    R9, R9
+	MOVQ    b_base+8(FP), AX
+	SUBQ    AX, BX
+	ADDQ    R9, BX
+	MOVQ    BX, at+56(FP)
+	MOVL    $0x00000001, AX
+	MOVB    AL, found+64(FP)
+	VZEROUPPER
+	RET
+
+spans_done:
+	TESTQ AX, AX
+	JEQ   next
+
+glide:
+	ADDQ      $0x40, BX
+	CMPQ      BX, 128(SP)
+	JCC       paused
+	VMOVDQU   (BX), Y7
+	VMOVDQU   32(BX), Y8
+	VPCMPEQB  Y1, Y7, Y6
+	VPCMPEQB  Y1, Y8, Y9
+	VPOR      Y6, Y9, Y6
+	VPMOVMSKB Y6, SI
+	TESTL     SI, SI
+	JNE       loaded
+	MOVWLZX   62(BX), SI
+	CMPL      SI, $0x00005c5c
+	JEQ       loaded
+	SHRL      $0x08, SI
+	XORL      DX, DX
+	CMPL      SI, $0x5c
+	SETEQ     DL
+	JMP       glide
+
 // func validateKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ
 TEXT ·validateKernel(SB), $200-49
-	MOVQ    c+0(FP), AX
-	MOVQ    b_base+8(FP), DX
-	MOVQ    b_len+16(FP), BX
-	MOVQ    i+32(FP), CX
-	ADDQ    DX, BX
-	ADDQ    DX, CX
-	MOVQ    $-1, DX
-	SHLXQ   CX, DX, DX
-	ANDQ    $-64, CX
-	LEAQ    65536(CX), SI
-	CMPQ    BX, SI
-	CMOVQCS BX, SI
-	MOVQ    SI, 128(SP)
-	MOVQ    BX, 136(SP)
-	VMOVDQU spaces<>+0(SB), Y0
-	MOVQ    $-1, 144(SP)
+	MOVQ      c+0(FP), AX
+	VMOVDQU   spaces<>+0(SB), Y0
+	VMOVDQU   string_stops<>+0(SB), Y1
+	MOVQ      $-1, 128(SP)
+	MOVQ      b_base+8(FP), DX
+	MOVQ      b_len+16(FP), BX
+	MOVQ      i+32(FP), CX
+	ADDQ      DX, BX
+	ADDQ      DX, CX
+	MOVQ      CX, SI
+	ANDQ      $-64, CX
+	LEAQ      65536(CX), DX
+	CMPQ      BX, DX
+	CMOVQCS   BX, DX
+	MOVQ      DX, 136(SP)
+	MOVQ      BX, 144(SP)
+	ANDL      $0x3f, SI
+	LEAQ      ramp<>+64(SB), DX
+	SUBQ      SI, DX
+	VMOVDQU   all_20<>+0(SB), Y2
+	VMOVDQU   (DX), Y3
+	VMOVDQU   32(DX), Y4
+	VPBLENDVB Y3, (CX), Y2, Y3
+	VPBLENDVB Y4, 32(CX), Y2, Y4
+	JMP       loaded
 
 block:
-	VMOVDQU   (CX), Y1
-	VMOVDQU   32(CX), Y2
-	VPCMPEQB  all_22<>+0(SB), Y1, Y3
-	VPMOVMSKB Y3, SI
-	VPCMPEQB  all_22<>+0(SB), Y2, Y3
-	VPMOVMSKB Y3, BX
-	SHLQ      $0x20, BX
-	ORQ       BX, SI
-	VPCMPEQB  all_5c<>+0(SB), Y1, Y3
-	VPMOVMSKB Y3, DI
-	VPCMPEQB  all_5c<>+0(SB), Y2, Y3
-	VPMOVMSKB Y3, BX
-	SHLQ      $0x20, BX
-	ORQ       BX, DI
-	XORL      BX, BX
-	ANDQ      DX, SI
-	ANDQ      DX, DI
-	MOVQ      24(AX), R8
-	ORQ       32(AX), R8
-	MOVQ      DI, R9
-	ORQ       R8, R9
+	VMOVDQU (CX), Y3
+	VMOVDQU 32(CX), Y4
+
+loaded:
+	VPCMPEQB  all_22<>+0(SB), Y3, Y2
+	VPMOVMSKB Y2, BX
+	VPCMPEQB  all_22<>+0(SB), Y4, Y2
+	VPMOVMSKB Y2, DX
+	SHLQ      $0x20, DX
+	ORQ       DX, BX
+	VPCMPEQB  all_5c<>+0(SB), Y3, Y2
+	VPMOVMSKB Y2, SI
+	VPCMPEQB  all_5c<>+0(SB), Y4, Y2
+	VPMOVMSKB Y2, DX
+	SHLQ      $0x20, DX
+	ORQ       DX, SI
+	XORL      DX, DX
+	MOVQ      SI, DI
+	ORQ       24(AX), DI
+	ORQ       32(AX), DI
 	JNE       escapes
 
 quotes_known:
-	VMOVQ      SI, X3
-	VPCLMULQDQ $0x00, all_ff<>+0(SB), X3, X3
-	VMOVQ      X3, DI
-	XORQ       16(AX), DI
-	MOVQ       DI, R8
-	SARQ       $0x3f, R8
-	MOVQ       R8, 16(AX)
-	VPADDUSB   all_60<>+0(SB), Y1, Y3
-	VPMOVMSKB  Y3, R8
-	VPADDUSB   all_60<>+0(SB), Y2, Y3
-	VPMOVMSKB  Y3, R9
-	SHLQ       $0x20, R9
-	ORQ        R9, R8
-	ANDNQ      DI, R8, R8
-	ORQ        R8, BX
-	MOVQ       DI, R8
-	ORQ        SI, R8
-	ANDNQ      DX, R8, DX
-	ANDQ       DI, SI
+	VMOVQ      BX, X2
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X2, X2
+	VMOVQ      X2, SI
+	XORQ       16(AX), SI
 	MOVQ       SI, DI
-	ORQ        DX, DI
-	JEQ        checked
-	MOVQ       SI, 152(SP)
-	VPCMPEQB   all_2c<>+0(SB), Y1, Y3
-	VPMOVMSKB  Y3, SI
-	VPCMPEQB   all_2c<>+0(SB), Y2, Y3
-	VPMOVMSKB  Y3, DI
-	SHLQ       $0x20, DI
-	ORQ        DI, SI
-	ANDQ       DX, SI
-	VPCMPEQB   all_3a<>+0(SB), Y1, Y3
-	VPMOVMSKB  Y3, DI
-	VPCMPEQB   all_3a<>+0(SB), Y2, Y3
-	VPMOVMSKB  Y3, R8
+	SARQ       $0x3f, DI
+	MOVQ       DI, 16(AX)
+	VPADDUSB   all_60<>+0(SB), Y3, Y2
+	VPMOVMSKB  Y2, DI
+	VPADDUSB   all_60<>+0(SB), Y4, Y2
+	VPMOVMSKB  Y2, R8
 	SHLQ       $0x20, R8
 	ORQ        R8, DI
-	ANDQ       DX, DI
-	VPSHUFB    Y1, Y0, Y3
-	VPCMPEQB   Y1, Y3, Y3
-	VPMOVMSKB  Y3, R8
-	VPSHUFB    Y2, Y0, Y3
-	VPCMPEQB   Y2, Y3, Y3
-	VPMOVMSKB  Y3, R9
+	ANDNQ      SI, DI, DI
+	ORQ        DI, DX
+	MOVQ       SI, DI
+	ORQ        BX, DI
+	ANDQ       SI, BX
+	ANDNQ      SI, BX, SI
+	CMPQ       SI, $-1
+	JEQ        in_string
+	VPCMPEQB   all_2c<>+0(SB), Y3, Y2
+	VPMOVMSKB  Y2, SI
+	VPCMPEQB   all_2c<>+0(SB), Y4, Y2
+	VPMOVMSKB  Y2, R8
+	SHLQ       $0x20, R8
+	ORQ        R8, SI
+	ANDNQ      SI, DI, SI
+	VPCMPEQB   all_3a<>+0(SB), Y3, Y2
+	VPMOVMSKB  Y2, R8
+	VPCMPEQB   all_3a<>+0(SB), Y4, Y2
+	VPMOVMSKB  Y2, R9
 	SHLQ       $0x20, R9
 	ORQ        R9, R8
-	ORQ        SI, R8
-	ORQ        DI, R8
-	ANDNQ      DX, R8, R8
+	ANDNQ      R8, DI, R8
+	MOVQ       BX, 152(SP)
 	MOVQ       SI, 160(SP)
-	MOVQ       DI, 168(SP)
-	VPOR       all_20<>+0(SB), Y1, Y3
-	VPOR       all_20<>+0(SB), Y2, Y4
-	VPCMPEQB   all_7b<>+0(SB), Y3, Y5
-	VPMOVMSKB  Y5, SI
-	VPCMPEQB   all_7b<>+0(SB), Y4, Y5
-	VPMOVMSKB  Y5, DI
-	SHLQ       $0x20, DI
-	ORQ        DI, SI
-	ANDQ       DX, SI
-	VPCMPEQB   all_7d<>+0(SB), Y3, Y3
-	VPMOVMSKB  Y3, DI
-	VPCMPEQB   all_7d<>+0(SB), Y4, Y3
-	VPMOVMSKB  Y3, R9
+	MOVQ       R8, 168(SP)
+	VPSHUFB    Y3, Y0, Y2
+	VPCMPEQB   Y3, Y2, Y2
+	VPMOVMSKB  Y2, BX
+	VPSHUFB    Y4, Y0, Y2
+	VPCMPEQB   Y4, Y2, Y2
+	VPMOVMSKB  Y2, R9
 	SHLQ       $0x20, R9
-	ORQ        R9, DI
-	ANDQ       DX, DI
-	MOVQ       SI, R9
-	ORQ        DI, R9
-	MOVQ       SI, 176(SP)
-	MOVQ       DI, 184(SP)
-	ANDNQ      R8, R9, R8
-	MOVQ       $-1, DX
-	MOVQ       (AX), SI
-	MOVQ       SI, DI
-	ANDL       $0x01, DI
-	NEGQ       DI
+	ORQ        R9, BX
+	VPOR       all_20<>+0(SB), Y3, Y2
+	VPOR       all_20<>+0(SB), Y4, Y5
+	VPCMPEQB   all_7b<>+0(SB), Y2, Y6
+	VPMOVMSKB  Y6, R9
+	VPCMPEQB   all_7b<>+0(SB), Y5, Y6
+	VPMOVMSKB  Y6, R10
+	SHLQ       $0x20, R10
+	ORQ        R10, R9
+	ANDNQ      R9, DI, R9
+	VPCMPEQB   all_7d<>+0(SB), Y2, Y2
+	VPMOVMSKB  Y2, R10
+	VPCMPEQB   all_7d<>+0(SB), Y5, Y2
+	VPMOVMSKB  Y2, R11
+	SHLQ       $0x20, R11
+	ORQ        R11, R10
+	ANDNQ      R10, DI, R10
+	MOVQ       R9, 176(SP)
+	MOVQ       R10, 184(SP)
+	ORQ        R10, R9
+	ORQ        SI, BX
+	ORQ        R8, BX
+	ORQ        R9, BX
+	ORQ        DI, BX
+	MOVQ       $-1, SI
+	MOVQ       (AX), DI
+	MOVQ       DI, R8
+	ANDL       $0x01, R8
+	NEGQ       R8
 	TESTQ      R9, R9
 	JEQ        matched
 
@@ -806,140 +1168,134 @@ bracket:
 	MOVBLZX (CX)(R10*1), R11
 	RORXL   $0x05, R11, R12
 	ANDL    $0x01, R12
-	MOVQ    SI, R13
-	LEAQ    (R12)(SI*2), R14
-	SHRQ    $0x01, SI
+	MOVQ    DI, R13
+	LEAQ    (R12)(DI*2), R14
+	SHRQ    $0x01, DI
 	XORL    R13, R12
 	SHRL    $0x02, R11
-	CMOVQCS R14, SI
+	CMOVQCS R14, DI
 	ANDL    R11, R12
 	TESTB   $0x01, R12
 	JNE     decline
-	XORL    SI, R13
+	XORL    DI, R13
 	ANDL    $0x01, R13
 	NEGQ    R13
 	SHLXQ   R10, R13, R13
-	XORQ    R13, DI
-	CMPQ    SI, $0x01
+	XORQ    R13, R8
+	CMPQ    DI, $0x01
 	JLE     empty_or_full
 	BLSRQ   R9, R9
 	JNE     bracket
-	MOVQ    SI, (AX)
+	MOVQ    DI, (AX)
 	JMP     matched
 
 empty_or_full:
 	JNE     decline
-	MOVQ    R10, 144(SP)
-	BLSMSKQ R9, DX
+	MOVQ    R10, 128(SP)
+	BLSMSKQ R9, SI
 
 matched:
-	MOVQ      DI, 192(SP)
-	ANDQ      DX, R8
-	MOVBLZX   40(AX), SI
-	ORQ       R8, SI
-	JEQ       scalars_done
-	MOVQ      R8, SI
+	MOVQ      R8, 192(SP)
+	ANDNQ     SI, BX, BX
 	MOVBLZX   40(AX), DI
-	NEGL      DI
-	ADCQ      SI, SI
+	ORQ       BX, DI
+	JEQ       scalars_done
+	MOVQ      BX, DI
+	NEGB      40(AX)
+	ADCQ      DI, DI
 	SETCS     40(AX)
-	ANDNQ     R8, SI, SI
-	VPADDB    all_46<>+0(SB), Y1, Y3
-	VPCMPGTB  all_75<>+0(SB), Y3, Y3
-	VPMOVMSKB Y3, DI
-	VPADDB    all_46<>+0(SB), Y2, Y3
-	VPCMPGTB  all_75<>+0(SB), Y3, Y3
-	VPMOVMSKB Y3, R9
+	ANDNQ     BX, DI, DI
+	VPADDB    all_46<>+0(SB), Y3, Y2
+	VPCMPGTB  all_75<>+0(SB), Y2, Y2
+	VPMOVMSKB Y2, R8
+	VPADDB    all_46<>+0(SB), Y4, Y2
+	VPCMPGTB  all_75<>+0(SB), Y2, Y2
+	VPMOVMSKB Y2, R9
 	SHLQ      $0x20, R9
-	ORQ       R9, DI
-	VPCMPEQB  all_2d<>+0(SB), Y1, Y3
-	VPMOVMSKB Y3, R9
-	VPCMPEQB  all_2d<>+0(SB), Y2, Y3
-	VPMOVMSKB Y3, R10
+	ORQ       R9, R8
+	VPCMPEQB  all_2d<>+0(SB), Y3, Y2
+	VPMOVMSKB Y2, R9
+	VPCMPEQB  all_2d<>+0(SB), Y4, Y2
+	VPMOVMSKB Y2, R10
 	SHLQ      $0x20, R10
 	ORQ       R10, R9
-	VPCMPEQB  all_2e<>+0(SB), Y1, Y3
-	VPMOVMSKB Y3, R10
-	VPCMPEQB  all_2e<>+0(SB), Y2, Y3
-	VPMOVMSKB Y3, R11
+	VPCMPEQB  all_2e<>+0(SB), Y3, Y2
+	VPMOVMSKB Y2, R10
+	VPCMPEQB  all_2e<>+0(SB), Y4, Y2
+	VPMOVMSKB Y2, R11
 	SHLQ      $0x20, R11
 	ORQ       R11, R10
-	MOVQ      DI, R11
+	MOVQ      R8, R11
 	ORQ       R9, R11
 	ORQ       R10, R11
-	ANDNQ     R8, R11, R11
-	MOVQ      R8, R12
-	MOVBLZX   41(AX), R13
-	NEGL      R13
+	ANDNQ     BX, R11, R11
+	MOVQ      BX, R12
+	NEGB      41(AX)
 	ADCQ      R11, R12
 	SETCS     41(AX)
 	ANDNQ     R11, R12, R13
-	ANDQ      R8, R12
+	ANDQ      BX, R12
 	ANDNQ     R12, R11, R12
 	ANDQ      R12, R9
 	ANDQ      R12, R10
 
 	// A minus comes first, a dot does not, and a digit follows both.
-	ANDNQ   R9, SI, R8
-	ORQ     R8, BX
-	MOVQ    R10, R8
-	ANDQ    SI, R8
-	ORQ     R8, BX
-	MOVQ    R9, R8
-	ORQ     R10, R8
-	MOVBLZX 42(AX), R11
-	NEGL    R11
-	ADCQ    R8, R8
-	SETCS   42(AX)
-	ANDNQ   R8, DI, R8
-	ORQ     R8, BX
+	ANDNQ R9, DI, BX
+	ORQ   BX, DX
+	MOVQ  R10, BX
+	ANDQ  DI, BX
+	ORQ   BX, DX
+	MOVQ  R9, BX
+	ORQ   R10, BX
+	NEGB  42(AX)
+	ADCQ  BX, BX
+	SETCS 42(AX)
+	ANDNQ BX, R8, BX
+	ORQ   BX, DX
 
 	// No digit follows a leading zero.
-	MOVQ      R9, R8
-	MOVBLZX   43(AX), R9
-	NEGL      R9
-	ADCQ      R8, R8
+	MOVQ      R9, BX
+	NEGB      43(AX)
+	ADCQ      BX, BX
 	SETCS     43(AX)
-	ORQ       SI, R8
-	VPCMPEQB  all_30<>+0(SB), Y1, Y1
-	VPMOVMSKB Y1, R9
-	VPCMPEQB  all_30<>+0(SB), Y2, Y1
-	VPMOVMSKB Y1, R11
+	ORQ       DI, BX
+	VPCMPEQB  all_30<>+0(SB), Y3, Y2
+	VPMOVMSKB Y2, R9
+	VPCMPEQB  all_30<>+0(SB), Y4, Y2
+	VPMOVMSKB Y2, R11
 	SHLQ      $0x20, R11
 	ORQ       R11, R9
-	ANDQ      R9, R8
-	MOVBLZX   44(AX), R9
-	NEGL      R9
-	ADCQ      R8, R8
+	ANDQ      R9, BX
+	NEGB      44(AX)
+	ADCQ      BX, BX
 	SETCS     44(AX)
-	ANDQ      DI, R8
-	ORQ       R8, BX
+	ANDQ      R8, BX
+	ORQ       BX, DX
 
 	// A second dot would stop the carry that the first one starts.
-	MOVBLZX 45(AX), DI
-	NEGL    DI
-	ADCQ    R10, R12
-	SETCS   45(AX)
-	MOVQ    R12, DI
-	ANDQ    R10, DI
-	ORQ     DI, BX
-	TESTQ   R13, R13
-	JEQ     scalars_done
+	NEGB  45(AX)
+	ADCQ  R10, R12
+	SETCS 45(AX)
+	MOVQ  R12, BX
+	ANDQ  R10, BX
+	ORQ   BX, DX
+	TESTQ R13, R13
+	JEQ   scalars_done
 
 tail:
-	TZCNTQ  R13, DI
-	LEAQ    (CX)(DI*1), R8
+	TZCNTQ  R13, BX
+	LEAQ    (CX)(BX*1), R8
 	MOVBLZX (R8), R9
-	BTQ     DI, SI
+	BTQ     BX, DI
 	JCS     literal
 	ORL     $0x20, R9
 	CMPL    R9, $0x65
 	JNE     decline
-	LEAQ    24(R8), DI
-	CMPQ    DI, 136(SP)
-	CMOVQHI 136(SP), DI
+	LEAQ    24(R8), BX
+	CMPQ    BX, 144(SP)
+	CMOVQHI 144(SP), BX
 	INCQ    R8
-	CMPQ    R8, DI
+	CMPQ    R8, BX
 	JCC     decline
 	MOVBLZX (R8), R9
 	SUBL    $0x2b, R9
@@ -948,7 +1304,7 @@ tail:
 	INCQ    R8
 
 unsigned:
-	CMPQ    R8, DI
+	CMPQ    R8, BX
 	JCC     decline
 	MOVBLZX (R8), R9
 	SUBL    $0x30, R9
@@ -957,7 +1313,7 @@ unsigned:
 
 exponent_digit:
 	INCQ    R8
-	CMPQ    R8, DI
+	CMPQ    R8, BX
 	JCC     decline
 	MOVBLZX (R8), R9
 	LEAL    -48(R9), R10
@@ -966,109 +1322,135 @@ exponent_digit:
 	JMP     delimiter
 
 literal:
-	LEAQ    literals<>+0(SB), DI
+	LEAQ    literals<>+0(SB), BX
 	ANDL    $0x18, R9
-	ADDQ    R9, DI
-	MOVBLZX 5(DI), R9
+	ADDQ    R9, BX
+	MOVBLZX 5(BX), R9
 	MOVQ    R8, R10
 	ADDQ    R9, R8
-	CMPQ    R8, 136(SP)
+	CMPQ    R8, 144(SP)
 	JCC     decline
 	MOVBLZX (R8), R9
 	MOVL    (R10), R10
-	CMPL    R10, (DI)
+	CMPL    R10, (BX)
 	JNE     decline
 	MOVBLZX -1(R8), R10
-	CMPB    R10, 4(DI)
+	CMPB    R10, 4(BX)
 	JNE     decline
 
 delimiter:
-	LEAQ  delimiters<>+0(SB), DI
-	CMPB  (DI)(R9*1), $0x00
+	LEAQ  delimiters<>+0(SB), BX
+	CMPB  (BX)(R9*1), $0x00
 	JEQ   decline
 	BLSRQ R13, R13
 	JNE   tail
 
 scalars_done:
-	MOVQ 160(SP), DI
-	ORQ  168(SP), DI
-	ORQ  152(SP), SI
-	ORQ  184(SP), SI
-	MOVQ SI, R8
-	ORQ  DI, R8
+	MOVQ 160(SP), BX
+	ORQ  168(SP), BX
+	ORQ  152(SP), DI
+	ORQ  184(SP), DI
+	MOVQ DI, R8
+	ORQ  BX, R8
 	ORQ  176(SP), R8
 	MOVQ R8, R9
 	NOTQ R9
 	MOVQ 184(SP), R10
 
 	// Separators, and else only closers, follow values. No closer follows a separator.
-	MOVQ    R9, R11
-	ORQ     SI, R11
-	MOVBLZX 46(AX), R12
-	NEGL    R12
-	ADCQ    SI, R11
-	SETCS   46(AX)
-	ANDQ    R8, R11
-	XORQ    DI, R11
-	ANDNQ   R11, R10, SI
-	ORQ     SI, BX
-	MOVQ    R9, SI
-	ORQ     DI, SI
-	MOVBLZX 47(AX), R11
-	NEGL    R11
-	ADCQ    DI, SI
-	SETCS   47(AX)
-	ANDQ    R8, SI
-	ANDQ    R10, SI
-	ORQ     SI, BX
+	MOVQ  R9, R11
+	ORQ   DI, R11
+	NEGB  46(AX)
+	ADCQ  DI, R11
+	SETCS 46(AX)
+	ANDQ  R8, R11
+	XORQ  BX, R11
+	ANDNQ R11, R10, DI
+	ORQ   DI, DX
+	MOVQ  R9, DI
+	ORQ   BX, DI
+	NEGB  47(AX)
+	ADCQ  BX, DI
+	SETCS 47(AX)
+	ANDQ  R8, DI
+	MOVQ  DI, BX
+	ANDQ  R10, BX
+	ORQ   BX, DX
 
 	// In an object a key follows the opener and each comma. Colons follow keys, and nothing else.
-	MOVQ    160(SP), SI
-	ORQ     176(SP), SI
-	ANDQ    192(SP), SI
-	MOVQ    R9, DI
-	ORQ     SI, DI
-	MOVBLZX 48(AX), R11
-	NEGL    R11
-	ADCQ    SI, DI
-	SETCS   48(AX)
-	ANDQ    R8, DI
-	ANDNQ   DI, R10, SI
-	MOVQ    152(SP), DI
-	ANDNQ   SI, DI, DI
-	ORQ     DI, BX
-	MOVQ    R9, DI
-	ORQ     SI, DI
-	MOVBLZX 49(AX), R9
-	NEGL    R9
-	ADCQ    SI, DI
-	SETCS   49(AX)
-	ANDQ    R8, DI
-	XORQ    168(SP), DI
-	ORQ     DI, BX
-	ANDQ    DX, BX
-
-checked:
-	TESTQ BX, BX
+	MOVQ  160(SP), BX
+	ORQ   176(SP), BX
+	ANDQ  192(SP), BX
+	MOVQ  R9, DI
+	ORQ   BX, DI
+	NEGB  48(AX)
+	ADCQ  BX, DI
+	SETCS 48(AX)
+	ANDQ  R8, DI
+	ANDNQ DI, R10, BX
+	MOVQ  152(SP), DI
+	ANDNQ BX, DI, DI
+	ORQ   DI, DX
+	MOVQ  R9, DI
+	ORQ   BX, DI
+	NEGB  49(AX)
+	ADCQ  BX, DI
+	SETCS 49(AX)
+	ANDQ  R8, DI
+	XORQ  168(SP), DI
+	ORQ   DI, DX
+	TESTQ SI, DX
 	JNE   decline
-	CMPQ  144(SP), $0x00
+	CMPQ  128(SP), $0x00
 	JGE   closed
-	ADDQ  $0x40, CX
-	MOVQ  $-1, DX
-	CMPQ  CX, 128(SP)
-	JCS   block
-	MOVQ  b_base+8(FP), AX
-	SUBQ  AX, CX
-	MOVQ  CX, at+40(FP)
-	XORL  AX, AX
-	MOVB  AL, found+48(FP)
+
+next:
+	ADDQ $0x40, CX
+	CMPQ CX, 136(SP)
+	JCS  block
+
+paused:
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, CX
+	MOVQ CX, at+40(FP)
+	XORL AX, AX
+	MOVB AL, found+48(FP)
 	VZEROUPPER
 	RET
+
+in_string:
+	TESTQ DX, DX
+	JNE   decline
+	MOVQ  24(AX), DX
+	ORQ   32(AX), DX
+	JNE   next
+
+glide:
+	ADDQ      $0x40, CX
+	CMPQ      CX, 136(SP)
+	JCC       paused
+	VMOVDQU   (CX), Y3
+	VMOVDQU   32(CX), Y4
+	VPSHUFB   Y3, Y1, Y2
+	VPCMPEQB  Y3, Y2, Y2
+	VPMINUB   all_1f<>+0(SB), Y3, Y5
+	VPCMPEQB  Y3, Y5, Y5
+	VPOR      Y5, Y2, Y2
+	VPSHUFB   Y4, Y1, Y5
+	VPCMPEQB  Y4, Y5, Y5
+	VPMINUB   all_1f<>+0(SB), Y4, Y6
+	VPCMPEQB  Y4, Y6, Y6
+	VPOR      Y6, Y5, Y5
+	VPOR      Y2, Y5, Y2
+	VPMOVMSKB Y2, DX
+	TESTL     DX, DX
+	JNE       loaded
+	JMP       glide
 
 closed:
 	MOVQ b_base+8(FP), AX
 	SUBQ AX, CX
-	ADDQ 144(SP), CX
+	ADDQ 128(SP), CX
 	MOVQ CX, at+40(FP)
 	MOVL $0x00000001, AX
 	MOVB AL, found+48(FP)
@@ -1076,7 +1458,7 @@ closed:
 	RET
 
 decline:
-	MOVQ 136(SP), CX
+	MOVQ 144(SP), CX
 	MOVQ b_base+8(FP), AX
 	SUBQ AX, CX
 	MOVQ CX, at+40(FP)
@@ -1086,64 +1468,64 @@ decline:
 	RET
 
 escapes:
-	VMOVDQU   escape_low<>+0(SB), Y3
-	VPSHUFB   Y1, Y3, Y3
-	VPSRLW    $0x04, Y1, Y4
-	VPAND     all_0f<>+0(SB), Y4, Y4
-	VMOVDQU   escape_high<>+0(SB), Y5
-	VPSHUFB   Y4, Y5, Y4
-	VPAND     Y3, Y4, Y3
-	VMOVDQU   escape_low<>+0(SB), Y4
-	VPSHUFB   Y2, Y4, Y4
-	VPSRLW    $0x04, Y2, Y5
+	VMOVDQU   escape_low<>+0(SB), Y2
+	VPSHUFB   Y3, Y2, Y2
+	VPSRLW    $0x04, Y3, Y5
 	VPAND     all_0f<>+0(SB), Y5, Y5
 	VMOVDQU   escape_high<>+0(SB), Y6
 	VPSHUFB   Y5, Y6, Y5
-	VPAND     Y4, Y5, Y4
-	MOVQ      24(AX), R9
-	MOVQ      $0xaaaaaaaaaaaaaaaa, R8
-	ANDNQ     DI, R9, R10
-	LEAQ      (R10)(R10*1), R11
-	ORQ       R8, R11
-	SUBQ      R10, R11
-	XORQ      R8, R11
-	ORQ       DI, R9
-	XORQ      R11, R9
-	ANDQ      DI, R11
-	SHRQ      $0x3f, R11
-	MOVQ      R11, 24(AX)
-	VPAND     all_0f<>+0(SB), Y3, Y5
-	VPADDB    all_7f<>+0(SB), Y5, Y5
-	VPMOVMSKB Y5, DI
-	VPAND     all_0f<>+0(SB), Y4, Y5
-	VPADDB    all_7f<>+0(SB), Y5, Y5
-	VPMOVMSKB Y5, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	ANDNQ     R9, DI, DI
-	ORQ       DI, BX
-	VPCMPEQB  all_75<>+0(SB), Y1, Y5
-	VPMOVMSKB Y5, DI
-	VPCMPEQB  all_75<>+0(SB), Y2, Y5
-	VPMOVMSKB Y5, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	ANDQ      R9, DI
-	IMUL3Q    $0x1e, DI, R8
-	ORQ       32(AX), R8
-	SHRQ      $0x3c, DI
-	IMUL3Q    $0x1e, DI, DI
-	SHRQ      $0x04, DI
-	MOVQ      DI, 32(AX)
-	VPADDB    all_70<>+0(SB), Y3, Y3
-	VPMOVMSKB Y3, DI
-	VPADDB    all_70<>+0(SB), Y4, Y3
-	VPMOVMSKB Y3, R10
-	SHLQ      $0x20, R10
-	ORQ       R10, DI
-	ANDNQ     R8, DI, DI
-	ORQ       DI, BX
-	ANDNQ     SI, R9, SI
+	VPAND     Y2, Y5, Y2
+	VMOVDQU   escape_low<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y5
+	VPSRLW    $0x04, Y4, Y6
+	VPAND     all_0f<>+0(SB), Y6, Y6
+	VMOVDQU   escape_high<>+0(SB), Y7
+	VPSHUFB   Y6, Y7, Y6
+	VPAND     Y5, Y6, Y5
+	MOVQ      24(AX), R8
+	MOVQ      $0xaaaaaaaaaaaaaaaa, DI
+	ANDNQ     SI, R8, R9
+	LEAQ      (R9)(R9*1), R10
+	ORQ       DI, R10
+	SUBQ      R9, R10
+	XORQ      DI, R10
+	ORQ       SI, R8
+	XORQ      R10, R8
+	ANDQ      SI, R10
+	SHRQ      $0x3f, R10
+	MOVQ      R10, 24(AX)
+	VPAND     all_0f<>+0(SB), Y2, Y6
+	VPADDB    all_7f<>+0(SB), Y6, Y6
+	VPMOVMSKB Y6, SI
+	VPAND     all_0f<>+0(SB), Y5, Y6
+	VPADDB    all_7f<>+0(SB), Y6, Y6
+	VPMOVMSKB Y6, DI
+	SHLQ      $0x20, DI
+	ORQ       DI, SI
+	ANDNQ     R8, SI, SI
+	ORQ       SI, DX
+	VPCMPEQB  all_75<>+0(SB), Y3, Y6
+	VPMOVMSKB Y6, SI
+	VPCMPEQB  all_75<>+0(SB), Y4, Y6
+	VPMOVMSKB Y6, DI
+	SHLQ      $0x20, DI
+	ORQ       DI, SI
+	ANDQ      R8, SI
+	IMUL3Q    $0x1e, SI, DI
+	ORQ       32(AX), DI
+	SHRQ      $0x3c, SI
+	IMUL3Q    $0x1e, SI, SI
+	SHRQ      $0x04, SI
+	MOVQ      SI, 32(AX)
+	VPADDB    all_70<>+0(SB), Y2, Y2
+	VPMOVMSKB Y2, SI
+	VPADDB    all_70<>+0(SB), Y5, Y2
+	VPMOVMSKB Y2, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, SI
+	ANDNQ     DI, SI, SI
+	ORQ       SI, DX
+	ANDNQ     BX, R8, BX
 	JMP       quotes_known
 
 DATA all_60<>+0(SB)/8, $0x6060606060606060
@@ -1261,7 +1643,7 @@ GLOBL all_70<>(SB), RODATA|NOPTR, $32
 // func checkUTF8Kernel(s string) (valid bool, separators bool)
 // Requires: AVX, AVX2
 TEXT ·checkUTF8Kernel(SB), $128-18
-	LEAQ    ramp<>+0(SB), AX
+	LEAQ    ramp<>+32(SB), AX
 	VMOVDQU utf8_0<>+0(SB), Y0
 	VMOVDQU utf8_1<>+0(SB), Y1
 	VMOVDQU utf8_2<>+0(SB), Y2
@@ -1338,16 +1720,6 @@ done:
 	MOVB   AL, separators+17(FP)
 	VZEROUPPER
 	RET
-
-DATA ramp<>+0(SB)/8, $0x0000000000000000
-DATA ramp<>+8(SB)/8, $0x0000000000000000
-DATA ramp<>+16(SB)/8, $0x0000000000000000
-DATA ramp<>+24(SB)/8, $0x0000000000000000
-DATA ramp<>+32(SB)/8, $0xffffffffffffffff
-DATA ramp<>+40(SB)/8, $0xffffffffffffffff
-DATA ramp<>+48(SB)/8, $0xffffffffffffffff
-DATA ramp<>+56(SB)/8, $0xffffffffffffffff
-GLOBL ramp<>(SB), RODATA|NOPTR, $64
 
 DATA utf8_0<>+0(SB)/8, $0x0202020202020202
 DATA utf8_0<>+8(SB)/8, $0x6119010580808080

@@ -25,8 +25,12 @@ var twins = map[string]func(b []byte) []any{
 	"skipString":    func(b []byte) []any { return results(looseString(b, bytes.IndexByte(b, '"')+1)) },
 	"skipContainer": func(b []byte) []any { return results(looseContainer(b, bytes.IndexAny(b, "[{")+1)) },
 	"skipElements":  func(b []byte) []any { return results(SkipElements(b, bytes.IndexAny(b, "[{")+1, 1+len(b)%4)) },
-	"validate":      func(b []byte) []any { return results(Value(b, 0, 0)) },
-	"checkUTF8":     func(b []byte) []any { return results(ValidUTF8(b)) },
+	"skipMembers": func(b []byte) []any {
+		key := []string{"key", "a", "", "\\", "\"key", "é", "世界", "😀", "plain words go on for a while"}[len(b)%9]
+		return results(FindMember(b, SkipSpace(b, bytes.IndexByte(b, '{')+1), key))
+	},
+	"validate":  func(b []byte) []any { return results(Value(b, 0, 0)) },
+	"checkUTF8": func(b []byte) []any { return results(ValidUTF8(b)) },
 	"escape": func(b []byte) []any {
 		return results(AppendQuoted(make([]byte, 0, len(b)%3*len(b)), view.String(b), QuoteFlags(len(b)%16)))
 	},
@@ -172,6 +176,7 @@ func TestKernelsReturnAfterOnePiece(t *testing.T) {
 	at["skipString"], _ = skipStringKernel(&carried{}, b, 1)
 	at["skipContainer"], _ = skipContainerKernel(&carried{nesting: 1}, b, 1)
 	at["skipElements"], _ = skipElementsKernel(&carried{commas: 1}, b, 1)
+	at["skipMembers"], _ = skipMembersKernel(&carried{}, b, 1, 0, 0)
 	at["validate"], _ = validateKernel(&carried{nesting: 1}, b, 0)
 	for name, n := range at {
 		if n < pieceSize-blockSize || n > pieceSize+blockSize {

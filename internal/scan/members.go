@@ -33,26 +33,33 @@ func Key(b []byte, i int) (bodyEnd, at int, f StringFlags, code Code) {
 	if i, f, code = stringRest(b, i+1); code != OK {
 		return 0, i, f, code
 	}
-	if at = SkipSpace(b, i); uint(at) >= uint(len(b)) || b[at] != ':' {
-		at, code = failAt(b, at, InvalidChar)
-		return 0, at, f, code
-	}
-	return i - 1, SkipSpace(b, at+1), f, OK
+	at, code = colon(b, i)
+	return i - 1, at, f, code
 }
 
-// FindMember searches an object for key, from the member that starts at b[i], and skips the
-// values on its way loosely. member is the offset of the match's key and at that of its value.
-// Without a match member is -1, and at is the offset of the closing brace.
+// colon steps from the end of a key to its value.
+func colon(b []byte, i int) (at int, code Code) {
+	if i = SkipSpace(b, i); uint(i) >= uint(len(b)) || b[i] != ':' {
+		return failAt(b, i, InvalidChar)
+	}
+	return SkipSpace(b, i+1), OK
+}
+
+// FindMember searches an object for key, from the member that starts at b[i]. Of the members
+// that it passes it checks only that they start with a quote; the rest is as for SkipElements.
+// member is the offset of the match's key and at that of its value. Without a match member is
+// -1, and at is the offset of the closing brace.
 func FindMember(b []byte, i int, key string) (member, at int, code Code) {
 	for more := true; more; {
-		bodyEnd, at, f, code := Key(b, i)
-		if code != OK {
+		if uint(i) >= uint(len(b)) || b[i] != '"' {
+			at, code = failAt(b, i, InvalidChar)
 			return -1, at, code
 		}
-		if body := b[i+1 : bodyEnd]; f&Escaped == 0 && string(body) == key || f&Escaped != 0 && unquotesTo(body, key) {
-			return i, at, OK
+		if end := matchString(b, i+1, key); end > 0 {
+			at, code = colon(b, end)
+			return i, at, code
 		}
-		if i, code = SkipLoose(b, at); code != OK {
+		if i, code = skipMembers(b, i, key); code != OK {
 			return -1, i, code
 		}
 		if i, more, code = Next(b, i, '}'); code != OK {
@@ -62,24 +69,71 @@ func FindMember(b []byte, i int, key string) (member, at int, code Code) {
 	return -1, i, OK
 }
 
-// unquotesTo reports whether Unquote would turn body into text.
-func unquotesTo(body []byte, text string) bool {
-	var room [utf8.UTFMax]byte
-	for i := 0; i < len(body); {
-		part := body[i : i+1]
-		if body[i] == '\\' {
-			var r rune
-			r, i, _ = unescape(body, i)
-			part = utf8.AppendRune(room[:0], r)
-		} else {
-			i++
-		}
-		if len(text) < len(part) || text[:len(part)] != string(part) {
-			return false
-		}
-		text = text[len(part):]
+// skipMembers is SkipElements for one member, and for any after it that cannot have the key.
+func skipMembers(b []byte, i int, key string) (at int, code Code) {
+	if !useKernels() {
+		return looseGo(b, i, 1)
 	}
-	return text == ""
+	var prefix uint64
+	size := min(len(key), 8)
+	if size == 8 {
+		prefix = loadString(key, 0)
+	} else {
+		for n := range size {
+			prefix |= uint64(key[n]) << (8 * n & 63)
+		}
+	}
+	mask := uint64(1)<<(8*min(size, firstByte(markQuotes(prefix)))) - 1
+	var c carried
+	for found := false; i < len(b); i, found = skipMembersKernel(&c, b, i, prefix, mask) {
+		if found {
+			return i, OK
+		}
+	}
+	return len(b), UnexpectedEnd
+}
+
+// matchString returns the end of the string whose body starts at b[i] if it stands for text,
+// and otherwise 0.
+func matchString(b []byte, i int, text string) (end int) {
+	for n := 0; i < len(b); {
+		switch c := b[i]; {
+		case c == '"' && n == len(text):
+			return i + 1
+		case n == len(text) || c == '"' || c < ' ':
+			return 0
+		case c != '\\':
+			if c != text[n] {
+				return 0
+			}
+			i, n = i+1, n+1
+		default:
+			size := 0
+			if i, size = matchEscape(b, i, text[n:]); size == 0 {
+				return 0
+			}
+			n += size
+		}
+	}
+	return 0
+}
+
+// matchEscape returns the end of the escape at b[i], and how many bytes of text it stands for, or 0.
+func matchEscape(b []byte, i int, text string) (end, size int) {
+	end, code := escape(b, i)
+	if code != OK {
+		return 0, 0
+	}
+	if end < len(b) && b[end] == '\\' { // unescape looks ahead for the second half of a pair
+		if _, code = escape(b, end); code != OK {
+			return 0, 0
+		}
+	}
+	r, end, _ := unescape(b, i)
+	if got, size := utf8.DecodeRuneInString(text); got == r && size == utf8.RuneLen(r) {
+		return end, size
+	}
+	return 0, 0
 }
 
 // FindElement passes n elements of an array, from the one that starts at b[i], and returns the

@@ -13,7 +13,7 @@ func eachBlock(body func(p Register, b block, spaces, inside GPVirtual), done fu
 	Load(Param("src").Base(), p)
 	Load(Param("src").Len(), end)
 	ADDQ(p, end)
-	f, isSpace := newQuoteFinder(c.escaped(), nil), spaceTest()
+	f, isSpace := newQuoteFinder(c.escaped()), spaceTest()
 	Label("block")
 	b := loadBlock(p)
 	inside := stringBytes(f.find(b), c.inString())

@@ -20,6 +20,7 @@ func main() {
 	skipString()
 	skipContainer()
 	skipElements()
+	skipMembers()
 	validate()
 	checkUTF8()
 	escape()

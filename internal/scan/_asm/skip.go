@@ -10,14 +10,15 @@ const walkSignature = "func(c *[7]uint64, b []byte, i int) (at int, found bool)"
 
 func skipString() {
 	kernel("skipStringKernel", walkSignature)
-	c, w := loadCarried(), startWalk()
+	c := loadCarried()
 	escaped := clone(c.escaped())
-	f := newQuoteFinder(escaped, w.live)
-	Label("block")
-	quotes := f.find(loadBlock(w.p))
+	f := newQuoteFinder(escaped)
+	w := startWalk()
+	quotes := f.find(w.b)
 	TESTQ(quotes, quotes)
 	JNE(LabelRef("hit"))
-	w.advance("block")
+	f.glideInString(w)
+	Label("paused")
 	MOVQ(escaped, c.escaped())
 	w.finish(nil, false)
 	Label("hit")
@@ -29,25 +30,26 @@ func skipString() {
 // block in which the depth is, or falls to, zero.
 type bracketWalk struct {
 	walk
-	block                         block
-	depth, opens, closes, ignored GPVirtual // ignored is strings, and what precedes the start
-	closer                        GPVirtual // at "surfaces", the lowest bit is where the depth falls to zero
+	depth, opens, closes, inside GPVirtual
+	closer                       GPVirtual // at "surfaces", the lowest bit is where the depth falls to zero
+	resume                       func()    // emits the way from "surfaces" to the next block
 }
 
 func walkBrackets(mayStartAtZero bool) bracketWalk {
 	c := loadCarried()
-	w := bracketWalk{walk: startWalk(), depth: clone(c.nesting())}
-	escaped, inString := clone(c.escaped()), clone(c.inString())
-	f := newQuoteFinder(escaped, w.live)
+	depth, escaped, inString := clone(c.nesting()), clone(c.escaped()), clone(c.inString())
+	f := newQuoteFinder(escaped)
 	bit5, isOpen, isClose := inRegister(splat(0x20)), equals(inRegister(splat('{'))), equals(inRegister(splat('}')))
 
-	Label("block")
-	w.block = loadBlock(w.p)
-	w.ignored = stringBytes(f.find(w.block), inString)
-	NOTQ(w.live)
-	ORQ(w.live, w.ignored)
-	folded := w.block.folded(bit5)
-	w.opens, w.closes = without(folded.mask(isOpen), w.ignored), without(folded.mask(isClose), w.ignored)
+	w := bracketWalk{walk: startWalk(), depth: depth}
+	w.resume = func() {
+		TESTQ(inString, inString)
+		JEQ(LabelRef("next"))
+		f.glideInString(w.walk)
+	}
+	w.inside = stringBytes(f.find(w.b), inString)
+	folded := w.b.folded(bit5)
+	w.opens, w.closes = without(folded.mask(isOpen), w.inside), without(folded.mask(isClose), w.inside)
 	closed := count(w.closes)
 	CMPQ(w.depth, closed)
 	JLS(LabelRef("shallow"))
@@ -55,7 +57,8 @@ func walkBrackets(mayStartAtZero bool) bracketWalk {
 	SUBQ(closed, w.depth)
 	ADDQ(count(w.opens), w.depth)
 	Label("next")
-	w.advance("block")
+	w.advance()
+	Label("paused")
 	c = loadCarried()
 	MOVQ(w.depth, c.nesting())
 	MOVQ(escaped, c.escaped())
@@ -88,42 +91,97 @@ func skipContainer() {
 	w.finish(lowest(w.closer), true)
 }
 
-// skipElements counts commas only in the blocks that reach depth zero, from bracket to bracket.
-func skipElements() {
-	kernel("skipElementsKernel", walkSignature)
+// walkCommas finds commas only in the blocks that reach depth zero, from bracket to bracket.
+// visit gets those at depth zero, and either returns from the kernel or lets the walk go on.
+func walkCommas(visit func(w walk, commas GPVirtual)) {
 	w := walkBrackets(true)
-	commas, wanted := without(w.block.mask(is(',')), w.ignored), loadCarried().commas()
-	brackets := union(w.opens, w.closes)
+	commas, brackets := without(w.b.mask(is(',')), w.inside), union(w.opens, w.closes)
 
 	Label("span")
-	span := upTo(brackets)
 	TESTQ(w.depth, w.depth)
-	JNE(LabelRef("counted"))
-	here := both(commas, span)
-	n := count(here)
-	SUBQ(n, wanted)
-	JLS(LabelRef("comma"))
-	Label("counted")
+	JNE(LabelRef("visited"))
+	visit(w.walk, both(upTo(brackets), commas))
+	Label("visited")
+	span := upTo(brackets)
 	ANDNQ(commas, span, commas)
 	ANDQ(brackets, span)
-	JEQ(LabelRef("next"))
+	JEQ(LabelRef("spans_done"))
 	BLSRQ(brackets, brackets)
 	ANDQ(w.opens, span)
-	NEGQ(span)
+	NEGQ(span) // the carry is set for an opener, and is added twice
 	ADCQ(U8(0), w.depth)
 	NEGQ(span)
 	ADCQ(I8(-1), w.depth)
 	JPL(LabelRef("span"))
-	// The closer is the last bracket that was taken.
 	ANDNQ(w.closes, brackets, brackets)
-	BSRQ(brackets, brackets)
+	BSRQ(brackets, brackets) // the last bracket that was taken
 	w.finish(brackets, true)
+	Label("spans_done")
+	w.resume()
+}
 
-	Label("comma")
-	ADDQ(wanted, n)
-	DECQ(n)
-	XORL(span.As32(), span.As32())
-	BTSQ(n, span)
-	PDEPQ(here, span, span)
-	w.finish(lowest(span), true)
+func skipElements() {
+	kernel("skipElementsKernel", walkSignature)
+	walkCommas(func(w walk, commas GPVirtual) {
+		wanted, n, nth := loadCarried().commas(), count(commas), GP64()
+		SUBQ(n, wanted)
+		JHI(LabelRef("visited"))
+		ADDQ(wanted, n)
+		DECQ(n)
+		XORL(nth.As32(), nth.As32())
+		BTSQ(n, nth)
+		PDEPQ(commas, nth, nth)
+		w.finish(lowest(nth), true)
+	})
+}
+
+// skipMembers looks at the key after each comma, which may lie in a later block.
+func skipMembers() {
+	kernel("skipMembersKernel", "func(c *[7]uint64, b []byte, i int, prefix, mask uint64) (at int, found bool)")
+	isSpace := spaceTest()
+	walkCommas(func(w walk, commas GPVirtual) {
+		TESTQ(commas, commas)
+		JEQ(LabelRef("visited"))
+		Label("comma")
+		key, t := lowest(commas), GP64()
+		LEAQ(Mem{Base: w.p, Index: key, Scale: 1, Disp: 1}, key)
+		need := func(bytes int) {
+			LEAQ(Mem{Base: key, Disp: bytes}, t)
+			CMPQ(t, w.end)
+			JHI(LabelRef("candidate"))
+		}
+		need(1 + 8)
+		CMPB(Mem{Base: key}, U8('"'))
+		JEQ(LabelRef("key"))
+		need(32 + 1 + 8)
+		VPMOVMSKB(isSpace(inRegister(Mem{Base: key})), t.As32())
+		NOTQ(t)
+		TZCNTQ(t, t)
+		ADDQ(t, key)
+		CMPB(Mem{Base: key}, U8('"'))
+		JNE(LabelRef("candidate"))
+
+		Label("key")
+		MOVQ(Mem{Base: key, Disp: 1}, t)
+		XORQ(parameter("prefix"), t)
+		ANDQ(parameter("mask"), t)
+		JEQ(LabelRef("candidate"))
+		TZCNTQ(t, t)
+		SHRL(U8(3), t.As32())
+		CMPB(Mem{Base: key, Index: t, Scale: 1, Disp: 1}, U8('\\'))
+		JEQ(LabelRef("candidate"))
+		BLSRQ(commas, commas)
+		JNE(LabelRef("comma"))
+		JMP(LabelRef("visited"))
+		Label("candidate")
+		w.finish(lowest(commas), true)
+	})
+}
+
+func parameter(name string) Mem {
+	p, err := Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return p.Addr
 }

@@ -40,7 +40,7 @@ func utf8Table(part int) VecVirtual {
 // always has such a zero, which exposes a rune that is cut off.
 func checkUTF8() {
 	kernel("checkUTF8Kernel", "func(s string) (valid, separators bool)")
-	ramp := address(constant("ramp", append(make([]byte, 32), bytes.Repeat([]byte{0xff}, 32)...)))
+	masks := address(ramp().Offset(32))
 	tables := [3]VecVirtual{utf8Table(0), utf8Table(1), utf8Table(2)}
 	v, previous, faults, separators := YMM(), YMM(), YMM(), YMM()
 	for _, r := range []VecVirtual{previous, faults, separators} {
@@ -55,14 +55,14 @@ func checkUTF8() {
 	ADDQ(skew, left)
 	NEGQ(skew)
 	VMOVDQU(Mem{Base: p}, v)
-	VPAND(Mem{Base: ramp, Index: skew, Scale: 1, Disp: 32}, v, v)
+	VPAND(Mem{Base: masks, Index: skew, Scale: 1, Disp: 32}, v, v)
 
 	Label("vector")
 	SUBQ(U8(32), left)
 	JGE(LabelRef("check"))
 	past := clone(left)
 	NEGQ(past)
-	VPANDN(v, inRegister(Mem{Base: ramp, Index: past, Scale: 1}), v)
+	VPANDN(v, inRegister(Mem{Base: masks, Index: past, Scale: 1}), v)
 	Label("check")
 	high := GP32()
 	VPMOVMSKB(or(v, previous), high)

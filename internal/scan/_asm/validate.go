@@ -11,7 +11,6 @@ import (
 type validator struct {
 	walk
 	c   carried
-	b   block
 	bad GPVirtual
 }
 
@@ -31,51 +30,55 @@ const (
 
 func validate() {
 	kernel("validateKernel", walkSignature)
-	v := validator{c: loadCarried(), walk: startWalk(), bad: GP64()}
-	isSpace := spaceTest()
+	c, isSpace, isStop := loadCarried(), spaceTest(), stringStopTest()
 	last := AllocLocal(8) // the offset in the block of the value's last byte, or -1
 	MOVQ(I32(-1), last)
 
-	Label("block")
-	v.b = loadBlock(v.p)
+	v := validator{c: c, walk: startWalk(), bad: GP64()}
 	quotes, slashes := v.b.mask(is('"')), v.b.mask(is('\\'))
 	XORL(v.bad.As32(), v.bad.As32())
-	ANDQ(v.live, quotes)
-	ANDQ(v.live, slashes)
-	ORQ(union(v.c.escaped(), v.c.hexDue()), clone(slashes))
+	union(slashes, v.c.escaped(), v.c.hexDue())
 	JNE(LabelRef("escapes"))
 	Label("quotes_known")
 	inside := stringBytes(quotes, v.c.inString())
 	ORQ(without(inside, v.b.mask(isNotControl)), v.bad)
-	outside := without(v.live, union(inside, quotes))
+	quoted := union(inside, quotes)
 	ANDQ(inside, quotes)
-	ORQ(outside, clone(quotes))
-	JEQ(LabelRef("checked"))
+	CMPQ(without(inside, quotes), I8(-1))
+	JEQ(LabelRef("in_string"))
 
-	strings := spill(quotes)
-	commas, colons := both(v.b.mask(is(',')), outside), both(v.b.mask(is(':')), outside)
-	scalars := without(outside, union(v.b.mask(isSpace), commas, colons))
-	t := tokens{strings: strings, commas: spill(commas), colons: spill(colons)}
+	commas, colons := without(v.b.mask(is(',')), quoted), without(v.b.mask(is(':')), quoted)
+	t := tokens{strings: spill(quotes), commas: spill(commas), colons: spill(colons)}
+	scalars := v.b.mask(isSpace)
 	folded := v.b.folded(splat(0x20))
-	opens, closes := both(folded.mask(is('{')), outside), both(folded.mask(is('}')), outside)
-	brackets := union(opens, closes)
+	opens, closes := without(folded.mask(is('{')), quoted), without(folded.mask(is('}')), quoted)
 	t.opens, t.closes = spill(opens), spill(closes)
-	ANDNQ(scalars, brackets, scalars)
+	brackets := union(opens, closes)
+	for _, m := range []Op{commas, colons, brackets, quoted} {
+		ORQ(m, scalars)
+	}
 
-	MOVQ(I32(-1), v.live) // from here on: the bytes up to the value's end
-	t.inObject = spill(v.matchBrackets(brackets, last))
-	ANDQ(v.live, scalars)
-	t.scalars = v.checkScalars(scalars)
+	within := GP64() // the bytes up to the value's end
+	MOVQ(I32(-1), within)
+	t.inObject = spill(v.matchBrackets(brackets, within, last))
+	t.scalars = v.checkScalars(without(within, scalars))
 	v.checkOrder(t)
-	ANDQ(v.live, v.bad)
-
-	Label("checked")
-	TESTQ(v.bad, v.bad)
+	TESTQ(within, v.bad)
 	JNE(LabelRef("decline"))
 	CMPQ(last, U8(0))
 	JGE(LabelRef("closed"))
-	v.advance("block")
+	Label("next")
+	v.advance()
+	Label("paused")
 	v.finish(nil, false)
+
+	Label("in_string")
+	TESTQ(v.bad, v.bad)
+	JNE(LabelRef("decline"))
+	union(v.c.escaped(), v.c.hexDue())
+	JNE(LabelRef("next"))
+	v.glide(isStop, nil)
+
 	Label("closed")
 	v.finish(last, true)
 	Label("decline")
@@ -89,9 +92,7 @@ func validate() {
 
 // add adds x to sum as parts of numbers that are as long as the input.
 func (v validator) add(x Op, sum GPVirtual, carry int) GPVirtual {
-	t := GP32()
-	MOVBLZX(v.c.bit(carry), t)
-	NEGL(t)
+	NEGB(v.c.bit(carry))
 	ADCQ(x, sum)
 	SETCS(v.c.bit(carry))
 	return sum
@@ -138,7 +139,7 @@ func (v validator) checkEscapes(slashes GPVirtual) GPVirtual {
 
 // matchBrackets returns the bytes after which the innermost container is an object. The stack
 // has one bit for each level, 1 for an object, under a leading 1.
-func (v validator) matchBrackets(brackets GPVirtual, last Mem) GPVirtual {
+func (v validator) matchBrackets(brackets, within GPVirtual, last Mem) GPVirtual {
 	stack := clone(v.c.nesting())
 	inObject := clone(stack)
 	ANDL(U8(1), inObject.As32())
@@ -175,7 +176,7 @@ func (v validator) matchBrackets(brackets GPVirtual, last Mem) GPVirtual {
 	Label("empty_or_full")
 	JNE(LabelRef("decline"))
 	MOVQ(at, last)
-	BLSMSKQ(brackets, v.live)
+	BLSMSKQ(brackets, within)
 	Label("matched")
 	return inObject
 }

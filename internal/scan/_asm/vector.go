@@ -30,6 +30,9 @@ func splat(c byte) Mem {
 	return constant("all_"+string([]byte{hex[c>>4], hex[c&15]}), bytes.Repeat([]byte{c}, 32))
 }
 
+// ramp is 64 bytes of zeros and then 64 of ones. A load from the right offset is a mask of any length.
+func ramp() Mem { return constant("ramp", append(make([]byte, 64), bytes.Repeat([]byte{0xff}, 64)...)) }
+
 // nibbleTable is a table for VPSHUFB.
 func nibbleTable(name string, t [16]byte) Mem { return constant(name, bytes.Repeat(t[:], 2)) }
 
@@ -90,6 +93,10 @@ func itself(v VecVirtual) VecVirtual { return v }
 
 func isControl(v VecVirtual) VecVirtual {
 	return apply(VPCMPEQB, v, apply(VPMINUB, splat(0x1f), v))
+}
+
+func stringStopTest() test {
+	return anyOf(memberOf(inRegister(setTable("string_stops", `"\`))), isControl)
 }
 
 func isNotControl(v VecVirtual) VecVirtual { return apply(VPADDUSB, splat(0x60), v) }

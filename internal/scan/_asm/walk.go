@@ -82,36 +82,71 @@ func address(m Mem) GPVirtual {
 // A walk visits the aligned blocks that hold one piece of b[i:]. An aligned block lies within
 // one page, so it can be read even where it reaches outside b.
 type walk struct {
-	p    GPVirtual // the current block
-	live GPVirtual // clear for the bytes of the first block that precede b[i]
-	stop Mem
-	end  Mem
+	p         GPVirtual // the address of the current block
+	b         block
+	stop, end Mem
 }
 
+// startWalk emits the head of the loop. The bytes before b[i] are replaced by spaces.
 func startWalk() walk {
-	w := walk{p: GP64(), live: GP64()}
+	w := walk{p: GP64()}
 	base, end, stop := GP64(), GP64(), GP64()
 	Load(Param("b").Base(), base)
 	Load(Param("b").Len(), end)
 	Load(Param("i"), w.p)
 	ADDQ(base, end)
 	ADDQ(base, w.p)
-	MOVQ(I32(-1), w.live)
-	SHLXQ(w.p, w.live, w.live)
+	skew := clone(w.p)
 	ANDQ(I8(-64), w.p)
 	LEAQ(Mem{Base: w.p, Disp: pieceSize}, stop)
 	CMPQ(end, stop)
 	CMOVQCS(end, stop)
 	w.stop, w.end = spill(stop), spill(end)
+
+	ANDL(U8(63), skew.As32())
+	keep := address(ramp().Offset(64))
+	SUBQ(skew, keep)
+	spaces := inRegister(splat(' '))
+	w.b = loadBlock(keep)
+	for half, v := range w.b {
+		VPBLENDVB(v, Mem{Base: w.p, Disp: 32 * half}, spaces, v)
+	}
+	JMP(LabelRef("loaded"))
+	Label("block")
+	w.load()
+	Label("loaded")
 	return w
 }
 
-// advance goes on to the next block at the label, or falls through at the end of the piece.
-func (w walk) advance(label string) {
+func (w walk) load() {
+	for half, v := range w.b {
+		VMOVDQU(Mem{Base: w.p, Disp: 32 * half}, v)
+	}
+}
+
+// advance goes on to the next block, or falls through at the end of the piece.
+func (w walk) advance() {
 	ADDQ(U8(64), w.p)
-	MOVQ(I32(-1), w.live)
 	CMPQ(w.p, w.stop)
-	JCS(LabelRef(label))
+	JCS(LabelRef("block"))
+}
+
+// glide advances in a short loop over the blocks in which no byte passes stops, and calls passed,
+// if not nil, for each. It goes to the label "loaded", or to "paused" at the end of the piece.
+func (w walk) glide(stops test, passed func()) {
+	Label("glide")
+	ADDQ(U8(64), w.p)
+	CMPQ(w.p, w.stop)
+	JCC(LabelRef("paused"))
+	w.load()
+	some := GP32()
+	VPMOVMSKB(or(stops(w.b[0]), stops(w.b[1])), some)
+	TESTL(some, some)
+	JNE(LabelRef("loaded"))
+	if passed != nil {
+		passed()
+	}
+	JMP(LabelRef("glide"))
 }
 
 // finish returns the offset of the current block plus extra, which may be nil.
@@ -171,9 +206,14 @@ func stringBytes(quotes Register, carry Op) GPVirtual {
 	VPCLMULQDQ(U8(0), splat(0xff), x, x)
 	VMOVQ(x, inside)
 	XORQ(carry, inside)
-	last := clone(inside)
-	SARQ(U8(63), last)
-	MOVQ(last, carry)
+	if r, ok := carry.(Register); ok {
+		MOVQ(inside, r)
+		SARQ(U8(63), r)
+	} else {
+		last := clone(inside)
+		SARQ(U8(63), last)
+		MOVQ(last, carry)
+	}
 	return inside
 }
 
@@ -181,36 +221,43 @@ func stringBytes(quotes Register, carry Op) GPVirtual {
 type quoteFinder struct {
 	quote, backslash test
 	escaped          Op
-	live             Register // may be nil
-	detour           func()   // emits the detour; call it where control does not fall through
+	detour           func() // emits the detour; call it where control does not fall through
 }
 
-func newQuoteFinder(escaped Op, live Register) *quoteFinder {
+func newQuoteFinder(escaped Op) *quoteFinder {
 	return &quoteFinder{
 		quote:     equals(inRegister(splat('"'))),
 		backslash: equals(inRegister(splat('\\'))),
 		escaped:   escaped,
-		live:      live,
 	}
 }
 
 func (f *quoteFinder) find(b block) GPVirtual {
 	quotes, slashes, some := b.mask(f.quote), b.each(f.backslash), GP64()
-	if f.live != nil {
-		ANDQ(f.live, quotes)
-	}
 	VPMOVMSKB(or(slashes[0], slashes[1]), some.As32())
 	ORQ(f.escaped, some)
 	JNE(LabelRef("backslashes"))
 	Label("quotes_known")
 	f.detour = func() {
 		Label("backslashes")
-		m := slashes.mask(itself)
-		if f.live != nil {
-			ANDQ(f.live, m)
-		}
-		ANDNQ(quotes, escapedBytes(m, f.escaped), quotes)
+		ANDNQ(quotes, escapedBytes(slashes.mask(itself), f.escaped), quotes)
 		JMP(LabelRef("quotes_known"))
 	}
 	return quotes
+}
+
+// glideInString passes the blocks without a quote. Their last two bytes show whether the next
+// block starts escaped, unless both are backslashes.
+func (f *quoteFinder) glideInString(w walk) {
+	w.glide(f.quote, func() {
+		last, escaped := GP32(), GP64()
+		MOVWLZX(Mem{Base: w.p, Disp: 62}, last)
+		CMPL(last, U32('\\'<<8|'\\'))
+		JEQ(LabelRef("loaded"))
+		SHRL(U8(8), last)
+		XORL(escaped.As32(), escaped.As32())
+		CMPL(last, U8('\\'))
+		SETEQ(escaped.As8())
+		MOVQ(escaped, f.escaped)
+	})
 }
