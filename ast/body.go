@@ -1,6 +1,7 @@
 package ast
 
 import (
+	"math"
 	"sync"
 	"sync/atomic"
 )
@@ -23,9 +24,10 @@ type table struct {
 	holes int
 	live  counts // kept only while there are holes
 
-	pending atomic.Bool // whether reader has more, or failed; until then mu guards slots
-	mu      sync.Mutex
-	reader  *reader
+	// While reader has more, or has failed, mu guards slots, and ready holds a copy of the slice.
+	ready  atomic.Pointer[[]*Pair]
+	mu     sync.Mutex
+	reader *reader
 
 	searches atomic.Int32 // long linear searches so far
 	keys     atomic.Pointer[keyIndex]
@@ -33,29 +35,23 @@ type table struct {
 
 func newBody(pairs []Pair) *body {
 	b := &body{pairs: pairs}
-	if len(pairs) > firstBatch {
+	if len(pairs) > batchSize {
 		b.needTable()
 	}
 	return b
 }
 
-// smallBody copies pairs, into the body's own allocation if they are few.
-func smallBody(pairs []Pair) *body {
-	var b *body
-	switch len(pairs) {
-	case 0:
-		return new(body)
-	case 1, 2:
-		both := new(struct {
-			body
-			room [2]Pair
-		})
-		b, both.pairs = &both.body, both.room[:len(pairs)]
-	default:
-		b = &body{pairs: make([]Pair, len(pairs))}
+// bodyFor returns a body with count zero Pairs, in its own allocation if they are few.
+func bodyFor(count int) *body {
+	if count == 0 || count > 2 {
+		return &body{pairs: make([]Pair, count)}
 	}
-	copy(b.pairs, pairs)
-	return b
+	both := new(struct {
+		body
+		room [2]Pair
+	})
+	both.pairs = both.room[:count]
+	return &both.body
 }
 
 func (b *body) needTable() *table {
@@ -73,36 +69,44 @@ func (t *table) adopt(pairs []Pair) {
 	}
 }
 
-// maxBatch bounds how many children one allocation holds, and how far parsing runs ahead.
-const maxBatch = 512
-
-// readMore parses another batch, and reports whether that was possible. The caller holds mu.
-func (t *table) readMore() bool {
+// readUntil parses children until more than slot are there, and returns all that are.
+// If it falls short, the error says whether the text is to blame.
+func (t *table) readUntil(slot int) ([]*Pair, error) {
+	ready := t.ready.Load()
+	if ready == nil {
+		return t.slots, nil
+	}
+	if slot < len(*ready) {
+		return *ready, nil
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	r := t.reader
-	if !r.more {
-		return false
+	for r.more && slot >= len(t.slots) {
+		r.read(func(count int) []Pair {
+			batch := make([]Pair, count)
+			t.adopt(batch)
+			return batch
+		})
 	}
-	// The children so far predict how many the rest of the text holds.
-	expected := (len(r.text)-r.pos)/(r.pos/len(t.slots)) + 2
-	batch := make([]Pair, min(expected, 3*len(t.slots), maxBatch))
-	t.adopt(batch[:r.read(batch)])
-	if !r.more && r.err == nil {
-		t.pending.Store(false)
+	if r.more || r.err != nil {
+		t.ready.Store(new(t.slots))
+	} else {
+		t.ready.Store(nil)
 	}
-	return true
+	if slot < len(t.slots) {
+		return t.slots, nil
+	}
+	return t.slots, r.err
 }
 
 // complete parses all the remaining children.
 func (b *body) complete() error {
-	t := b.table
-	if t == nil || !t.pending.Load() {
+	if b.table == nil {
 		return nil
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for t.readMore() {
-	}
-	return t.reader.err
+	_, err := b.table.readUntil(math.MaxInt)
+	return err
 }
 
 // len returns the number of children, which must be complete.
@@ -125,22 +129,14 @@ func (b *body) next(slot int) (*Pair, int, error) {
 }
 
 func (t *table) next(slot int) (*Pair, int, error) {
-	if t.pending.Load() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		for slot >= len(t.slots) {
-			if !t.readMore() {
-				return nil, slot, t.reader.err
-			}
-		}
-	}
-	if slot < len(t.slots) && t.slots[slot] == nil {
+	slots, err := t.readUntil(slot)
+	if slot < len(slots) && slots[slot] == nil {
 		slot = t.slotOf(t.indexOf(slot))
 	}
-	if slot >= len(t.slots) {
-		return nil, slot, nil
+	if slot >= len(slots) {
+		return nil, slot, err
 	}
-	return t.slots[slot], slot, nil
+	return slots[slot], slot, nil
 }
 
 // at returns the child with the given index, and its slot, or nil.
@@ -167,14 +163,16 @@ func (t *table) indexOf(slot int) int {
 	return t.live.before(slot)
 }
 
+const maxSpare = 512
+
 // add appends a child. Like remove and reorder, it needs the children complete.
 func (b *body) add(p Pair) {
 	t := b.needTable()
-	if t.holes > len(t.slots)/2+firstBatch {
+	if t.holes > len(t.slots)/2+batchSize {
 		t.closeHoles()
 	}
 	if len(t.spare) == 0 {
-		t.spare = make([]Pair, min(max(b.len()/2, 2), maxBatch))
+		t.spare = make([]Pair, min(max(b.len()/2, 2), maxSpare))
 	}
 	t.spare[0] = p
 	t.adopt(t.spare[:1])

@@ -58,20 +58,32 @@ func (n *Node) ForEach(sc Scanner) error {
 		sc(Sequence{Index: -1}, n)
 		return nil
 	}
+	if len(n.text) == len("[]") && n.valid && n.isRaw() {
+		return nil
+	}
 	b, isObject := n.children(), n.kind == kindObject
 	for slot := 0; ; slot++ {
-		p, at, err := b.nextValue(slot)
-		if p == nil {
-			return err
+		var p *Pair
+		index := slot
+		switch {
+		case slot < len(b.pairs): // the common case, without a call
+			p = &b.pairs[slot]
+		case b.table == nil:
+			return nil
+		default:
+			var err error
+			if p, slot, err = b.table.next(slot); p == nil {
+				return err
+			}
+			index = b.table.indexOf(slot)
 		}
-		place := Sequence{Index: b.table.indexOf(at)}
+		place := Sequence{Index: index}
 		if isObject {
 			place.Key = &p.Key
 		}
-		if !sc(place, &p.Value) {
+		if p.Value.kind != kindNone && !sc(place, &p.Value) {
 			return nil
 		}
-		slot = at
 	}
 }
 

@@ -36,22 +36,15 @@ func (b *body) find(key string) (*Pair, int, error) {
 }
 
 func (t *table) search(key string) (*Pair, int, error) {
-	pending := t.pending.Load()
-	if pending {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-	}
-	for slot := 0; ; slot++ {
-		for slot == len(t.slots) {
-			if !pending {
-				return nil, slot, nil
-			}
-			if !t.readMore() {
-				return nil, slot, t.reader.err
-			}
+	for slot := 0; ; {
+		slots, err := t.readUntil(slot)
+		if slot == len(slots) {
+			return nil, slot, err
 		}
-		if p := t.slots[slot]; p != nil && p.Key == key {
-			return p, slot, nil
+		for ; slot < len(slots); slot++ {
+			if p := slots[slot]; p != nil && p.Key == key {
+				return p, slot, nil
+			}
 		}
 	}
 }

@@ -64,6 +64,7 @@ type Node struct {
 	body  *body
 	state uint32 // atomic; a pointer that is read atomically would move every Node to the heap
 	kind  kind
+	valid bool   // whether raw text has been validated
 	level uint16 // how many levels above it were opened from the same text
 }
 
@@ -80,7 +81,9 @@ type Pair struct {
 	Value Node
 }
 
-func rawNode(text string) Node { return Node{text: text, state: raw, kind: kindOf[text[0]]} }
+func rawNode(text string, valid bool) Node {
+	return Node{text: text, state: raw, kind: kindOf[text[0]], valid: valid}
+}
 
 func errorNode(err error) *Node { return &Node{kind: kindError, body: &body{extra: err}} }
 
@@ -100,7 +103,7 @@ func (n *Node) lockRaw() bool {
 
 // snapshot is *n, but safe beside other readers.
 func (n *Node) snapshot() Node {
-	c := Node{text: n.text, kind: n.kind, level: n.level}
+	c := Node{text: n.text, kind: n.kind, valid: n.valid, level: n.level}
 	if n.kind.isContainer() && n.lockRaw() {
 		c.body, c.state = n.body, raw
 		atomic.StoreUint32(&n.state, raw)
@@ -118,10 +121,7 @@ func NewRaw(json string) Node {
 	if code != scan.OK {
 		return *errorNode(syntaxError(json, end, code))
 	}
-	for scan.IsSpace(b[end-1]) {
-		end--
-	}
-	return rawNode(json[scan.SkipSpace(b, 0):end])
+	return rawNode(json[scan.SkipSpace(b, 0):trimEnd(json, end)], true)
 }
 
 // NewRawConcurrentRead is [NewRaw]: every node is safe for concurrent readers.

@@ -7,8 +7,8 @@ import (
 	"github.com/machjson/machjson/internal/view"
 )
 
-// firstBatch is how many children are parsed when a container is opened.
-const firstBatch = 16
+// batchSize is how many children are parsed at a time.
+const batchSize = 32
 
 // children opens a container if it is still raw. Of readers that race, the first to finish wins.
 func (n *Node) children() *body {
@@ -23,20 +23,21 @@ func (n *Node) children() *body {
 }
 
 func (n *Node) open() *body {
-	r := reader{text: n.text, level: n.level + 1}
+	r := reader{text: n.text, valid: n.valid, level: n.level + 1}
 	r.pos, r.more = scan.Enter(view.Bytes(n.text), 0)
 	if n.level >= outlineLevel {
 		r.useOutline(n)
 	}
-	var batch [firstBatch]Pair
-	count := r.read(batch[:])
-	if !r.more && r.err == nil {
-		return smallBody(batch[:count])
+	var b *body
+	r.read(func(count int) []Pair {
+		b = bodyFor(count)
+		return b.pairs
+	})
+	if r.more || r.err != nil {
+		t := b.needTable()
+		t.reader = new(r)
+		t.ready.Store(new(t.slots))
 	}
-	b := smallBody(batch[:count])
-	t := b.needTable()
-	t.reader = new(r)
-	t.pending.Store(true)
 	return b
 }
 
@@ -45,6 +46,7 @@ type reader struct {
 	text  string
 	pos   int
 	more  bool
+	valid bool
 	level uint16   // of the children
 	known []extent // the large children still to come, if the text has an outline
 	err   error
@@ -54,12 +56,70 @@ func (r *reader) fail(pos int, code scan.Code) {
 	r.more, r.err = false, syntaxError(r.text, pos, code)
 }
 
-// read fills a prefix of pairs, which must be zero, and returns its length.
-func (r *reader) read(pairs []Pair) int {
+// read parses the next batch of children into the zero Pairs that it gets from allocate.
+func (r *reader) read(allocate func(count int) []Pair) {
+	if !r.more {
+		allocate(0)
+		return
+	}
+	if r.valid && len(r.known) == 0 {
+		var room [2 * batchSize]uint32
+		if ends := scan.Split(view.Bytes(r.text), r.pos, room[:]); len(ends) > 0 {
+			count := len(ends)
+			if r.text[0] == '{' {
+				count /= 2
+			}
+			r.cut(allocate(count), ends)
+			return
+		}
+	}
+	r.check(allocate)
+}
+
+// cut fills pairs from valid text whose keys and values end, but for space, at the given offsets.
+func (r *reader) cut(pairs []Pair, ends []uint32) {
+	b, text, i := view.Bytes(r.text), r.text, r.pos
+	isObject := text[0] == '{'
+	for n := range pairs {
+		p := &pairs[n]
+		if isObject {
+			colon := int(ends[0])
+			end := trimEnd(text, colon) - 1
+			if p.Key = text[i+1 : end]; scan.HasBackslash(b, i+1, end) {
+				p.Key = unquoted(p.Key, scan.Escaped)
+			}
+			if i, ends = colon+1, ends[1:]; text[i] == ' ' {
+				i++
+			}
+			i = scan.SkipSpace(b, i)
+		}
+		end, v := int(ends[0]), &p.Value
+		v.text, v.state, v.kind, v.valid, v.level = text[i:trimEnd(text, end)], raw, kindOf[text[i]], true, r.level
+		if r.more = text[end] == ','; r.more {
+			i, ends = scan.SkipSpace(b, end+1), ends[1:]
+		}
+	}
+	r.pos = i
+}
+
+// trimEnd moves end back over the space after a valid value.
+func trimEnd(text string, end int) int {
+	for text[end-1] <= ' ' {
+		end--
+		for end >= 8 && text[end-8:end] == "        " {
+			end -= 8
+		}
+	}
+	return end
+}
+
+// check is read for text that may be bad.
+func (r *reader) check(allocate func(count int) []Pair) {
+	var batch [batchSize / 2]Pair
 	b, closer := view.Bytes(r.text), r.text[0]+2
 	n := 0
-	for ; r.more && n < len(pairs); n++ {
-		start, p := r.pos, &pairs[n]
+	for ; r.more && n < len(batch); n++ {
+		start, p := r.pos, &batch[n]
 		if closer == '}' {
 			bodyEnd, at, flags, code := scan.Key(b, start)
 			if code != scan.OK {
@@ -69,19 +129,17 @@ func (r *reader) read(pairs []Pair) int {
 			p.Key, start = unquoted(r.text[start+1:bodyEnd], flags), at
 		}
 		end, code := r.skip(b, start, &p.Value)
-		if code == scan.OK {
+		if r.pos = end; code == scan.OK {
 			r.pos, r.more, code = scan.Next(b, end, closer)
-		} else {
-			r.pos = end
 		}
 		if code != scan.OK {
 			r.fail(r.pos, code)
 			break
 		}
 		v := &p.Value
-		v.text, v.state, v.kind, v.level = r.text[start:end], raw, kindOf[b[start]], r.level
+		v.text, v.state, v.kind, v.valid, v.level = r.text[start:end], raw, kindOf[b[start]], r.valid, r.level
 	}
-	return n
+	copy(allocate(n), batch[:n])
 }
 
 // skip finds the end of the child at b[start], and hands the child its part of the outline.
@@ -101,64 +159,4 @@ func unquoted(body string, flags scan.StringFlags) string {
 	}
 	text, _ := scan.Unquote(make([]byte, 0, len(body)), view.Bytes(body), false)
 	return view.String(text)
-}
-
-// Opening a level skips over all the levels below, so a walk would cost depth times size.
-// At outlineLevel one pass therefore notes where each large container ends.
-const (
-	outlineLevel = 24
-	largeExtent  = 256
-)
-
-// An extent is the place of a container within its parent, and of its own large children.
-type extent struct {
-	offset, size int
-	inner        []extent
-}
-
-func (r *reader) useOutline(n *Node) {
-	if n.level > outlineLevel {
-		if c := n.snapshot(); c.body != nil && c.state == raw {
-			if e, ok := c.body.extra.(*extent); ok {
-				r.known = e.inner
-			}
-		}
-		return
-	}
-	if len(n.text) >= largeExtent {
-		inner, end, code := outline(view.Bytes(n.text), 0, outlineLevel)
-		if r.known = inner; code != scan.OK {
-			r.fail(end, code)
-		}
-	}
-}
-
-// outline returns the large containers inside the one that opens at b[start], and its end.
-func outline(b []byte, start, depth int) (inner []extent, end int, code scan.Code) {
-	if depth >= scan.MaxDepth {
-		return nil, start, scan.TooDeep
-	}
-	i, more := scan.Enter(b, start)
-	for more {
-		if b[start] == '{' {
-			if _, i, _, code = scan.Key(b, i); code != scan.OK {
-				return nil, i, code
-			}
-		}
-		var below []extent
-		if i < len(b) && kindOf[b[i]].isContainer() {
-			if below, end, code = outline(b, i, depth+1); end-i >= largeExtent {
-				inner = append(inner, extent{offset: i - start, size: end - i, inner: below})
-			}
-		} else {
-			end, code = scan.SkipLoose(b, i)
-		}
-		if code != scan.OK {
-			return nil, end, code
-		}
-		if i, more, code = scan.Next(b, end, b[start]+2); code != scan.OK {
-			return nil, i, code
-		}
-	}
-	return inner, i + 1, scan.OK
 }

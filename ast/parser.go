@@ -34,7 +34,7 @@ func (p *Parser) Parse() (Node, errorCode) { //nolint:revive // Callers only com
 	if code != scan.OK {
 		return Node{}, errorCode(code)
 	}
-	n := rawNode(p.src[start:p.pos])
+	n := rawNode(p.src[start:p.pos], false)
 	if n.kind.isContainer() {
 		n.children() // so that unchecked text at this level is never marshalled as it is
 	}
@@ -61,7 +61,7 @@ func loads(src string, useNumber bool) (int, any, error) {
 	if code != scan.OK {
 		return 0, nil, syntaxError(src, end, code)
 	}
-	n := rawNode(src[scan.SkipSpace(b, 0):end])
+	n := rawNode(src[scan.SkipSpace(b, 0):end], true)
 	v, err := n.generic(useNumber, 0)
 	if err != nil {
 		return 0, nil, err

@@ -46,7 +46,7 @@ func (s *Searcher) GetByPath(path ...any) (Node, error) {
 	if err != nil {
 		return Node{}, err
 	}
-	return rawNode(text), nil
+	return rawNode(text, s.ValidateJSON), nil
 }
 
 // GetByPathCopy is [Searcher.GetByPath] as if CopyReturn were set.
@@ -84,7 +84,7 @@ func (s *Searcher) GetMany(paths ...[]any) ([]Node, error) {
 		if err != nil {
 			return nil, err
 		}
-		nodes[i] = rawNode(text)
+		nodes[i] = rawNode(text, s.ValidateJSON)
 	}
 	return nodes, nil
 }

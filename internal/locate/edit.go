@@ -7,25 +7,32 @@ import (
 // Set returns a copy of doc with value, which must be valid, at path. What is missing of the
 // path is created, in place of a null too; an array grows only at its end.
 func Set(doc, value []byte, path []any) ([]byte, Fault) {
-	return edit(editor{doc: doc, value: value}, path)
+	return edit(doc, value, path)
 }
 
 // Delete returns a copy of doc without the value at path, which must not be empty.
 // If there is no such value, the copy is unchanged.
 func Delete(doc []byte, path []any) ([]byte, Fault) {
-	return edit(editor{doc: doc}, path)
+	return edit(doc, nil, path)
 }
 
 // An editor copies a valid document and changes it on the way, so it ignores scanners' codes.
 // It follows every duplicate of a key, because readers differ in which one they take.
 type editor struct {
-	doc    []byte
-	value  []byte // nil to delete
+	doc   []byte
+	value []byte // nil to delete
+	*output
+}
+
+// output lies behind a pointer of its own, so that escape analysis leaves doc and value alone.
+type output struct {
 	out    []byte
 	copied int // how much of doc has been copied to out, or dropped
 }
 
-func edit(e editor, path []any) ([]byte, Fault) {
+func edit(doc, value []byte, path []any) ([]byte, Fault) {
+	var o output
+	e := editor{doc: doc, value: value, output: &o}
 	if pos, code := scan.Document(e.doc); code != scan.OK {
 		return nil, syntax(pos, code)
 	}
@@ -33,7 +40,7 @@ func edit(e editor, path []any) ([]byte, Fault) {
 		return nil, fault
 	}
 	e.cut(len(e.doc), len(e.doc))
-	return e.out, Fault{}
+	return o.out, Fault{}
 }
 
 // cut copies up to from and drops what lies between from and to.

@@ -57,6 +57,12 @@ func skipElementsKernel(c *carried, b []byte, i int) (at int, found bool)
 //go:noescape
 func skipMembersKernel(c *carried, b []byte, i int, prefix, mask uint64) (at int, found bool)
 
+// splitKernel stores the offsets of the commas and colons at depth zero, and counts them in
+// c.commas. It finds the one that fills offsets, or else an unmatched closer.
+//
+//go:noescape
+func splitKernel(c *carried, b []byte, i int, offsets []uint32) (at int, found bool)
+
 // validateKernel finds the end of the valid container that opens at b[i]; c.nesting starts as 1.
 // It gives up, with at = len(b), on any error, on more than kernelDepth levels and on
 // exponents of twenty digits.

@@ -1033,6 +1033,251 @@ glide:
 	SETEQ     DL
 	JMP       glide
 
+// func splitKernel(c *[7]uint64, b []byte, i int, offsets []uint32) (at int, found bool)
+// Requires: AVX, AVX2, BMI, CMOV, PCLMULQDQ, POPCNT
+TEXT ·splitKernel(SB), $144-73
+	VMOVDQU   separators<>+0(SB), Y0
+	MOVQ      c+0(FP), AX
+	MOVQ      (AX), CX
+	MOVQ      24(AX), DX
+	MOVQ      16(AX), AX
+	VMOVDQU   all_22<>+0(SB), Y1
+	VMOVDQU   all_5c<>+0(SB), Y2
+	VMOVDQU   all_20<>+0(SB), Y3
+	VMOVDQU   all_7b<>+0(SB), Y4
+	VMOVDQU   all_7d<>+0(SB), Y5
+	MOVQ      b_base+8(FP), SI
+	MOVQ      b_len+16(FP), DI
+	MOVQ      i+32(FP), BX
+	ADDQ      SI, DI
+	ADDQ      SI, BX
+	MOVQ      BX, R8
+	ANDQ      $-64, BX
+	LEAQ      65536(BX), SI
+	CMPQ      DI, SI
+	CMOVQCS   DI, SI
+	MOVQ      SI, 128(SP)
+	MOVQ      DI, 136(SP)
+	ANDL      $0x3f, R8
+	LEAQ      ramp<>+64(SB), SI
+	SUBQ      R8, SI
+	VMOVDQU   all_20<>+0(SB), Y6
+	VMOVDQU   (SI), Y7
+	VMOVDQU   32(SI), Y8
+	VPBLENDVB Y7, (BX), Y6, Y7
+	VPBLENDVB Y8, 32(BX), Y6, Y8
+	JMP       loaded
+
+block:
+	VMOVDQU (BX), Y7
+	VMOVDQU 32(BX), Y8
+
+loaded:
+	VPCMPEQB  Y1, Y7, Y6
+	VPMOVMSKB Y6, SI
+	VPCMPEQB  Y1, Y8, Y6
+	VPMOVMSKB Y6, DI
+	SHLQ      $0x20, DI
+	ORQ       DI, SI
+	VPCMPEQB  Y2, Y7, Y6
+	VPCMPEQB  Y2, Y8, Y9
+	VPOR      Y6, Y9, Y10
+	VPMOVMSKB Y10, DI
+	ORQ       DX, DI
+	JNE       backslashes
+
+quotes_known:
+	VMOVQ      SI, X6
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X6, X6
+	VMOVQ      X6, SI
+	XORQ       AX, SI
+	MOVQ       SI, AX
+	SARQ       $0x3f, AX
+	VPOR       Y3, Y7, Y6
+	VPOR       Y3, Y8, Y9
+	VPCMPEQB   Y4, Y6, Y10
+	VPMOVMSKB  Y10, DI
+	VPCMPEQB   Y4, Y9, Y10
+	VPMOVMSKB  Y10, R8
+	SHLQ       $0x20, R8
+	ORQ        R8, DI
+	ANDNQ      DI, SI, DI
+	VPCMPEQB   Y5, Y6, Y6
+	VPMOVMSKB  Y6, R8
+	VPCMPEQB   Y5, Y9, Y6
+	VPMOVMSKB  Y6, R9
+	SHLQ       $0x20, R9
+	ORQ        R9, R8
+	ANDNQ      R8, SI, R8
+	POPCNTQ    R8, R9
+	CMPQ       CX, R9
+	JLS        shallow
+
+deep:
+	SUBQ    R9, CX
+	POPCNTQ DI, SI
+	ADDQ    SI, CX
+
+next:
+	ADDQ $0x40, BX
+	CMPQ BX, 128(SP)
+	JCS  block
+
+paused:
+	MOVQ c+0(FP), SI
+	MOVQ CX, (SI)
+	MOVQ DX, 24(SI)
+	MOVQ AX, 16(SI)
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, BX
+	MOVQ BX, at+64(FP)
+	XORL AX, AX
+	MOVB AL, found+72(FP)
+	VZEROUPPER
+	RET
+
+backslashes:
+	VPMOVMSKB Y6, DI
+	VPMOVMSKB Y9, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	MOVQ      DX, R8
+	MOVQ      $0xaaaaaaaaaaaaaaaa, DX
+	ANDNQ     DI, R8, R9
+	LEAQ      (R9)(R9*1), R10
+	ORQ       DX, R10
+	SUBQ      R9, R10
+	XORQ      DX, R10
+	ORQ       DI, R8
+	XORQ      R10, R8
+	ANDQ      DI, R10
+	SHRQ      $0x3f, R10
+	MOVQ      R10, DX
+	ANDNQ     SI, R8, SI
+	JMP       quotes_known
+
+shallow:
+	TESTQ CX, CX
+	JEQ   surfaces
+	MOVQ  R8, R10
+	MOVQ  CX, R11
+
+closer:
+	BLSMSKQ R10, R12
+	ANDQ    DI, R12
+	POPCNTQ R12, R12
+	DECQ    R11
+	ADDQ    R11, R12
+	JEQ     surfaces
+	BLSRQ   R10, R10
+	JNE     closer
+	JMP     deep
+
+surfaces:
+	VPSHUFB   Y7, Y0, Y6
+	VPCMPEQB  Y7, Y6, Y6
+	VPMOVMSKB Y6, R9
+	VPSHUFB   Y8, Y0, Y6
+	VPCMPEQB  Y8, Y6, Y6
+	VPMOVMSKB Y6, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R9
+	ANDNQ     R9, SI, SI
+	MOVQ      DI, R9
+	ORQ       R8, R9
+
+span:
+	TESTQ   CX, CX
+	JNE     visited
+	BLSMSKQ R9, R10
+	ANDQ    SI, R10
+	TESTQ   R10, R10
+	JEQ     visited
+	MOVQ    c+0(FP), R11
+	MOVQ    8(R11), R11
+
+separator:
+	TZCNTQ R10, R12
+	ADDQ   BX, R12
+	SUBQ   b_base+8(FP), R12
+	MOVQ   offsets_base+40(FP), R13
+	MOVL   R12, (R13)(R11*4)
+	INCQ   R11
+	CMPQ   R11, offsets_len+48(FP)
+	JEQ    full
+	BLSRQ  R10, R10
+	JNE    separator
+	MOVQ   c+0(FP), R10
+	MOVQ   R11, 8(R10)
+	JMP    visited
+
+full:
+	MOVQ   c+0(FP), AX
+	MOVQ   R11, 8(AX)
+	TZCNTQ R10, AX
+	MOVQ   b_base+8(FP), CX
+	SUBQ   CX, BX
+	ADDQ   AX, BX
+	MOVQ   BX, at+64(FP)
+	MOVL   $0x00000001, AX
+	MOVB   AL, found+72(FP)
+	VZEROUPPER
+	RET
+
+visited:
+	BLSMSKQ R9, R10
+	ANDNQ   SI, R10, SI
+	ANDQ    R9, R10
+	JEQ     spans_done
+	BLSRQ   R9, R9
+	ANDQ    DI, R10
+	NEGQ    R10
+	ADCQ    $0x00, CX
+	NEGQ    R10
+	ADCQ    $-1, CX
+	JPL     span
+	ANDNQ   R8, R9, R9
+	BSRQ    R9, R9
+	MOVQ    b_base+8(FP), AX
+	SUBQ    AX, BX
+	ADDQ    R9, BX
+	MOVQ    BX, at+64(FP)
+	MOVL    $0x00000001, AX
+	MOVB    AL, found+72(FP)
+	VZEROUPPER
+	RET
+
+spans_done:
+	TESTQ AX, AX
+	JEQ   next
+
+glide:
+	ADDQ      $0x40, BX
+	CMPQ      BX, 128(SP)
+	JCC       paused
+	VMOVDQU   (BX), Y7
+	VMOVDQU   32(BX), Y8
+	VPCMPEQB  Y1, Y7, Y6
+	VPCMPEQB  Y1, Y8, Y9
+	VPOR      Y6, Y9, Y6
+	VPMOVMSKB Y6, SI
+	TESTL     SI, SI
+	JNE       loaded
+	MOVWLZX   62(BX), SI
+	CMPL      SI, $0x00005c5c
+	JEQ       loaded
+	SHRL      $0x08, SI
+	XORL      DX, DX
+	CMPL      SI, $0x5c
+	SETEQ     DL
+	JMP       glide
+
+DATA separators<>+0(SB)/8, $0x00000000000000ff
+DATA separators<>+8(SB)/8, $0x0000002c003a0000
+DATA separators<>+16(SB)/8, $0x00000000000000ff
+DATA separators<>+24(SB)/8, $0x0000002c003a0000
+GLOBL separators<>(SB), RODATA|NOPTR, $32
+
 // func validateKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ
 TEXT ·validateKernel(SB), $200-49
@@ -1074,228 +1319,279 @@ loaded:
 	SHLQ      $0x20, DX
 	ORQ       DX, BX
 	VPCMPEQB  all_5c<>+0(SB), Y3, Y2
-	VPMOVMSKB Y2, SI
-	VPCMPEQB  all_5c<>+0(SB), Y4, Y2
-	VPMOVMSKB Y2, DX
-	SHLQ      $0x20, DX
-	ORQ       DX, SI
+	VPCMPEQB  all_5c<>+0(SB), Y4, Y5
 	XORL      DX, DX
-	MOVQ      SI, DI
-	ORQ       24(AX), DI
-	ORQ       32(AX), DI
+	VPOR      Y2, Y5, Y6
+	VPMOVMSKB Y6, SI
+	ORQ       24(AX), SI
+	ORQ       32(AX), SI
 	JNE       escapes
 
 quotes_known:
+	VPADDUSB   all_60<>+0(SB), Y3, Y2
+	VPMOVMSKB  Y2, SI
+	VPADDUSB   all_60<>+0(SB), Y4, Y2
+	VPMOVMSKB  Y2, DI
+	SHLQ       $0x20, DI
+	ORQ        DI, SI
+	ANDNQ      16(AX), BX, DI
+	CMPQ       DI, $-1
+	JEQ        in_string
 	VMOVQ      BX, X2
 	VPCLMULQDQ $0x00, all_ff<>+0(SB), X2, X2
-	VMOVQ      X2, SI
-	XORQ       16(AX), SI
-	MOVQ       SI, DI
-	SARQ       $0x3f, DI
-	MOVQ       DI, 16(AX)
-	VPADDUSB   all_60<>+0(SB), Y3, Y2
-	VPMOVMSKB  Y2, DI
-	VPADDUSB   all_60<>+0(SB), Y4, Y2
-	VPMOVMSKB  Y2, R8
-	SHLQ       $0x20, R8
-	ORQ        R8, DI
-	ANDNQ      SI, DI, DI
-	ORQ        DI, DX
-	MOVQ       SI, DI
+	VMOVQ      X2, DI
+	XORQ       16(AX), DI
+	MOVQ       DI, R8
+	SARQ       $0x3f, R8
+	MOVQ       R8, 16(AX)
+	ANDNQ      DI, SI, SI
+	ORQ        SI, DX
+	MOVQ       DI, SI
+	ANDQ       BX, SI
+	MOVQ       SI, 152(SP)
 	ORQ        BX, DI
-	ANDQ       SI, BX
-	ANDNQ      SI, BX, SI
-	CMPQ       SI, $-1
-	JEQ        in_string
 	VPCMPEQB   all_2c<>+0(SB), Y3, Y2
-	VPMOVMSKB  Y2, SI
+	VPMOVMSKB  Y2, BX
 	VPCMPEQB   all_2c<>+0(SB), Y4, Y2
+	VPMOVMSKB  Y2, SI
+	SHLQ       $0x20, SI
+	ORQ        SI, BX
+	ANDNQ      BX, DI, BX
+	VPCMPEQB   all_3a<>+0(SB), Y3, Y2
+	VPMOVMSKB  Y2, SI
+	VPCMPEQB   all_3a<>+0(SB), Y4, Y2
 	VPMOVMSKB  Y2, R8
 	SHLQ       $0x20, R8
 	ORQ        R8, SI
 	ANDNQ      SI, DI, SI
-	VPCMPEQB   all_3a<>+0(SB), Y3, Y2
-	VPMOVMSKB  Y2, R8
-	VPCMPEQB   all_3a<>+0(SB), Y4, Y2
-	VPMOVMSKB  Y2, R9
-	SHLQ       $0x20, R9
-	ORQ        R9, R8
-	ANDNQ      R8, DI, R8
-	MOVQ       BX, 152(SP)
-	MOVQ       SI, 160(SP)
-	MOVQ       R8, 168(SP)
+	MOVQ       BX, 160(SP)
+	MOVQ       SI, 168(SP)
 	VPSHUFB    Y3, Y0, Y2
 	VPCMPEQB   Y3, Y2, Y2
-	VPMOVMSKB  Y2, BX
+	VPMOVMSKB  Y2, R8
 	VPSHUFB    Y4, Y0, Y2
 	VPCMPEQB   Y4, Y2, Y2
 	VPMOVMSKB  Y2, R9
 	SHLQ       $0x20, R9
-	ORQ        R9, BX
-	VPOR       all_20<>+0(SB), Y3, Y2
-	VPOR       all_20<>+0(SB), Y4, Y5
-	VPCMPEQB   all_7b<>+0(SB), Y2, Y6
-	VPMOVMSKB  Y6, R9
-	VPCMPEQB   all_7b<>+0(SB), Y5, Y6
-	VPMOVMSKB  Y6, R10
-	SHLQ       $0x20, R10
-	ORQ        R10, R9
-	ANDNQ      R9, DI, R9
-	VPCMPEQB   all_7d<>+0(SB), Y2, Y2
-	VPMOVMSKB  Y2, R10
-	VPCMPEQB   all_7d<>+0(SB), Y5, Y2
-	VPMOVMSKB  Y2, R11
-	SHLQ       $0x20, R11
-	ORQ        R11, R10
-	ANDNQ      R10, DI, R10
-	MOVQ       R9, 176(SP)
-	MOVQ       R10, 184(SP)
-	ORQ        R10, R9
-	ORQ        SI, BX
-	ORQ        R8, BX
-	ORQ        R9, BX
-	ORQ        DI, BX
-	MOVQ       $-1, SI
-	MOVQ       (AX), DI
-	MOVQ       DI, R8
-	ANDL       $0x01, R8
-	NEGQ       R8
-	TESTQ      R9, R9
-	JEQ        matched
+	ORQ        R9, R8
+	ORQ        BX, R8
+	ORQ        SI, R8
+	ORQ        DI, R8
+	MOVQ       (AX), BX
+	MOVQ       BX, SI
+	ANDL       $0x01, SI
+	NEGQ       SI
+	MOVBLZX    44(AX), DI
+	NOTQ       R8
+	ORQ        R8, DI
+	JNE        mixed
+
+	// A block of strings and separators only.
+	MOVQ 152(SP), BX
+	MOVQ 160(SP), DI
+	MOVQ BX, R8
+	ORQ  DI, R8
+	ORQ  168(SP), R8
+	ANDQ SI, DI
+
+	// In an object a key, or the closer, follows the opener and each comma.
+	ANDNQ R8, DI, SI
+	NEGB  49(AX)
+	SBBQ  DI, SI
+	SETCS 49(AX)
+	ANDNQ R8, SI, SI
+	MOVQ  152(SP), DI
+	ANDNQ SI, DI, DI
+	ORQ   DI, DX
+
+	// A closer follows an opener or a value that is no key.
+	ANDNQ BX, SI, SI
+	ANDNQ R8, SI, DI
+	NEGB  48(AX)
+	SBBQ  SI, DI
+	SETCS 48(AX)
+
+	// A colon follows each key, a comma or a closer each other value, and they stand nowhere else.
+	ANDNQ R8, BX, SI
+	NEGB  47(AX)
+	SBBQ  BX, SI
+	SETCS 47(AX)
+	ANDNQ R8, SI, BX
+	ANDQ  BX, DI
+	XORQ  168(SP), DI
+	ORQ   DI, DX
+	XORQ  168(SP), BX
+	XORQ  160(SP), BX
+	ORQ   BX, DX
+	TESTQ DX, DX
+	JNE   decline
+	ADDQ  $0x40, CX
+	CMPQ  CX, 136(SP)
+	JCS   block
+	JMP   paused
+
+mixed:
+	VPOR      all_20<>+0(SB), Y3, Y2
+	VPOR      all_20<>+0(SB), Y4, Y5
+	VPCMPEQB  all_7b<>+0(SB), Y2, Y6
+	VPMOVMSKB Y6, DI
+	VPCMPEQB  all_7b<>+0(SB), Y5, Y6
+	VPMOVMSKB Y6, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, DI
+	VPCMPEQB  all_7d<>+0(SB), Y2, Y2
+	VPMOVMSKB Y2, R9
+	VPCMPEQB  all_7d<>+0(SB), Y5, Y2
+	VPMOVMSKB Y2, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R9
+	ANDQ      R8, DI
+	ANDQ      R8, R9
+	MOVQ      DI, 176(SP)
+	MOVQ      R9, 184(SP)
+	ORQ       DI, R9
+	XORQ      R9, R8
+	MOVQ      $-1, DI
+	TESTQ     R9, R9
+	JEQ       matched
 
 bracket:
 	TZCNTQ  R9, R10
 	MOVBLZX (CX)(R10*1), R11
 	RORXL   $0x05, R11, R12
 	ANDL    $0x01, R12
-	MOVQ    DI, R13
-	LEAQ    (R12)(DI*2), R14
-	SHRQ    $0x01, DI
+	MOVQ    BX, R13
+	LEAQ    (R12)(BX*2), R14
+	SHRQ    $0x01, BX
 	XORL    R13, R12
 	SHRL    $0x02, R11
-	CMOVQCS R14, DI
+	CMOVQCS R14, BX
 	ANDL    R11, R12
 	TESTB   $0x01, R12
 	JNE     decline
-	XORL    DI, R13
+	XORL    BX, R13
 	ANDL    $0x01, R13
 	NEGQ    R13
 	SHLXQ   R10, R13, R13
-	XORQ    R13, R8
-	CMPQ    DI, $0x01
+	XORQ    R13, SI
+	CMPQ    BX, $0x01
 	JLE     empty_or_full
 	BLSRQ   R9, R9
 	JNE     bracket
-	MOVQ    DI, (AX)
+	MOVQ    BX, (AX)
 	JMP     matched
 
 empty_or_full:
 	JNE     decline
 	MOVQ    R10, 128(SP)
-	BLSMSKQ R9, SI
+	BLSMSKQ R9, DI
 
 matched:
-	MOVQ      R8, 192(SP)
-	ANDNQ     SI, BX, BX
-	MOVBLZX   40(AX), DI
-	ORQ       BX, DI
+	MOVQ      SI, 192(SP)
+	ANDQ      DI, R8
+	MOVBLZX   44(AX), BX
+	ORQ       R8, BX
 	JEQ       scalars_done
-	MOVQ      BX, DI
-	NEGB      40(AX)
-	ADCQ      DI, DI
-	SETCS     40(AX)
-	ANDNQ     BX, DI, DI
+	MOVQ      R8, BX
+	NEGB      44(AX)
+	ADCQ      BX, BX
+	SETCS     44(AX)
+	ANDNQ     R8, BX, BX
 	VPADDB    all_46<>+0(SB), Y3, Y2
 	VPCMPGTB  all_75<>+0(SB), Y2, Y2
-	VPMOVMSKB Y2, R8
+	VPMOVMSKB Y2, SI
 	VPADDB    all_46<>+0(SB), Y4, Y2
 	VPCMPGTB  all_75<>+0(SB), Y2, Y2
 	VPMOVMSKB Y2, R9
 	SHLQ      $0x20, R9
-	ORQ       R9, R8
-	VPCMPEQB  all_2d<>+0(SB), Y3, Y2
-	VPMOVMSKB Y2, R9
-	VPCMPEQB  all_2d<>+0(SB), Y4, Y2
+	ORQ       R9, SI
+	VMOVDQU   signs<>+0(SB), Y2
+	VPSHUFB   Y3, Y2, Y5
+	VPCMPEQB  Y3, Y5, Y5
+	VPMOVMSKB Y5, R9
+	VPSHUFB   Y4, Y2, Y2
+	VPCMPEQB  Y4, Y2, Y2
 	VPMOVMSKB Y2, R10
 	SHLQ      $0x20, R10
 	ORQ       R10, R9
-	VPCMPEQB  all_2e<>+0(SB), Y3, Y2
-	VPMOVMSKB Y2, R10
-	VPCMPEQB  all_2e<>+0(SB), Y4, Y2
-	VPMOVMSKB Y2, R11
-	SHLQ      $0x20, R11
-	ORQ       R11, R10
+	MOVQ      SI, R10
+	ORQ       R9, R10
+	ANDNQ     R8, R10, R10
 	MOVQ      R8, R11
-	ORQ       R9, R11
-	ORQ       R10, R11
-	ANDNQ     BX, R11, R11
-	MOVQ      BX, R12
+	NEGB      45(AX)
+	ADCQ      R10, R11
+	SETCS     45(AX)
+	ANDNQ     R10, R11, R12
+	ANDQ      R8, R11
+	ANDNQ     R11, R10, R11
+	ANDQ      R11, R9
+	MOVQ      BX, R8
+	MOVL      40(AX), R10
+	ORQ       R9, R10
+	JEQ       signs_done
+
+	// A digit follows a minus and a dot. A minus comes first, and a dot does not.
+	MOVQ      R9, R10
+	NEGB      40(AX)
+	ADCQ      R10, R10
+	SETCS     40(AX)
+	ANDNQ     R10, SI, R10
+	ORQ       R10, DX
+	VPCMPEQB  all_2d<>+0(SB), Y3, Y2
+	VPMOVMSKB Y2, R10
+	VPCMPEQB  all_2d<>+0(SB), Y4, Y2
+	VPMOVMSKB Y2, R13
+	SHLQ      $0x20, R13
+	ORQ       R13, R10
+	ANDQ      R9, R10
+	MOVQ      R10, R13
 	NEGB      41(AX)
-	ADCQ      R11, R12
+	ADCQ      R13, R13
 	SETCS     41(AX)
-	ANDNQ     R11, R12, R13
-	ANDQ      BX, R12
-	ANDNQ     R12, R11, R12
-	ANDQ      R12, R9
-	ANDQ      R12, R10
+	ORQ       R13, R8
+	ANDNQ     R9, R10, R13
+	ANDQ      BX, R9
+	XORQ      R10, R9
+	ORQ       R9, DX
 
-	// A minus comes first, a dot does not, and a digit follows both.
-	ANDNQ R9, DI, BX
-	ORQ   BX, DX
-	MOVQ  R10, BX
-	ANDQ  DI, BX
-	ORQ   BX, DX
-	MOVQ  R9, BX
-	ORQ   R10, BX
+	// A second dot would stop the carry that the first one starts.
 	NEGB  42(AX)
-	ADCQ  BX, BX
+	ADCQ  R13, R11
 	SETCS 42(AX)
-	ANDNQ BX, R8, BX
-	ORQ   BX, DX
+	ANDQ  R11, R13
+	ORQ   R13, DX
 
+signs_done:
 	// No digit follows a leading zero.
-	MOVQ      R9, BX
-	NEGB      43(AX)
-	ADCQ      BX, BX
-	SETCS     43(AX)
-	ORQ       DI, BX
 	VPCMPEQB  all_30<>+0(SB), Y3, Y2
 	VPMOVMSKB Y2, R9
 	VPCMPEQB  all_30<>+0(SB), Y4, Y2
-	VPMOVMSKB Y2, R11
-	SHLQ      $0x20, R11
-	ORQ       R11, R9
-	ANDQ      R9, BX
-	NEGB      44(AX)
-	ADCQ      BX, BX
-	SETCS     44(AX)
-	ANDQ      R8, BX
-	ORQ       BX, DX
-
-	// A second dot would stop the carry that the first one starts.
-	NEGB  45(AX)
-	ADCQ  R10, R12
-	SETCS 45(AX)
-	MOVQ  R12, BX
-	ANDQ  R10, BX
-	ORQ   BX, DX
-	TESTQ R13, R13
-	JEQ   scalars_done
+	VPMOVMSKB Y2, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R9
+	ANDQ      R9, R8
+	NEGB      46(AX)
+	ADCQ      R8, R8
+	SETCS     46(AX)
+	ANDQ      R8, SI
+	ORQ       SI, DX
+	TESTQ     R12, R12
+	JEQ       scalars_done
 
 tail:
-	TZCNTQ  R13, BX
-	LEAQ    (CX)(BX*1), R8
+	TZCNTQ  R12, SI
+	LEAQ    (CX)(SI*1), R8
 	MOVBLZX (R8), R9
-	BTQ     BX, DI
+	BTQ     SI, BX
 	JCS     literal
 	ORL     $0x20, R9
 	CMPL    R9, $0x65
 	JNE     decline
-	LEAQ    24(R8), BX
-	CMPQ    BX, 144(SP)
-	CMOVQHI 144(SP), BX
+	LEAQ    24(R8), SI
+	CMPQ    SI, 144(SP)
+	CMOVQHI 144(SP), SI
 	INCQ    R8
-	CMPQ    R8, BX
+	CMPQ    R8, SI
 	JCC     decline
 	MOVBLZX (R8), R9
 	SUBL    $0x2b, R9
@@ -1304,7 +1600,7 @@ tail:
 	INCQ    R8
 
 unsigned:
-	CMPQ    R8, BX
+	CMPQ    R8, SI
 	JCC     decline
 	MOVBLZX (R8), R9
 	SUBL    $0x30, R9
@@ -1313,7 +1609,7 @@ unsigned:
 
 exponent_digit:
 	INCQ    R8
-	CMPQ    R8, BX
+	CMPQ    R8, SI
 	JCC     decline
 	MOVBLZX (R8), R9
 	LEAL    -48(R9), R10
@@ -1322,84 +1618,77 @@ exponent_digit:
 	JMP     delimiter
 
 literal:
-	LEAQ    literals<>+0(SB), BX
+	LEAQ    literals<>+0(SB), SI
 	ANDL    $0x18, R9
-	ADDQ    R9, BX
-	MOVBLZX 5(BX), R9
+	ADDQ    R9, SI
+	MOVBLZX 5(SI), R9
 	MOVQ    R8, R10
 	ADDQ    R9, R8
 	CMPQ    R8, 144(SP)
 	JCC     decline
 	MOVBLZX (R8), R9
 	MOVL    (R10), R10
-	CMPL    R10, (BX)
+	CMPL    R10, (SI)
 	JNE     decline
 	MOVBLZX -1(R8), R10
-	CMPB    R10, 4(BX)
+	CMPB    R10, 4(SI)
 	JNE     decline
 
 delimiter:
-	LEAQ  delimiters<>+0(SB), BX
-	CMPB  (BX)(R9*1), $0x00
+	LEAQ  delimiters<>+0(SB), SI
+	CMPB  (SI)(R9*1), $0x00
 	JEQ   decline
-	BLSRQ R13, R13
+	BLSRQ R12, R12
 	JNE   tail
 
 scalars_done:
-	MOVQ 160(SP), BX
-	ORQ  168(SP), BX
-	ORQ  152(SP), DI
-	ORQ  184(SP), DI
-	MOVQ DI, R8
-	ORQ  BX, R8
+	MOVQ 152(SP), SI
+	MOVQ 160(SP), R8
+	MOVQ 184(SP), R9
 	ORQ  176(SP), R8
-	MOVQ R8, R9
-	NOTQ R9
-	MOVQ 184(SP), R10
+	ORQ  BX, SI
+	ORQ  R9, SI
+	MOVQ SI, BX
+	ORQ  R8, BX
+	ORQ  168(SP), BX
+	ANDQ 192(SP), R8
 
-	// Separators, and else only closers, follow values. No closer follows a separator.
-	MOVQ  R9, R11
-	ORQ   DI, R11
-	NEGB  46(AX)
-	ADCQ  DI, R11
-	SETCS 46(AX)
-	ANDQ  R8, R11
-	XORQ  BX, R11
-	ANDNQ R11, R10, DI
-	ORQ   DI, DX
-	MOVQ  R9, DI
-	ORQ   BX, DI
-	NEGB  47(AX)
-	ADCQ  BX, DI
-	SETCS 47(AX)
-	ANDQ  R8, DI
-	MOVQ  DI, BX
-	ANDQ  R10, BX
-	ORQ   BX, DX
-
-	// In an object a key follows the opener and each comma. Colons follow keys, and nothing else.
-	MOVQ  160(SP), BX
-	ORQ   176(SP), BX
-	ANDQ  192(SP), BX
-	MOVQ  R9, DI
-	ORQ   BX, DI
-	NEGB  48(AX)
-	ADCQ  BX, DI
-	SETCS 48(AX)
-	ANDQ  R8, DI
-	ANDNQ DI, R10, BX
-	MOVQ  152(SP), DI
-	ANDNQ BX, DI, DI
-	ORQ   DI, DX
-	MOVQ  R9, DI
-	ORQ   BX, DI
+	// In an object a key, or the closer, follows the opener and each comma.
+	ANDNQ BX, R8, R10
 	NEGB  49(AX)
-	ADCQ  BX, DI
+	SBBQ  R8, R10
 	SETCS 49(AX)
-	ANDQ  R8, DI
-	XORQ  168(SP), DI
-	ORQ   DI, DX
-	TESTQ SI, DX
+	ORQ   R9, R10
+	ANDNQ BX, R10, R10
+	MOVQ  152(SP), R8
+	ANDNQ R10, R8, R8
+	ORQ   R8, DX
+
+	// A closer follows an opener or a value that is no key.
+	ANDNQ SI, R10, R8
+	ORQ   176(SP), R8
+	ANDNQ BX, R8, R10
+	NEGB  48(AX)
+	SBBQ  R8, R10
+	SETCS 48(AX)
+	MOVQ  R9, R8
+	ANDQ  R10, R8
+	ORQ   R8, DX
+
+	// A colon follows each key, a comma or a closer each other value, and they stand nowhere else.
+	ANDNQ BX, SI, R8
+	NEGB  47(AX)
+	SBBQ  SI, R8
+	SETCS 47(AX)
+	ANDNQ BX, R8, BX
+	ANDQ  BX, R10
+	XORQ  168(SP), R10
+	ORQ   R10, DX
+	XORQ  168(SP), BX
+	XORQ  160(SP), BX
+	ANDNQ BX, R9, BX
+	ORQ   BX, DX
+	TESTQ DI, DX
 	JNE   decline
 	CMPQ  128(SP), $0x00
 	JGE   closed
@@ -1419,11 +1708,12 @@ paused:
 	RET
 
 in_string:
-	TESTQ DX, DX
-	JNE   decline
-	MOVQ  24(AX), DX
-	ORQ   32(AX), DX
-	JNE   next
+	INCQ SI
+	ORQ  SI, DX
+	JNE  decline
+	MOVQ 24(AX), DX
+	ORQ  32(AX), DX
+	JNE  next
 
 glide:
 	ADDQ      $0x40, CX
@@ -1468,6 +1758,10 @@ decline:
 	RET
 
 escapes:
+	VPMOVMSKB Y2, SI
+	VPMOVMSKB Y5, DI
+	SHLQ      $0x20, DI
+	ORQ       DI, SI
 	VMOVDQU   escape_low<>+0(SB), Y2
 	VPSHUFB   Y3, Y2, Y2
 	VPSRLW    $0x04, Y3, Y5
@@ -1552,17 +1846,17 @@ DATA all_46<>+16(SB)/8, $0x4646464646464646
 DATA all_46<>+24(SB)/8, $0x4646464646464646
 GLOBL all_46<>(SB), RODATA|NOPTR, $32
 
+DATA signs<>+0(SB)/8, $0x00000000000000ff
+DATA signs<>+8(SB)/8, $0x002e2d0000000000
+DATA signs<>+16(SB)/8, $0x00000000000000ff
+DATA signs<>+24(SB)/8, $0x002e2d0000000000
+GLOBL signs<>(SB), RODATA|NOPTR, $32
+
 DATA all_2d<>+0(SB)/8, $0x2d2d2d2d2d2d2d2d
 DATA all_2d<>+8(SB)/8, $0x2d2d2d2d2d2d2d2d
 DATA all_2d<>+16(SB)/8, $0x2d2d2d2d2d2d2d2d
 DATA all_2d<>+24(SB)/8, $0x2d2d2d2d2d2d2d2d
 GLOBL all_2d<>(SB), RODATA|NOPTR, $32
-
-DATA all_2e<>+0(SB)/8, $0x2e2e2e2e2e2e2e2e
-DATA all_2e<>+8(SB)/8, $0x2e2e2e2e2e2e2e2e
-DATA all_2e<>+16(SB)/8, $0x2e2e2e2e2e2e2e2e
-DATA all_2e<>+24(SB)/8, $0x2e2e2e2e2e2e2e2e
-GLOBL all_2e<>(SB), RODATA|NOPTR, $32
 
 DATA all_30<>+0(SB)/8, $0x3030303030303030
 DATA all_30<>+8(SB)/8, $0x3030303030303030
@@ -2190,9 +2484,3 @@ backslashes:
 	MOVQ      R11, 24(CX)
 	ANDNQ     SI, R9, SI
 	JMP       quotes_known
-
-DATA separators<>+0(SB)/8, $0x00000000000000ff
-DATA separators<>+8(SB)/8, $0x0000002c003a0000
-DATA separators<>+16(SB)/8, $0x00000000000000ff
-DATA separators<>+24(SB)/8, $0x0000002c003a0000
-GLOBL separators<>(SB), RODATA|NOPTR, $32

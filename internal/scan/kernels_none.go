@@ -22,6 +22,7 @@ func skipStringKernel(*carried, []byte, int) (int, bool)                  { pani
 func skipContainerKernel(*carried, []byte, int) (int, bool)               { panic(whyNoKernels()) }
 func skipElementsKernel(*carried, []byte, int) (int, bool)                { panic(whyNoKernels()) }
 func skipMembersKernel(*carried, []byte, int, uint64, uint64) (int, bool) { panic(whyNoKernels()) }
+func splitKernel(*carried, []byte, int, []uint32) (int, bool)             { panic(whyNoKernels()) }
 func validateKernel(*carried, []byte, int) (int, bool)                    { panic(whyNoKernels()) }
 func checkUTF8Kernel(string) (bool, bool)                                 { panic(whyNoKernels()) }
 func escapeKernel([]byte, string, bool, bool) (int, int)                  { panic(whyNoKernels()) }

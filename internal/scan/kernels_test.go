@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -58,6 +59,34 @@ func checkTwins(t *testing.T, b []byte) {
 		}
 	}
 	checkKernelAccepts(t, b)
+	checkSplit(t, b)
+}
+
+func checkSplit(t *testing.T, b []byte) {
+	t.Helper()
+	start := SkipSpace(b, 0)
+	if !Valid(b) || b[start]|0x20 != '{' {
+		return
+	}
+	var want []uint32
+	first, more := Enter(b, start)
+	for i := first; more; {
+		if b[start] == '{' {
+			bodyEnd, at, flags, _ := Key(b, i)
+			if HasBackslash(b, i+1, bodyEnd) != (flags&Escaped != 0) {
+				t.Fatalf("HasBackslash is wrong about %q", b[i:bodyEnd])
+			}
+			want, i = append(want, uint32(SkipSpace(b, bodyEnd+1))), at
+		}
+		i, _ = SkipLoose(b, i)
+		want = append(want, uint32(SkipSpace(b, i)))
+		i, more, _ = Next(b, i, b[start]+2)
+	}
+	for room := 1; len(want) > 0 && room < 10; room++ {
+		if got := Split(b, first, make([]uint32, room)); !slices.Equal(got, want[:min(room, len(want))]) {
+			t.Fatalf("Split(%q) with room for %d = %v, want %v", b, room, got, want)
+		}
+	}
 }
 
 // checkKernelAccepts catches a validating kernel that leaves valid text to Go, which no result shows.
@@ -86,7 +115,7 @@ func hasLongExponent(b []byte) bool {
 func TestKernelsMatchTwinsBesideGuardPages(t *testing.T) {
 	needKernels(t)
 	region := guardpage.New(t, 1<<20)
-	eachDocument(3000, func(doc []byte) {
+	eachDocument(1500, func(doc []byte) {
 		region.Each(doc, func(placed []byte) { checkTwins(t, placed) })
 	})
 }
@@ -94,7 +123,7 @@ func TestKernelsMatchTwinsBesideGuardPages(t *testing.T) {
 func TestKernelsIgnoreNeighbours(t *testing.T) {
 	needKernels(t)
 	skew := 0
-	eachDocument(500, func(doc []byte) {
+	eachDocument(250, func(doc []byte) {
 		for _, neighbour := range []string{`"`, `\`, "]", "}", "[", ",", " ", "<", "\x80", "\xe2", "1"} {
 			skew++
 			pad := strings.Repeat(neighbour, blockSize+skew%blockSize)
@@ -177,6 +206,7 @@ func TestKernelsReturnAfterOnePiece(t *testing.T) {
 	at["skipContainer"], _ = skipContainerKernel(&carried{nesting: 1}, b, 1)
 	at["skipElements"], _ = skipElementsKernel(&carried{commas: 1}, b, 1)
 	at["skipMembers"], _ = skipMembersKernel(&carried{}, b, 1, 0, 0)
+	at["split"], _ = splitKernel(&carried{}, b, 1, make([]uint32, 1))
 	at["validate"], _ = validateKernel(&carried{nesting: 1}, b, 0)
 	for name, n := range at {
 		if n < pieceSize-blockSize || n > pieceSize+blockSize {

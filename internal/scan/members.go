@@ -1,6 +1,9 @@
 package scan
 
-import "unicode/utf8"
+import (
+	"math"
+	"unicode/utf8"
+)
 
 // Enter steps into the container that opens at b[i]. If it is empty, at is the offset of its
 // closing bracket; otherwise of its first member, or len(b).
@@ -146,4 +149,41 @@ func FindElement(b []byte, i, n int) (at int, found bool, code Code) {
 		return i, false, code
 	}
 	return Next(b, i, ']')
+}
+
+// Split cuts up a valid container from the member that starts at b[i]. It fills a prefix of
+// offsets with the places of the container's own colons, commas and closing bracket, and returns
+// that prefix. It returns nothing where Key, SkipLoose and Next would be as fast.
+func Split(b []byte, i int, offsets []uint32) []uint32 {
+	if !useKernels() || uint64(len(b)) > math.MaxUint32 {
+		return nil
+	}
+	var c carried
+	for found := false; i < len(b); i, found = splitKernel(&c, b, i, offsets) {
+		if !found {
+			continue
+		}
+		if c.commas == uint64(len(offsets)) {
+			return offsets
+		}
+		offsets[c.commas] = uint32(i)
+		return offsets[:c.commas+1]
+	}
+	return nil
+}
+
+// HasBackslash reports whether b[i:end] holds a backslash.
+func HasBackslash(b []byte, i, end int) bool {
+	for ; i < end && i+8 <= len(b); i += 8 {
+		w := load(b, i) ^ ones*'\\'
+		if m := (w - ones) &^ w & marks; m != 0 {
+			return i+firstByte(m) < end
+		}
+	}
+	for ; i < end; i++ {
+		if b[i] == '\\' {
+			return true
+		}
+	}
+	return false
 }

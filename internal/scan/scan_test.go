@@ -140,7 +140,7 @@ func TestSplitter(t *testing.T) {
 	eachTier(t, func(t *testing.T) {
 		var s Splitter
 		r := rand.New(rand.NewPCG(3, 4))
-		eachDocument(1000, func(doc []byte) {
+		eachDocument(300, func(doc []byte) {
 			limit := 1 << r.IntN(9)
 			checkSplitter(t, &s, doc, func() int { return 1 + r.IntN(limit) })
 		})

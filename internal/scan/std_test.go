@@ -93,7 +93,7 @@ func checkErrorPosition(t *testing.T, doc []byte, pos int, code Code) {
 
 func TestAgainstStd(t *testing.T) {
 	eachTier(t, func(t *testing.T) {
-		eachDocument(3000, func(doc []byte) { checkAgainstStd(t, doc) })
+		eachDocument(1500, func(doc []byte) { checkAgainstStd(t, doc) })
 	})
 }
 

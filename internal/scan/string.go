@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"encoding/binary"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -82,7 +83,7 @@ func escape(b []byte, i int) (end int, code Code) {
 		return failAt(b, i+1, InvalidEscape)
 	}
 	if i+6 <= len(b) {
-		if h := b[i+2 : i+6]; hexDigits[h[0]]&hexDigits[h[1]]&hexDigits[h[2]]&hexDigits[h[3]]&0x10 != 0 {
+		if h := b[i+2 : i+6]; hexDigits[h[0]]&hexDigits[h[1]]&hexDigits[h[2]]&hexDigits[h[3]] != 0 {
 			return i + 6, OK
 		}
 	}
@@ -98,17 +99,18 @@ var unescaped = [256]byte{
 	'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t',
 }
 
-// hexDigits holds 0x10 plus the value of each hexadecimal digit.
 var hexDigits = [256]byte{
-	'0': 0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17, 0x18, 0x19,
-	'A': 0x1a, 0x1b, 0x1c, 0x1d, 0x1e, 0x1f,
-	'a': 0x1a, 0x1b, 0x1c, 0x1d, 0x1e, 0x1f,
+	'0': 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+	'A': 1, 1, 1, 1, 1, 1,
+	'a': 1, 1, 1, 1, 1, 1,
 }
 
+// hex4 decodes four hexadecimal digits at once. Bit 6 marks the letters.
 func hex4(b []byte) rune {
-	_ = b[3]
-	return rune(hexDigits[b[0]]&15)<<12 | rune(hexDigits[b[1]]&15)<<8 |
-		rune(hexDigits[b[2]]&15)<<4 | rune(hexDigits[b[3]]&15)
+	w := binary.BigEndian.Uint32(b)
+	w = w&0x0f0f0f0f + w>>6&0x01010101*9
+	w = (w | w>>4) & 0x00ff00ff
+	return rune(w|w>>8) & 0xffff
 }
 
 // Unquote appends the text of body, the bytes between the quotes of a literal that passed String.
@@ -135,6 +137,10 @@ func Unquote(dst, body []byte, fixUTF8 bool) (out []byte, loneSurrogate int) {
 		if c := body[i+1]; c != 'u' {
 			dst = append(dst, unescaped[c])
 			i += 2
+			continue
+		}
+		if r := hex4(body[i+2:]); !utf16.IsSurrogate(r) {
+			dst, i = utf8.AppendRune(dst, r), i+6
 			continue
 		}
 		r, end, lone := unescape(body, i)

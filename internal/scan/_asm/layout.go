@@ -60,7 +60,7 @@ func compact() {
 func markLayout() {
 	kernel("markLayoutKernel", "func(c *[7]uint64, dst []uint64, src []byte)")
 	dst := Load(Param("dst").Base(), GP64())
-	isSeparator := memberOf(inRegister(setTable("separators", ",:")))
+	isSeparator := separatorTest()
 	isBracket := anyOf(is('{'), is('}'))
 	eachBlock(func(_ Register, b block, spaces, inside GPVirtual) {
 		marks := without(b.mask(anyOf(isSeparator, func(v VecVirtual) VecVirtual {

@@ -21,6 +21,7 @@ func main() {
 	skipContainer()
 	skipElements()
 	skipMembers()
+	split()
 	validate()
 	checkUTF8()
 	escape()

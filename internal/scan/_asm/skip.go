@@ -2,6 +2,7 @@ package main
 
 import (
 	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 )
@@ -91,11 +92,11 @@ func skipContainer() {
 	w.finish(lowest(w.closer), true)
 }
 
-// walkCommas finds commas only in the blocks that reach depth zero, from bracket to bracket.
-// visit gets those at depth zero, and either returns from the kernel or lets the walk go on.
-func walkCommas(visit func(w walk, commas GPVirtual)) {
+// walkSeparators looks for separators only in the blocks that reach depth zero, from bracket to
+// bracket. visit gets those at depth zero, and either returns from the kernel or lets the walk go on.
+func walkSeparators(isSeparator test, visit func(w walk, commas GPVirtual)) {
 	w := walkBrackets(true)
-	commas, brackets := without(w.b.mask(is(',')), w.inside), union(w.opens, w.closes)
+	commas, brackets := without(w.b.mask(isSeparator), w.inside), union(w.opens, w.closes)
 
 	Label("span")
 	TESTQ(w.depth, w.depth)
@@ -122,7 +123,7 @@ func walkCommas(visit func(w walk, commas GPVirtual)) {
 
 func skipElements() {
 	kernel("skipElementsKernel", walkSignature)
-	walkCommas(func(w walk, commas GPVirtual) {
+	walkSeparators(is(','), func(w walk, commas GPVirtual) {
 		wanted, n, nth := loadCarried().commas(), count(commas), GP64()
 		SUBQ(n, wanted)
 		JHI(LabelRef("visited"))
@@ -139,7 +140,7 @@ func skipElements() {
 func skipMembers() {
 	kernel("skipMembersKernel", "func(c *[7]uint64, b []byte, i int, prefix, mask uint64) (at int, found bool)")
 	isSpace := spaceTest()
-	walkCommas(func(w walk, commas GPVirtual) {
+	walkSeparators(is(','), func(w walk, commas GPVirtual) {
 		TESTQ(commas, commas)
 		JEQ(LabelRef("visited"))
 		Label("comma")
@@ -163,8 +164,8 @@ func skipMembers() {
 
 		Label("key")
 		MOVQ(Mem{Base: key, Disp: 1}, t)
-		XORQ(parameter("prefix"), t)
-		ANDQ(parameter("mask"), t)
+		XORQ(resolve(Param("prefix")), t)
+		ANDQ(resolve(Param("mask")), t)
 		JEQ(LabelRef("candidate"))
 		TZCNTQ(t, t)
 		SHRL(U8(3), t.As32())
@@ -178,8 +179,32 @@ func skipMembers() {
 	})
 }
 
-func parameter(name string) Mem {
-	p, err := Param(name).Resolve()
+func split() {
+	kernel("splitKernel", "func(c *[7]uint64, b []byte, i int, offsets []uint32) (at int, found bool)")
+	walkSeparators(separatorTest(), func(w walk, separators GPVirtual) {
+		TESTQ(separators, separators)
+		JEQ(LabelRef("visited"))
+		filled := clone(loadCarried().commas())
+		Label("separator")
+		offset := lowest(separators)
+		ADDQ(w.p, offset)
+		SUBQ(resolve(Param("b").Base()), offset)
+		MOVL(offset.As32(), Mem{Base: Load(Param("offsets").Base(), GP64()), Index: filled, Scale: 4})
+		INCQ(filled)
+		CMPQ(filled, resolve(Param("offsets").Len()))
+		JEQ(LabelRef("full"))
+		BLSRQ(separators, separators)
+		JNE(LabelRef("separator"))
+		MOVQ(filled, loadCarried().commas())
+		JMP(LabelRef("visited"))
+		Label("full")
+		MOVQ(filled, loadCarried().commas())
+		w.finish(lowest(separators), true)
+	})
+}
+
+func resolve(c gotypes.Component) Mem {
+	p, err := c.Resolve()
 	if err != nil {
 		panic(err)
 	}

@@ -16,16 +16,16 @@ type validator struct {
 
 // The one-bit carries, each of one addition or shift.
 const (
-	carryScalar = iota
-	carryTail
-	carryDigitDue
+	carryDigitDue = iota // these three are set only by a minus or a dot, and are tested as one
 	carryMinus
-	carryZero
 	carryDot
+	_
+	carryScalar
+	carryTail
+	carryZero
 	carryValue
-	carrySeparator
+	carryMayClose
 	carryKeyDue
-	carryKey
 )
 
 func validate() {
@@ -35,33 +35,58 @@ func validate() {
 	MOVQ(I32(-1), last)
 
 	v := validator{c: c, walk: startWalk(), bad: GP64()}
-	quotes, slashes := v.b.mask(is('"')), v.b.mask(is('\\'))
+	quotes, slashes, some := v.b.mask(is('"')), v.b.each(is('\\')), GP64()
 	XORL(v.bad.As32(), v.bad.As32())
-	union(slashes, v.c.escaped(), v.c.hexDue())
+	VPMOVMSKB(or(slashes[0], slashes[1]), some.As32())
+	ORQ(v.c.escaped(), some)
+	ORQ(v.c.hexDue(), some)
 	JNE(LabelRef("escapes"))
 	Label("quotes_known")
-	inside := stringBytes(quotes, v.c.inString())
-	ORQ(without(inside, v.b.mask(isNotControl)), v.bad)
-	quoted := union(inside, quotes)
-	ANDQ(inside, quotes)
-	CMPQ(without(inside, quotes), I8(-1))
+	printable := v.b.mask(isNotControl)
+	CMPQ(without(v.c.inString(), quotes), I8(-1))
 	JEQ(LabelRef("in_string"))
+	quoted := stringBytes(quotes, v.c.inString())
+	v.forbid(without(quoted, printable))
+	strings := spill(both(quoted, quotes))
+	ORQ(quotes, quoted)
 
 	commas, colons := without(v.b.mask(is(',')), quoted), without(v.b.mask(is(':')), quoted)
-	t := tokens{strings: spill(quotes), commas: spill(commas), colons: spill(colons)}
-	scalars := v.b.mask(isSpace)
-	folded := v.b.folded(splat(0x20))
-	opens, closes := without(folded.mask(is('{')), quoted), without(folded.mask(is('}')), quoted)
-	t.opens, t.closes = spill(opens), spill(closes)
-	brackets := union(opens, closes)
-	for _, m := range []Op{commas, colons, brackets, quoted} {
-		ORQ(m, scalars)
+	t := tokens{strings: strings, commas: spill(commas), colons: spill(colons)}
+	known := v.b.mask(isSpace)
+	for _, m := range []Op{commas, colons, quoted} {
+		ORQ(m, known)
 	}
+	stack := clone(v.c.nesting())
+	inObject := clone(stack)
+	ANDL(U8(1), inObject.As32())
+	NEGQ(inObject)
+	rest := GP64()
+	MOVBLZX(v.c.bit(carryScalar), rest.As32())
+	NOTQ(known)
+	ORQ(known, rest)
+	JNE(LabelRef("mixed"))
+	Comment("A block of strings and separators only.")
+	t.inObject = inObject
+	v.checkOrder(t)
+	TESTQ(v.bad, v.bad)
+	JNE(LabelRef("decline"))
+	v.advance()
+	JMP(LabelRef("paused"))
 
+	Label("mixed")
+	folded := v.b.folded(splat(0x20))
+	opens, closes := folded.mask(is('{')), folded.mask(is('}'))
+	ANDQ(known, opens)
+	ANDQ(known, closes)
+	t.opens, t.closes = spill(opens), spill(closes)
+	ORQ(opens, closes)
+	XORQ(closes, known)
 	within := GP64() // the bytes up to the value's end
 	MOVQ(I32(-1), within)
-	t.inObject = spill(v.matchBrackets(brackets, within, last))
-	t.scalars = v.checkScalars(without(within, scalars))
+	v.matchBrackets(closes, stack, inObject, within, last)
+	t.inObject = spill(inObject)
+	ANDQ(within, known)
+	t.scalars = v.checkScalars(known)
 	v.checkOrder(t)
 	TESTQ(within, v.bad)
 	JNE(LabelRef("decline"))
@@ -73,7 +98,8 @@ func validate() {
 	v.finish(nil, false)
 
 	Label("in_string")
-	TESTQ(v.bad, v.bad)
+	INCQ(printable)
+	ORQ(printable, v.bad)
 	JNE(LabelRef("decline"))
 	union(v.c.escaped(), v.c.hexDue())
 	JNE(LabelRef("next"))
@@ -86,7 +112,7 @@ func validate() {
 	v.finish(nil, false)
 
 	Label("escapes")
-	ANDNQ(quotes, v.checkEscapes(slashes), quotes)
+	ANDNQ(quotes, v.checkEscapes(slashes.mask(itself)), quotes)
 	JMP(LabelRef("quotes_known"))
 }
 
@@ -137,13 +163,9 @@ func (v validator) checkEscapes(slashes GPVirtual) GPVirtual {
 	return escaped
 }
 
-// matchBrackets returns the bytes after which the innermost container is an object. The stack
-// has one bit for each level, 1 for an object, under a leading 1.
-func (v validator) matchBrackets(brackets, within GPVirtual, last Mem) GPVirtual {
-	stack := clone(v.c.nesting())
-	inObject := clone(stack)
-	ANDL(U8(1), inObject.As32())
-	NEGQ(inObject)
+// matchBrackets leaves in inObject the bytes after which the innermost container is an object.
+// The stack has one bit for each level, 1 for an object, under a leading 1.
+func (v validator) matchBrackets(brackets, stack, inObject, within GPVirtual, last Mem) {
 	TESTQ(brackets, brackets)
 	JEQ(LabelRef("matched"))
 
@@ -178,40 +200,65 @@ func (v validator) matchBrackets(brackets, within GPVirtual, last Mem) GPVirtual
 	MOVQ(at, last)
 	BLSMSKQ(brackets, within)
 	Label("matched")
-	return inObject
 }
 
-// tokens holds the first byte of each token of a block, by kind.
+// tokens holds the first byte of each token of a block, by kind. In a block of only strings and
+// separators the last three are nil.
 type tokens struct {
-	strings, commas, colons, opens, closes, inObject Mem
-	scalars                                          GPVirtual
+	strings, commas, colons, inObject Op
+	opens, closes                     Op
+	scalars                           GPVirtual
 }
 
 // checkOrder checks which token follows which.
 func (v validator) checkOrder(t tokens) {
-	separators := union(t.commas, t.colons)
-	values := union(t.scalars, t.strings, t.closes)
-	all := union(values, separators, t.opens)
-	gaps := clone(all)
-	NOTQ(gaps)
-	// Doubling a token's bit starts a carry that runs through the gap to the next token.
-	next := func(m GPVirtual, carry int) GPVirtual {
-		r := v.add(m, union(gaps, m), carry)
-		ANDQ(all, r)
+	mixed := t.scalars != nil
+	values, keysDue, closes := clone(t.strings), clone(t.commas), GP64()
+	if mixed {
+		MOVQ(t.closes, closes)
+		ORQ(t.opens, keysDue)
+		ORQ(t.scalars, values)
+		ORQ(closes, values)
+	}
+	all := union(values, keysDue, t.colons)
+	ANDQ(t.inObject, keysDue)
+	// A borrow that starts at a token runs through the gap to the next, and clears that one's bit.
+	// The bits of the gaps mean nothing.
+	notAfter := func(m GPVirtual, carry int) GPVirtual {
+		r := without(all, m)
+		NEGB(v.c.bit(carry))
+		SBBQ(m, r)
+		SETCS(v.c.bit(carry))
 		return r
 	}
-	closes := clone(t.closes)
 
-	Comment("Separators, and else only closers, follow values. No closer follows a separator.")
-	wrong := next(values, carryValue)
-	XORQ(separators, wrong)
-	v.forbid(without(wrong, closes))
-	v.forbid(both(next(separators, carrySeparator), closes))
-
-	Comment("In an object a key follows the opener and each comma. Colons follow keys, and nothing else.")
-	keys := without(next(both(union(t.commas, t.opens), t.inObject), carryKeyDue), closes)
+	Comment("In an object a key, or the closer, follows the opener and each comma.")
+	keys := notAfter(keysDue, carryKeyDue)
+	if mixed {
+		ORQ(closes, keys)
+	}
+	ANDNQ(all, keys, keys)
 	v.forbid(without(keys, clone(t.strings)))
-	wrong = next(keys, carryKey)
-	XORQ(t.colons, wrong)
-	v.forbid(wrong)
+
+	Comment("A closer follows an opener or a value that is no key.")
+	mayClose := without(values, keys)
+	if mixed {
+		ORQ(t.opens, mayClose)
+	}
+	noClose := notAfter(mayClose, carryMayClose)
+	if mixed {
+		v.forbid(both(closes, noClose))
+	}
+
+	Comment("A colon follows each key, a comma or a closer each other value, and they stand nowhere else.")
+	due := without(all, notAfter(values, carryValue))
+	ANDQ(due, noClose)
+	XORQ(t.colons, noClose)
+	v.forbid(noClose)
+	XORQ(t.colons, due)
+	XORQ(t.commas, due)
+	if mixed {
+		ANDNQ(due, closes, due)
+	}
+	v.forbid(due)
 }

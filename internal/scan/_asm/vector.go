@@ -107,6 +107,8 @@ func isDigit(v VecVirtual) VecVirtual {
 
 func spaceTest() test { return memberOf(inRegister(setTable("spaces", " \t\n\r"))) }
 
+func separatorTest() test { return memberOf(inRegister(setTable("separators", ",:"))) }
+
 func highNibbles(v VecVirtual) VecVirtual { return and(splat(0x0f), apply(VPSRLW, U8(4), v)) }
 
 func lookUp(name string, table [16]byte, nibbles VecVirtual) VecVirtual {
