@@ -1381,7 +1381,7 @@ quotes_known:
 	MOVQ       BX, SI
 	ANDL       $0x01, SI
 	NEGQ       SI
-	MOVBLZX    44(AX), DI
+	MOVBLZX    43(AX), DI
 	NOTQ       R8
 	ORQ        R8, DI
 	JNE        mixed
@@ -1395,40 +1395,43 @@ quotes_known:
 	ANDQ SI, DI
 
 	// In an object a key, or the closer, follows the opener and each comma.
-	ANDNQ R8, DI, SI
-	NEGB  49(AX)
-	SBBQ  DI, SI
-	SETCS 49(AX)
-	ANDNQ R8, SI, SI
-	MOVQ  152(SP), DI
-	ANDNQ SI, DI, DI
-	ORQ   DI, DX
+	ANDNQ   R8, DI, SI
+	MOVBLZX 48(AX), R9
+	NEGL    R9
+	SBBQ    DI, SI
+	SETCS   48(AX)
+	ANDNQ   R8, SI, SI
+	MOVQ    152(SP), DI
+	ANDNQ   SI, DI, DI
+	ORQ     DI, DX
 
 	// A closer follows an opener or a value that is no key.
-	ANDNQ BX, SI, SI
-	ANDNQ R8, SI, DI
-	NEGB  48(AX)
-	SBBQ  SI, DI
-	SETCS 48(AX)
+	ANDNQ   BX, SI, SI
+	ANDNQ   R8, SI, DI
+	MOVBLZX 47(AX), R9
+	NEGL    R9
+	SBBQ    SI, DI
+	SETCS   47(AX)
 
 	// A colon follows each key, a comma or a closer each other value, and they stand nowhere else.
-	ANDNQ R8, BX, SI
-	NEGB  47(AX)
-	SBBQ  BX, SI
-	SETCS 47(AX)
-	ANDNQ R8, SI, BX
-	ANDQ  BX, DI
-	XORQ  168(SP), DI
-	ORQ   DI, DX
-	XORQ  168(SP), BX
-	XORQ  160(SP), BX
-	ORQ   BX, DX
-	TESTQ DX, DX
-	JNE   decline
-	ADDQ  $0x40, CX
-	CMPQ  CX, 136(SP)
-	JCS   block
-	JMP   paused
+	ANDNQ   R8, BX, SI
+	MOVBLZX 46(AX), R9
+	NEGL    R9
+	SBBQ    BX, SI
+	SETCS   46(AX)
+	ANDNQ   R8, SI, BX
+	ANDQ    BX, DI
+	XORQ    168(SP), DI
+	ORQ     DI, DX
+	XORQ    168(SP), BX
+	XORQ    160(SP), BX
+	ORQ     BX, DX
+	TESTQ   DX, DX
+	JNE     decline
+	ADDQ    $0x40, CX
+	CMPQ    CX, 136(SP)
+	JCS     block
+	JMP     paused
 
 mixed:
 	VPOR      all_20<>+0(SB), Y3, Y2
@@ -1489,13 +1492,14 @@ empty_or_full:
 matched:
 	MOVQ      SI, 192(SP)
 	ANDQ      DI, R8
-	MOVBLZX   44(AX), BX
+	MOVBLZX   43(AX), BX
 	ORQ       R8, BX
 	JEQ       scalars_done
 	MOVQ      R8, BX
-	NEGB      44(AX)
+	MOVBLZX   43(AX), SI
+	NEGL      SI
 	ADCQ      BX, BX
-	SETCS     44(AX)
+	SETCS     43(AX)
 	ANDNQ     R8, BX, BX
 	VPADDB    all_46<>+0(SB), Y3, Y2
 	VPCMPGTB  all_75<>+0(SB), Y2, Y2
@@ -1518,21 +1522,24 @@ matched:
 	ORQ       R9, R10
 	ANDNQ     R8, R10, R10
 	MOVQ      R8, R11
-	NEGB      45(AX)
+	MOVBLZX   44(AX), R12
+	NEGL      R12
 	ADCQ      R10, R11
-	SETCS     45(AX)
+	SETCS     44(AX)
 	ANDNQ     R10, R11, R12
 	ANDQ      R8, R11
 	ANDNQ     R11, R10, R11
 	ANDQ      R11, R9
 	MOVQ      BX, R8
-	MOVL      40(AX), R10
+	MOVBLZX   40(AX), R10
+	ORB       42(AX), R10
 	ORQ       R9, R10
 	JEQ       signs_done
 
 	// A digit follows a minus and a dot. A minus comes first, and a dot does not.
 	MOVQ      R9, R10
-	NEGB      40(AX)
+	MOVBLZX   40(AX), R13
+	NEGL      R13
 	ADCQ      R10, R10
 	SETCS     40(AX)
 	ANDNQ     R10, SI, R10
@@ -1545,7 +1552,8 @@ matched:
 	ORQ       R13, R10
 	ANDQ      R9, R10
 	MOVQ      R10, R13
-	NEGB      41(AX)
+	MOVBLZX   41(AX), R14
+	NEGL      R14
 	ADCQ      R13, R13
 	SETCS     41(AX)
 	ORQ       R13, R8
@@ -1555,11 +1563,12 @@ matched:
 	ORQ       R9, DX
 
 	// A second dot would stop the carry that the first one starts.
-	NEGB  42(AX)
-	ADCQ  R13, R11
-	SETCS 42(AX)
-	ANDQ  R11, R13
-	ORQ   R13, DX
+	MOVBLZX 42(AX), R9
+	NEGL    R9
+	ADCQ    R13, R11
+	SETCS   42(AX)
+	ANDQ    R11, R13
+	ORQ     R13, DX
 
 signs_done:
 	// No digit follows a leading zero.
@@ -1570,9 +1579,10 @@ signs_done:
 	SHLQ      $0x20, R10
 	ORQ       R10, R9
 	ANDQ      R9, R8
-	NEGB      46(AX)
+	MOVBLZX   45(AX), R9
+	NEGL      R9
 	ADCQ      R8, R8
-	SETCS     46(AX)
+	SETCS     45(AX)
 	ANDQ      R8, SI
 	ORQ       SI, DX
 	TESTQ     R12, R12
@@ -1654,44 +1664,47 @@ scalars_done:
 	ANDQ 192(SP), R8
 
 	// In an object a key, or the closer, follows the opener and each comma.
-	ANDNQ BX, R8, R10
-	NEGB  49(AX)
-	SBBQ  R8, R10
-	SETCS 49(AX)
-	ORQ   R9, R10
-	ANDNQ BX, R10, R10
-	MOVQ  152(SP), R8
-	ANDNQ R10, R8, R8
-	ORQ   R8, DX
+	ANDNQ   BX, R8, R10
+	MOVBLZX 48(AX), R11
+	NEGL    R11
+	SBBQ    R8, R10
+	SETCS   48(AX)
+	ORQ     R9, R10
+	ANDNQ   BX, R10, R10
+	MOVQ    152(SP), R8
+	ANDNQ   R10, R8, R8
+	ORQ     R8, DX
 
 	// A closer follows an opener or a value that is no key.
-	ANDNQ SI, R10, R8
-	ORQ   176(SP), R8
-	ANDNQ BX, R8, R10
-	NEGB  48(AX)
-	SBBQ  R8, R10
-	SETCS 48(AX)
-	MOVQ  R9, R8
-	ANDQ  R10, R8
-	ORQ   R8, DX
+	ANDNQ   SI, R10, R8
+	ORQ     176(SP), R8
+	ANDNQ   BX, R8, R10
+	MOVBLZX 47(AX), R11
+	NEGL    R11
+	SBBQ    R8, R10
+	SETCS   47(AX)
+	MOVQ    R9, R8
+	ANDQ    R10, R8
+	ORQ     R8, DX
 
 	// A colon follows each key, a comma or a closer each other value, and they stand nowhere else.
-	ANDNQ BX, SI, R8
-	NEGB  47(AX)
-	SBBQ  SI, R8
-	SETCS 47(AX)
-	ANDNQ BX, R8, BX
-	ANDQ  BX, R10
-	XORQ  168(SP), R10
-	ORQ   R10, DX
-	XORQ  168(SP), BX
-	XORQ  160(SP), BX
-	ANDNQ BX, R9, BX
-	ORQ   BX, DX
-	TESTQ DI, DX
-	JNE   decline
-	CMPQ  128(SP), $0x00
-	JGE   closed
+	ANDNQ   BX, SI, R8
+	MOVBLZX 46(AX), R11
+	NEGL    R11
+	SBBQ    SI, R8
+	SETCS   46(AX)
+	ANDNQ   BX, R8, BX
+	ANDQ    BX, R10
+	XORQ    168(SP), R10
+	ORQ     R10, DX
+	XORQ    168(SP), BX
+	XORQ    160(SP), BX
+	ANDNQ   BX, R9, BX
+	ORQ     BX, DX
+	TESTQ   DI, DX
+	JNE     decline
+	CMPQ    128(SP), $0x00
+	JGE     closed
 
 next:
 	ADDQ $0x40, CX

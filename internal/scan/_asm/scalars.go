@@ -24,7 +24,8 @@ func (v validator) checkScalars(scalars GPVirtual) GPVirtual {
 	ANDNQ(heads, others, heads)
 	ANDQ(heads, signs)
 	leading, pending := clone(starts), GP64()
-	MOVL(v.c.bit(carryDigitDue), pending.As32())
+	MOVBLZX(v.c.bit(carryDigitDue), pending.As32()) // which carryMinus implies
+	ORB(v.c.bit(carryDot), pending.As8())
 	ORQ(signs, pending)
 	JEQ(LabelRef("signs_done"))
 

@@ -16,10 +16,9 @@ type validator struct {
 
 // The one-bit carries, each of one addition or shift.
 const (
-	carryDigitDue = iota // these three are set only by a minus or a dot, and are tested as one
+	carryDigitDue = iota
 	carryMinus
 	carryDot
-	_
 	carryScalar
 	carryTail
 	carryZero
@@ -118,7 +117,7 @@ func validate() {
 
 // add adds x to sum as parts of numbers that are as long as the input.
 func (v validator) add(x Op, sum GPVirtual, carry int) GPVirtual {
-	NEGB(v.c.bit(carry))
+	v.loadCarry(carry)
 	ADCQ(x, sum)
 	SETCS(v.c.bit(carry))
 	return sum
@@ -226,7 +225,7 @@ func (v validator) checkOrder(t tokens) {
 	// The bits of the gaps mean nothing.
 	notAfter := func(m GPVirtual, carry int) GPVirtual {
 		r := without(all, m)
-		NEGB(v.c.bit(carry))
+		v.loadCarry(carry)
 		SBBQ(m, r)
 		SETCS(v.c.bit(carry))
 		return r
@@ -261,4 +260,10 @@ func (v validator) checkOrder(t tokens) {
 		ANDNQ(due, closes, due)
 	}
 	v.forbid(due)
+}
+
+func (v validator) loadCarry(carry int) {
+	t := GP32()
+	MOVBLZX(v.c.bit(carry), t)
+	NEGL(t)
 }
