@@ -116,14 +116,14 @@ func (n *Node) Pop() error {
 }
 
 // Move gives the element of an array at index src the index dst, and shifts those in between.
-// An index out of range gives [ErrNotExist].
+// With an index out of range it does nothing.
 func (n *Node) Move(dst, src int) error {
 	b, err := completed(n.container(kindArray))
 	if err != nil {
 		return err
 	}
 	if min(dst, src) < 0 || max(dst, src) >= b.len() {
-		return ErrNotExist
+		return nil
 	}
 	order := b.reorder()
 	moved := order[src]

@@ -98,8 +98,8 @@ func (s *Searcher) take(b []byte, start, depth int) (string, error) {
 	} else {
 		end, code = scan.SkipLoose(b, start)
 	}
-	if code == scan.OK && depth > 0 && b[start] != '"' && !kindOf[b[start]].isContainer() {
-		end, code = checkDelimiter(b, end)
+	if code == scan.OK && b[start] != '"' && !kindOf[b[start]].isContainer() {
+		code = checkScalarEnd(b, end, depth)
 	}
 	if code != scan.OK {
 		return "", s.faultError(locate.Fault{Kind: locate.Syntax, Code: code, Pos: end})
@@ -110,16 +110,18 @@ func (s *Searcher) take(b []byte, start, depth int) (string, error) {
 	return s.src[start:end], nil
 }
 
-// checkDelimiter makes sure that a number or literal inside a container really ends at b[end].
-// Otherwise a truncated 123 would be read as 12, and 0123 as 0.
-func checkDelimiter(b []byte, end int) (int, scan.Code) {
-	if end == len(b) {
-		return end, scan.UnexpectedEnd
+// checkScalarEnd makes sure that a number or literal really ends at b[end]. Otherwise a 123 that
+// is cut off would be read as 12, and 0123 as 0. At the top level other text may follow.
+func checkScalarEnd(b []byte, end, depth int) scan.Code {
+	switch {
+	case end == len(b) && depth > 0:
+		return scan.UnexpectedEnd
+	case end == len(b) || b[end] == ',' || b[end]|0x20 == '}' || scan.IsSpace(b[end]):
+		return scan.OK
+	case depth > 0 || strings.IndexByte("0123456789+-.eE", b[end]) >= 0:
+		return scan.InvalidChar
 	}
-	if c := b[end]; c != ',' && c != '}' && c != ']' && !scan.IsSpace(c) {
-		return end, scan.InvalidChar
-	}
-	return end, scan.OK
+	return scan.OK
 }
 
 // faultError honours CopyReturn too, because the text may be a view of a buffer that is reused.

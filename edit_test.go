@@ -1,0 +1,175 @@
+package machjson_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/machjson/machjson"
+	"github.com/machjson/machjson/internal/scan"
+)
+
+func textOutcome(out []byte, err error) string { return outcome(string(out), err) }
+
+func TestSetRawCases(t *testing.T) {
+	deep := strings.Repeat("[", scan.MaxDepth) + strings.Repeat("]", scan.MaxDepth)
+	tests := []struct {
+		doc, raw string
+		path     []any
+		want     string
+	}{
+		{` 1 `, ` [2] `, nil, ` [2] `},
+		{`{ "a" : 1.0 , "b" : 2 }`, `3`, []any{"b"}, `{ "a" : 1.0 , "b" : 3 }`},
+		{`{"a":1 }`, `2`, []any{"b", "c", 0}, `{"a":1,"b":{"c":[2]} }`},
+		{`{ }`, `2`, []any{`":0,"x`}, `{"\":0,\"x":2 }`},
+		{`{"a":null}`, `2`, []any{"a", "b"}, `{"a":{"b":2}}`},
+		{`[1]`, `2`, []any{1}, `[1,2]`},
+		{`[]`, `2`, []any{0}, `[2]`},
+		{`{"a":1,"b":0,"\u0061":2}`, `3`, []any{"a"}, `{"a":3,"b":0,"\u0061":3}`},
+		{`[1]`, `2`, []any{2}, "value not exists"},
+		{`{}`, `2`, []any{"a", 1}, "value not exists"},
+		{`{"a":1}`, `2`, []any{"a", "b"}, "at 5: path item 1 is a key, but this value is not an object"},
+		{`{"a":1}`, `2,"admin":true`, []any{"a"}, "at 1: invalid char after top-level value"},
+		{`{"a":1}`, ``, []any{"a"}, "at 0: eof"},
+		{`{"a":1,"b":tru}`, `2`, []any{"a"}, "at 14: invalid char"},
+		{`[1]`, deep, []any{0}, "at 9999: recursion exceeded max depth"},
+		{`[1]`, `2`, []any{1.0}, "path item 0 is float64, but must be a string or an int"},
+	}
+	for _, tt := range tests {
+		if got := textOutcome(machjson.SetRaw([]byte(tt.doc), []byte(tt.raw), tt.path...)); got != tt.want {
+			t.Errorf("SetRaw(%s, %.20s, %v) = %s, want %s", tt.doc, tt.raw, tt.path, got, tt.want)
+		}
+	}
+}
+
+func TestDeleteCases(t *testing.T) {
+	tests := []struct {
+		doc  string
+		path []any
+		want string
+	}{
+		{`{"a": 1, "b": 2 }`, []any{"b"}, `{"a": 1 }`},
+		{`{"a": 1, "b": 2 }`, []any{"a"}, `{"b": 2 }`},
+		{`{"a":1,"b":0,"a":2 , "a":3}`, []any{"a"}, `{"b":0}`},
+		{`{"a":1,"a":2}`, []any{"a"}, `{}`},
+		{`[[1],2]`, []any{0, 0}, `[[],2]`},
+		{`[1]`, []any{5}, `[1]`},
+		{`{"a":null}`, []any{"a", "b"}, `{"a":null}`},
+		{`{"a":1,}`, []any{"a"}, "at 7: invalid char"},
+		{`[1]`, nil, "path is empty, and a document cannot be deleted from itself"},
+	}
+	for _, tt := range tests {
+		if got := textOutcome(machjson.Delete([]byte(tt.doc), tt.path...)); got != tt.want {
+			t.Errorf("Delete(%s, %v) = %s, want %s", tt.doc, tt.path, got, tt.want)
+		}
+	}
+}
+
+// setInTree is what Set should do, on a copy of a plain Go value.
+func setInTree(tree any, path []any, v any) (any, bool) {
+	if len(path) == 0 {
+		return v, true
+	}
+	list, isList := tree.([]any)
+	object, isObject := tree.(map[string]any)
+	if key, isKey := path[0].(string); isKey {
+		out, ok := map[string]any{}, false
+		maps.Copy(out, object)
+		out[key], ok = setInTree(object[key], path[1:], v)
+		return out, ok && (isObject || tree == nil)
+	}
+	index, ok := path[0].(int)
+	if list = slices.Clone(list); index == len(list) {
+		list = append(list, nil)
+	}
+	if index >= len(list) {
+		return nil, false
+	}
+	list[index], ok = setInTree(list[index], path[1:], v)
+	return list, ok && (isList || tree == nil)
+}
+
+// deleteInTree is what Delete should do to a path that exists.
+func deleteInTree(tree any, path []any) any {
+	parent, _ := followPath(tree, path[:len(path)-1])
+	if list, isList := parent.([]any); isList {
+		index, _ := path[len(path)-1].(int)
+		parent = slices.Delete(slices.Clone(list), index, index+1)
+	} else if object, isObject := parent.(map[string]any); isObject {
+		object = maps.Clone(object)
+		delete(object, fmt.Sprint(path[len(path)-1]))
+		parent = object
+	}
+	tree, _ = setInTree(tree, path[:len(path)-1], parent)
+	return tree
+}
+
+func TestEditsMatchTree(t *testing.T) {
+	eachRandomTree(t, func(t *testing.T, r *rand.Rand, tree any, doc []byte) {
+		path, v, before := randomPath(r, tree), randomTree(r, 1), bytes.Clone(doc)
+		holds := func(out []byte, want any) bool {
+			var got any
+			return json.Unmarshal(out, &got) == nil && reflect.DeepEqual(got, want)
+		}
+		out, err := machjson.Set(doc, v, path...)
+		if want, ok := setInTree(tree, path, v); ok != (err == nil) || ok && !holds(out, want) {
+			t.Fatalf("Set(%s, %v, %v) = %s, %v", doc, v, path, out, err)
+		}
+		clear(out)
+		out, err = machjson.Delete(doc, path...)
+		if _, found := followPath(tree, path); found && len(path) > 0 {
+			if !holds(out, deleteInTree(tree, path)) {
+				t.Fatalf("Delete(%s, %v) = %s, %v", doc, path, out, err)
+			}
+		} else if err == nil && !bytes.Equal(out, doc) {
+			t.Fatalf("Delete(%s, %v) = %s", doc, path, out)
+		}
+		if clear(out); !bytes.Equal(doc, before) {
+			t.Fatalf("the argument %s was changed", before)
+		}
+	})
+}
+
+func FuzzPaths(f *testing.F) {
+	f.Add(`{"a":[1,{"b":null}],"a":[]}`, "/a/1/b", `[true]`)
+	f.Add(`[[],{"\u0030":"\\"},3`, "/1/0", `1`)
+	f.Add(` { "" : [ ] } `, "//-/x", `"s"`)
+	f.Fuzz(func(t *testing.T, text, pointer, raw string) {
+		doc := []byte(text)
+		path, err := machjson.ResolvePointer(doc, pointer)
+		if err != nil {
+			return
+		}
+		one := nodeOutcome(machjson.Get(doc, path...))
+		nodes, err := machjson.GetMany(doc, path, path[:len(path)/2])
+		if json.Valid(doc) && (err != nil || nodeOutcome(nodes[0], nil) != one) {
+			t.Fatalf("GetMany differs from %s: %v", one, err)
+		}
+		if out, err := machjson.Delete(doc, path...); err == nil && (!json.Valid(out) || !json.Valid(doc)) {
+			t.Fatalf("Delete gave %s", out)
+		}
+		if out, err := machjson.SetRaw(doc, []byte(raw), path...); err == nil {
+			if got := nodeOutcome(machjson.Get(out, path...)); !json.Valid(out) || !json.Valid(doc) || got != strings.TrimSpace(raw) {
+				t.Fatalf("SetRaw gave %s, which holds %s", out, got)
+			}
+		}
+	})
+}
+
+func ExampleSet() {
+	doc, err := machjson.Set([]byte(`{"id": 7}`), []string{"new"}, "meta", "tags")
+	fmt.Println(string(doc), err)
+	// Output: {"id": 7,"meta":{"tags":["new"]}} <nil>
+}
+
+func ExampleDelete() {
+	doc, err := machjson.Delete([]byte(`{"user": "ada", "password": "secret"}`), "password")
+	fmt.Println(string(doc), err)
+	// Output: {"user": "ada"} <nil>
+}

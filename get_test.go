@@ -1,0 +1,280 @@
+package machjson_test
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/machjson/machjson"
+	"github.com/machjson/machjson/ast"
+	"github.com/machjson/machjson/internal/scan"
+)
+
+// outcome sums up a result as its text, or the place and cause of its error.
+func outcome(text string, err error) string {
+	if syntax, ok := errors.AsType[ast.SyntaxError](err); ok {
+		return fmt.Sprintf("at %d: %s", syntax.Pos, syntax.Message())
+	} else if err != nil {
+		return err.Error()
+	}
+	return text
+}
+
+func nodeOutcome(n ast.Node, err error) string {
+	if err != nil {
+		return outcome("", err)
+	}
+	return outcome(n.Raw())
+}
+
+func withAndWithoutSIMD(t *testing.T, f func(*testing.T)) {
+	t.Helper()
+	for _, on := range []bool{true, false} {
+		t.Run(fmt.Sprint("simd=", on), func(t *testing.T) {
+			defer scan.SetSIMD(on)()
+			f(t)
+		})
+	}
+}
+
+func TestGetByPath(t *testing.T) {
+	tests := []struct {
+		doc  string
+		path []any
+		want string
+	}{
+		{` [ 1 ] `, nil, `[ 1 ]`},
+		{"[7\n]", []any{0}, `7`},
+		{`{"a":{"b":1},"b":[",",[0,0],{"c":2}]}`, []any{"b", 2, "c"}, `2`},
+		{`{"x":"b","\u0062":1,"b":2}`, []any{"b"}, `1`},
+		{`{"a":0,"\\u0062":1,"a\"":2,"\ud83d\ude00":3}`, []any{"😀"}, `3`},
+		{`{"a":0,"\u0062":1,"\\u0062":2}`, []any{`\u0062`}, `2`},
+		{`{"a":0,"a":"b","a\":\"b":1}`, []any{`a":"b`}, `1`},
+		{`{"a":{,bad},"b":true,never read`, []any{"b"}, `true`},
+		{`{"a":1}`, []any{"b"}, "value not exists"},
+		{`[ ]`, []any{0}, "value not exists"},
+		{`[1]`, []any{1}, "value not exists"},
+		{`[1]`, []any{-1}, "path item 0 is the negative index -1"},
+		{`[1]`, []any{int64(0)}, "path item 0 is int64, but must be a string or an int"},
+		{`[1]`, []any{0, nil}, "path item 1 is nil, but must be a string or an int"},
+		{`[1]`, []any{0, "a"}, "at 1: path item 1 is a key, but this value is not an object"},
+		{`{}`, []any{0}, "at 0: path item 0 is an index, but this value is not an array"},
+		{`{"k":["x`, []any{"k", 0}, "at 8: eof"},
+		{`{"k":12`, []any{"k"}, "at 7: eof"},
+		{`{"k":012}`, []any{"k"}, "at 6: invalid char"},
+		{`{"k":[1,]}`, []any{"k"}, "at 8: invalid char"},
+		{`{"a":1,k:2}`, []any{"k"}, "at 7: invalid char"},
+		{`{"a":1]`, []any{"k"}, "at 6: invalid char"},
+		{``, nil, "at 0: eof"},
+	}
+	withAndWithoutSIMD(t, func(t *testing.T) {
+		for _, tt := range tests {
+			if got := nodeOutcome(machjson.Get([]byte(tt.doc), tt.path...)); got != tt.want {
+				t.Errorf("Get(%s, %v) = %s, want %s", tt.doc, tt.path, got, tt.want)
+			}
+		}
+	})
+}
+
+func TestGetCopiesFromBytes(t *testing.T) {
+	doc := []byte(`{"a":"text"}`)
+	node, _ := machjson.Get(doc, "a")
+	nodes, _ := machjson.GetMany(doc, []any{"a"}, []any{0})
+	_, err := machjson.Get(doc, 0)
+	clear(doc)
+	for _, got := range []string{outcome(node.Raw()), outcome(nodes[0].Raw()), nodes[1].Error(), err.Error()} {
+		if !strings.Contains(got, "text") {
+			t.Errorf("%q points into the caller's buffer", got)
+		}
+	}
+}
+
+func TestGetWithOptionsValidatesOnRequest(t *testing.T) {
+	for validate, want := range map[bool]string{false: "[1,,]", true: "at 8: invalid char"} {
+		if got := nodeOutcome(machjson.GetWithOptions([]byte(`{"a":[1,,]}`), ast.SearchOptions{ValidateJSON: validate}, "a")); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestGetFromStringAllocatesNothing(t *testing.T) {
+	doc := `{"\u0061":[` + strings.Repeat("0,", 1000) + `{"b":12}]}`
+	key, index := strings.Clone("a"), 1000
+	if n := testing.AllocsPerRun(10, func() {
+		node, _ := machjson.GetFromString(doc, key, index, "b")
+		if v, err := node.Int64(); v != 12 || err != nil {
+			t.Fatal(v, err)
+		}
+	}); n != 0 {
+		t.Errorf("got %v allocations", n)
+	}
+}
+
+var treeKeys = []string{"a", "b", "", "0", `"`, `\`, "<é>", "a long key, one", "a long key, two"}
+
+func randomTree(r *rand.Rand, depth int) any {
+	size := r.IntN(6)
+	switch kind := r.IntN(5); {
+	case depth > 0 && kind < 2:
+		list := make([]any, size)
+		for i := range list {
+			list[i] = randomTree(r, depth-1)
+		}
+		return list
+	case depth > 0 && kind < 4:
+		object := map[string]any{}
+		for range size {
+			object[treeKeys[r.IntN(len(treeKeys))]] = randomTree(r, depth-1)
+		}
+		return object
+	}
+	return []any{nil, true, 1.5, "]},", `\"`, strings.Repeat("text ", 40)}[size]
+}
+
+// randomPath mostly follows tree, and sometimes leaves it.
+func randomPath(r *rand.Rand, tree any) (path []any) {
+	for r.IntN(5) > 0 {
+		list, _ := tree.([]any)
+		object, _ := tree.(map[string]any)
+		switch stray := r.IntN(6) == 0; {
+		case len(list) > 0 && !stray:
+			i := r.IntN(len(list))
+			path, tree = append(path, i), list[i]
+		case len(object) > 0 && !stray:
+			key := slices.Sorted(maps.Keys(object))[r.IntN(len(object))]
+			path, tree = append(path, key), object[key]
+		case !stray:
+			return path
+		default:
+			path, tree = append(path, []any{"new", 0, len(list), 7}[r.IntN(4)]), nil
+		}
+	}
+	return path
+}
+
+func eachRandomTree(t *testing.T, f func(t *testing.T, r *rand.Rand, tree any, doc []byte)) {
+	t.Helper()
+	withAndWithoutSIMD(t, func(t *testing.T) {
+		r := rand.New(rand.NewPCG(5, 6))
+		for n := range 1500 {
+			tree := randomTree(r, 4)
+			doc, _ := json.Marshal(tree)
+			if n%2 == 0 {
+				doc, _ = json.MarshalIndent(tree, "", strings.Repeat(" ", n%14))
+			}
+			f(t, r, tree, doc)
+		}
+	})
+}
+
+func followPath(tree any, path []any) (any, bool) {
+	for _, item := range path {
+		list, _ := tree.([]any)
+		object, _ := tree.(map[string]any)
+		found := false
+		if key, isKey := item.(string); isKey {
+			tree, found = object[key]
+		} else if index, _ := item.(int); index < len(list) {
+			tree, found = list[index], true
+		}
+		if !found {
+			return nil, false
+		}
+	}
+	return tree, true
+}
+
+func TestGetAndGetManyMatchTree(t *testing.T) {
+	eachRandomTree(t, func(t *testing.T, r *rand.Rand, tree any, doc []byte) {
+		paths := make([][]any, r.IntN(8))
+		for i := range paths {
+			paths[i] = randomPath(r, tree)
+		}
+		nodes, err := machjson.GetMany(doc, paths...)
+		if err != nil {
+			t.Fatalf("GetMany(%s, %v): %v", doc, paths, err)
+		}
+		for i, path := range paths {
+			node, err := machjson.Get(doc, path...)
+			if got, want := nodeOutcome(nodes[i], nil), nodeOutcome(node, err); got != want {
+				t.Fatalf("GetMany(%s, %v)[%d] = %s, want %s", doc, paths, i, got, want)
+			}
+			got, _ := node.Interface()
+			if want, found := followPath(tree, path); found != (err == nil) || !reflect.DeepEqual(got, want) {
+				t.Fatalf("Get(%s, %v) = %v, %v", doc, path, got, err)
+			}
+		}
+	})
+}
+
+func TestGetManyStopsAtTheLastMatch(t *testing.T) {
+	doc := []byte(`{"b":[0,1,2],"b":3,"a":{"c":4,never read`)
+	nodes, err := machjson.GetMany(doc, []any{"a", "c"}, []any{"b", 1})
+	if err != nil || outcome(nodes[0].Raw()) != "4" || outcome(nodes[1].Raw()) != "1" {
+		t.Errorf("got %v", err)
+	}
+	if _, err := machjson.GetMany(doc, []any{"z"}); outcome("", err) != "at 40: eof" {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestPointers(t *testing.T) {
+	doc := []byte(`{"7":[{"8":1},[]],"-":0}`)
+	tests := []struct{ pointer, parsed, resolved string }{
+		{"", `[]`, `[]`},
+		{"/", `[""]`, `[""]`},
+		{"/a~1b/~01/00/-1/+1/10", `["a/b","~1","00","-1","+1",10]`, `["a/b","~1","00","-1","+1",10]`},
+		{"/7/0/8", `[7,0,8]`, `["7",0,"8"]`},
+		{"/7/-", `[7,"-"]`, `["7",2]`},
+		{"/7/1/-", `[7,1,"-"]`, `["7",1,0]`},
+		{"/-", `["-"]`, `["-"]`},
+		{"a", `JSON pointer "a" does not start with a slash`, ""},
+		{"/a~", `JSON pointer "/a~" has a ~ without 0 or 1 at index 2`, ""},
+	}
+	show := func(path []any, err error) string {
+		text, _ := json.Marshal(path)
+		return outcome(string(text), err)
+	}
+	for _, tt := range tests {
+		if got := show(machjson.ParsePointer(tt.pointer)); got != tt.parsed {
+			t.Errorf("ParsePointer(%q) = %s, want %s", tt.pointer, got, tt.parsed)
+		}
+		if got := show(machjson.ResolvePointer(doc, tt.pointer)); tt.resolved != "" && got != tt.resolved {
+			t.Errorf("ResolvePointer(%q) = %s, want %s", tt.pointer, got, tt.resolved)
+		}
+	}
+}
+
+func ExampleGet() {
+	node, err := machjson.Get([]byte(`{"users":[{"name":"Ada"},{"name":"Alan"}]}`), "users", 1, "name")
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	fmt.Println(node.String())
+	// Output: Alan <nil>
+}
+
+func ExampleGetMany() {
+	nodes, err := machjson.GetMany([]byte(`{"level":"warn","http":{"status":503}}`), []any{"http", "status"}, []any{"user"})
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	fmt.Println(nodes[0].Int64())
+	fmt.Println(nodes[1].Exists())
+	// Output:
+	// 503 <nil>
+	// false
+}
+
+func ExampleParsePointer() {
+	fmt.Println(machjson.ParsePointer("/users/0/a~1b"))
+	// Output: [users 0 a/b] <nil>
+}
