@@ -9,7 +9,7 @@ import (
 	"github.com/machjson/machjson/internal/scan"
 )
 
-// These tests take well under a second each. At quadratic cost they would run for many minutes.
+// These tests take well under a second each. At quadratic cost they would run for minutes.
 
 const many = 200_000
 
