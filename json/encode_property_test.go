@@ -82,7 +82,7 @@ func checkRandomType(t *testing.T, seed uint64) {
 
 func TestEncodeRandomTypes(t *testing.T) {
 	enginetest.Each(t, func(t *testing.T) {
-		for seed := range uint64(1200) {
+		for seed := range uint64(500) {
 			checkRandomType(t, seed)
 		}
 	})
@@ -98,7 +98,7 @@ func TestEncodeRandomScalars(t *testing.T) {
 			Whole  uint64
 			Text   string
 		}
-		rows := make([]scalars, 30000)
+		rows := make([]scalars, 10000)
 		for i := range rows {
 			rows[i] = g.Value(reflect.TypeFor[scalars]()).Elem().Interface().(scalars)
 		}

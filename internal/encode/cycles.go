@@ -57,7 +57,7 @@ func opensBracket(n *encplan.Node, p unsafe.Pointer) bool {
 func cycleError(n *encplan.Node, p unsafe.Pointer) error {
 	err := &json.UnsupportedValueError{Str: "encountered a cycle via " + n.Type.String()}
 	if !fields.V2 {
-		err.Value = reflect.ValueOf(valueAt(n, p).Interface())
+		err.Value = reflect.ValueOf(boxed(n, p))
 	}
 	return err
 }

@@ -69,8 +69,11 @@ func (e *encoder) outputError(b []byte, n *encplan.Node, text []byte) error {
 // errChanged stands in when encoding/json accepts text that we have just refused.
 var errChanged = errors.New("json: text was changed while it was being read")
 
-// foreignError adapts an error from encoding/json to the face in use.
-func (e *encoder) foreignError(err error) error {
+// foreignError adapts an error from encoding/json, about a value to follow b, to the face in use.
+func (e *encoder) foreignError(err error, b []byte) error {
+	if fields.V2 && e.stream == nil {
+		e.relocate(err, b)
+	}
 	if wrapper, ok := errors.AsType[*json.MarshalerError](err); ok && e.opts&exact == 0 {
 		return wrapper.Err
 	}

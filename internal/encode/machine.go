@@ -97,9 +97,16 @@ func (e *encoder) assist(b []byte, m *encjit.Machine, exit encjit.Exit, site *en
 		m.Pin(exit)
 		return e.fastest(b, n, p)
 	default:
-		if n.Kind >= encplan.SelfCoded {
+		if n.Kind >= encplan.SelfCoded { // the kinds before it cannot reach a user's method
 			m.Pin(exit)
 		}
-		return e.value(b, n, p)
+		switch n.Kind {
+		case encplan.SelfCoded:
+			return e.selfCoded(b, n, p)
+		case encplan.Any:
+			return e.dynamic(b, *(*any)(p))
+		default:
+			return e.value(b, n, p)
+		}
 	}
 }

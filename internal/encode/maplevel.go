@@ -39,8 +39,8 @@ type mapLevel struct {
 // A valueStore is typed memory for the entries of one type of map.
 type valueStore struct {
 	node     *encplan.Node
-	values   reflect.Value // a slice, as long as the most that this call has used
-	used     int           // the length of values
+	values   reflect.Value // a slice
+	used     int           // the most values that this call has stored
 	capacity int
 	base     unsafe.Pointer
 
@@ -73,9 +73,7 @@ func (l *mapLevel) forget() {
 	for _, store := range l.stores {
 		size += uintptr(store.capacity) * store.node.Elem.Size
 		if store.used > 0 {
-			store.values.Clear()
-			store.key.SetZero()
-			store.used = 0
+			store.clear()
 		}
 	}
 	clear(l.members)
@@ -98,9 +96,10 @@ func (l *mapLevel) storeFor(n *encplan.Node, count int) *valueStore {
 		l.bringToFront(n)
 	}
 	store := l.stores[0]
-	if count > store.used {
-		store.extend(count)
+	if count > store.capacity {
+		store.grow(count)
 	}
+	store.used = max(store.used, count)
 	return store
 }
 
@@ -119,12 +118,24 @@ func (l *mapLevel) bringToFront(n *encplan.Node) {
 	l.stores[0], l.stores[i] = l.stores[i], l.stores[0]
 }
 
-func (s *valueStore) extend(count int) {
-	if count > s.capacity {
-		s.values.SetLen(0)
-		s.values.Grow(count)
-		s.capacity, s.base = s.values.Cap(), s.values.UnsafePointer()
+func (s *valueStore) grow(count int) {
+	s.values.SetLen(0)
+	s.values.Grow(count)
+	s.capacity, s.base = s.values.Cap(), s.values.UnsafePointer()
+	s.values.SetLen(s.capacity)
+}
+
+func (s *valueStore) clear() {
+	switch s.node.Underlying {
+	case encplan.MapOfAny:
+		clear(unsafe.Slice((*any)(s.base), s.used))
+	case encplan.MapOfString:
+		clear(unsafe.Slice((*string)(s.base), s.used))
+	default:
+		s.values.SetLen(s.used)
+		s.values.Clear()
+		s.values.SetLen(s.capacity)
+		s.key.SetZero()
 	}
-	s.values.SetLen(count)
-	s.used = count
+	s.used = 0
 }

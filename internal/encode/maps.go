@@ -18,9 +18,6 @@ type member = encjit.Member
 
 // mapValue appends a map that is not nil.
 func (e *encoder) mapValue(b []byte, n *encplan.Node, p unsafe.Pointer) ([]byte, error) {
-	if n.HasExtendedKey() && e.opts&exact != 0 {
-		return e.foreign(b, n, p)
-	}
 	members, values, err := e.gather(n, p)
 	if err != nil || len(members) == 0 {
 		return append(b, "{}"...), err

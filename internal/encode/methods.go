@@ -19,8 +19,10 @@ func receiver(n *encplan.Node, p unsafe.Pointer) any {
 	if n.Receiver != nil {
 		return layout.Interface{Type: n.Receiver, Data: p}.Any()
 	}
-	return valueAt(n, p).Interface()
+	return boxed(n, p)
 }
+
+func boxed(n *encplan.Node, p unsafe.Pointer) any { return valueAt(n, p).Interface() }
 
 // selfCoded appends a value by calling its method.
 func (e *encoder) selfCoded(b []byte, n *encplan.Node, p unsafe.Pointer) ([]byte, error) {
@@ -144,7 +146,7 @@ func (e *encoder) delegate(b []byte, v any) ([]byte, error) {
 	std := json.NewEncoder(&text)
 	std.SetEscapeHTML(e.opts&EscapeHTML != 0)
 	if err := std.Encode(v); err != nil {
-		return nil, e.foreignError(err)
+		return nil, e.foreignError(err, b)
 	}
 	return append(e.reserve(b, text.Len()+stepRoom), text.Bytes()[:text.Len()-len("\n")]...), nil
 }

@@ -133,7 +133,7 @@ func isZero(f *encplan.Field, p unsafe.Pointer) bool {
 		box.Elem().Set(valueAt(f.Node, p))
 		return box.Interface().(encplan.IsZeroer).IsZero()
 	case encplan.ZeroByValue:
-		v := valueAt(f.Node, p).Interface()
+		v := boxed(f.Node, p)
 		return isNil(v) || v.(encplan.IsZeroer).IsZero()
 	default:
 		return false

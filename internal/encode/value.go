@@ -43,6 +43,9 @@ func (e *encoder) value(b []byte, n *encplan.Node, p unsafe.Pointer) ([]byte, er
 	case encplan.Any:
 		return e.dynamic(b, *(*any)(p))
 	case encplan.Pointer, encplan.Slice, encplan.Map:
+		if n.Kind == encplan.Map && e.opts&exact != 0 && n.HasExtendedKey() {
+			return e.foreign(b, n, p)
+		}
 		if *(*unsafe.Pointer)(p) == nil { // the first word of all three
 			return e.null(b, n.Kind), nil
 		}

@@ -1,0 +1,73 @@
+package encode
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/machjson/machjson/internal/enginetest"
+)
+
+func TestFloatsAroundEveryBoundary(t *testing.T) {
+	var wide []float64
+	var narrow []float32
+	add := func(f float64) {
+		for _, toward := range []float64{f, math.Inf(1), math.Inf(-1)} {
+			if w := math.Nextafter(f, toward); isFinite(w) {
+				wide = append(wide, w, -w)
+			}
+			if n := math.Nextafter32(float32(f), float32(toward)); isFinite(float64(n)) {
+				narrow = append(narrow, n, -n)
+			}
+		}
+	}
+	for e := -1075; e <= 1024; e++ {
+		add(math.Ldexp(1, e))
+		add(math.Pow10(e/3) * float64(1+(e+1075)%3*4))
+	}
+	g := enginetest.NewGenerator(5)
+	for range 10000 {
+		short := float64(g.Uint64() >> g.IntN(64))
+		add(short * math.Pow10(g.IntN(70)-40))
+		add(math.Ldexp(short, g.IntN(120)-80)) // many of these are exact ties
+	}
+	enginetest.Each(t, func(t *testing.T) {
+		expectStandard(t, wide)
+		expectStandard(t, narrow)
+	})
+}
+
+func TestIntegersOfEveryLength(t *testing.T) {
+	unsigned, signed := []uint64{math.MaxUint64}, []int64{math.MinInt64, math.MaxInt64}
+	for power, i := uint64(1), 0; i < 20; power, i = power*10, i+1 {
+		unsigned = append(unsigned, power-1, power, power+1)
+		signed = append(signed, int64(power-1), int64(power), -int64(power))
+	}
+	enginetest.Each(t, func(t *testing.T) { expectStandard(t, []any{unsigned, signed}) })
+}
+
+func TestEveryByteAtEveryOffset(t *testing.T) {
+	var texts []string
+	for offset := range 100 {
+		for c := range 256 {
+			texts = append(texts, strings.Repeat("a", offset)+string([]byte{byte(c)})+strings.Repeat("b", (offset*c)%7*13))
+		}
+	}
+	enginetest.Each(t, func(t *testing.T) { expectStandard(t, texts) })
+}
+
+func TestUTF8AcrossBlockEdges(t *testing.T) {
+	edges := []byte{'a', 0x80, 0x8f, 0x90, 0x9f, 0xa0, 0xa8, 0xa9, 0xbf, 0xc0, 0xc2}
+	var texts []string
+	for lead := 0x80; lead <= 0xff; lead++ {
+		for i, second := range edges {
+			for j, third := range edges {
+				sequence := []byte{byte(lead), second, third, 0x80}
+				for n := 1; n <= len(sequence); n++ {
+					texts = append(texts, "é"+strings.Repeat("a", 26+(lead+i+j)%6)+string(sequence[:n]))
+				}
+			}
+		}
+	}
+	enginetest.Each(t, func(t *testing.T) { expectStandard(t, texts) })
+}
