@@ -1,11 +1,14 @@
 package ast
 
 import (
+	"bytes"
 	"fmt"
+	"sync"
 
 	"github.com/machjson/machjson/internal/encode"
 	"github.com/machjson/machjson/internal/scan"
 	"github.com/machjson/machjson/internal/view"
+	"github.com/machjson/machjson/option"
 )
 
 // Raw returns the node as JSON. A node that is still raw returns its text without a copy.
@@ -32,8 +35,23 @@ func (n *Node) MarshalJSON() ([]byte, error) {
 		return []byte(n.text), nil
 	}
 	// An opened container still has its first text, which edits seldom outgrow by much.
-	return orZero(n.appendTo(make([]byte, 0, len(n.text)+len(n.text)/16+64), 0))
+	if size := len(n.text); uint(size) > option.DefaultAstBufferSize {
+		return orZero(n.appendTo(make([]byte, 0, size+size/16), 0))
+	}
+	buffer, _ := buffers.Get().(*[]byte)
+	if buffer == nil {
+		buffer = new(make([]byte, 0, option.DefaultAstBufferSize))
+	}
+	out, err := n.appendTo(*buffer, 0)
+	if err != nil || uint(cap(out)) > option.LimitBufferSize {
+		return orZero(out, err)
+	}
+	*buffer, out = out[:0], bytes.Clone(out)
+	buffers.Put(buffer)
+	return out, nil
 }
+
+var buffers sync.Pool // of *[]byte, each empty
 
 // UnmarshalJSON makes n a raw node for a copy of data. Invalid data leaves n as it was.
 func (n *Node) UnmarshalJSON(data []byte) error {

@@ -63,6 +63,11 @@ type Node struct {
 	text  string // JSON while the node is raw; otherwise a string's or number's value
 	body  *body
 	state uint32 // atomic; a pointer that is read atomically would move every Node to the heap
+	tag
+}
+
+// A tag is a struct of its own because the compiler keeps at most four fields in registers.
+type tag struct {
 	kind  kind
 	valid bool   // whether raw text has been validated
 	level uint16 // how many levels above it were opened from the same text
@@ -82,10 +87,10 @@ type Pair struct {
 }
 
 func rawNode(text string, valid bool) Node {
-	return Node{text: text, state: raw, kind: kindOf[text[0]], valid: valid}
+	return Node{text: text, state: raw, tag: tag{kind: kindOf[text[0]], valid: valid}}
 }
 
-func errorNode(err error) *Node { return &Node{kind: kindError, body: &body{extra: err}} }
+func errorNode(err error) *Node { return &Node{tag: tag{kind: kindError}, body: &body{extra: err}} }
 
 func (n *Node) isRaw() bool { return atomic.LoadUint32(&n.state) != parsed }
 
@@ -103,7 +108,7 @@ func (n *Node) lockRaw() bool {
 
 // snapshot is *n, but safe beside other readers.
 func (n *Node) snapshot() Node {
-	c := Node{text: n.text, kind: n.kind, valid: n.valid, level: n.level}
+	c := Node{text: n.text, tag: n.tag}
 	if n.kind.isContainer() && n.lockRaw() {
 		c.body, c.state = n.body, raw
 		atomic.StoreUint32(&n.state, raw)
@@ -139,25 +144,25 @@ func NewAny(v any) Node {
 		}
 		return v.snapshot()
 	}
-	return Node{kind: kindAny, body: &body{extra: v}}
+	return Node{tag: tag{kind: kindAny}, body: &body{extra: v}}
 }
 
 // NewNull returns a node for null.
-func NewNull() Node { return Node{kind: kindNull} }
+func NewNull() Node { return Node{tag: tag{kind: kindNull}} }
 
 // NewBool returns a node for true or false.
 func NewBool(v bool) Node {
 	if v {
-		return Node{kind: kindTrue}
+		return Node{tag: tag{kind: kindTrue}}
 	}
-	return Node{kind: kindFalse}
+	return Node{tag: tag{kind: kindFalse}}
 }
 
 // NewNumber returns a node for a number literal. Marshalling fails if v is not one.
-func NewNumber(v string) Node { return Node{kind: kindNumber, text: v} }
+func NewNumber(v string) Node { return Node{tag: tag{kind: kindNumber}, text: v} }
 
 // NewString returns a node for the string v, which is escaped when it is marshalled.
-func NewString(v string) Node { return Node{kind: kindString, text: v} }
+func NewString(v string) Node { return Node{tag: tag{kind: kindString}, text: v} }
 
 // NewBytes returns a string node that holds src in base64.
 func NewBytes(src []byte) Node { return NewString(base64.StdEncoding.EncodeToString(src)) }
@@ -168,12 +173,12 @@ func NewArray(v []Node) Node {
 	for i := range v {
 		pairs[i].Value = v[i]
 	}
-	return Node{kind: kindArray, body: newBody(pairs)}
+	return Node{tag: tag{kind: kindArray}, body: newBody(pairs)}
 }
 
 // NewObject returns an object of copies of v, in that order.
 func NewObject(v []Pair) Node {
-	return Node{kind: kindObject, body: newBody(append([]Pair(nil), v...))}
+	return Node{tag: tag{kind: kindObject}, body: newBody(append([]Pair(nil), v...))}
 }
 
 // NewPair returns a member for [NewObject].

@@ -94,7 +94,7 @@ func (r *reader) cut(pairs []Pair, ends []uint32) {
 			i = scan.SkipSpace(b, i)
 		}
 		end, v := int(ends[0]), &p.Value
-		v.text, v.state, v.kind, v.valid, v.level = text[i:trimEnd(text, end)], raw, kindOf[text[i]], true, r.level
+		v.text, v.state, v.tag = text[i:trimEnd(text, end)], raw, tag{kindOf[text[i]], true, r.level}
 		if r.more = text[end] == ','; r.more {
 			i, ends = scan.SkipSpace(b, end+1), ends[1:]
 		}
@@ -137,7 +137,7 @@ func (r *reader) check(allocate func(count int) []Pair) {
 			break
 		}
 		v := &p.Value
-		v.text, v.state, v.kind, v.valid, v.level = r.text[start:end], raw, kindOf[b[start]], r.valid, r.level
+		v.text, v.state, v.tag = r.text[start:end], raw, tag{kindOf[b[start]], r.valid, r.level}
 	}
 	copy(allocate(n), batch[:n])
 }

@@ -2,9 +2,24 @@
 
 package scan
 
-import "golang.org/x/sys/cpu"
+import (
+	"os"
 
-const kernelSet = "AVX2"
+	"golang.org/x/sys/cpu"
+)
+
+const haveKernels = true
+
+// wideKernels makes the kernels that walk containers take their AVX-512 form. VBMI2 is not used,
+// but rules out the early CPUs that slow down for wide vectors.
+var wideKernels = cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI2 && os.Getenv("MACHJSON_SIMD") != "avx2"
+
+func kernelSet() string {
+	if wideKernels {
+		return "AVX-512"
+	}
+	return "AVX2"
+}
 
 func whyNoKernels() string {
 	if x := &cpu.X86; x.HasAVX2 && x.HasBMI1 && x.HasBMI2 && x.HasPOPCNT && x.HasPCLMULQDQ {

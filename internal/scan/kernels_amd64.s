@@ -20,10 +20,10 @@ TEXT ·findSpaceEndKernel(SB), $144-41
 	CMOVQCS   DX, CX
 	MOVQ      CX, 128(SP)
 	MOVQ      DX, 136(SP)
+	VMOVDQU   all_20<>+0(SB), Y1
 	ANDL      $0x3f, BX
 	LEAQ      ramp<>+64(SB), CX
 	SUBQ      BX, CX
-	VMOVDQU   all_20<>+0(SB), Y1
 	VMOVDQU   (CX), Y2
 	VMOVDQU   32(CX), Y3
 	VPBLENDVB Y2, (AX), Y1, Y2
@@ -72,7 +72,21 @@ DATA spaces<>+0(SB)/8, $0x0000000000000020
 DATA spaces<>+8(SB)/8, $0x00000d00000a0900
 DATA spaces<>+16(SB)/8, $0x0000000000000020
 DATA spaces<>+24(SB)/8, $0x00000d00000a0900
-GLOBL spaces<>(SB), RODATA|NOPTR, $32
+DATA spaces<>+32(SB)/8, $0x0000000000000020
+DATA spaces<>+40(SB)/8, $0x00000d00000a0900
+DATA spaces<>+48(SB)/8, $0x0000000000000020
+DATA spaces<>+56(SB)/8, $0x00000d00000a0900
+GLOBL spaces<>(SB), RODATA|NOPTR, $64
+
+DATA all_20<>+0(SB)/8, $0x2020202020202020
+DATA all_20<>+8(SB)/8, $0x2020202020202020
+DATA all_20<>+16(SB)/8, $0x2020202020202020
+DATA all_20<>+24(SB)/8, $0x2020202020202020
+DATA all_20<>+32(SB)/8, $0x2020202020202020
+DATA all_20<>+40(SB)/8, $0x2020202020202020
+DATA all_20<>+48(SB)/8, $0x2020202020202020
+DATA all_20<>+56(SB)/8, $0x2020202020202020
+GLOBL all_20<>(SB), RODATA|NOPTR, $64
 
 DATA ramp<>+0(SB)/8, $0x0000000000000000
 DATA ramp<>+8(SB)/8, $0x0000000000000000
@@ -92,12 +106,6 @@ DATA ramp<>+112(SB)/8, $0xffffffffffffffff
 DATA ramp<>+120(SB)/8, $0xffffffffffffffff
 GLOBL ramp<>(SB), RODATA|NOPTR, $128
 
-DATA all_20<>+0(SB)/8, $0x2020202020202020
-DATA all_20<>+8(SB)/8, $0x2020202020202020
-DATA all_20<>+16(SB)/8, $0x2020202020202020
-DATA all_20<>+24(SB)/8, $0x2020202020202020
-GLOBL all_20<>(SB), RODATA|NOPTR, $32
-
 // func findStringStopKernel(b []byte, i int) (at int, found bool, nonASCII uint64)
 // Requires: AVX, AVX2, BMI, CMOV
 TEXT ·findStringStopKernel(SB), $144-56
@@ -115,10 +123,10 @@ TEXT ·findStringStopKernel(SB), $144-56
 	CMOVQCS   BX, DX
 	MOVQ      DX, 128(SP)
 	MOVQ      BX, 136(SP)
+	VMOVDQU   all_20<>+0(SB), Y1
 	ANDL      $0x3f, SI
 	LEAQ      ramp<>+64(SB), DX
 	SUBQ      SI, DX
-	VMOVDQU   all_20<>+0(SB), Y1
 	VMOVDQU   (DX), Y2
 	VMOVDQU   32(DX), Y3
 	VPBLENDVB Y2, (CX), Y1, Y2
@@ -182,13 +190,21 @@ DATA string_stops<>+0(SB)/8, $0x00000000002200ff
 DATA string_stops<>+8(SB)/8, $0x0000005c00000000
 DATA string_stops<>+16(SB)/8, $0x00000000002200ff
 DATA string_stops<>+24(SB)/8, $0x0000005c00000000
-GLOBL string_stops<>(SB), RODATA|NOPTR, $32
+DATA string_stops<>+32(SB)/8, $0x00000000002200ff
+DATA string_stops<>+40(SB)/8, $0x0000005c00000000
+DATA string_stops<>+48(SB)/8, $0x00000000002200ff
+DATA string_stops<>+56(SB)/8, $0x0000005c00000000
+GLOBL string_stops<>(SB), RODATA|NOPTR, $64
 
 DATA all_1f<>+0(SB)/8, $0x1f1f1f1f1f1f1f1f
 DATA all_1f<>+8(SB)/8, $0x1f1f1f1f1f1f1f1f
 DATA all_1f<>+16(SB)/8, $0x1f1f1f1f1f1f1f1f
 DATA all_1f<>+24(SB)/8, $0x1f1f1f1f1f1f1f1f
-GLOBL all_1f<>(SB), RODATA|NOPTR, $32
+DATA all_1f<>+32(SB)/8, $0x1f1f1f1f1f1f1f1f
+DATA all_1f<>+40(SB)/8, $0x1f1f1f1f1f1f1f1f
+DATA all_1f<>+48(SB)/8, $0x1f1f1f1f1f1f1f1f
+DATA all_1f<>+56(SB)/8, $0x1f1f1f1f1f1f1f1f
+GLOBL all_1f<>(SB), RODATA|NOPTR, $64
 
 // func findHTMLKernel(b []byte, i int) (at int, found bool)
 // Requires: AVX, AVX2, BMI, CMOV
@@ -206,10 +222,10 @@ TEXT ·findHTMLKernel(SB), $144-41
 	CMOVQCS   DX, CX
 	MOVQ      CX, 128(SP)
 	MOVQ      DX, 136(SP)
+	VMOVDQU   all_20<>+0(SB), Y1
 	ANDL      $0x3f, BX
 	LEAQ      ramp<>+64(SB), CX
 	SUBQ      BX, CX
-	VMOVDQU   all_20<>+0(SB), Y1
 	VMOVDQU   (CX), Y2
 	VMOVDQU   32(CX), Y3
 	VPBLENDVB Y2, (AX), Y1, Y2
@@ -261,17 +277,27 @@ DATA html<>+0(SB)/8, $0x00260000000000ff
 DATA html<>+8(SB)/8, $0x003e003c00000000
 DATA html<>+16(SB)/8, $0x00260000000000ff
 DATA html<>+24(SB)/8, $0x003e003c00000000
-GLOBL html<>(SB), RODATA|NOPTR, $32
+DATA html<>+32(SB)/8, $0x00260000000000ff
+DATA html<>+40(SB)/8, $0x003e003c00000000
+DATA html<>+48(SB)/8, $0x00260000000000ff
+DATA html<>+56(SB)/8, $0x003e003c00000000
+GLOBL html<>(SB), RODATA|NOPTR, $64
 
 DATA all_e2<>+0(SB)/8, $0xe2e2e2e2e2e2e2e2
 DATA all_e2<>+8(SB)/8, $0xe2e2e2e2e2e2e2e2
 DATA all_e2<>+16(SB)/8, $0xe2e2e2e2e2e2e2e2
 DATA all_e2<>+24(SB)/8, $0xe2e2e2e2e2e2e2e2
-GLOBL all_e2<>(SB), RODATA|NOPTR, $32
+DATA all_e2<>+32(SB)/8, $0xe2e2e2e2e2e2e2e2
+DATA all_e2<>+40(SB)/8, $0xe2e2e2e2e2e2e2e2
+DATA all_e2<>+48(SB)/8, $0xe2e2e2e2e2e2e2e2
+DATA all_e2<>+56(SB)/8, $0xe2e2e2e2e2e2e2e2
+GLOBL all_e2<>(SB), RODATA|NOPTR, $64
 
 // func skipStringKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
-// Requires: AVX, AVX2, BMI, CMOV
-TEXT ·skipStringKernel(SB), $144-49
+// Requires: AVX, AVX2, AVX512BW, AVX512F, BMI, BMI2, CMOV
+TEXT ·skipStringKernel(SB), $160-49
+	CMPB      ·wideKernels+0(SB), $0x00
+	JNE       wide
 	MOVQ      c+0(FP), AX
 	MOVQ      24(AX), CX
 	VMOVDQU   all_22<>+0(SB), Y0
@@ -288,10 +314,10 @@ TEXT ·skipStringKernel(SB), $144-49
 	CMOVQCS   SI, BX
 	MOVQ      BX, 128(SP)
 	MOVQ      SI, 136(SP)
+	VMOVDQU   all_20<>+0(SB), Y2
 	ANDL      $0x3f, DI
 	LEAQ      ramp<>+64(SB), BX
 	SUBQ      DI, BX
-	VMOVDQU   all_20<>+0(SB), Y2
 	VMOVDQU   (BX), Y3
 	VMOVDQU   32(BX), Y4
 	VPBLENDVB Y3, (DX), Y2, Y3
@@ -328,7 +354,7 @@ glide:
 	VPCMPEQB  Y0, Y4, Y5
 	VPOR      Y2, Y5, Y2
 	VPMOVMSKB Y2, BX
-	TESTL     BX, BX
+	TESTQ     BX, BX
 	JNE       loaded
 	MOVWLZX   62(DX), BX
 	CMPL      BX, $0x00005c5c
@@ -380,21 +406,124 @@ backslashes:
 	ANDNQ     BX, DI, BX
 	JMP       quotes_known
 
+wide:
+	MOVQ      c+0(FP), AX
+	MOVQ      24(AX), CX
+	VMOVDQU64 all_22<>+0(SB), Z0
+	VMOVDQU64 all_5c<>+0(SB), Z1
+	MOVQ      b_base+8(FP), BX
+	MOVQ      b_len+16(FP), SI
+	MOVQ      i+32(FP), DX
+	ADDQ      BX, SI
+	ADDQ      BX, DX
+	MOVQ      DX, DI
+	ANDQ      $-64, DX
+	LEAQ      65536(DX), BX
+	CMPQ      SI, BX
+	CMOVQCS   SI, BX
+	MOVQ      BX, 144(SP)
+	MOVQ      SI, 152(SP)
+	VMOVDQU64 all_20<>+0(SB), Z2
+	MOVQ      $-1, BX
+	SHLXQ     DI, BX, BX
+	KMOVQ     BX, K1
+	VMOVDQU8  (DX), K1, Z2
+	JMP       wide_loaded
+	VMOVDQU64 (DX), Z2
+
+wide_loaded:
+	VPCMPEQB Z0, Z2, K1
+	KMOVQ    K1, BX
+	VPCMPEQB Z1, Z2, K1
+	KMOVQ    K1, SI
+	ORQ      CX, SI
+	JNE      wide_backslashes
+
+wide_quotes_known:
+	TESTQ BX, BX
+	JNE   wide_hit
+
+wide_glide:
+	ADDQ      $0x40, DX
+	CMPQ      DX, 144(SP)
+	JCC       wide_paused
+	VMOVDQU64 (DX), Z2
+	VPCMPEQB  Z0, Z2, K1
+	KMOVQ     K1, BX
+	TESTQ     BX, BX
+	JNE       wide_loaded
+	MOVWLZX   62(DX), BX
+	CMPL      BX, $0x00005c5c
+	JEQ       wide_loaded
+	SHRL      $0x08, BX
+	XORL      CX, CX
+	CMPL      BX, $0x5c
+	SETEQ     CL
+	JMP       wide_glide
+
+wide_paused:
+	MOVQ CX, 24(AX)
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, DX
+	MOVQ DX, at+40(FP)
+	XORL AX, AX
+	MOVB AL, found+48(FP)
+	VZEROUPPER
+	RET
+
+wide_hit:
+	TZCNTQ BX, AX
+	MOVQ   b_base+8(FP), CX
+	SUBQ   CX, DX
+	ADDQ   AX, DX
+	MOVQ   DX, at+40(FP)
+	MOVL   $0x00000001, AX
+	MOVB   AL, found+48(FP)
+	VZEROUPPER
+	RET
+
+wide_backslashes:
+	KMOVQ K1, SI
+	MOVQ  CX, DI
+	MOVQ  $0xaaaaaaaaaaaaaaaa, CX
+	ANDNQ SI, DI, R8
+	LEAQ  (R8)(R8*1), R9
+	ORQ   CX, R9
+	SUBQ  R8, R9
+	XORQ  CX, R9
+	ORQ   SI, DI
+	XORQ  R9, DI
+	ANDQ  SI, R9
+	SHRQ  $0x3f, R9
+	MOVQ  R9, CX
+	ANDNQ BX, DI, BX
+	JMP   wide_quotes_known
+
 DATA all_22<>+0(SB)/8, $0x2222222222222222
 DATA all_22<>+8(SB)/8, $0x2222222222222222
 DATA all_22<>+16(SB)/8, $0x2222222222222222
 DATA all_22<>+24(SB)/8, $0x2222222222222222
-GLOBL all_22<>(SB), RODATA|NOPTR, $32
+DATA all_22<>+32(SB)/8, $0x2222222222222222
+DATA all_22<>+40(SB)/8, $0x2222222222222222
+DATA all_22<>+48(SB)/8, $0x2222222222222222
+DATA all_22<>+56(SB)/8, $0x2222222222222222
+GLOBL all_22<>(SB), RODATA|NOPTR, $64
 
 DATA all_5c<>+0(SB)/8, $0x5c5c5c5c5c5c5c5c
 DATA all_5c<>+8(SB)/8, $0x5c5c5c5c5c5c5c5c
 DATA all_5c<>+16(SB)/8, $0x5c5c5c5c5c5c5c5c
 DATA all_5c<>+24(SB)/8, $0x5c5c5c5c5c5c5c5c
-GLOBL all_5c<>(SB), RODATA|NOPTR, $32
+DATA all_5c<>+32(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA all_5c<>+40(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA all_5c<>+48(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA all_5c<>+56(SB)/8, $0x5c5c5c5c5c5c5c5c
+GLOBL all_5c<>(SB), RODATA|NOPTR, $64
 
 // func skipContainerKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
-// Requires: AVX, AVX2, BMI, CMOV, PCLMULQDQ, POPCNT
-TEXT ·skipContainerKernel(SB), $144-49
+// Requires: AVX, AVX2, AVX512BW, AVX512F, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
+TEXT ·skipContainerKernel(SB), $160-49
+	CMPB      ·wideKernels+0(SB), $0x00
+	JNE       wide
 	MOVQ      c+0(FP), AX
 	MOVQ      (AX), CX
 	MOVQ      24(AX), DX
@@ -416,10 +545,10 @@ TEXT ·skipContainerKernel(SB), $144-49
 	CMOVQCS   DI, SI
 	MOVQ      SI, 128(SP)
 	MOVQ      DI, 136(SP)
+	VMOVDQU   all_20<>+0(SB), Y5
 	ANDL      $0x3f, R8
 	LEAQ      ramp<>+64(SB), SI
 	SUBQ      R8, SI
-	VMOVDQU   all_20<>+0(SB), Y5
 	VMOVDQU   (SI), Y6
 	VMOVDQU   32(SI), Y7
 	VPBLENDVB Y6, (BX), Y5, Y6
@@ -511,7 +640,16 @@ backslashes:
 	JMP       quotes_known
 
 shallow:
-	MOVQ CX, R9
+	MOVQ    DI, R9
+	ORQ     SI, R9
+	PEXTQ   R9, DI, R10
+	PEXTQ   R9, SI, R9
+	ADDQ    R10, R10
+	ANDNQ   R9, R10, R9
+	POPCNTQ R9, R9
+	CMPQ    CX, R9
+	JHI     deep
+	MOVQ    CX, R9
 
 closer:
 	BLSMSKQ SI, R10
@@ -535,27 +673,169 @@ surfaces:
 	VZEROUPPER
 	RET
 
+wide:
+	MOVQ      c+0(FP), AX
+	MOVQ      (AX), CX
+	MOVQ      24(AX), DX
+	MOVQ      16(AX), AX
+	VMOVDQU64 all_22<>+0(SB), Z0
+	VMOVDQU64 all_5c<>+0(SB), Z1
+	VMOVDQU64 all_20<>+0(SB), Z2
+	VMOVDQU64 all_7b<>+0(SB), Z3
+	VMOVDQU64 all_7d<>+0(SB), Z4
+	MOVQ      b_base+8(FP), SI
+	MOVQ      b_len+16(FP), DI
+	MOVQ      i+32(FP), BX
+	ADDQ      SI, DI
+	ADDQ      SI, BX
+	MOVQ      BX, R8
+	ANDQ      $-64, BX
+	LEAQ      65536(BX), SI
+	CMPQ      DI, SI
+	CMOVQCS   DI, SI
+	MOVQ      SI, 144(SP)
+	MOVQ      DI, 152(SP)
+	VMOVDQU64 all_20<>+0(SB), Z5
+	MOVQ      $-1, SI
+	SHLXQ     R8, SI, SI
+	KMOVQ     SI, K1
+	VMOVDQU8  (BX), K1, Z5
+	JMP       wide_loaded
+
+wide_block:
+	VMOVDQU64 (BX), Z5
+
+wide_loaded:
+	VPCMPEQB Z0, Z5, K1
+	KMOVQ    K1, SI
+	VPCMPEQB Z1, Z5, K1
+	KMOVQ    K1, DI
+	ORQ      DX, DI
+	JNE      wide_backslashes
+
+wide_quotes_known:
+	VMOVQ      SI, X6
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X6, X6
+	VMOVQ      X6, SI
+	XORQ       AX, SI
+	MOVQ       SI, AX
+	SARQ       $0x3f, AX
+	VPORQ      Z2, Z5, Z5
+	VPCMPEQB   Z3, Z5, K1
+	KMOVQ      K1, DI
+	ANDNQ      DI, SI, DI
+	VPCMPEQB   Z4, Z5, K1
+	KMOVQ      K1, R8
+	ANDNQ      R8, SI, SI
+	POPCNTQ    SI, R8
+	CMPQ       CX, R8
+	JLS        wide_shallow
+
+wide_deep:
+	SUBQ    R8, CX
+	POPCNTQ DI, SI
+	ADDQ    SI, CX
+	ADDQ    $0x40, BX
+	CMPQ    BX, 144(SP)
+	JCS     wide_block
+	MOVQ    c+0(FP), SI
+	MOVQ    CX, (SI)
+	MOVQ    DX, 24(SI)
+	MOVQ    AX, 16(SI)
+	MOVQ    b_base+8(FP), AX
+	SUBQ    AX, BX
+	MOVQ    BX, at+40(FP)
+	XORL    AX, AX
+	MOVB    AL, found+48(FP)
+	VZEROUPPER
+	RET
+
+wide_backslashes:
+	KMOVQ K1, DI
+	MOVQ  DX, R8
+	MOVQ  $0xaaaaaaaaaaaaaaaa, DX
+	ANDNQ DI, R8, R9
+	LEAQ  (R9)(R9*1), R10
+	ORQ   DX, R10
+	SUBQ  R9, R10
+	XORQ  DX, R10
+	ORQ   DI, R8
+	XORQ  R10, R8
+	ANDQ  DI, R10
+	SHRQ  $0x3f, R10
+	MOVQ  R10, DX
+	ANDNQ SI, R8, SI
+	JMP   wide_quotes_known
+
+wide_shallow:
+	MOVQ    DI, R9
+	ORQ     SI, R9
+	PEXTQ   R9, DI, R10
+	PEXTQ   R9, SI, R9
+	ADDQ    R10, R10
+	ANDNQ   R9, R10, R9
+	POPCNTQ R9, R9
+	CMPQ    CX, R9
+	JHI     wide_deep
+	MOVQ    CX, R9
+
+wide_closer:
+	BLSMSKQ SI, R10
+	ANDQ    DI, R10
+	POPCNTQ R10, R10
+	DECQ    R9
+	ADDQ    R9, R10
+	JEQ     wide_surfaces
+	BLSRQ   SI, SI
+	JNE     wide_closer
+	JMP     wide_deep
+
+wide_surfaces:
+	TZCNTQ SI, AX
+	MOVQ   b_base+8(FP), CX
+	SUBQ   CX, BX
+	ADDQ   AX, BX
+	MOVQ   BX, at+40(FP)
+	MOVL   $0x00000001, AX
+	MOVB   AL, found+48(FP)
+	VZEROUPPER
+	RET
+
 DATA all_7b<>+0(SB)/8, $0x7b7b7b7b7b7b7b7b
 DATA all_7b<>+8(SB)/8, $0x7b7b7b7b7b7b7b7b
 DATA all_7b<>+16(SB)/8, $0x7b7b7b7b7b7b7b7b
 DATA all_7b<>+24(SB)/8, $0x7b7b7b7b7b7b7b7b
-GLOBL all_7b<>(SB), RODATA|NOPTR, $32
+DATA all_7b<>+32(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA all_7b<>+40(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA all_7b<>+48(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA all_7b<>+56(SB)/8, $0x7b7b7b7b7b7b7b7b
+GLOBL all_7b<>(SB), RODATA|NOPTR, $64
 
 DATA all_7d<>+0(SB)/8, $0x7d7d7d7d7d7d7d7d
 DATA all_7d<>+8(SB)/8, $0x7d7d7d7d7d7d7d7d
 DATA all_7d<>+16(SB)/8, $0x7d7d7d7d7d7d7d7d
 DATA all_7d<>+24(SB)/8, $0x7d7d7d7d7d7d7d7d
-GLOBL all_7d<>(SB), RODATA|NOPTR, $32
+DATA all_7d<>+32(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA all_7d<>+40(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA all_7d<>+48(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA all_7d<>+56(SB)/8, $0x7d7d7d7d7d7d7d7d
+GLOBL all_7d<>(SB), RODATA|NOPTR, $64
 
 DATA all_ff<>+0(SB)/8, $0xffffffffffffffff
 DATA all_ff<>+8(SB)/8, $0xffffffffffffffff
 DATA all_ff<>+16(SB)/8, $0xffffffffffffffff
 DATA all_ff<>+24(SB)/8, $0xffffffffffffffff
-GLOBL all_ff<>(SB), RODATA|NOPTR, $32
+DATA all_ff<>+32(SB)/8, $0xffffffffffffffff
+DATA all_ff<>+40(SB)/8, $0xffffffffffffffff
+DATA all_ff<>+48(SB)/8, $0xffffffffffffffff
+DATA all_ff<>+56(SB)/8, $0xffffffffffffffff
+GLOBL all_ff<>(SB), RODATA|NOPTR, $64
 
 // func skipElementsKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
-TEXT ·skipElementsKernel(SB), $144-49
+// Requires: AVX, AVX2, AVX512BW, AVX512F, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
+TEXT ·skipElementsKernel(SB), $160-49
+	CMPB      ·wideKernels+0(SB), $0x00
+	JNE       wide
 	MOVQ      c+0(FP), AX
 	MOVQ      (AX), CX
 	MOVQ      24(AX), DX
@@ -577,10 +857,10 @@ TEXT ·skipElementsKernel(SB), $144-49
 	CMOVQCS   DI, SI
 	MOVQ      SI, 128(SP)
 	MOVQ      DI, 136(SP)
+	VMOVDQU   all_20<>+0(SB), Y5
 	ANDL      $0x3f, R8
 	LEAQ      ramp<>+64(SB), SI
 	SUBQ      R8, SI
-	VMOVDQU   all_20<>+0(SB), Y5
 	VMOVDQU   (SI), Y6
 	VMOVDQU   32(SI), Y7
 	VPBLENDVB Y6, (BX), Y5, Y6
@@ -676,10 +956,19 @@ backslashes:
 	JMP       quotes_known
 
 shallow:
-	TESTQ CX, CX
-	JEQ   surfaces
-	MOVQ  R8, R10
-	MOVQ  CX, R11
+	TESTQ   CX, CX
+	JEQ     surfaces
+	MOVQ    DI, R10
+	ORQ     R8, R10
+	PEXTQ   R10, DI, R11
+	PEXTQ   R10, R8, R10
+	ADDQ    R11, R11
+	ANDNQ   R10, R11, R10
+	POPCNTQ R10, R10
+	CMPQ    CX, R10
+	JHI     deep
+	MOVQ    R8, R10
+	MOVQ    CX, R11
 
 closer:
 	BLSMSKQ R10, R12
@@ -764,7 +1053,7 @@ glide:
 	VPCMPEQB  Y0, Y7, Y8
 	VPOR      Y5, Y8, Y5
 	VPMOVMSKB Y5, SI
-	TESTL     SI, SI
+	TESTQ     SI, SI
 	JNE       loaded
 	MOVWLZX   62(BX), SI
 	CMPL      SI, $0x00005c5c
@@ -775,25 +1064,230 @@ glide:
 	SETEQ     DL
 	JMP       glide
 
-DATA all_2c<>+0(SB)/8, $0x2c2c2c2c2c2c2c2c
-DATA all_2c<>+8(SB)/8, $0x2c2c2c2c2c2c2c2c
-DATA all_2c<>+16(SB)/8, $0x2c2c2c2c2c2c2c2c
-DATA all_2c<>+24(SB)/8, $0x2c2c2c2c2c2c2c2c
-GLOBL all_2c<>(SB), RODATA|NOPTR, $32
-
-// func skipMembersKernel(c *[7]uint64, b []byte, i int, prefix uint64, mask uint64) (at int, found bool)
-// Requires: AVX, AVX2, BMI, CMOV, PCLMULQDQ, POPCNT
-TEXT ·skipMembersKernel(SB), $144-65
-	VMOVDQU   spaces<>+0(SB), Y0
+wide:
 	MOVQ      c+0(FP), AX
 	MOVQ      (AX), CX
 	MOVQ      24(AX), DX
 	MOVQ      16(AX), AX
-	VMOVDQU   all_22<>+0(SB), Y1
-	VMOVDQU   all_5c<>+0(SB), Y2
-	VMOVDQU   all_20<>+0(SB), Y3
-	VMOVDQU   all_7b<>+0(SB), Y4
-	VMOVDQU   all_7d<>+0(SB), Y5
+	VMOVDQU64 all_22<>+0(SB), Z0
+	VMOVDQU64 all_5c<>+0(SB), Z1
+	VMOVDQU64 all_20<>+0(SB), Z2
+	VMOVDQU64 all_7b<>+0(SB), Z3
+	VMOVDQU64 all_7d<>+0(SB), Z4
+	MOVQ      b_base+8(FP), SI
+	MOVQ      b_len+16(FP), DI
+	MOVQ      i+32(FP), BX
+	ADDQ      SI, DI
+	ADDQ      SI, BX
+	MOVQ      BX, R8
+	ANDQ      $-64, BX
+	LEAQ      65536(BX), SI
+	CMPQ      DI, SI
+	CMOVQCS   DI, SI
+	MOVQ      SI, 144(SP)
+	MOVQ      DI, 152(SP)
+	VMOVDQU64 all_20<>+0(SB), Z5
+	MOVQ      $-1, SI
+	SHLXQ     R8, SI, SI
+	KMOVQ     SI, K1
+	VMOVDQU8  (BX), K1, Z5
+	JMP       wide_loaded
+
+wide_block:
+	VMOVDQU64 (BX), Z5
+
+wide_loaded:
+	VPCMPEQB Z0, Z5, K1
+	KMOVQ    K1, SI
+	VPCMPEQB Z1, Z5, K1
+	KMOVQ    K1, DI
+	ORQ      DX, DI
+	JNE      wide_backslashes
+
+wide_quotes_known:
+	VMOVQ      SI, X6
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X6, X6
+	VMOVQ      X6, SI
+	XORQ       AX, SI
+	MOVQ       SI, AX
+	SARQ       $0x3f, AX
+	VPORQ      Z2, Z5, Z6
+	VPCMPEQB   Z3, Z6, K1
+	KMOVQ      K1, DI
+	ANDNQ      DI, SI, DI
+	VPCMPEQB   Z4, Z6, K1
+	KMOVQ      K1, R8
+	ANDNQ      R8, SI, R8
+	POPCNTQ    R8, R9
+	CMPQ       CX, R9
+	JLS        wide_shallow
+
+wide_deep:
+	SUBQ    R9, CX
+	POPCNTQ DI, SI
+	ADDQ    SI, CX
+
+wide_next:
+	ADDQ $0x40, BX
+	CMPQ BX, 144(SP)
+	JCS  wide_block
+
+wide_paused:
+	MOVQ c+0(FP), SI
+	MOVQ CX, (SI)
+	MOVQ DX, 24(SI)
+	MOVQ AX, 16(SI)
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, BX
+	MOVQ BX, at+40(FP)
+	XORL AX, AX
+	MOVB AL, found+48(FP)
+	VZEROUPPER
+	RET
+
+wide_backslashes:
+	KMOVQ K1, DI
+	MOVQ  DX, R8
+	MOVQ  $0xaaaaaaaaaaaaaaaa, DX
+	ANDNQ DI, R8, R9
+	LEAQ  (R9)(R9*1), R10
+	ORQ   DX, R10
+	SUBQ  R9, R10
+	XORQ  DX, R10
+	ORQ   DI, R8
+	XORQ  R10, R8
+	ANDQ  DI, R10
+	SHRQ  $0x3f, R10
+	MOVQ  R10, DX
+	ANDNQ SI, R8, SI
+	JMP   wide_quotes_known
+
+wide_shallow:
+	TESTQ   CX, CX
+	JEQ     wide_surfaces
+	MOVQ    DI, R10
+	ORQ     R8, R10
+	PEXTQ   R10, DI, R11
+	PEXTQ   R10, R8, R10
+	ADDQ    R11, R11
+	ANDNQ   R10, R11, R10
+	POPCNTQ R10, R10
+	CMPQ    CX, R10
+	JHI     wide_deep
+	MOVQ    R8, R10
+	MOVQ    CX, R11
+
+wide_closer:
+	BLSMSKQ R10, R12
+	ANDQ    DI, R12
+	POPCNTQ R12, R12
+	DECQ    R11
+	ADDQ    R11, R12
+	JEQ     wide_surfaces
+	BLSRQ   R10, R10
+	JNE     wide_closer
+	JMP     wide_deep
+
+wide_surfaces:
+	VPCMPEQB all_2c<>+0(SB), Z5, K1
+	KMOVQ    K1, R9
+	ANDNQ    R9, SI, SI
+	MOVQ     DI, R9
+	ORQ      R8, R9
+
+wide_span:
+	TESTQ   CX, CX
+	JNE     wide_visited
+	BLSMSKQ R9, R10
+	ANDQ    SI, R10
+	MOVQ    c+0(FP), R11
+	POPCNTQ R10, R12
+	SUBQ    R12, 8(R11)
+	JHI     wide_visited
+	ADDQ    8(R11), R12
+	DECQ    R12
+	XORL    AX, AX
+	BTSQ    R12, AX
+	PDEPQ   R10, AX, AX
+	TZCNTQ  AX, AX
+	MOVQ    b_base+8(FP), CX
+	SUBQ    CX, BX
+	ADDQ    AX, BX
+	MOVQ    BX, at+40(FP)
+	MOVL    $0x00000001, AX
+	MOVB    AL, found+48(FP)
+	VZEROUPPER
+	RET
+
+wide_visited:
+	BLSMSKQ R9, R10
+	ANDNQ   SI, R10, SI
+	ANDQ    R9, R10
+	JEQ     wide_spans_done
+	BLSRQ   R9, R9
+	ANDQ    DI, R10
+	NEGQ    R10
+	ADCQ    $0x00, CX
+	NEGQ    R10
+	ADCQ    $-1, CX
+	JPL     wide_span
+	ANDNQ   R8, R9, R9
+	BSRQ    R9, R9
+	MOVQ    b_base+8(FP), AX
+	SUBQ    AX, BX
+	ADDQ    R9, BX
+	MOVQ    BX, at+40(FP)
+	MOVL    $0x00000001, AX
+	MOVB    AL, found+48(FP)
+	VZEROUPPER
+	RET
+
+wide_spans_done:
+	TESTQ AX, AX
+	JEQ   wide_next
+
+wide_glide:
+	ADDQ      $0x40, BX
+	CMPQ      BX, 144(SP)
+	JCC       wide_paused
+	VMOVDQU64 (BX), Z5
+	VPCMPEQB  Z0, Z5, K1
+	KMOVQ     K1, SI
+	TESTQ     SI, SI
+	JNE       wide_loaded
+	MOVWLZX   62(BX), SI
+	CMPL      SI, $0x00005c5c
+	JEQ       wide_loaded
+	SHRL      $0x08, SI
+	XORL      DX, DX
+	CMPL      SI, $0x5c
+	SETEQ     DL
+	JMP       wide_glide
+
+DATA all_2c<>+0(SB)/8, $0x2c2c2c2c2c2c2c2c
+DATA all_2c<>+8(SB)/8, $0x2c2c2c2c2c2c2c2c
+DATA all_2c<>+16(SB)/8, $0x2c2c2c2c2c2c2c2c
+DATA all_2c<>+24(SB)/8, $0x2c2c2c2c2c2c2c2c
+DATA all_2c<>+32(SB)/8, $0x2c2c2c2c2c2c2c2c
+DATA all_2c<>+40(SB)/8, $0x2c2c2c2c2c2c2c2c
+DATA all_2c<>+48(SB)/8, $0x2c2c2c2c2c2c2c2c
+DATA all_2c<>+56(SB)/8, $0x2c2c2c2c2c2c2c2c
+GLOBL all_2c<>(SB), RODATA|NOPTR, $64
+
+// func skipMembersKernel(c *[7]uint64, b []byte, i int, prefix uint64, mask uint64) (at int, found bool)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
+TEXT ·skipMembersKernel(SB), $160-65
+	CMPB      ·wideKernels+0(SB), $0x00
+	JNE       wide
+	MOVQ      c+0(FP), AX
+	MOVQ      (AX), CX
+	MOVQ      24(AX), DX
+	MOVQ      16(AX), AX
+	VMOVDQU   all_22<>+0(SB), Y0
+	VMOVDQU   all_5c<>+0(SB), Y1
+	VMOVDQU   all_20<>+0(SB), Y2
+	VMOVDQU   all_7b<>+0(SB), Y3
+	VMOVDQU   all_7d<>+0(SB), Y4
 	MOVQ      b_base+8(FP), SI
 	MOVQ      b_len+16(FP), DI
 	MOVQ      i+32(FP), BX
@@ -806,54 +1300,54 @@ TEXT ·skipMembersKernel(SB), $144-65
 	CMOVQCS   DI, SI
 	MOVQ      SI, 128(SP)
 	MOVQ      DI, 136(SP)
+	VMOVDQU   all_20<>+0(SB), Y5
 	ANDL      $0x3f, R8
 	LEAQ      ramp<>+64(SB), SI
 	SUBQ      R8, SI
-	VMOVDQU   all_20<>+0(SB), Y6
-	VMOVDQU   (SI), Y7
-	VMOVDQU   32(SI), Y8
-	VPBLENDVB Y7, (BX), Y6, Y7
-	VPBLENDVB Y8, 32(BX), Y6, Y8
+	VMOVDQU   (SI), Y6
+	VMOVDQU   32(SI), Y7
+	VPBLENDVB Y6, (BX), Y5, Y6
+	VPBLENDVB Y7, 32(BX), Y5, Y7
 	JMP       loaded
 
 block:
-	VMOVDQU (BX), Y7
-	VMOVDQU 32(BX), Y8
+	VMOVDQU (BX), Y6
+	VMOVDQU 32(BX), Y7
 
 loaded:
-	VPCMPEQB  Y1, Y7, Y6
-	VPMOVMSKB Y6, SI
-	VPCMPEQB  Y1, Y8, Y6
-	VPMOVMSKB Y6, DI
+	VPCMPEQB  Y0, Y6, Y5
+	VPMOVMSKB Y5, SI
+	VPCMPEQB  Y0, Y7, Y5
+	VPMOVMSKB Y5, DI
 	SHLQ      $0x20, DI
 	ORQ       DI, SI
-	VPCMPEQB  Y2, Y7, Y6
-	VPCMPEQB  Y2, Y8, Y9
-	VPOR      Y6, Y9, Y10
-	VPMOVMSKB Y10, DI
+	VPCMPEQB  Y1, Y6, Y5
+	VPCMPEQB  Y1, Y7, Y8
+	VPOR      Y5, Y8, Y9
+	VPMOVMSKB Y9, DI
 	ORQ       DX, DI
 	JNE       backslashes
 
 quotes_known:
-	VMOVQ      SI, X6
-	VPCLMULQDQ $0x00, all_ff<>+0(SB), X6, X6
-	VMOVQ      X6, SI
+	VMOVQ      SI, X5
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
+	VMOVQ      X5, SI
 	XORQ       AX, SI
 	MOVQ       SI, AX
 	SARQ       $0x3f, AX
-	VPOR       Y3, Y7, Y6
-	VPOR       Y3, Y8, Y9
-	VPCMPEQB   Y4, Y6, Y10
-	VPMOVMSKB  Y10, DI
-	VPCMPEQB   Y4, Y9, Y10
-	VPMOVMSKB  Y10, R8
+	VPOR       Y2, Y6, Y5
+	VPOR       Y2, Y7, Y8
+	VPCMPEQB   Y3, Y5, Y9
+	VPMOVMSKB  Y9, DI
+	VPCMPEQB   Y3, Y8, Y9
+	VPMOVMSKB  Y9, R8
 	SHLQ       $0x20, R8
 	ORQ        R8, DI
 	ANDNQ      DI, SI, DI
-	VPCMPEQB   Y5, Y6, Y6
-	VPMOVMSKB  Y6, R8
-	VPCMPEQB   Y5, Y9, Y6
-	VPMOVMSKB  Y6, R9
+	VPCMPEQB   Y4, Y5, Y5
+	VPMOVMSKB  Y5, R8
+	VPCMPEQB   Y4, Y8, Y5
+	VPMOVMSKB  Y5, R9
 	SHLQ       $0x20, R9
 	ORQ        R9, R8
 	ANDNQ      R8, SI, R8
@@ -885,8 +1379,8 @@ paused:
 	RET
 
 backslashes:
-	VPMOVMSKB Y6, DI
-	VPMOVMSKB Y9, R8
+	VPMOVMSKB Y5, DI
+	VPMOVMSKB Y8, R8
 	SHLQ      $0x20, R8
 	ORQ       R8, DI
 	MOVQ      DX, R8
@@ -905,10 +1399,19 @@ backslashes:
 	JMP       quotes_known
 
 shallow:
-	TESTQ CX, CX
-	JEQ   surfaces
-	MOVQ  R8, R10
-	MOVQ  CX, R11
+	TESTQ   CX, CX
+	JEQ     surfaces
+	MOVQ    DI, R10
+	ORQ     R8, R10
+	PEXTQ   R10, DI, R11
+	PEXTQ   R10, R8, R10
+	ADDQ    R11, R11
+	ANDNQ   R10, R11, R10
+	POPCNTQ R10, R10
+	CMPQ    CX, R10
+	JHI     deep
+	MOVQ    R8, R10
+	MOVQ    CX, R11
 
 closer:
 	BLSMSKQ R10, R12
@@ -922,10 +1425,10 @@ closer:
 	JMP     deep
 
 surfaces:
-	VPCMPEQB  all_2c<>+0(SB), Y7, Y6
-	VPMOVMSKB Y6, R9
-	VPCMPEQB  all_2c<>+0(SB), Y8, Y6
-	VPMOVMSKB Y6, R10
+	VPCMPEQB  all_2c<>+0(SB), Y6, Y5
+	VPMOVMSKB Y5, R9
+	VPCMPEQB  all_2c<>+0(SB), Y7, Y5
+	VPMOVMSKB Y5, R10
 	SHLQ      $0x20, R10
 	ORQ       R10, R9
 	ANDNQ     R9, SI, SI
@@ -951,9 +1454,10 @@ comma:
 	LEAQ      41(R11), R12
 	CMPQ      R12, 136(SP)
 	JHI       candidate
-	VMOVDQU   (R11), Y6
-	VPSHUFB   Y6, Y0, Y7
-	VPCMPEQB  Y6, Y7, Y6
+	VMOVDQU   (R11), Y5
+	VMOVDQU   spaces<>+0(SB), Y6
+	VPSHUFB   Y5, Y6, Y6
+	VPCMPEQB  Y5, Y6, Y6
 	VPMOVMSKB Y6, R12
 	NOTQ      R12
 	TZCNTQ    R12, R12
@@ -1016,13 +1520,13 @@ glide:
 	ADDQ      $0x40, BX
 	CMPQ      BX, 128(SP)
 	JCC       paused
-	VMOVDQU   (BX), Y7
-	VMOVDQU   32(BX), Y8
-	VPCMPEQB  Y1, Y7, Y6
-	VPCMPEQB  Y1, Y8, Y9
-	VPOR      Y6, Y9, Y6
-	VPMOVMSKB Y6, SI
-	TESTL     SI, SI
+	VMOVDQU   (BX), Y6
+	VMOVDQU   32(BX), Y7
+	VPCMPEQB  Y0, Y6, Y5
+	VPCMPEQB  Y0, Y7, Y8
+	VPOR      Y5, Y8, Y5
+	VPMOVMSKB Y5, SI
+	TESTQ     SI, SI
 	JNE       loaded
 	MOVWLZX   62(BX), SI
 	CMPL      SI, $0x00005c5c
@@ -1033,9 +1537,241 @@ glide:
 	SETEQ     DL
 	JMP       glide
 
+wide:
+	MOVQ      c+0(FP), AX
+	MOVQ      (AX), CX
+	MOVQ      24(AX), DX
+	MOVQ      16(AX), AX
+	VMOVDQU64 all_22<>+0(SB), Z0
+	VMOVDQU64 all_5c<>+0(SB), Z1
+	VMOVDQU64 all_20<>+0(SB), Z2
+	VMOVDQU64 all_7b<>+0(SB), Z3
+	VMOVDQU64 all_7d<>+0(SB), Z4
+	MOVQ      b_base+8(FP), SI
+	MOVQ      b_len+16(FP), DI
+	MOVQ      i+32(FP), BX
+	ADDQ      SI, DI
+	ADDQ      SI, BX
+	MOVQ      BX, R8
+	ANDQ      $-64, BX
+	LEAQ      65536(BX), SI
+	CMPQ      DI, SI
+	CMOVQCS   DI, SI
+	MOVQ      SI, 144(SP)
+	MOVQ      DI, 152(SP)
+	VMOVDQU64 all_20<>+0(SB), Z5
+	MOVQ      $-1, SI
+	SHLXQ     R8, SI, SI
+	KMOVQ     SI, K1
+	VMOVDQU8  (BX), K1, Z5
+	JMP       wide_loaded
+
+wide_block:
+	VMOVDQU64 (BX), Z5
+
+wide_loaded:
+	VPCMPEQB Z0, Z5, K1
+	KMOVQ    K1, SI
+	VPCMPEQB Z1, Z5, K1
+	KMOVQ    K1, DI
+	ORQ      DX, DI
+	JNE      wide_backslashes
+
+wide_quotes_known:
+	VMOVQ      SI, X6
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X6, X6
+	VMOVQ      X6, SI
+	XORQ       AX, SI
+	MOVQ       SI, AX
+	SARQ       $0x3f, AX
+	VPORQ      Z2, Z5, Z6
+	VPCMPEQB   Z3, Z6, K1
+	KMOVQ      K1, DI
+	ANDNQ      DI, SI, DI
+	VPCMPEQB   Z4, Z6, K1
+	KMOVQ      K1, R8
+	ANDNQ      R8, SI, R8
+	POPCNTQ    R8, R9
+	CMPQ       CX, R9
+	JLS        wide_shallow
+
+wide_deep:
+	SUBQ    R9, CX
+	POPCNTQ DI, SI
+	ADDQ    SI, CX
+
+wide_next:
+	ADDQ $0x40, BX
+	CMPQ BX, 144(SP)
+	JCS  wide_block
+
+wide_paused:
+	MOVQ c+0(FP), SI
+	MOVQ CX, (SI)
+	MOVQ DX, 24(SI)
+	MOVQ AX, 16(SI)
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, BX
+	MOVQ BX, at+56(FP)
+	XORL AX, AX
+	MOVB AL, found+64(FP)
+	VZEROUPPER
+	RET
+
+wide_backslashes:
+	KMOVQ K1, DI
+	MOVQ  DX, R8
+	MOVQ  $0xaaaaaaaaaaaaaaaa, DX
+	ANDNQ DI, R8, R9
+	LEAQ  (R9)(R9*1), R10
+	ORQ   DX, R10
+	SUBQ  R9, R10
+	XORQ  DX, R10
+	ORQ   DI, R8
+	XORQ  R10, R8
+	ANDQ  DI, R10
+	SHRQ  $0x3f, R10
+	MOVQ  R10, DX
+	ANDNQ SI, R8, SI
+	JMP   wide_quotes_known
+
+wide_shallow:
+	TESTQ   CX, CX
+	JEQ     wide_surfaces
+	MOVQ    DI, R10
+	ORQ     R8, R10
+	PEXTQ   R10, DI, R11
+	PEXTQ   R10, R8, R10
+	ADDQ    R11, R11
+	ANDNQ   R10, R11, R10
+	POPCNTQ R10, R10
+	CMPQ    CX, R10
+	JHI     wide_deep
+	MOVQ    R8, R10
+	MOVQ    CX, R11
+
+wide_closer:
+	BLSMSKQ R10, R12
+	ANDQ    DI, R12
+	POPCNTQ R12, R12
+	DECQ    R11
+	ADDQ    R11, R12
+	JEQ     wide_surfaces
+	BLSRQ   R10, R10
+	JNE     wide_closer
+	JMP     wide_deep
+
+wide_surfaces:
+	VPCMPEQB all_2c<>+0(SB), Z5, K1
+	KMOVQ    K1, R9
+	ANDNQ    R9, SI, SI
+	MOVQ     DI, R9
+	ORQ      R8, R9
+
+wide_span:
+	TESTQ   CX, CX
+	JNE     wide_visited
+	BLSMSKQ R9, R10
+	ANDQ    SI, R10
+	TESTQ   R10, R10
+	JEQ     wide_visited
+
+wide_comma:
+	TZCNTQ    R10, R11
+	LEAQ      1(BX)(R11*1), R11
+	LEAQ      9(R11), R12
+	CMPQ      R12, 152(SP)
+	JHI       wide_candidate
+	CMPB      (R11), $0x22
+	JEQ       wide_key
+	LEAQ      41(R11), R12
+	CMPQ      R12, 152(SP)
+	JHI       wide_candidate
+	VMOVDQU   (R11), Y5
+	VMOVDQU   spaces<>+0(SB), Y6
+	VPSHUFB   Y5, Y6, Y6
+	VPCMPEQB  Y5, Y6, Y6
+	VPMOVMSKB Y6, R12
+	NOTQ      R12
+	TZCNTQ    R12, R12
+	ADDQ      R12, R11
+	CMPB      (R11), $0x22
+	JNE       wide_candidate
+
+wide_key:
+	MOVQ   1(R11), R12
+	XORQ   prefix+40(FP), R12
+	ANDQ   mask+48(FP), R12
+	JEQ    wide_candidate
+	TZCNTQ R12, R12
+	SHRL   $0x03, R12
+	CMPB   1(R11)(R12*1), $0x5c
+	JEQ    wide_candidate
+	BLSRQ  R10, R10
+	JNE    wide_comma
+	JMP    wide_visited
+
+wide_candidate:
+	TZCNTQ R10, AX
+	MOVQ   b_base+8(FP), CX
+	SUBQ   CX, BX
+	ADDQ   AX, BX
+	MOVQ   BX, at+56(FP)
+	MOVL   $0x00000001, AX
+	MOVB   AL, found+64(FP)
+	VZEROUPPER
+	RET
+
+wide_visited:
+	BLSMSKQ R9, R10
+	ANDNQ   SI, R10, SI
+	ANDQ    R9, R10
+	JEQ     wide_spans_done
+	BLSRQ   R9, R9
+	ANDQ    DI, R10
+	NEGQ    R10
+	ADCQ    $0x00, CX
+	NEGQ    R10
+	ADCQ    $-1, CX
+	JPL     wide_span
+	ANDNQ   R8, R9, R9
+	BSRQ    R9, R9
+	MOVQ    b_base+8(FP), AX
+	SUBQ    AX, BX
+	ADDQ    R9, BX
+	MOVQ    BX, at+56(FP)
+	MOVL    $0x00000001, AX
+	MOVB    AL, found+64(FP)
+	VZEROUPPER
+	RET
+
+wide_spans_done:
+	TESTQ AX, AX
+	JEQ   wide_next
+
+wide_glide:
+	ADDQ      $0x40, BX
+	CMPQ      BX, 144(SP)
+	JCC       wide_paused
+	VMOVDQU64 (BX), Z5
+	VPCMPEQB  Z0, Z5, K1
+	KMOVQ     K1, SI
+	TESTQ     SI, SI
+	JNE       wide_loaded
+	MOVWLZX   62(BX), SI
+	CMPL      SI, $0x00005c5c
+	JEQ       wide_loaded
+	SHRL      $0x08, SI
+	XORL      DX, DX
+	CMPL      SI, $0x5c
+	SETEQ     DL
+	JMP       wide_glide
+
 // func splitKernel(c *[7]uint64, b []byte, i int, offsets []uint32) (at int, found bool)
-// Requires: AVX, AVX2, BMI, CMOV, PCLMULQDQ, POPCNT
-TEXT ·splitKernel(SB), $144-73
+// Requires: AVX, AVX2, AVX512BW, AVX512F, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
+TEXT ·splitKernel(SB), $160-73
+	CMPB      ·wideKernels+0(SB), $0x00
+	JNE       wide
 	VMOVDQU   separators<>+0(SB), Y0
 	MOVQ      c+0(FP), AX
 	MOVQ      (AX), CX
@@ -1058,10 +1794,10 @@ TEXT ·splitKernel(SB), $144-73
 	CMOVQCS   DI, SI
 	MOVQ      SI, 128(SP)
 	MOVQ      DI, 136(SP)
+	VMOVDQU   all_20<>+0(SB), Y6
 	ANDL      $0x3f, R8
 	LEAQ      ramp<>+64(SB), SI
 	SUBQ      R8, SI
-	VMOVDQU   all_20<>+0(SB), Y6
 	VMOVDQU   (SI), Y7
 	VMOVDQU   32(SI), Y8
 	VPBLENDVB Y7, (BX), Y6, Y7
@@ -1157,10 +1893,19 @@ backslashes:
 	JMP       quotes_known
 
 shallow:
-	TESTQ CX, CX
-	JEQ   surfaces
-	MOVQ  R8, R10
-	MOVQ  CX, R11
+	TESTQ   CX, CX
+	JEQ     surfaces
+	MOVQ    DI, R10
+	ORQ     R8, R10
+	PEXTQ   R10, DI, R11
+	PEXTQ   R10, R8, R10
+	ADDQ    R11, R11
+	ANDNQ   R10, R11, R10
+	POPCNTQ R10, R10
+	CMPQ    CX, R10
+	JHI     deep
+	MOVQ    R8, R10
+	MOVQ    CX, R11
 
 closer:
 	BLSMSKQ R10, R12
@@ -1261,7 +2006,7 @@ glide:
 	VPCMPEQB  Y1, Y8, Y9
 	VPOR      Y6, Y9, Y6
 	VPMOVMSKB Y6, SI
-	TESTL     SI, SI
+	TESTQ     SI, SI
 	JNE       loaded
 	MOVWLZX   62(BX), SI
 	CMPL      SI, $0x00005c5c
@@ -1272,15 +2017,237 @@ glide:
 	SETEQ     DL
 	JMP       glide
 
+wide:
+	VMOVDQU64 separators<>+0(SB), Z0
+	MOVQ      c+0(FP), AX
+	MOVQ      (AX), CX
+	MOVQ      24(AX), DX
+	MOVQ      16(AX), AX
+	VMOVDQU64 all_22<>+0(SB), Z1
+	VMOVDQU64 all_5c<>+0(SB), Z2
+	VMOVDQU64 all_20<>+0(SB), Z3
+	VMOVDQU64 all_7b<>+0(SB), Z4
+	VMOVDQU64 all_7d<>+0(SB), Z5
+	MOVQ      b_base+8(FP), SI
+	MOVQ      b_len+16(FP), DI
+	MOVQ      i+32(FP), BX
+	ADDQ      SI, DI
+	ADDQ      SI, BX
+	MOVQ      BX, R8
+	ANDQ      $-64, BX
+	LEAQ      65536(BX), SI
+	CMPQ      DI, SI
+	CMOVQCS   DI, SI
+	MOVQ      SI, 144(SP)
+	MOVQ      DI, 152(SP)
+	VMOVDQU64 all_20<>+0(SB), Z6
+	MOVQ      $-1, SI
+	SHLXQ     R8, SI, SI
+	KMOVQ     SI, K1
+	VMOVDQU8  (BX), K1, Z6
+	JMP       wide_loaded
+
+wide_block:
+	VMOVDQU64 (BX), Z6
+
+wide_loaded:
+	VPCMPEQB Z1, Z6, K1
+	KMOVQ    K1, SI
+	VPCMPEQB Z2, Z6, K1
+	KMOVQ    K1, DI
+	ORQ      DX, DI
+	JNE      wide_backslashes
+
+wide_quotes_known:
+	VMOVQ      SI, X7
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X7, X7
+	VMOVQ      X7, SI
+	XORQ       AX, SI
+	MOVQ       SI, AX
+	SARQ       $0x3f, AX
+	VPORQ      Z3, Z6, Z7
+	VPCMPEQB   Z4, Z7, K1
+	KMOVQ      K1, DI
+	ANDNQ      DI, SI, DI
+	VPCMPEQB   Z5, Z7, K1
+	KMOVQ      K1, R8
+	ANDNQ      R8, SI, R8
+	POPCNTQ    R8, R9
+	CMPQ       CX, R9
+	JLS        wide_shallow
+
+wide_deep:
+	SUBQ    R9, CX
+	POPCNTQ DI, SI
+	ADDQ    SI, CX
+
+wide_next:
+	ADDQ $0x40, BX
+	CMPQ BX, 144(SP)
+	JCS  wide_block
+
+wide_paused:
+	MOVQ c+0(FP), SI
+	MOVQ CX, (SI)
+	MOVQ DX, 24(SI)
+	MOVQ AX, 16(SI)
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, BX
+	MOVQ BX, at+64(FP)
+	XORL AX, AX
+	MOVB AL, found+72(FP)
+	VZEROUPPER
+	RET
+
+wide_backslashes:
+	KMOVQ K1, DI
+	MOVQ  DX, R8
+	MOVQ  $0xaaaaaaaaaaaaaaaa, DX
+	ANDNQ DI, R8, R9
+	LEAQ  (R9)(R9*1), R10
+	ORQ   DX, R10
+	SUBQ  R9, R10
+	XORQ  DX, R10
+	ORQ   DI, R8
+	XORQ  R10, R8
+	ANDQ  DI, R10
+	SHRQ  $0x3f, R10
+	MOVQ  R10, DX
+	ANDNQ SI, R8, SI
+	JMP   wide_quotes_known
+
+wide_shallow:
+	TESTQ   CX, CX
+	JEQ     wide_surfaces
+	MOVQ    DI, R10
+	ORQ     R8, R10
+	PEXTQ   R10, DI, R11
+	PEXTQ   R10, R8, R10
+	ADDQ    R11, R11
+	ANDNQ   R10, R11, R10
+	POPCNTQ R10, R10
+	CMPQ    CX, R10
+	JHI     wide_deep
+	MOVQ    R8, R10
+	MOVQ    CX, R11
+
+wide_closer:
+	BLSMSKQ R10, R12
+	ANDQ    DI, R12
+	POPCNTQ R12, R12
+	DECQ    R11
+	ADDQ    R11, R12
+	JEQ     wide_surfaces
+	BLSRQ   R10, R10
+	JNE     wide_closer
+	JMP     wide_deep
+
+wide_surfaces:
+	VPSHUFB  Z6, Z0, Z7
+	VPCMPEQB Z6, Z7, K1
+	KMOVQ    K1, R9
+	ANDNQ    R9, SI, SI
+	MOVQ     DI, R9
+	ORQ      R8, R9
+
+wide_span:
+	TESTQ   CX, CX
+	JNE     wide_visited
+	BLSMSKQ R9, R10
+	ANDQ    SI, R10
+	TESTQ   R10, R10
+	JEQ     wide_visited
+	MOVQ    c+0(FP), R11
+	MOVQ    8(R11), R11
+
+wide_separator:
+	TZCNTQ R10, R12
+	ADDQ   BX, R12
+	SUBQ   b_base+8(FP), R12
+	MOVQ   offsets_base+40(FP), R13
+	MOVL   R12, (R13)(R11*4)
+	INCQ   R11
+	CMPQ   R11, offsets_len+48(FP)
+	JEQ    wide_full
+	BLSRQ  R10, R10
+	JNE    wide_separator
+	MOVQ   c+0(FP), R10
+	MOVQ   R11, 8(R10)
+	JMP    wide_visited
+
+wide_full:
+	MOVQ   c+0(FP), AX
+	MOVQ   R11, 8(AX)
+	TZCNTQ R10, AX
+	MOVQ   b_base+8(FP), CX
+	SUBQ   CX, BX
+	ADDQ   AX, BX
+	MOVQ   BX, at+64(FP)
+	MOVL   $0x00000001, AX
+	MOVB   AL, found+72(FP)
+	VZEROUPPER
+	RET
+
+wide_visited:
+	BLSMSKQ R9, R10
+	ANDNQ   SI, R10, SI
+	ANDQ    R9, R10
+	JEQ     wide_spans_done
+	BLSRQ   R9, R9
+	ANDQ    DI, R10
+	NEGQ    R10
+	ADCQ    $0x00, CX
+	NEGQ    R10
+	ADCQ    $-1, CX
+	JPL     wide_span
+	ANDNQ   R8, R9, R9
+	BSRQ    R9, R9
+	MOVQ    b_base+8(FP), AX
+	SUBQ    AX, BX
+	ADDQ    R9, BX
+	MOVQ    BX, at+64(FP)
+	MOVL    $0x00000001, AX
+	MOVB    AL, found+72(FP)
+	VZEROUPPER
+	RET
+
+wide_spans_done:
+	TESTQ AX, AX
+	JEQ   wide_next
+
+wide_glide:
+	ADDQ      $0x40, BX
+	CMPQ      BX, 144(SP)
+	JCC       wide_paused
+	VMOVDQU64 (BX), Z6
+	VPCMPEQB  Z1, Z6, K1
+	KMOVQ     K1, SI
+	TESTQ     SI, SI
+	JNE       wide_loaded
+	MOVWLZX   62(BX), SI
+	CMPL      SI, $0x00005c5c
+	JEQ       wide_loaded
+	SHRL      $0x08, SI
+	XORL      DX, DX
+	CMPL      SI, $0x5c
+	SETEQ     DL
+	JMP       wide_glide
+
 DATA separators<>+0(SB)/8, $0x00000000000000ff
 DATA separators<>+8(SB)/8, $0x0000002c003a0000
 DATA separators<>+16(SB)/8, $0x00000000000000ff
 DATA separators<>+24(SB)/8, $0x0000002c003a0000
-GLOBL separators<>(SB), RODATA|NOPTR, $32
+DATA separators<>+32(SB)/8, $0x00000000000000ff
+DATA separators<>+40(SB)/8, $0x0000002c003a0000
+DATA separators<>+48(SB)/8, $0x00000000000000ff
+DATA separators<>+56(SB)/8, $0x0000002c003a0000
+GLOBL separators<>(SB), RODATA|NOPTR, $64
 
 // func validateKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ
-TEXT ·validateKernel(SB), $200-49
+// Requires: AVX, AVX2, AVX512BW, AVX512F, BMI, BMI2, CMOV, PCLMULQDQ
+TEXT ·validateKernel(SB), $272-49
+	CMPB      ·wideKernels+0(SB), $0x00
+	JNE       wide
 	MOVQ      c+0(FP), AX
 	VMOVDQU   spaces<>+0(SB), Y0
 	VMOVDQU   string_stops<>+0(SB), Y1
@@ -1297,10 +2264,10 @@ TEXT ·validateKernel(SB), $200-49
 	CMOVQCS   BX, DX
 	MOVQ      DX, 136(SP)
 	MOVQ      BX, 144(SP)
+	VMOVDQU   all_20<>+0(SB), Y2
 	ANDL      $0x3f, SI
 	LEAQ      ramp<>+64(SB), DX
 	SUBQ      SI, DX
-	VMOVDQU   all_20<>+0(SB), Y2
 	VMOVDQU   (DX), Y3
 	VMOVDQU   32(DX), Y4
 	VPBLENDVB Y3, (CX), Y2, Y3
@@ -1320,9 +2287,9 @@ loaded:
 	ORQ       DX, BX
 	VPCMPEQB  all_5c<>+0(SB), Y3, Y2
 	VPCMPEQB  all_5c<>+0(SB), Y4, Y5
-	XORL      DX, DX
 	VPOR      Y2, Y5, Y6
 	VPMOVMSKB Y6, SI
+	XORL      DX, DX
 	ORQ       24(AX), SI
 	ORQ       32(AX), SI
 	JNE       escapes
@@ -1746,7 +2713,7 @@ glide:
 	VPOR      Y6, Y5, Y5
 	VPOR      Y2, Y5, Y2
 	VPMOVMSKB Y2, DX
-	TESTL     DX, DX
+	TESTQ     DX, DX
 	JNE       loaded
 	JMP       glide
 
@@ -1835,47 +2802,549 @@ escapes:
 	ANDNQ     BX, R8, BX
 	JMP       quotes_known
 
+wide:
+	MOVQ      c+0(FP), AX
+	VMOVDQU64 spaces<>+0(SB), Z0
+	VMOVDQU64 string_stops<>+0(SB), Z1
+	MOVQ      $-1, 200(SP)
+	MOVQ      b_base+8(FP), DX
+	MOVQ      b_len+16(FP), BX
+	MOVQ      i+32(FP), CX
+	ADDQ      DX, BX
+	ADDQ      DX, CX
+	MOVQ      CX, SI
+	ANDQ      $-64, CX
+	LEAQ      65536(CX), DX
+	CMPQ      BX, DX
+	CMOVQCS   BX, DX
+	MOVQ      DX, 208(SP)
+	MOVQ      BX, 216(SP)
+	VMOVDQU64 all_20<>+0(SB), Z2
+	MOVQ      $-1, DX
+	SHLXQ     SI, DX, DX
+	KMOVQ     DX, K1
+	VMOVDQU8  (CX), K1, Z2
+	JMP       wide_loaded
+
+wide_block:
+	VMOVDQU64 (CX), Z2
+
+wide_loaded:
+	VPCMPEQB all_22<>+0(SB), Z2, K1
+	KMOVQ    K1, BX
+	VPCMPEQB all_5c<>+0(SB), Z2, K1
+	KMOVQ    K1, SI
+	XORL     DX, DX
+	ORQ      24(AX), SI
+	ORQ      32(AX), SI
+	JNE      wide_escapes
+
+wide_quotes_known:
+	VPADDUSB   all_60<>+0(SB), Z2, Z3
+	VPMOVB2M   Z3, K1
+	KMOVQ      K1, SI
+	ANDNQ      16(AX), BX, DI
+	CMPQ       DI, $-1
+	JEQ        wide_in_string
+	VMOVQ      BX, X3
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X3, X3
+	VMOVQ      X3, DI
+	XORQ       16(AX), DI
+	MOVQ       DI, R8
+	SARQ       $0x3f, R8
+	MOVQ       R8, 16(AX)
+	ANDNQ      DI, SI, SI
+	ORQ        SI, DX
+	MOVQ       DI, SI
+	ANDQ       BX, SI
+	MOVQ       SI, 224(SP)
+	ORQ        BX, DI
+	VPCMPEQB   all_2c<>+0(SB), Z2, K1
+	KMOVQ      K1, BX
+	ANDNQ      BX, DI, BX
+	VPCMPEQB   all_3a<>+0(SB), Z2, K1
+	KMOVQ      K1, SI
+	ANDNQ      SI, DI, SI
+	MOVQ       BX, 232(SP)
+	MOVQ       SI, 240(SP)
+	VPSHUFB    Z2, Z0, Z3
+	VPCMPEQB   Z2, Z3, K1
+	KMOVQ      K1, R8
+	ORQ        BX, R8
+	ORQ        SI, R8
+	ORQ        DI, R8
+	MOVQ       (AX), BX
+	MOVQ       BX, SI
+	ANDL       $0x01, SI
+	NEGQ       SI
+	MOVBLZX    43(AX), DI
+	NOTQ       R8
+	ORQ        R8, DI
+	JNE        wide_mixed
+
+	// A block of strings and separators only.
+	MOVQ 224(SP), BX
+	MOVQ 232(SP), DI
+	MOVQ BX, R8
+	ORQ  DI, R8
+	ORQ  240(SP), R8
+	ANDQ SI, DI
+
+	// In an object a key, or the closer, follows the opener and each comma.
+	ANDNQ   R8, DI, SI
+	MOVBLZX 48(AX), R9
+	NEGL    R9
+	SBBQ    DI, SI
+	SETCS   48(AX)
+	ANDNQ   R8, SI, SI
+	MOVQ    224(SP), DI
+	ANDNQ   SI, DI, DI
+	ORQ     DI, DX
+
+	// A closer follows an opener or a value that is no key.
+	ANDNQ   BX, SI, SI
+	ANDNQ   R8, SI, DI
+	MOVBLZX 47(AX), R9
+	NEGL    R9
+	SBBQ    SI, DI
+	SETCS   47(AX)
+
+	// A colon follows each key, a comma or a closer each other value, and they stand nowhere else.
+	ANDNQ   R8, BX, SI
+	MOVBLZX 46(AX), R9
+	NEGL    R9
+	SBBQ    BX, SI
+	SETCS   46(AX)
+	ANDNQ   R8, SI, BX
+	ANDQ    BX, DI
+	XORQ    240(SP), DI
+	ORQ     DI, DX
+	XORQ    240(SP), BX
+	XORQ    232(SP), BX
+	ORQ     BX, DX
+	TESTQ   DX, DX
+	JNE     wide_decline
+	ADDQ    $0x40, CX
+	CMPQ    CX, 208(SP)
+	JCS     wide_block
+	JMP     wide_paused
+
+wide_mixed:
+	VPORQ    all_20<>+0(SB), Z2, Z3
+	VPCMPEQB all_7b<>+0(SB), Z3, K1
+	KMOVQ    K1, DI
+	VPCMPEQB all_7d<>+0(SB), Z3, K1
+	KMOVQ    K1, R9
+	ANDQ     R8, DI
+	ANDQ     R8, R9
+	MOVQ     DI, 248(SP)
+	MOVQ     R9, 256(SP)
+	ORQ      DI, R9
+	XORQ     R9, R8
+	MOVQ     $-1, DI
+	TESTQ    R9, R9
+	JEQ      wide_matched
+
+wide_bracket:
+	TZCNTQ  R9, R10
+	MOVBLZX (CX)(R10*1), R11
+	RORXL   $0x05, R11, R12
+	ANDL    $0x01, R12
+	MOVQ    BX, R13
+	LEAQ    (R12)(BX*2), R14
+	SHRQ    $0x01, BX
+	XORL    R13, R12
+	SHRL    $0x02, R11
+	CMOVQCS R14, BX
+	ANDL    R11, R12
+	TESTB   $0x01, R12
+	JNE     wide_decline
+	XORL    BX, R13
+	ANDL    $0x01, R13
+	NEGQ    R13
+	SHLXQ   R10, R13, R13
+	XORQ    R13, SI
+	CMPQ    BX, $0x01
+	JLE     wide_empty_or_full
+	BLSRQ   R9, R9
+	JNE     wide_bracket
+	MOVQ    BX, (AX)
+	JMP     wide_matched
+
+wide_empty_or_full:
+	JNE     wide_decline
+	MOVQ    R10, 200(SP)
+	BLSMSKQ R9, DI
+
+wide_matched:
+	MOVQ      SI, 264(SP)
+	ANDQ      DI, R8
+	MOVBLZX   43(AX), BX
+	ORQ       R8, BX
+	JEQ       wide_scalars_done
+	MOVQ      R8, BX
+	MOVBLZX   43(AX), SI
+	NEGL      SI
+	ADCQ      BX, BX
+	SETCS     43(AX)
+	ANDNQ     R8, BX, BX
+	VPADDB    all_46<>+0(SB), Z2, Z3
+	VPCMPGTB  all_75<>+0(SB), Z3, K1
+	KMOVQ     K1, SI
+	VMOVDQU64 signs<>+0(SB), Z3
+	VPSHUFB   Z2, Z3, Z3
+	VPCMPEQB  Z2, Z3, K1
+	KMOVQ     K1, R9
+	MOVQ      SI, R10
+	ORQ       R9, R10
+	ANDNQ     R8, R10, R10
+	MOVQ      R8, R11
+	MOVBLZX   44(AX), R12
+	NEGL      R12
+	ADCQ      R10, R11
+	SETCS     44(AX)
+	ANDNQ     R10, R11, R12
+	ANDQ      R8, R11
+	ANDNQ     R11, R10, R11
+	ANDQ      R11, R9
+	MOVQ      BX, R8
+	MOVBLZX   40(AX), R10
+	ORB       42(AX), R10
+	ORQ       R9, R10
+	JEQ       wide_signs_done
+
+	// A digit follows a minus and a dot. A minus comes first, and a dot does not.
+	MOVQ     R9, R10
+	MOVBLZX  40(AX), R13
+	NEGL     R13
+	ADCQ     R10, R10
+	SETCS    40(AX)
+	ANDNQ    R10, SI, R10
+	ORQ      R10, DX
+	VPCMPEQB all_2d<>+0(SB), Z2, K1
+	KMOVQ    K1, R10
+	ANDQ     R9, R10
+	MOVQ     R10, R13
+	MOVBLZX  41(AX), R14
+	NEGL     R14
+	ADCQ     R13, R13
+	SETCS    41(AX)
+	ORQ      R13, R8
+	ANDNQ    R9, R10, R13
+	ANDQ     BX, R9
+	XORQ     R10, R9
+	ORQ      R9, DX
+
+	// A second dot would stop the carry that the first one starts.
+	MOVBLZX 42(AX), R9
+	NEGL    R9
+	ADCQ    R13, R11
+	SETCS   42(AX)
+	ANDQ    R11, R13
+	ORQ     R13, DX
+
+wide_signs_done:
+	// No digit follows a leading zero.
+	VPCMPEQB all_30<>+0(SB), Z2, K1
+	KMOVQ    K1, R9
+	ANDQ     R9, R8
+	MOVBLZX  45(AX), R9
+	NEGL     R9
+	ADCQ     R8, R8
+	SETCS    45(AX)
+	ANDQ     R8, SI
+	ORQ      SI, DX
+	TESTQ    R12, R12
+	JEQ      wide_scalars_done
+
+wide_tail:
+	TZCNTQ  R12, SI
+	LEAQ    (CX)(SI*1), R8
+	MOVBLZX (R8), R9
+	BTQ     SI, BX
+	JCS     wide_literal
+	ORL     $0x20, R9
+	CMPL    R9, $0x65
+	JNE     wide_decline
+	LEAQ    24(R8), SI
+	CMPQ    SI, 216(SP)
+	CMOVQHI 216(SP), SI
+	INCQ    R8
+	CMPQ    R8, SI
+	JCC     wide_decline
+	MOVBLZX (R8), R9
+	SUBL    $0x2b, R9
+	TESTL   $-3, R9
+	JNE     wide_unsigned
+	INCQ    R8
+
+wide_unsigned:
+	CMPQ    R8, SI
+	JCC     wide_decline
+	MOVBLZX (R8), R9
+	SUBL    $0x30, R9
+	CMPL    R9, $0x09
+	JHI     wide_decline
+
+wide_exponent_digit:
+	INCQ    R8
+	CMPQ    R8, SI
+	JCC     wide_decline
+	MOVBLZX (R8), R9
+	LEAL    -48(R9), R10
+	CMPL    R10, $0x09
+	JLS     wide_exponent_digit
+	JMP     wide_delimiter
+
+wide_literal:
+	LEAQ    literals<>+0(SB), SI
+	ANDL    $0x18, R9
+	ADDQ    R9, SI
+	MOVBLZX 5(SI), R9
+	MOVQ    R8, R10
+	ADDQ    R9, R8
+	CMPQ    R8, 216(SP)
+	JCC     wide_decline
+	MOVBLZX (R8), R9
+	MOVL    (R10), R10
+	CMPL    R10, (SI)
+	JNE     wide_decline
+	MOVBLZX -1(R8), R10
+	CMPB    R10, 4(SI)
+	JNE     wide_decline
+
+wide_delimiter:
+	LEAQ  delimiters<>+0(SB), SI
+	CMPB  (SI)(R9*1), $0x00
+	JEQ   wide_decline
+	BLSRQ R12, R12
+	JNE   wide_tail
+
+wide_scalars_done:
+	MOVQ 224(SP), SI
+	MOVQ 232(SP), R8
+	MOVQ 256(SP), R9
+	ORQ  248(SP), R8
+	ORQ  BX, SI
+	ORQ  R9, SI
+	MOVQ SI, BX
+	ORQ  R8, BX
+	ORQ  240(SP), BX
+	ANDQ 264(SP), R8
+
+	// In an object a key, or the closer, follows the opener and each comma.
+	ANDNQ   BX, R8, R10
+	MOVBLZX 48(AX), R11
+	NEGL    R11
+	SBBQ    R8, R10
+	SETCS   48(AX)
+	ORQ     R9, R10
+	ANDNQ   BX, R10, R10
+	MOVQ    224(SP), R8
+	ANDNQ   R10, R8, R8
+	ORQ     R8, DX
+
+	// A closer follows an opener or a value that is no key.
+	ANDNQ   SI, R10, R8
+	ORQ     248(SP), R8
+	ANDNQ   BX, R8, R10
+	MOVBLZX 47(AX), R11
+	NEGL    R11
+	SBBQ    R8, R10
+	SETCS   47(AX)
+	MOVQ    R9, R8
+	ANDQ    R10, R8
+	ORQ     R8, DX
+
+	// A colon follows each key, a comma or a closer each other value, and they stand nowhere else.
+	ANDNQ   BX, SI, R8
+	MOVBLZX 46(AX), R11
+	NEGL    R11
+	SBBQ    SI, R8
+	SETCS   46(AX)
+	ANDNQ   BX, R8, BX
+	ANDQ    BX, R10
+	XORQ    240(SP), R10
+	ORQ     R10, DX
+	XORQ    240(SP), BX
+	XORQ    232(SP), BX
+	ANDNQ   BX, R9, BX
+	ORQ     BX, DX
+	TESTQ   DI, DX
+	JNE     wide_decline
+	CMPQ    200(SP), $0x00
+	JGE     wide_closed
+
+wide_next:
+	ADDQ $0x40, CX
+	CMPQ CX, 208(SP)
+	JCS  wide_block
+
+wide_paused:
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, CX
+	MOVQ CX, at+40(FP)
+	XORL AX, AX
+	MOVB AL, found+48(FP)
+	VZEROUPPER
+	RET
+
+wide_in_string:
+	INCQ SI
+	ORQ  SI, DX
+	JNE  wide_decline
+	MOVQ 24(AX), DX
+	ORQ  32(AX), DX
+	JNE  wide_next
+
+wide_glide:
+	ADDQ      $0x40, CX
+	CMPQ      CX, 208(SP)
+	JCC       wide_paused
+	VMOVDQU64 (CX), Z2
+	VPSHUFB   Z2, Z1, Z3
+	VPCMPEQB  Z2, Z3, K1
+	VPMINUB   all_1f<>+0(SB), Z2, Z3
+	VPCMPEQB  Z2, Z3, K2
+	KORQ      K2, K1, K1
+	KMOVQ     K1, DX
+	TESTQ     DX, DX
+	JNE       wide_loaded
+	JMP       wide_glide
+
+wide_closed:
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, CX
+	ADDQ 200(SP), CX
+	MOVQ CX, at+40(FP)
+	MOVL $0x00000001, AX
+	MOVB AL, found+48(FP)
+	VZEROUPPER
+	RET
+
+wide_decline:
+	MOVQ 216(SP), CX
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, CX
+	MOVQ CX, at+40(FP)
+	XORL AX, AX
+	MOVB AL, found+48(FP)
+	VZEROUPPER
+	RET
+
+wide_escapes:
+	KMOVQ     K1, SI
+	VMOVDQU64 escape_low<>+0(SB), Z3
+	VPSHUFB   Z2, Z3, Z3
+	VPSRLW    $0x04, Z2, Z4
+	VPANDQ    all_0f<>+0(SB), Z4, Z4
+	VMOVDQU64 escape_high<>+0(SB), Z5
+	VPSHUFB   Z4, Z5, Z4
+	VPANDQ    Z3, Z4, Z3
+	MOVQ      24(AX), R8
+	MOVQ      $0xaaaaaaaaaaaaaaaa, DI
+	ANDNQ     SI, R8, R9
+	LEAQ      (R9)(R9*1), R10
+	ORQ       DI, R10
+	SUBQ      R9, R10
+	XORQ      DI, R10
+	ORQ       SI, R8
+	XORQ      R10, R8
+	ANDQ      SI, R10
+	SHRQ      $0x3f, R10
+	MOVQ      R10, 24(AX)
+	VPANDQ    all_0f<>+0(SB), Z3, Z4
+	VPADDB    all_7f<>+0(SB), Z4, Z4
+	VPMOVB2M  Z4, K1
+	KMOVQ     K1, SI
+	ANDNQ     R8, SI, SI
+	ORQ       SI, DX
+	VPCMPEQB  all_75<>+0(SB), Z2, K1
+	KMOVQ     K1, SI
+	ANDQ      R8, SI
+	IMUL3Q    $0x1e, SI, DI
+	ORQ       32(AX), DI
+	SHRQ      $0x3c, SI
+	IMUL3Q    $0x1e, SI, SI
+	SHRQ      $0x04, SI
+	MOVQ      SI, 32(AX)
+	VPADDB    all_70<>+0(SB), Z3, Z3
+	VPMOVB2M  Z3, K1
+	KMOVQ     K1, SI
+	ANDNQ     DI, SI, SI
+	ORQ       SI, DX
+	ANDNQ     BX, R8, BX
+	JMP       wide_quotes_known
+
 DATA all_60<>+0(SB)/8, $0x6060606060606060
 DATA all_60<>+8(SB)/8, $0x6060606060606060
 DATA all_60<>+16(SB)/8, $0x6060606060606060
 DATA all_60<>+24(SB)/8, $0x6060606060606060
-GLOBL all_60<>(SB), RODATA|NOPTR, $32
+DATA all_60<>+32(SB)/8, $0x6060606060606060
+DATA all_60<>+40(SB)/8, $0x6060606060606060
+DATA all_60<>+48(SB)/8, $0x6060606060606060
+DATA all_60<>+56(SB)/8, $0x6060606060606060
+GLOBL all_60<>(SB), RODATA|NOPTR, $64
 
 DATA all_3a<>+0(SB)/8, $0x3a3a3a3a3a3a3a3a
 DATA all_3a<>+8(SB)/8, $0x3a3a3a3a3a3a3a3a
 DATA all_3a<>+16(SB)/8, $0x3a3a3a3a3a3a3a3a
 DATA all_3a<>+24(SB)/8, $0x3a3a3a3a3a3a3a3a
-GLOBL all_3a<>(SB), RODATA|NOPTR, $32
+DATA all_3a<>+32(SB)/8, $0x3a3a3a3a3a3a3a3a
+DATA all_3a<>+40(SB)/8, $0x3a3a3a3a3a3a3a3a
+DATA all_3a<>+48(SB)/8, $0x3a3a3a3a3a3a3a3a
+DATA all_3a<>+56(SB)/8, $0x3a3a3a3a3a3a3a3a
+GLOBL all_3a<>(SB), RODATA|NOPTR, $64
 
 DATA all_75<>+0(SB)/8, $0x7575757575757575
 DATA all_75<>+8(SB)/8, $0x7575757575757575
 DATA all_75<>+16(SB)/8, $0x7575757575757575
 DATA all_75<>+24(SB)/8, $0x7575757575757575
-GLOBL all_75<>(SB), RODATA|NOPTR, $32
+DATA all_75<>+32(SB)/8, $0x7575757575757575
+DATA all_75<>+40(SB)/8, $0x7575757575757575
+DATA all_75<>+48(SB)/8, $0x7575757575757575
+DATA all_75<>+56(SB)/8, $0x7575757575757575
+GLOBL all_75<>(SB), RODATA|NOPTR, $64
 
 DATA all_46<>+0(SB)/8, $0x4646464646464646
 DATA all_46<>+8(SB)/8, $0x4646464646464646
 DATA all_46<>+16(SB)/8, $0x4646464646464646
 DATA all_46<>+24(SB)/8, $0x4646464646464646
-GLOBL all_46<>(SB), RODATA|NOPTR, $32
+DATA all_46<>+32(SB)/8, $0x4646464646464646
+DATA all_46<>+40(SB)/8, $0x4646464646464646
+DATA all_46<>+48(SB)/8, $0x4646464646464646
+DATA all_46<>+56(SB)/8, $0x4646464646464646
+GLOBL all_46<>(SB), RODATA|NOPTR, $64
 
 DATA signs<>+0(SB)/8, $0x00000000000000ff
 DATA signs<>+8(SB)/8, $0x002e2d0000000000
 DATA signs<>+16(SB)/8, $0x00000000000000ff
 DATA signs<>+24(SB)/8, $0x002e2d0000000000
-GLOBL signs<>(SB), RODATA|NOPTR, $32
+DATA signs<>+32(SB)/8, $0x00000000000000ff
+DATA signs<>+40(SB)/8, $0x002e2d0000000000
+DATA signs<>+48(SB)/8, $0x00000000000000ff
+DATA signs<>+56(SB)/8, $0x002e2d0000000000
+GLOBL signs<>(SB), RODATA|NOPTR, $64
 
 DATA all_2d<>+0(SB)/8, $0x2d2d2d2d2d2d2d2d
 DATA all_2d<>+8(SB)/8, $0x2d2d2d2d2d2d2d2d
 DATA all_2d<>+16(SB)/8, $0x2d2d2d2d2d2d2d2d
 DATA all_2d<>+24(SB)/8, $0x2d2d2d2d2d2d2d2d
-GLOBL all_2d<>(SB), RODATA|NOPTR, $32
+DATA all_2d<>+32(SB)/8, $0x2d2d2d2d2d2d2d2d
+DATA all_2d<>+40(SB)/8, $0x2d2d2d2d2d2d2d2d
+DATA all_2d<>+48(SB)/8, $0x2d2d2d2d2d2d2d2d
+DATA all_2d<>+56(SB)/8, $0x2d2d2d2d2d2d2d2d
+GLOBL all_2d<>(SB), RODATA|NOPTR, $64
 
 DATA all_30<>+0(SB)/8, $0x3030303030303030
 DATA all_30<>+8(SB)/8, $0x3030303030303030
 DATA all_30<>+16(SB)/8, $0x3030303030303030
 DATA all_30<>+24(SB)/8, $0x3030303030303030
-GLOBL all_30<>(SB), RODATA|NOPTR, $32
+DATA all_30<>+32(SB)/8, $0x3030303030303030
+DATA all_30<>+40(SB)/8, $0x3030303030303030
+DATA all_30<>+48(SB)/8, $0x3030303030303030
+DATA all_30<>+56(SB)/8, $0x3030303030303030
+GLOBL all_30<>(SB), RODATA|NOPTR, $64
 
 DATA literals<>+0(SB)/8, $0x00000565736c6166
 DATA literals<>+8(SB)/8, $0x0000046c6c6c756e
@@ -1921,31 +3390,51 @@ DATA escape_low<>+0(SB)/8, $0x10343838303d3010
 DATA escape_low<>+8(SB)/8, $0x0104000200001010
 DATA escape_low<>+16(SB)/8, $0x10343838303d3010
 DATA escape_low<>+24(SB)/8, $0x0104000200001010
-GLOBL escape_low<>(SB), RODATA|NOPTR, $32
+DATA escape_low<>+32(SB)/8, $0x10343838303d3010
+DATA escape_low<>+40(SB)/8, $0x0104000200001010
+DATA escape_low<>+48(SB)/8, $0x10343838303d3010
+DATA escape_low<>+56(SB)/8, $0x0104000200001010
+GLOBL escape_low<>(SB), RODATA|NOPTR, $64
 
 DATA all_0f<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA all_0f<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA all_0f<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA all_0f<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
-GLOBL all_0f<>(SB), RODATA|NOPTR, $32
+DATA all_0f<>+32(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA all_0f<>+40(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA all_0f<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA all_0f<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL all_0f<>(SB), RODATA|NOPTR, $64
 
 DATA escape_high<>+0(SB)/8, $0x0824022010010000
 DATA escape_high<>+8(SB)/8, $0x0000000000000000
 DATA escape_high<>+16(SB)/8, $0x0824022010010000
 DATA escape_high<>+24(SB)/8, $0x0000000000000000
-GLOBL escape_high<>(SB), RODATA|NOPTR, $32
+DATA escape_high<>+32(SB)/8, $0x0824022010010000
+DATA escape_high<>+40(SB)/8, $0x0000000000000000
+DATA escape_high<>+48(SB)/8, $0x0824022010010000
+DATA escape_high<>+56(SB)/8, $0x0000000000000000
+GLOBL escape_high<>(SB), RODATA|NOPTR, $64
 
 DATA all_7f<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
 DATA all_7f<>+8(SB)/8, $0x7f7f7f7f7f7f7f7f
 DATA all_7f<>+16(SB)/8, $0x7f7f7f7f7f7f7f7f
 DATA all_7f<>+24(SB)/8, $0x7f7f7f7f7f7f7f7f
-GLOBL all_7f<>(SB), RODATA|NOPTR, $32
+DATA all_7f<>+32(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA all_7f<>+40(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA all_7f<>+48(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA all_7f<>+56(SB)/8, $0x7f7f7f7f7f7f7f7f
+GLOBL all_7f<>(SB), RODATA|NOPTR, $64
 
 DATA all_70<>+0(SB)/8, $0x7070707070707070
 DATA all_70<>+8(SB)/8, $0x7070707070707070
 DATA all_70<>+16(SB)/8, $0x7070707070707070
 DATA all_70<>+24(SB)/8, $0x7070707070707070
-GLOBL all_70<>(SB), RODATA|NOPTR, $32
+DATA all_70<>+32(SB)/8, $0x7070707070707070
+DATA all_70<>+40(SB)/8, $0x7070707070707070
+DATA all_70<>+48(SB)/8, $0x7070707070707070
+DATA all_70<>+56(SB)/8, $0x7070707070707070
+GLOBL all_70<>(SB), RODATA|NOPTR, $64
 
 // func checkUTF8Kernel(s string) (valid bool, separators bool)
 // Requires: AVX, AVX2
@@ -2032,37 +3521,61 @@ DATA utf8_0<>+0(SB)/8, $0x0202020202020202
 DATA utf8_0<>+8(SB)/8, $0x6119010580808080
 DATA utf8_0<>+16(SB)/8, $0x0202020202020202
 DATA utf8_0<>+24(SB)/8, $0x6119010580808080
-GLOBL utf8_0<>(SB), RODATA|NOPTR, $32
+DATA utf8_0<>+32(SB)/8, $0x0202020202020202
+DATA utf8_0<>+40(SB)/8, $0x6119010580808080
+DATA utf8_0<>+48(SB)/8, $0x0202020202020202
+DATA utf8_0<>+56(SB)/8, $0x6119010580808080
+GLOBL utf8_0<>(SB), RODATA|NOPTR, $64
 
 DATA utf8_1<>+0(SB)/8, $0xe3e3e3c3838387af
 DATA utf8_1<>+8(SB)/8, $0xe3e3f3e3e3e3e3e3
 DATA utf8_1<>+16(SB)/8, $0xe3e3e3c3838387af
 DATA utf8_1<>+24(SB)/8, $0xe3e3f3e3e3e3e3e3
-GLOBL utf8_1<>(SB), RODATA|NOPTR, $32
+DATA utf8_1<>+32(SB)/8, $0xe3e3e3c3838387af
+DATA utf8_1<>+40(SB)/8, $0xe3e3f3e3e3e3e3e3
+DATA utf8_1<>+48(SB)/8, $0xe3e3e3c3838387af
+DATA utf8_1<>+56(SB)/8, $0xe3e3f3e3e3e3e3e3
+GLOBL utf8_1<>(SB), RODATA|NOPTR, $64
 
 DATA utf8_2<>+0(SB)/8, $0x0101010101010101
 DATA utf8_2<>+8(SB)/8, $0x01010101d6d6ceae
 DATA utf8_2<>+16(SB)/8, $0x0101010101010101
 DATA utf8_2<>+24(SB)/8, $0x01010101d6d6ceae
-GLOBL utf8_2<>(SB), RODATA|NOPTR, $32
+DATA utf8_2<>+32(SB)/8, $0x0101010101010101
+DATA utf8_2<>+40(SB)/8, $0x01010101d6d6ceae
+DATA utf8_2<>+48(SB)/8, $0x0101010101010101
+DATA utf8_2<>+56(SB)/8, $0x01010101d6d6ceae
+GLOBL utf8_2<>(SB), RODATA|NOPTR, $64
 
 DATA all_80<>+0(SB)/8, $0x8080808080808080
 DATA all_80<>+8(SB)/8, $0x8080808080808080
 DATA all_80<>+16(SB)/8, $0x8080808080808080
 DATA all_80<>+24(SB)/8, $0x8080808080808080
-GLOBL all_80<>(SB), RODATA|NOPTR, $32
+DATA all_80<>+32(SB)/8, $0x8080808080808080
+DATA all_80<>+40(SB)/8, $0x8080808080808080
+DATA all_80<>+48(SB)/8, $0x8080808080808080
+DATA all_80<>+56(SB)/8, $0x8080808080808080
+GLOBL all_80<>(SB), RODATA|NOPTR, $64
 
 DATA all_a9<>+0(SB)/8, $0xa9a9a9a9a9a9a9a9
 DATA all_a9<>+8(SB)/8, $0xa9a9a9a9a9a9a9a9
 DATA all_a9<>+16(SB)/8, $0xa9a9a9a9a9a9a9a9
 DATA all_a9<>+24(SB)/8, $0xa9a9a9a9a9a9a9a9
-GLOBL all_a9<>(SB), RODATA|NOPTR, $32
+DATA all_a9<>+32(SB)/8, $0xa9a9a9a9a9a9a9a9
+DATA all_a9<>+40(SB)/8, $0xa9a9a9a9a9a9a9a9
+DATA all_a9<>+48(SB)/8, $0xa9a9a9a9a9a9a9a9
+DATA all_a9<>+56(SB)/8, $0xa9a9a9a9a9a9a9a9
+GLOBL all_a9<>(SB), RODATA|NOPTR, $64
 
 DATA all_01<>+0(SB)/8, $0x0101010101010101
 DATA all_01<>+8(SB)/8, $0x0101010101010101
 DATA all_01<>+16(SB)/8, $0x0101010101010101
 DATA all_01<>+24(SB)/8, $0x0101010101010101
-GLOBL all_01<>(SB), RODATA|NOPTR, $32
+DATA all_01<>+32(SB)/8, $0x0101010101010101
+DATA all_01<>+40(SB)/8, $0x0101010101010101
+DATA all_01<>+48(SB)/8, $0x0101010101010101
+DATA all_01<>+56(SB)/8, $0x0101010101010101
+GLOBL all_01<>(SB), RODATA|NOPTR, $64
 
 // func escapeKernel(dst []byte, s string, html bool, stopAtRunes bool) (read int, written int)
 // Requires: AVX, AVX2, BMI, CMOV
@@ -2149,13 +3662,21 @@ DATA quote<>+0(SB)/8, $0x00000000002200ff
 DATA quote<>+8(SB)/8, $0x0000000000000000
 DATA quote<>+16(SB)/8, $0x00000000002200ff
 DATA quote<>+24(SB)/8, $0x0000000000000000
-GLOBL quote<>(SB), RODATA|NOPTR, $32
+DATA quote<>+32(SB)/8, $0x00000000002200ff
+DATA quote<>+40(SB)/8, $0x0000000000000000
+DATA quote<>+48(SB)/8, $0x00000000002200ff
+DATA quote<>+56(SB)/8, $0x0000000000000000
+GLOBL quote<>(SB), RODATA|NOPTR, $64
 
 DATA quote_html<>+0(SB)/8, $0x00260000002200ff
 DATA quote_html<>+8(SB)/8, $0x003e003c00000000
 DATA quote_html<>+16(SB)/8, $0x00260000002200ff
 DATA quote_html<>+24(SB)/8, $0x003e003c00000000
-GLOBL quote_html<>(SB), RODATA|NOPTR, $32
+DATA quote_html<>+32(SB)/8, $0x00260000002200ff
+DATA quote_html<>+40(SB)/8, $0x003e003c00000000
+DATA quote_html<>+48(SB)/8, $0x00260000002200ff
+DATA quote_html<>+56(SB)/8, $0x003e003c00000000
+GLOBL quote_html<>(SB), RODATA|NOPTR, $64
 
 DATA escapes<>+0(SB)/8, $0x060030303030755c
 DATA escapes<>+8(SB)/8, $0x060031303030755c

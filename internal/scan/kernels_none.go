@@ -4,7 +4,9 @@ package scan
 
 import "runtime"
 
-const kernelSet = ""
+const haveKernels = false
+
+func kernelSet() string { return "" }
 
 func whyNoKernels() string {
 	if runtime.GOARCH == "amd64" {

@@ -53,16 +53,21 @@ func colon(b []byte, i int) (at int, code Code) {
 // member is the offset of the match's key and at that of its value. Without a match member is
 // -1, and at is the offset of the closing brace.
 func FindMember(b []byte, i int, key string) (member, at int, code Code) {
+	prefix, mask, whole := spell(key)
 	for more := true; more; {
 		if uint(i) >= uint(len(b)) || b[i] != '"' {
 			at, code = failAt(b, i, InvalidChar)
 			return -1, at, code
 		}
-		if end := matchString(b, i+1, key); end > 0 {
+		end := i + len(key) + len(`""`)
+		if !whole || i+9 > len(b) || load(b, i+1)&mask != prefix {
+			end = matchString(b, i+1, key)
+		}
+		if end > 0 {
 			at, code = colon(b, end)
 			return i, at, code
 		}
-		if i, code = skipMembers(b, i, key); code != OK {
+		if i, code = skipMembers(b, i, prefix, mask); code != OK {
 			return -1, i, code
 		}
 		if i, more, code = Next(b, i, '}'); code != OK {
@@ -72,21 +77,31 @@ func FindMember(b []byte, i int, key string) (member, at int, code Code) {
 	return -1, i, OK
 }
 
-// skipMembers is SkipElements for one member, and for any after it that cannot have the key.
-func skipMembers(b []byte, i int, key string) (at int, code Code) {
+// spell returns, under mask, the first bytes of key that JSON can write without an escape.
+// whole says that they reach to the closing quote.
+func spell(key string) (prefix, mask uint64, whole bool) {
+	if len(key) >= 8 {
+		prefix = loadString(key, 0)
+	} else {
+		prefix = '"'
+		for n := len(key) - 1; n >= 0; n-- {
+			prefix = prefix<<8 | uint64(key[n])
+		}
+	}
+	size := firstByte(markStringStops(prefix))
+	if whole = size == len(key) && size < 8; whole {
+		size++
+	}
+	mask = 1<<(8*uint(size)) - 1
+	return prefix & mask, mask, whole
+}
+
+// skipMembers is SkipElements for one member, and for any after it whose key cannot start as
+// prefix does.
+func skipMembers(b []byte, i int, prefix, mask uint64) (at int, code Code) {
 	if !useKernels() {
 		return looseGo(b, i, 1)
 	}
-	var prefix uint64
-	size := min(len(key), 8)
-	if size == 8 {
-		prefix = loadString(key, 0)
-	} else {
-		for n := range size {
-			prefix |= uint64(key[n]) << (8 * n & 63)
-		}
-	}
-	mask := uint64(1)<<(8*min(size, firstByte(markQuotes(prefix)))) - 1
 	var c carried
 	for found := false; i < len(b); i, found = skipMembersKernel(&c, b, i, prefix, mask) {
 		if found {
@@ -127,8 +142,8 @@ func matchEscape(b []byte, i int, text string) (end, size int) {
 	if code != OK {
 		return 0, 0
 	}
-	if end < len(b) && b[end] == '\\' { // unescape looks ahead for the second half of a pair
-		if _, code = escape(b, end); code != OK {
+	if b[i+1] == 'u' && b[i+2]|0x20 == 'd' && end < len(b) && b[end] == '\\' {
+		if _, code = escape(b, end); code != OK { // unescape reads the second half of a pair
 			return 0, 0
 		}
 	}

@@ -20,7 +20,7 @@ var (
 	simdOn     = whySIMDOff == ""
 )
 
-func useKernels() bool { return kernelSet != "" && simdOn }
+func useKernels() bool { return haveKernels && simdOn }
 
 func whyOffAtStart() string {
 	if why := whyNoKernels(); why != "" {
@@ -35,7 +35,7 @@ func whyOffAtStart() string {
 // SIMD returns the name of the vector instruction set in use, or "" and the reason for none.
 func SIMD() (name, whyOff string) {
 	if useKernels() {
-		return kernelSet, ""
+		return kernelSet(), ""
 	}
 	return "", whySIMDOff
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 )
 
@@ -13,10 +12,10 @@ func find(hits func(block) GPVirtual) {
 	w := startWalk()
 	m := hits(w.b)
 	TESTQ(m, m)
-	JNE(LabelRef("hit"))
+	JNE(to("hit"))
 	w.advance()
 	w.finish(nil, false)
-	Label("hit")
+	label("hit")
 	w.finish(lowest(m), true)
 }
 
@@ -43,12 +42,12 @@ func findStringStop() {
 	w := startWalk()
 	stops, high := w.b.mask(isStop), w.b.mask(itself)
 	TESTQ(stops, stops)
-	JNE(LabelRef("hit"))
+	JNE(to("hit"))
 	ORQ(high, seen)
 	w.advance()
 	Store(seen, Return("nonASCII"))
 	w.finish(nil, false)
-	Label("hit")
+	label("hit")
 	ORQ(both(upTo(stops), high), seen)
 	Store(seen, Return("nonASCII"))
 	w.finish(lowest(stops), true)

@@ -14,13 +14,13 @@ func eachBlock(body func(p Register, b block, spaces, inside GPVirtual), done fu
 	Load(Param("src").Len(), end)
 	ADDQ(p, end)
 	f, isSpace := newQuoteFinder(c.escaped()), spaceTest()
-	Label("block")
+	label("block")
 	b := loadBlock(p)
 	inside := stringBytes(f.find(b), c.inString())
 	body(p, b, without(b.mask(isSpace), inside), inside)
 	ADDQ(U8(64), p)
 	CMPQ(p, end)
-	JCS(LabelRef("block"))
+	JCS(to("block"))
 	done()
 	leave()
 	f.detour()
@@ -34,12 +34,12 @@ func compact() {
 	eachBlock(func(p Register, b block, keep, _ GPVirtual) {
 		XORQ(I8(-1), keep)
 		CMPQ(keep, I8(-1))
-		JNE(LabelRef("squeeze"))
+		JNE(to("squeeze"))
 		VMOVDQU(b[0], Mem{Base: dst})
 		VMOVDQU(b[1], Mem{Base: dst, Disp: 32})
 		ADDQ(U8(64), dst)
-		JMP(LabelRef("copied"))
-		Label("squeeze")
+		JMP(to("copied"))
+		label("squeeze")
 		for offset := 0; offset < 64; offset += 8 {
 			kept, word := GP64(), clone(Mem{Base: p, Disp: offset})
 			PDEPQ(lowBits, keep, kept)
@@ -50,7 +50,7 @@ func compact() {
 			MOVQ(word, Mem{Base: dst})
 			ADDQ(n, dst)
 		}
-		Label("copied")
+		label("copied")
 	}, func() {
 		SUBQ(Load(Param("dst").Base(), GP64()), dst)
 		Store(dst, Return("written"))
@@ -63,7 +63,7 @@ func markLayout() {
 	isSeparator := separatorTest()
 	isBracket := anyOf(is('{'), is('}'))
 	eachBlock(func(_ Register, b block, spaces, inside GPVirtual) {
-		marks := without(b.mask(anyOf(isSeparator, func(v VecVirtual) VecVirtual {
+		marks := without(b.mask(anyOf(isSeparator, func(v Register) Register {
 			return isBracket(or(splat(0x20), v))
 		})), inside)
 		ORQ(without(spaces, address(Mem{Base: spaces, Index: spaces, Scale: 1})), marks)

@@ -1,4 +1,4 @@
-// Command asm writes the AVX2 kernels of package scan. Their contracts are in ../kernels_amd64.go.
+// Command asm writes the amd64 kernels of package scan. Their contracts are in ../kernels_amd64.go.
 package main
 
 import (
@@ -17,12 +17,13 @@ func main() {
 	findSpaceEnd()
 	findStringStop()
 	findHTML()
-	skipString()
-	skipContainer()
-	skipElements()
-	skipMembers()
-	split()
-	validate()
+	const walk, result = "func(c *[7]uint64, b []byte, i int", ") (at int, found bool)"
+	twoWidths("skipStringKernel", walk+result, skipString)
+	twoWidths("skipContainerKernel", walk+result, skipContainer)
+	twoWidths("skipElementsKernel", walk+result, skipElements)
+	twoWidths("skipMembersKernel", walk+", prefix, mask uint64"+result, skipMembers)
+	twoWidths("splitKernel", walk+", offsets []uint32"+result, split)
+	twoWidths("validateKernel", walk+result, validate)
 	checkUTF8()
 	escape()
 	compact()

@@ -26,7 +26,7 @@ var utf8Faults = [8][3]string{
 
 const anyNibble = "0123456789abcdef"
 
-func utf8Table(part int) VecVirtual {
+func utf8Table(part int) Register {
 	var t [16]byte
 	for bit, fault := range utf8Faults {
 		for _, nibble := range []byte(fault[part]) {
@@ -41,9 +41,9 @@ func utf8Table(part int) VecVirtual {
 func checkUTF8() {
 	kernel("checkUTF8Kernel", "func(s string) (valid, separators bool)")
 	masks := address(ramp().Offset(32))
-	tables := [3]VecVirtual{utf8Table(0), utf8Table(1), utf8Table(2)}
+	tables := [3]Register{utf8Table(0), utf8Table(1), utf8Table(2)}
 	v, previous, faults, separators := YMM(), YMM(), YMM(), YMM()
-	for _, r := range []VecVirtual{previous, faults, separators} {
+	for _, r := range []Register{previous, faults, separators} {
 		VPXOR(r, r, r)
 	}
 	p, left := GP64(), GP64()
@@ -57,20 +57,20 @@ func checkUTF8() {
 	VMOVDQU(Mem{Base: p}, v)
 	VPAND(Mem{Base: masks, Index: skew, Scale: 1, Disp: 32}, v, v)
 
-	Label("vector")
+	label("vector")
 	SUBQ(U8(32), left)
-	JGE(LabelRef("check"))
+	JGE(to("check"))
 	past := clone(left)
 	NEGQ(past)
 	VPANDN(v, inRegister(Mem{Base: masks, Index: past, Scale: 1}), v)
-	Label("check")
+	label("check")
 	high := GP32()
 	VPMOVMSKB(or(v, previous), high)
 	TESTL(high, high)
-	JEQ(LabelRef("checked"))
+	JEQ(to("checked"))
 	joined := YMM()
 	VPERM2I128(U8(0x21), v, previous, joined)
-	back := func(n int) VecVirtual {
+	back := func(n int) Register {
 		r := YMM()
 		VPALIGNR(U8(16-n), joined, v, r)
 		return r
@@ -82,17 +82,17 @@ func checkUTF8() {
 	VPXOR(and(splat(0x80), due), pairs, pairs)
 	VPOR(pairs, faults, faults)
 	VPOR(and(and(is(0xe2)(back2), is(0x80)(back1)), is(0xa9)(or(splat(1), v))), separators, separators)
-	Label("checked")
+	label("checked")
 	VMOVDQA(v, previous)
 	ADDQ(U8(32), p)
 	VPXOR(v, v, v)
 	TESTQ(left, left)
-	JEQ(LabelRef("vector"))
-	JMI(LabelRef("done"))
+	JEQ(to("vector"))
+	JMI(to("done"))
 	VMOVDQU(Mem{Base: p}, v)
-	JMP(LabelRef("vector"))
+	JMP(to("vector"))
 
-	Label("done")
+	label("done")
 	flag := GP8()
 	VPTEST(faults, faults)
 	SETEQ(flag)
@@ -139,21 +139,21 @@ func escape() {
 	Load(Param("stopAtRunes"), runes.As32())
 	NEGL(runes.As32())
 
-	Label("vector")
+	label("vector")
 	CMPQ(address(Mem{Base: dst, Disp: slack}), limit)
-	JHI(LabelRef("done"))
+	JHI(to("done"))
 	left, past := clone(end), GP64()
 	XORL(past.As32(), past.As32())
 	SUBQ(src, left)
-	JEQ(LabelRef("done"))
+	JEQ(to("done"))
 	CMPQ(left, U8(32))
-	JHI(LabelRef("load"))
+	JHI(to("load"))
 	BTSQ(left, past)
 	offset := clone(src)
 	ANDL(U32(pageSize-1), offset.As32())
 	CMPL(offset.As32(), U32(pageSize-32))
-	JHI(LabelRef("done"))
-	Label("load")
+	JHI(to("done"))
+	label("load")
 	v, stops, high := inRegister(Mem{Base: src}), GP64(), GP64()
 	VMOVDQU(v, Mem{Base: dst})
 	VPMOVMSKB(isStop(v), stops.As32())
@@ -161,28 +161,28 @@ func escape() {
 	ANDL(runes.As32(), high.As32())
 	ORQ(high, past)
 	ORQ(past, stops)
-	JNE(LabelRef("stop"))
+	JNE(to("stop"))
 	ADDQ(U8(32), src)
 	ADDQ(U8(32), dst)
-	JMP(LabelRef("vector"))
+	JMP(to("vector"))
 
-	Label("stop")
+	label("stop")
 	plain, entry := lowest(stops), GP64()
 	ADDQ(plain, src)
 	ADDQ(plain, dst)
 	CMPQ(src, end)
-	JEQ(LabelRef("done"))
+	JEQ(to("done"))
 	MOVBQSX(Mem{Base: src}, entry)
 	TESTQ(entry, entry)
-	JMI(LabelRef("done"))
+	JMI(to("done"))
 	MOVQ(Mem{Base: address(escapeTable()), Index: entry, Scale: 8}, entry)
 	MOVQ(entry, Mem{Base: dst})
 	SHRQ(U8(56), entry)
 	ADDQ(entry, dst)
 	INCQ(src)
-	JMP(LabelRef("vector"))
+	JMP(to("vector"))
 
-	Label("done")
+	label("done")
 	SUBQ(Load(Param("s").Base(), GP64()), src)
 	SUBQ(Load(Param("dst").Base(), GP64()), dst)
 	Store(src, Return("read"))

@@ -28,22 +28,21 @@ const (
 )
 
 func validate() {
-	kernel("validateKernel", walkSignature)
 	c, isSpace, isStop := loadCarried(), spaceTest(), stringStopTest()
 	last := AllocLocal(8) // the offset in the block of the value's last byte, or -1
 	MOVQ(I32(-1), last)
 
 	v := validator{c: c, walk: startWalk(), bad: GP64()}
-	quotes, slashes, some := v.b.mask(is('"')), v.b.each(is('\\')), GP64()
+	quotes, slashes := v.b.mask(is('"')), v.b.each(is('\\'))
+	some := slashes.some()
 	XORL(v.bad.As32(), v.bad.As32())
-	VPMOVMSKB(or(slashes[0], slashes[1]), some.As32())
 	ORQ(v.c.escaped(), some)
 	ORQ(v.c.hexDue(), some)
-	JNE(LabelRef("escapes"))
-	Label("quotes_known")
+	JNE(to("escapes"))
+	label("quotes_known")
 	printable := v.b.mask(isNotControl)
 	CMPQ(without(v.c.inString(), quotes), I8(-1))
-	JEQ(LabelRef("in_string"))
+	JEQ(to("in_string"))
 	quoted := stringBytes(quotes, v.c.inString())
 	v.forbid(without(quoted, printable))
 	strings := spill(both(quoted, quotes))
@@ -63,16 +62,16 @@ func validate() {
 	MOVBLZX(v.c.bit(carryScalar), rest.As32())
 	NOTQ(known)
 	ORQ(known, rest)
-	JNE(LabelRef("mixed"))
+	JNE(to("mixed"))
 	Comment("A block of strings and separators only.")
 	t.inObject = inObject
 	v.checkOrder(t)
 	TESTQ(v.bad, v.bad)
-	JNE(LabelRef("decline"))
+	JNE(to("decline"))
 	v.advance()
-	JMP(LabelRef("paused"))
+	JMP(to("paused"))
 
-	Label("mixed")
+	label("mixed")
 	folded := v.b.folded(splat(0x20))
 	opens, closes := folded.mask(is('{')), folded.mask(is('}'))
 	ANDQ(known, opens)
@@ -88,31 +87,31 @@ func validate() {
 	t.scalars = v.checkScalars(known)
 	v.checkOrder(t)
 	TESTQ(within, v.bad)
-	JNE(LabelRef("decline"))
+	JNE(to("decline"))
 	CMPQ(last, U8(0))
-	JGE(LabelRef("closed"))
-	Label("next")
+	JGE(to("closed"))
+	label("next")
 	v.advance()
-	Label("paused")
+	label("paused")
 	v.finish(nil, false)
 
-	Label("in_string")
+	label("in_string")
 	INCQ(printable)
 	ORQ(printable, v.bad)
-	JNE(LabelRef("decline"))
+	JNE(to("decline"))
 	union(v.c.escaped(), v.c.hexDue())
-	JNE(LabelRef("next"))
+	JNE(to("next"))
 	v.glide(isStop, nil)
 
-	Label("closed")
+	label("closed")
 	v.finish(last, true)
-	Label("decline")
+	label("decline")
 	MOVQ(v.end, v.p)
 	v.finish(nil, false)
 
-	Label("escapes")
+	label("escapes")
 	ANDNQ(quotes, v.checkEscapes(slashes.mask(itself)), quotes)
-	JMP(LabelRef("quotes_known"))
+	JMP(to("quotes_known"))
 }
 
 // add adds x to sum as parts of numbers that are as long as the input.
@@ -142,11 +141,11 @@ func (v validator) checkEscapes(slashes GPVirtual) GPVirtual {
 			high[c>>4] |= 1 << bit
 		}
 	}
-	classes := v.b.each(func(x VecVirtual) VecVirtual {
+	classes := v.b.each(func(x Register) Register {
 		return and(lookUp("escape_low", low, x), lookUp("escape_high", high, highNibbles(x)))
 	})
 	escaped := escapedBytes(slashes, v.c.escaped())
-	v.forbid(without(escaped, classes.mask(func(x VecVirtual) VecVirtual {
+	v.forbid(without(escaped, classes.mask(func(x Register) Register {
 		return apply(VPADDB, splat(0x7f), and(splat(0x0f), x))
 	})))
 
@@ -158,7 +157,7 @@ func (v validator) checkEscapes(slashes GPVirtual) GPVirtual {
 	IMUL3Q(U8(30), u, u)
 	SHRQ(U8(4), u)
 	MOVQ(u, v.c.hexDue())
-	v.forbid(without(due, classes.mask(func(x VecVirtual) VecVirtual { return apply(VPADDB, splat(0x70), x) })))
+	v.forbid(without(due, classes.mask(func(x Register) Register { return apply(VPADDB, splat(0x70), x) })))
 	return escaped
 }
 
@@ -166,9 +165,9 @@ func (v validator) checkEscapes(slashes GPVirtual) GPVirtual {
 // The stack has one bit for each level, 1 for an object, under a leading 1.
 func (v validator) matchBrackets(brackets, stack, inObject, within GPVirtual, last Mem) {
 	TESTQ(brackets, brackets)
-	JEQ(LabelRef("matched"))
+	JEQ(to("matched"))
 
-	Label("bracket")
+	label("bracket")
 	at, c, curly := lowest(brackets), GP64(), GP64()
 	MOVBLZX(Mem{Base: v.p, Index: at, Scale: 1}, c.As32())
 	RORXL(U8(5), c.As32(), curly.As32())
@@ -181,24 +180,24 @@ func (v validator) matchBrackets(brackets, stack, inObject, within GPVirtual, la
 	CMOVQCS(pushed, stack)
 	ANDL(c.As32(), curly.As32())
 	TESTB(U8(1), curly.As8())
-	JNE(LabelRef("decline"))
+	JNE(to("decline"))
 	XORL(stack.As32(), old.As32())
 	ANDL(U8(1), old.As32())
 	NEGQ(old)
 	SHLXQ(at, old, old)
 	XORQ(old, inObject)
 	CMPQ(stack, U8(1))
-	JLE(LabelRef("empty_or_full"))
+	JLE(to("empty_or_full"))
 	BLSRQ(brackets, brackets)
-	JNE(LabelRef("bracket"))
+	JNE(to("bracket"))
 	MOVQ(stack, v.c.nesting())
-	JMP(LabelRef("matched"))
+	JMP(to("matched"))
 
-	Label("empty_or_full")
-	JNE(LabelRef("decline"))
+	label("empty_or_full")
+	JNE(to("decline"))
 	MOVQ(at, last)
 	BLSMSKQ(brackets, within)
-	Label("matched")
+	label("matched")
 }
 
 // tokens holds the first byte of each token of a block, by kind. In a block of only strings and

@@ -16,6 +16,30 @@ func kernel(name, signature string) {
 	AllocLocal(128)
 }
 
+// wide is set while the AVX-512 form of a kernel is emitted.
+var wide bool
+
+// twoWidths emits a kernel in both forms, behind a test of the Go variable wideKernels.
+func twoWidths(name, signature string, body func()) {
+	kernel(name, signature)
+	CMPB(NewDataAddr(Symbol{Name: "·wideKernels"}, 0), U8(0))
+	JNE(LabelRef("wide"))
+	body()
+	Label("wide")
+	wide = true
+	body()
+	wide = false
+}
+
+func to(name string) LabelRef {
+	if wide {
+		name = "wide_" + name
+	}
+	return LabelRef(name)
+}
+
+func label(name string) { Label(string(to(name))) }
+
 func leave() {
 	VZEROUPPER()
 	RET()
@@ -103,24 +127,38 @@ func startWalk() walk {
 	CMOVQCS(end, stop)
 	w.stop, w.end = spill(stop), spill(end)
 
-	ANDL(U8(63), skew.As32())
-	keep := address(ramp().Offset(64))
-	SUBQ(skew, keep)
-	spaces := inRegister(splat(' '))
-	w.b = loadBlock(keep)
-	for half, v := range w.b {
-		VPBLENDVB(v, Mem{Base: w.p, Disp: 32 * half}, spaces, v)
-	}
-	JMP(LabelRef("loaded"))
-	Label("block")
+	w.b = loadFrom(w.p, skew)
+	JMP(to("loaded"))
+	label("block")
 	w.load()
-	Label("loaded")
+	label("loaded")
 	return w
+}
+
+// loadFrom loads the block at p, with spaces in place of the bytes before the address start.
+func loadFrom(p, start GPVirtual) block {
+	spaces := inRegister(splat(' '))
+	if wide {
+		keep, k := GP64(), K()
+		MOVQ(I32(-1), keep)
+		SHLXQ(start, keep, keep)
+		KMOVQ(keep, k)
+		VMOVDQU8(Mem{Base: p}, k, spaces)
+		return block{spaces}
+	}
+	ANDL(U8(63), start.As32())
+	keep := address(ramp().Offset(64))
+	SUBQ(start, keep)
+	b := loadBlock(keep)
+	for half, v := range b {
+		VPBLENDVB(v, Mem{Base: p, Disp: 32 * half}, spaces, v)
+	}
+	return b
 }
 
 func (w walk) load() {
 	for half, v := range w.b {
-		VMOVDQU(Mem{Base: w.p, Disp: 32 * half}, v)
+		move(Mem{Base: w.p, Disp: 32 * half}, v)
 	}
 }
 
@@ -128,25 +166,24 @@ func (w walk) load() {
 func (w walk) advance() {
 	ADDQ(U8(64), w.p)
 	CMPQ(w.p, w.stop)
-	JCS(LabelRef("block"))
+	JCS(to("block"))
 }
 
 // glide advances in a short loop over the blocks in which no byte passes stops, and calls passed,
 // if not nil, for each. It goes to the label "loaded", or to "paused" at the end of the piece.
 func (w walk) glide(stops test, passed func()) {
-	Label("glide")
+	label("glide")
 	ADDQ(U8(64), w.p)
 	CMPQ(w.p, w.stop)
-	JCC(LabelRef("paused"))
+	JCC(to("paused"))
 	w.load()
-	some := GP32()
-	VPMOVMSKB(or(stops(w.b[0]), stops(w.b[1])), some)
-	TESTL(some, some)
-	JNE(LabelRef("loaded"))
+	some := w.b.each(stops).some()
+	TESTQ(some, some)
+	JNE(to("loaded"))
 	if passed != nil {
 		passed()
 	}
-	JMP(LabelRef("glide"))
+	JMP(to("glide"))
 }
 
 // finish returns the offset of the current block plus extra, which may be nil.
@@ -233,15 +270,14 @@ func newQuoteFinder(escaped Op) *quoteFinder {
 }
 
 func (f *quoteFinder) find(b block) GPVirtual {
-	quotes, slashes, some := b.mask(f.quote), b.each(f.backslash), GP64()
-	VPMOVMSKB(or(slashes[0], slashes[1]), some.As32())
-	ORQ(f.escaped, some)
-	JNE(LabelRef("backslashes"))
-	Label("quotes_known")
+	quotes, slashes := b.mask(f.quote), b.each(f.backslash)
+	ORQ(f.escaped, slashes.some())
+	JNE(to("backslashes"))
+	label("quotes_known")
 	f.detour = func() {
-		Label("backslashes")
+		label("backslashes")
 		ANDNQ(quotes, escapedBytes(slashes.mask(itself), f.escaped), quotes)
-		JMP(LabelRef("quotes_known"))
+		JMP(to("quotes_known"))
 	}
 	return quotes
 }
@@ -253,7 +289,7 @@ func (f *quoteFinder) glideInString(w walk) {
 		last, escaped := GP32(), GP64()
 		MOVWLZX(Mem{Base: w.p, Disp: 62}, last)
 		CMPL(last, U32('\\'<<8|'\\'))
-		JEQ(LabelRef("loaded"))
+		JEQ(to("loaded"))
 		SHRL(U8(8), last)
 		XORL(escaped.As32(), escaped.As32())
 		CMPL(last, U8('\\'))
