@@ -96,6 +96,7 @@ var checked = sync.OnceValue(func() error {
 		Words(direct).Data != unsafe.Pointer(&boxed),
 		Words(indirect).Type != Words(0).Type,
 		Words(indirect).Type == Words("").Type,
+		Words(map[string]any(nil)).Data != nil,
 		*(*int)(Words(indirect).Data) != boxed:
 		return errors.New("machjson: this Go release has an unknown interface layout")
 	}

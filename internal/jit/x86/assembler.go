@@ -183,3 +183,6 @@ func (a *Assembler) CallTo(target Operand) { a.legacy(dword, 0xFF, 2, target, 0)
 
 // Ret returns from a call.
 func (a *Assembler) Ret() { a.Bytes(0xC3) }
+
+// Offsets returns [Assembler.Offset] for every label: that of l is at index l-1.
+func (a *Assembler) Offsets() []int32 { return a.positions }

@@ -17,6 +17,7 @@ const (
 	VPOR       = p66 | map0F | 0xEB
 	VPXOR      = p66 | map0F | 0xEF
 	VPCMPEQB   = p66 | map0F | 0x74
+	VPCMPEQD   = p66 | map0F | 0x76
 	VPCMPGTB   = p66 | map0F | 0x64
 	VPMINUB    = p66 | map0F | 0xDA
 	VPMAXUB    = p66 | map0F | 0xDE

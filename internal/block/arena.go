@@ -1,0 +1,165 @@
+package block
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/machjson/machjson/internal/layout"
+)
+
+// Use says what a pool is for.
+type Use uint8
+
+// The uses of a pool.
+const (
+	Elements Use = iota // slice elements and boxed values, which the caller keeps
+	Scratch             // map entries on their way into a map; cleared and used again
+	Objects             // pointers to allocations of their own, made a few at a time
+)
+
+// Store describes one pool of an [Arena].
+type Store struct {
+	Index int
+	Use   Use
+	Slice reflect.Type // a slice of the pool's elements; for Objects, the object's type
+	Size  uintptr      // of one element or object
+}
+
+// SpanSize is the step of [Pool.Open].
+const SpanSize = unsafe.Sizeof(Span{})
+
+// Pool holds the blocks of one element type. A list is built in place at the
+// start of a span, so each open list of that type needs a span of its own.
+type Pool struct {
+	// Levels always ends with an empty span, so whoever finds room in a span
+	// may move Open past it.
+	Levels []Span
+	Open   uintptr // offset in bytes of the first span that no open list has
+
+	store  *Store
+	typed  *Typed
+	active bool
+}
+
+// Free returns the first span that no open list has.
+func (p *Pool) Free() *Span { return &p.Levels[p.Open/SpanSize] }
+
+// Typed returns the operations on arrays of the pool's elements.
+func (p *Pool) Typed() *Typed {
+	if p.typed == nil {
+		p.typed = newTyped(p.store.Slice)
+	}
+	return p.typed
+}
+
+// Arena is all the blocks of one call.
+type Arena struct {
+	Bytes Bytes
+	Pools []Pool
+
+	active []int // pools that Release must visit
+}
+
+// noLevels serves every pool that has no block yet, and is never written.
+var noLevels [1]Span
+
+// Reserve makes sure that n pools exist.
+func (a *Arena) Reserve(n int) {
+	for len(a.Pools) < n {
+		a.Pools = append(a.Pools, Pool{Levels: noLevels[:]})
+	}
+}
+
+// Pool returns the pool for s. The pointer is good until the next call.
+func (a *Arena) Pool(s *Store) *Pool {
+	if s.Index >= len(a.Pools) {
+		a.Reserve(s.Index + 1)
+	}
+	p := &a.Pools[s.Index]
+	if p.store == nil {
+		p.store = s
+	}
+	return p
+}
+
+const (
+	firstElements = 4
+	maxObjects    = 16
+	maxScratch    = 64 << 10
+
+	// Sizes are remembered, and scratch space is kept, for this many levels.
+	keptLevels = 16
+
+	// growthOverInput bounds a block by the input that is left, whatever earlier calls took.
+	growthOverInput = 8
+)
+
+// Refill gives the free span of s a new block with room for at least need
+// elements, and returns the span. left is how much input remains.
+func (a *Arena) Refill(s *Store, need, left int) *Span {
+	p := a.Pool(s)
+	if level := int(p.Open / SpanSize); level == len(p.Levels)-1 {
+		p.Levels = append(p.Levels, Span{}) // noLevels has no spare capacity
+	}
+	if !p.active {
+		p.active, a.active = true, append(a.active, s.Index)
+	}
+	span := p.Free()
+	if s.Use == Objects {
+		span.makeObjects(s)
+		return span
+	}
+	want := firstElements * s.Size
+	if s.Use == Elements && (span.hint != 0 || span.base != nil) {
+		want = span.nextSize(Size)
+	}
+	want = min(want, uintptr(min(left, Size))*growthOverInput, Size)
+	base, n := p.Typed().New(max(need, int(want/s.Size)))
+	span.reset(base, uintptr(n)*s.Size)
+	return span
+}
+
+// CanGrow reports whether scratch space for n entries may be doubled.
+func (s *Store) CanGrow(n int) bool { return 2*uintptr(n)*s.Size <= maxScratch }
+
+// makeObjects fills the span with pointers to new objects, more each time.
+func (s *Span) makeObjects(store *Store) {
+	if s.base == nil {
+		s.base = unsafe.Pointer(new([maxObjects]unsafe.Pointer))
+	}
+	s.hint = min(2*s.hint+1, maxObjects, 2*Size/max(store.Size, 1)+1)
+	list := (*[maxObjects]unsafe.Pointer)(s.base) // as allocated above
+	for i := range s.hint {
+		list[i] = reflect.New(store.Slice).UnsafePointer()
+	}
+	s.Cur, s.End = uintptr(s.base), uintptr(s.base)+s.hint*layout.Word
+}
+
+// Release ends a call: the arena lets go of everything that the caller got.
+// No list may be open.
+func (a *Arena) Release() {
+	a.Bytes.release()
+	kept := a.active[:0]
+	for _, index := range a.active {
+		p := &a.Pools[index]
+		if len(p.Levels) > keptLevels+1 {
+			p.Levels = append(make([]Span, 0, keptLevels+1), p.Levels[:keptLevels]...)[:keptLevels+1]
+		}
+		p.active = false
+		switch p.store.Use {
+		case Elements:
+			for i := range len(p.Levels) - 1 {
+				p.Levels[i].release()
+			}
+		case Objects:
+			// Objects that are left serve the next call, which may take them unnoticed.
+			span := &p.Levels[0]
+			clear((*[maxObjects]unsafe.Pointer)(span.base)[:(span.Cur-uintptr(span.base))/layout.Word])
+			if p.active = span.Room() > 0; p.active {
+				kept = append(kept, index)
+			}
+		case Scratch:
+		}
+	}
+	a.active = kept
+}

@@ -1,0 +1,87 @@
+package block
+
+import "unsafe"
+
+const (
+	// Slack is how far a vector store may reach past the bytes that it keeps.
+	Slack = 32
+
+	// piece is how much is copied at a time, because copy cannot be preempted.
+	piece = 64 << 10
+
+	firstBytes = 256
+)
+
+// Bytes is the block for strings and for scalars. Its free part may hold
+// anything, so whoever takes a scalar from it must write or clear it.
+type Bytes struct{ Span }
+
+// Expected reports whether recent calls took any bytes.
+func (b *Bytes) Expected() bool { return b.hint != 0 }
+
+// Refill starts a block with room for need bytes and [Slack]. left is how much
+// input remains, which bounds what can still be asked for.
+func (b *Bytes) Refill(need uintptr, left int) {
+	want := b.nextSize(uintptr(left))
+	if b.hint == 0 {
+		want = max(want, uintptr(min(left, firstBytes)))
+	}
+	size := (max(need, min(want, Size-2*Slack)) + Slack + 15) &^ 15
+	b.reset(unsafe.Pointer(unsafe.SliceData(make([]byte, size))), size)
+}
+
+// Spare returns an empty slice with room for n bytes, which must not be zero.
+// Pass what was appended to it to [Bytes.Keep].
+func (b *Bytes) Spare(n, left int) []byte {
+	if uintptr(n) > b.Room() {
+		if n >= Large {
+			return make([]byte, 0, n)
+		}
+		b.Refill(uintptr(n), left)
+	}
+	return unsafe.Slice((*byte)(b.Peek()), b.Room())[:0] // the free part of the block
+}
+
+// Keep claims data if it lies in the block, and returns it without spare capacity.
+func (b *Bytes) Keep(data []byte) []byte {
+	if uintptr(unsafe.Pointer(unsafe.SliceData(data))) == b.Cur && b.Room() > 0 {
+		b.Cur += uintptr(len(data))
+	}
+	return data[:len(data):len(data)]
+}
+
+// Clone returns a copy of data, which must not be empty.
+func (b *Bytes) Clone(data []byte, left int) []byte {
+	if n := uintptr(len(data)); n <= b.Room() {
+		clone := unsafe.Slice((*byte)(b.Take(n)), n) // just claimed
+		copy(clone, data)
+		return clone
+	}
+	clone := b.Spare(len(data), left)[:len(data)]
+	CopyBytes(clone, data)
+	return b.Keep(clone)
+}
+
+// CopyBytes is copy, in pieces between which the goroutine can yield. Both
+// slices have the same length.
+func CopyBytes(dst, src []byte) {
+	for done := 0; done < len(src); done += piece {
+		copyPiece(dst[done:], src[done:min(done+piece, len(src))])
+	}
+}
+
+// copyPiece is a call of its own for the sake of its stack check.
+//
+//go:noinline
+func copyPiece(dst, src []byte) { copy(dst, src) }
+
+// Scalar returns eight zero bytes, aligned for any scalar.
+func (b *Bytes) Scalar(left int) unsafe.Pointer {
+	if b.Align(); b.Room() < 8 {
+		b.Refill(16, left)
+		b.Align()
+	}
+	p := b.Take(8)
+	*(*uint64)(p) = 0 // just claimed
+	return p
+}

@@ -1,0 +1,71 @@
+// Package block allocates many small values at once. No block serves two
+// calls, and a block is small enough that one kept value wastes little.
+//
+// Machine code takes from a block by moving an integer, so a block's free
+// part is a pair of addresses beside a real pointer that keeps it alive.
+package block
+
+import "unsafe"
+
+const (
+	// Size is the largest block. It leaves room in the allocator's 8 KB
+	// class for the header that a block with pointers gets.
+	Size = 8<<10 - 8
+
+	// Large is the size from which a value gets an allocation of its own.
+	Large = Size / 2
+)
+
+// Span is the free part of a block. The zero Span is empty.
+type Span struct {
+	Cur, End uintptr
+
+	base unsafe.Pointer
+	used uintptr // bytes taken from earlier blocks in this call
+	last uintptr // bytes taken in the last call
+	hint uintptr // bytes that the last two calls both took
+}
+
+// Room returns how many bytes are free.
+func (s *Span) Room() uintptr { return s.End - s.Cur }
+
+// Peek returns the address of the first free byte. Room must not be zero, or
+// the result would point past the block.
+func (s *Span) Peek() unsafe.Pointer { return unsafe.Add(s.base, s.Cur-uintptr(s.base)) }
+
+// Take claims n bytes, which must be at least one and at most Room.
+func (s *Span) Take(n uintptr) unsafe.Pointer {
+	p := s.Peek()
+	s.Cur += n
+	return p
+}
+
+// Align moves to the next multiple of eight, which suits every scalar.
+func (s *Span) Align() { s.Cur = min((s.Cur+7)&^7, s.End) }
+
+func (s *Span) taken() uintptr { return s.used + s.Cur - uintptr(s.base) }
+
+// nextSize returns how large the next block should be: what recent calls say
+// is still to come, or else as much again as was taken, and never over limit.
+func (s *Span) nextSize(limit uintptr) uintptr {
+	want := s.taken()
+	if s.hint > want {
+		want = s.hint - want
+	}
+	return min(want, limit)
+}
+
+// reset points s at a new block, which must be on the heap.
+func (s *Span) reset(base unsafe.Pointer, size uintptr) {
+	s.used = s.taken()
+	s.base, s.Cur, s.End = base, uintptr(base), uintptr(base)+size
+}
+
+// Abandon gives up what is free, because it may have been written to.
+func (s *Span) Abandon() { s.End = s.Cur }
+
+// release lets go of the block at the end of a call.
+func (s *Span) release() {
+	taken := s.taken()
+	*s = Span{last: taken, hint: min(taken, s.last)}
+}

@@ -1,0 +1,168 @@
+// Package decode is the portable decoder, which defines behaviour, and the loop
+// that drives machine code. Faces choose [Options] and translate a [Problem].
+package decode
+
+import (
+	"reflect"
+	"sync"
+	"unsafe"
+
+	"github.com/machjson/machjson/internal/fields"
+	"github.com/machjson/machjson/internal/layout"
+	"github.com/machjson/machjson/internal/plan"
+	"github.com/machjson/machjson/internal/plan/decplan"
+	"github.com/machjson/machjson/internal/scan"
+)
+
+// Options are bits that change how input is decoded.
+type Options uint32
+
+// The options.
+const (
+	Borrow          Options = 1 << iota // strings may point into the input, which never changes
+	FixUTF8                             // invalid UTF-8 becomes U+FFFD
+	UseNumber                           // numbers in an interface are json.Number
+	UseInt64                            // integers in an interface are int64
+	RejectSurrogate                     // a lone surrogate is an error
+	RejectUnknown                       // an unknown key is an error, and decoding goes on
+	StopAtUnknown                       // with RejectUnknown: decoding stops there
+	CaseSensitive                       // keys must match exactly
+	LooseSkip                           // skipped values are only bracket-matched
+)
+
+// A decoder is everything that is kept for one target type.
+type decoder struct {
+	plan      *decplan.Plan
+	footprint decplan.Footprint
+	states    sync.Pool
+	programs  programs
+}
+
+var decoders plan.Cache[decoder]
+
+// decoderFor returns the decoder for a pointer type.
+func decoderFor(target reflect.Type) *decoder {
+	if d := decoders.Get(target, 0); d != nil {
+		return d
+	}
+	d := &decoder{plan: decplan.New(target)}
+	d.footprint = d.plan.Footprint()
+	return decoders.Add(target, 0, d)
+}
+
+// Document decodes src, which must be exactly one value, into v.
+func Document(src []byte, v any, opts Options) *Problem {
+	_, problem := decode(src, v, opts, extent{whole: true})
+	return problem
+}
+
+// Prefix decodes the first value of src into v, and returns where it ends.
+func Prefix(src []byte, v any, opts Options) (end int, problem *Problem) {
+	return decode(src, v, opts, extent{})
+}
+
+// An extent says what is known about the input around the value.
+type extent struct {
+	whole     bool  // only space may follow the value
+	validated bool  // the value is known to be valid
+	outside   int32 // containers that are open around it
+}
+
+// A call is the part of the state that an interface's pointer takes along to
+// the decoder of another type.
+type call struct {
+	src []byte
+	extent
+	opts    Options
+	depth   int      // open containers, not counting those of machine code
+	problem *Problem // the first, or the one that stopped decoding
+	end     int      // of the value, once validated here
+
+	// Pointers in interfaces can form a cycle, which consumes no input.
+	hopsAt, hops int
+}
+
+func decode(src []byte, v any, opts Options, e extent) (int, *Problem) {
+	d := decoders.Get(reflect.TypeOf(v), 0)
+	target := layout.Words(v).Data // only pointer types have a decoder, and they are stored directly
+	if d == nil || target == nil {
+		if t := reflect.TypeOf(v); t == nil || t.Kind() != reflect.Pointer || target == nil {
+			return invalidTarget(src, t, e)
+		}
+		if err := layout.Check(); err != nil {
+			return 0, &Problem{Cause: Method, Err: err}
+		}
+		d = decoderFor(reflect.TypeOf(v))
+	}
+	s := d.acquire()
+	s.src, s.opts, s.extent = src, opts, e
+	undoable := !e.validated && d.isZero(target)
+	end := stop
+	if undoable || s.validate() {
+		end = s.run(target, scan.SkipSpace(src, 0))
+	}
+	if end == stop || e.whole && end != len(src) && scan.SkipSpace(src, end) != len(src) {
+		end = s.conclude(target, undoable)
+	}
+	problem := s.problem
+	d.release(s)
+	return end, problem
+}
+
+// conclude settles why decoding did not reach the end. Bad syntax anywhere in
+// the value outranks other problems, and leaves the target as it was.
+func (s *state) conclude(target unsafe.Pointer, undoable bool) (end int) {
+	s.dirty = true
+	if s.validate() && s.problem == nil { // the input changed while we read it
+		s.problem = &Problem{Cause: Syntax, Code: scan.InvalidChar}
+	}
+	if s.problem.Cause == Syntax && undoable {
+		s.decoder.undo(target)
+	}
+	return s.end
+}
+
+func invalidTarget(src []byte, t reflect.Type, e extent) (int, *Problem) {
+	s := state{call: call{src: src, extent: e}}
+	if s.validate() || fields.V2 && e.whole { // the releases differ in which they check first
+		return s.end, &Problem{Cause: InvalidTarget, Type: t}
+	}
+	return s.end, s.problem
+}
+
+// isZero reports whether all that decoding can write is zero. It reads fields
+// that the input may not name, which the race detector must not hold against
+// a caller who uses those meanwhile.
+//
+//go:norace
+func (d *decoder) isZero(target unsafe.Pointer) bool {
+	for _, run := range d.footprint.Runs {
+		if !allZero(unsafe.Add(target, run.Offset), run.Size) { // a field of the target
+			return false
+		}
+	}
+	return !d.footprint.Unknown
+}
+
+//go:norace
+func allZero(p unsafe.Pointer, size uintptr) bool {
+	var seen, i uintptr
+	if uintptr(p)%layout.Word == 0 {
+		for ; i+layout.Word <= size; i += layout.Word {
+			seen |= *(*uintptr)(unsafe.Add(p, i)) // aligned, and within size
+		}
+	}
+	for ; i < size; i++ {
+		seen |= uintptr(*(*byte)(unsafe.Add(p, i))) // within size
+	}
+	return seen == 0
+}
+
+// undo makes a target zero again.
+func (d *decoder) undo(target unsafe.Pointer) {
+	for _, part := range d.footprint.Parts {
+		if p := unsafe.Add(target, part.Offset); !allZero(p, part.Type.Size()) { // a field of the target
+			reflect.NewAt(part.Type, p).Elem().SetZero()
+		}
+	}
+}

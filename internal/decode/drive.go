@@ -1,0 +1,158 @@
+package decode
+
+import (
+	"unsafe"
+
+	"github.com/machjson/machjson/internal/jit"
+	"github.com/machjson/machjson/internal/jit/decjit"
+)
+
+// tailSize is how much input is read from a copy, which ends with a byte that
+// stops machine code. Earlier input is read in place, at least a margin from its end.
+const tailSize = 768
+
+// driver is what Go needs to run machine code.
+type driver struct {
+	driving bool
+	program *decjit.Program
+	target  unsafe.Pointer // keeps the root alive
+	frames  []decjit.Frame
+	pins    []unsafe.Pointer
+
+	base   uintptr // the cursor's address for offset 0 of the input
+	inTail bool
+	tail   [decjit.Lookbehind + tailSize + decjit.Margin]byte
+}
+
+// toPointer makes a real pointer of an address that machine code holds. The
+// address must lie inside an allocation that is still reachable.
+func toPointer(address uintptr) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&address)) }
+
+// addressOf is for memory on the heap, which never moves.
+func addressOf[T any](p *T) uintptr { return uintptr(unsafe.Pointer(p)) }
+
+// drive decodes the value at i by machine code, doing in Go what that declines.
+func (s *state) drive(program *decjit.Program, target unsafe.Pointer, i int) (end int) {
+	s.start(program, target, i)
+	defer s.halt() // also when a user's method panics
+	for {
+		site := &program.Sites[jit.Enter(program.Gate, unsafe.Pointer(&s.Machine))]
+		if s.Logged != 0 {
+			s.replay()
+		}
+		i = int(s.Cursor - s.base)
+		switch {
+		case site.Exit == decjit.Finished:
+			return i
+		case s.Cursor >= s.Limit && site.Retry != 0:
+			s.seek(i)
+			s.Resume = program.Address(site.Retry)
+			continue
+		}
+		next, resume := s.serve(site, i)
+		if next == stop {
+			return stop
+		}
+		if s.Cursor += uintptr(next - i); s.Cursor >= s.Limit {
+			s.seek(next)
+		}
+		s.Resume = program.Address(resume)
+	}
+}
+
+func (s *state) start(program *decjit.Program, target unsafe.Pointer, i int) {
+	s.driving, s.program, s.target, s.inTail = true, program, target, false
+	if s.frames == nil {
+		s.setFrames(make([]decjit.Frame, 2*decjit.Headroom))
+	}
+	s.Reserve(program.Pools)
+	s.Top, s.Dst, s.Resume = addressOf(&s.frames[0]), uintptr(target), program.Address(program.Start)
+	s.Flags = 0
+	if s.opts&FixUTF8 != 0 {
+		s.Flags |= decjit.CheckUTF8
+	}
+	if s.opts&(UseNumber|UseInt64) != 0 {
+		s.Flags |= decjit.OtherNumbers
+	}
+	if s.opts&RejectUnknown != 0 {
+		s.Flags |= decjit.ReportUnknown
+	}
+	if s.Bytes.Expected() { // spares the code a return for its first string
+		s.Bytes.Refill(0, len(s.src)-i)
+	}
+	s.seek(i)
+}
+
+// seek puts the cursor at offset i, with a limit that is a quantum away at most.
+func (s *state) seek(i int) {
+	input := addressOf(unsafe.SliceData(s.src))
+	switch left := len(s.src) - i; {
+	case s.inTail:
+		s.Limit = ^uintptr(0)
+	case left <= tailSize:
+		copied := s.tail[decjit.Lookbehind:]
+		copied[copy(copied, s.src[i:])] = 0
+		s.base, s.inTail = addressOf(&copied[0])-uintptr(i), true
+		s.Floor, s.Limit = 0, ^uintptr(0)
+	default:
+		s.base = input
+		s.Floor, s.Limit = input+decjit.Lookbehind, input+uintptr(i+min(left-decjit.Margin, jit.Quantum))
+	}
+	s.Cursor, s.Shift = s.base+uintptr(i), input-s.base
+}
+
+// replay makes the pointer stores that need a write barrier. Nothing has run
+// since machine code did, so slots and values are as reachable as they were.
+func (s *state) replay() {
+	for _, store := range s.Log[:s.Logged/unsafe.Sizeof(s.Log[0])] {
+		*(*unsafe.Pointer)(toPointer(store.Slot)) = toPointer(store.Value)
+	}
+	s.Logged = 0
+}
+
+func (s *state) setFrames(frames []decjit.Frame) {
+	depth := copy(frames, s.open())
+	s.frames = frames
+	s.Top, s.Ceiling = addressOf(&frames[0])+uintptr(depth)*decjit.FrameSize, addressOf(&frames[len(frames)-decjit.Headroom])
+}
+
+// open returns the frames in use, outermost first.
+func (s *state) open() []decjit.Frame {
+	if s.frames == nil {
+		return nil
+	}
+	return s.frames[:(s.Top-addressOf(&s.frames[0]))/decjit.FrameSize]
+}
+
+// pin holds real pointers to all that machine code is inside of, before a
+// user's method gets the chance to unlink any of it. The old pins stay in place
+// until they are overwritten, so there is no moment without one.
+func (s *state) pin() {
+	if !s.driving {
+		return
+	}
+	open := s.open()
+	if len(s.pins) <= len(open) {
+		s.pins = append(s.pins, make([]unsafe.Pointer, len(open)+1-len(s.pins))...)
+	}
+	for i := range open {
+		s.pins[i] = toPointer(open[i].Dst)
+	}
+	s.pins[len(open)] = toPointer(s.Dst)
+}
+
+// halt ends a run. If it stopped midway in a value that Go was decoding, the
+// open slices and maps are published, innermost first.
+func (s *state) halt() {
+	if open := s.open(); len(open) > 0 && (s.validated || s.problem != nil) {
+		current := s.Dst
+		for i := len(open) - 1; i >= 0; i-- {
+			if open[i].Site != 0 {
+				s.publishOpen(&open[i], current)
+			}
+			current = open[i].Dst
+		}
+	}
+	clear(s.pins)
+	s.driving, s.target = false, nil
+}

@@ -1,0 +1,130 @@
+package decode
+
+import (
+	"encoding/json"
+	"reflect"
+	"unsafe"
+
+	"github.com/machjson/machjson/internal/fields"
+	"github.com/machjson/machjson/internal/layout"
+	"github.com/machjson/machjson/internal/number"
+	"github.com/machjson/machjson/internal/plan/decplan"
+)
+
+// maxHops bounds a chain of interfaces that hold pointers to each other.
+const maxHops = 100
+
+// follows reports whether the value at i goes into the pointer that the
+// interface at p holds, instead of replacing it.
+func (s *state) follows(held any, p unsafe.Pointer, i int) bool {
+	v := reflect.ValueOf(held)
+	if v.Kind() != reflect.Pointer || v.IsNil() || v.UnsafePointer() == p && v.Elem().Kind() == reflect.Interface {
+		return false
+	}
+	if s.hopsAt != i {
+		s.hopsAt, s.hops = i, 0
+	}
+	s.hops++
+	return s.hops <= maxHops && (at(s.src, i) != 'n' || v.Elem().Kind() == reflect.Pointer)
+}
+
+// through decodes into a pointer that an interface holds, with that type's decoder.
+func (s *state) through(pointer any, i int) int {
+	if !s.validate() {
+		return stop
+	}
+	d := decoderFor(reflect.TypeOf(pointer))
+	inner := d.acquire()
+	inner.call = s.call
+	end := inner.run(layout.Words(pointer).Data, i)
+	s.call, inner.dirty = inner.call, end == stop
+	d.release(inner)
+	return end
+}
+
+func (s *state) methodInterface(n *decplan.Node, p unsafe.Pointer, i int) int {
+	v := reflect.NewAt(n.Type, p).Elem()
+	if held := v.Interface(); s.follows(held, p, i) {
+		return s.through(held, i)
+	}
+	if isNull := hasWord(s.src, i, nullWord); isNull || fields.V2 {
+		if v.SetZero(); isNull {
+			return i + len("null")
+		}
+	}
+	if !fields.V2 && startsNumber(at(s.src, i)) && s.opts&UseNumber == 0 { // converted before it is refused
+		if _, end, status := number.ParseFloat64(s.src, i); status == number.Range {
+			return s.hugeDynamicNumber(i, end)
+		}
+	}
+	return s.mismatch(n.Type, i)
+}
+
+// boxed returns an interface of sample's type whose value lives at p. That
+// type must not be stored directly, and the caller may not see it change.
+func boxed(sample any, p unsafe.Pointer) any {
+	return layout.Interface{Type: layout.Words(sample).Type, Data: p}.Any()
+}
+
+func (s *state) emptyInterface(p *any, i int) int {
+	if *p != nil && s.follows(*p, unsafe.Pointer(p), i) {
+		return s.through(*p, i)
+	}
+	switch c, dynamic := at(s.src, i), s.decoder.plan.Dynamic(); {
+	case c == '"':
+		box := s.box(dynamic.Strings, i)
+		*p = boxed("", box)
+		return s.string((*string)(box), i)
+	case c == '{':
+		*p = map[string]any(nil) // the data word is the map, as layout.Check confirms
+		return s.mapping(dynamic.Object, unsafe.Pointer(&(*layout.Interface)(unsafe.Pointer(p)).Data), i)
+	case c == '[':
+		box := s.box(dynamic.Lists, i)
+		*p = boxed([]any(nil), box)
+		return s.slice(dynamic.List, (*layout.Slice)(box), i)
+	case startsNumber(c):
+		return s.dynamicNumber(p, dynamic, i)
+	case hasWord(s.src, i, nullWord):
+		*p = nil
+		return i + len("null")
+	case hasWord(s.src, i, trueWord):
+		*p = true
+		return i + len("true")
+	case c == 'f' && hasWord(s.src, i+1, falseWord):
+		*p = false
+		return i + len("false")
+	}
+	return stop
+}
+
+func (s *state) dynamicNumber(p *any, dynamic *decplan.Dynamic, i int) int {
+	if s.opts&UseNumber != 0 {
+		box := s.box(dynamic.Strings, i)
+		*p = boxed(json.Number(""), box)
+		return s.numberText(nil, (*string)(box), i)
+	}
+	box := s.Bytes.Scalar(len(s.src) - i)
+	if s.opts&UseInt64 != 0 {
+		if v, end, status := number.ParseInt(s.src, i); status == number.OK {
+			*(*int64)(box), *p = v, boxed(int64(0), box)
+			return end
+		}
+	}
+	v, end, status := number.ParseFloat64(s.src, i)
+	switch status {
+	case number.OK:
+		*(*float64)(box), *p = v, boxed(0.0, box)
+		return end
+	case number.Range:
+		if fields.V2 {
+			*p = 0.0
+		}
+		return s.hugeDynamicNumber(i, end)
+	default:
+		return stop
+	}
+}
+
+func (s *state) hugeDynamicNumber(start, end int) int {
+	return s.note(Problem{Cause: Range, Type: reflect.TypeFor[float64](), dynamic: true, Start: start, End: end})
+}

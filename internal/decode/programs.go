@@ -1,0 +1,144 @@
+package decode
+
+import (
+	"bytes"
+	"math"
+	"reflect"
+	"sync"
+	"sync/atomic"
+
+	"github.com/machjson/machjson/internal/jit"
+	"github.com/machjson/machjson/internal/jit/decjit"
+	"github.com/machjson/machjson/internal/layout"
+)
+
+// Work is counted in bytes that the portable engine has decoded.
+const (
+	// workToCompile takes the portable engine about as long as compiling a large type.
+	workToCompile = 128 << 10
+	workPerCall   = 64
+
+	// fieldsAhead bounds what is compiled before any input has reached it.
+	fieldsAhead = 400
+)
+
+// programs is the machine code of one decoder, and decides when to make it.
+type programs struct {
+	code [decjit.Variants]atomic.Pointer[decjit.Program]
+
+	// The counts are written only until they have led to code, or to giving up.
+	work, missed atomic.Int64
+	refused      atomic.Bool
+
+	compiling  sync.Mutex
+	generation atomic.Int32
+}
+
+// program returns the code for this input, or nil if Go is to decode it. The
+// value may be shorter than src, unless whole is set.
+func (d *decoder) program(src []byte, opts Options, whole bool) *decjit.Program {
+	mode := jit.Current()
+	if !jit.Supported || mode == jit.Off {
+		return nil
+	}
+	variant := variantFor(opts)
+	if looksPretty(src) {
+		variant |= decjit.Pretty
+	}
+	p := &d.programs
+	if code := p.code[variant].Load(); code != nil || p.refused.Load() {
+		return code
+	}
+	switch {
+	case mode == jit.Eager:
+		p.compiling.Lock()
+		d.plan.Expand(math.MaxInt)
+	case p.work.Load() >= workToCompile && p.compiling.TryLock(): // other callers go on without it
+	case whole && len(src) >= 4*workToCompile && p.compiling.TryLock():
+		d.plan.Expand(fieldsAhead)
+	default:
+		return nil
+	}
+	defer p.compiling.Unlock()
+	return d.compile(variant)
+}
+
+func (d *decoder) compile(variant decjit.Variant) *decjit.Program {
+	p := &d.programs
+	if code := p.code[variant].Load(); code != nil {
+		return code
+	}
+	if decjit.Worthwhile(d.plan) {
+		if code, err := decjit.Compile(d.plan, variant); err == nil {
+			p.code[variant].Store(code)
+			return code
+		}
+	}
+	p.refused.Store(true) // jit.Status has the reason for an error
+	return nil
+}
+
+func variantFor(opts Options) (variant decjit.Variant) {
+	if opts&Borrow != 0 {
+		variant |= decjit.Borrow
+	}
+	if opts&CaseSensitive != 0 {
+		variant |= decjit.ExactKeys
+	}
+	return variant
+}
+
+// looksPretty guesses whether there is space between tokens. Either variant
+// decodes any input, so a wrong guess only costs time.
+func looksPretty(src []byte) bool {
+	const sample = 64
+	if len(src) < 2*sample {
+		return len(src) > 1 && src[1] <= ' '
+	}
+	colon := bytes.IndexByte(src[:sample], ':')
+	return src[1] <= ' ' || colon > 0 && src[colon+1] == ' ' && src[colon-1] == '"'
+}
+
+// account counts a call that the portable engine has served.
+func (d *decoder) account(size int) {
+	if p := &d.programs; jit.Supported && jit.Current() == jit.Lazy && p.work.Load() < workToCompile && !p.refused.Load() {
+		p.work.Add(int64(max(size, 0) + workPerCall))
+	}
+}
+
+// accountMissed counts work on a struct that the code does not cover. Enough of
+// it has the code made again; each time that takes four times as much, so the
+// pages that are left behind stay few.
+func (d *decoder) accountMissed(size int) {
+	p := &d.programs
+	generation := p.generation.Load()
+	if p.refused.Load() || p.missed.Add(int64(size+workPerCall)) < workToCompile<<(2*generation) {
+		return
+	}
+	if p.generation.CompareAndSwap(generation, generation+1) {
+		p.missed.Store(0)
+		for i := range p.code {
+			p.code[i].Store(nil)
+		}
+	}
+}
+
+// Pretouch plans all that a target of the pointer type reaches, and compiles
+// it for compact input under each of the given options.
+func Pretouch(target reflect.Type, options ...Options) error {
+	if err := layout.Check(); err != nil {
+		return err
+	}
+	d := decoderFor(target)
+	d.plan.Expand(math.MaxInt)
+	if !jit.Supported || jit.Current() == jit.Off {
+		return nil
+	}
+	d.programs.compiling.Lock()
+	defer d.programs.compiling.Unlock()
+	for _, opts := range options {
+		d.compile(variantFor(opts))
+	}
+	d.programs.work.Store(workToCompile) // other variants are compiled on first use
+	return nil
+}

@@ -1,0 +1,142 @@
+package decode
+
+import (
+	"encoding/base64"
+	"unsafe"
+
+	"github.com/machjson/machjson/internal/fields"
+	"github.com/machjson/machjson/internal/plan/decplan"
+	"github.com/machjson/machjson/internal/scan"
+)
+
+// frozen returns b as a string. Nothing may write to b afterwards.
+func frozen(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// own returns a piece of the input as a string that outlives the call.
+func (s *state) own(text []byte, i int) string {
+	switch {
+	case len(text) == 0:
+		return ""
+	case s.opts&Borrow != 0:
+		return frozen(text)
+	}
+	return frozen(s.Bytes.Clone(text, len(s.src)-i))
+}
+
+// literal scans the string at i. verbatim says that its text is its body.
+func (s *state) literal(i int) (body []byte, verbatim bool, end int) {
+	end, flags, code := scan.String(s.src, i)
+	if code != scan.OK {
+		return nil, false, stop
+	}
+	body = s.src[i+1 : end-1 : end-1]
+	return body, flags == 0 || flags&scan.Escaped == 0 && (s.opts&FixUTF8 == 0 || scan.ValidUTF8(body)), end
+}
+
+// unquote appends the text of the string whose quote is at i.
+func (s *state) unquote(dst, body []byte, i int) (text []byte, ok bool) {
+	text, lone := scan.Unquote(dst, body, s.opts&FixUTF8 != 0)
+	if lone >= 0 && s.opts&RejectSurrogate != 0 {
+		s.fail(&Problem{Cause: Syntax, Code: scan.InvalidUnicode, Start: i + 1 + lone, End: i + 1 + lone})
+		return nil, false
+	}
+	return text, true
+}
+
+func (s *state) string(p *string, i int) int {
+	body, verbatim, end := s.literal(i)
+	switch {
+	case verbatim:
+		*p = s.own(body, i)
+	case end != stop:
+		text, ok := s.unquote(s.Bytes.Spare(len(body), len(s.src)-i), body, i)
+		if !ok {
+			return stop
+		}
+		*p = frozen(s.Bytes.Keep(text))
+	}
+	return end
+}
+
+// transient returns the text of the string at i, good until the next call.
+func (s *state) transient(i int) (text []byte, end int) {
+	text, verbatim, end := s.literal(i)
+	if verbatim || end == stop {
+		return text, end
+	}
+	text, ok := s.unquote(s.scratch[:0], text, i)
+	if !ok {
+		return nil, stop
+	}
+	s.scratch = text
+	return text, end
+}
+
+// numberText fills a json.Number from a number, or from a string that holds one.
+func (s *state) numberText(n *decplan.Node, p *string, i int) int {
+	if s.src[i] != '"' {
+		end := ended(scan.Number(s.src, i))
+		if end != stop {
+			*p = s.own(s.src[i:end], i)
+		}
+		return end
+	}
+	text, end := s.transient(i)
+	if end == stop {
+		return stop
+	}
+	if ended(scan.Number(text, 0)) == len(text) {
+		*p = string(text)
+		return end
+	}
+	problem := Problem{Cause: NotNumber, Type: n.Type, Start: i, End: end}
+	if fields.V2 {
+		return s.note(problem)
+	}
+	return s.fail(&problem)
+}
+
+func (s *state) base64(n *decplan.Node, p *[]byte, i int) int {
+	text, end := s.transient(i)
+	if end == stop {
+		return stop
+	}
+	var data []byte
+	switch size := base64.StdEncoding.DecodedLen(len(text)); {
+	case fields.V2 && cap(*p) > 0:
+		data = (*p)[:0]
+	case size == 0:
+		data = []byte{}
+	default:
+		data = s.Bytes.Spare(size, len(s.src)-i)
+	}
+	data, err := base64.StdEncoding.AppendDecode(data, text)
+	switch {
+	case err != nil:
+		return s.note(Problem{Cause: Base64, Type: n.Type, Err: err, Start: i, End: end})
+	case fields.V2 && cap(*p) > 0:
+		*p = data
+	case len(data) == 0:
+		*p = []byte{}
+	default:
+		*p = s.Bytes.Keep(data)
+	}
+	return end
+}
+
+// raw does what the UnmarshalJSON of a raw message does.
+func (s *state) raw(n *decplan.Node, p *[]byte, i int) int {
+	end := s.span(i)
+	if end == stop {
+		return stop
+	}
+	switch text := s.src[i:end:end]; {
+	case n.Op == decplan.BorrowedRaw && s.opts&Borrow != 0:
+		*p = text
+	case n.Op == decplan.Raw && cap(*p) >= len(text):
+		*p = append((*p)[:0], text...)
+	default:
+		*p = s.Bytes.Clone(text, len(s.src)-i)
+	}
+	return end
+}

@@ -1,0 +1,227 @@
+package decode
+
+import (
+	"encoding/binary"
+	"reflect"
+	"unsafe"
+
+	"github.com/machjson/machjson/internal/block"
+	"github.com/machjson/machjson/internal/layout"
+	"github.com/machjson/machjson/internal/number"
+	"github.com/machjson/machjson/internal/plan/decplan"
+)
+
+// Throughout this package, a pointer p that comes with a node n points to a
+// value of type n.Type, and i is the offset of the first byte of a JSON value.
+// Every cast of p relies on that. Functions return the value's end, or stop.
+
+// at returns src[i], or 0, which is valid nowhere, if there is no such byte.
+func at(src []byte, i int) byte {
+	if uint(i) < uint(len(src)) {
+		return src[i]
+	}
+	return 0
+}
+
+// The last four bytes of each literal.
+const (
+	nullWord  = 'n' | 'u'<<8 | 'l'<<16 | 'l'<<24
+	trueWord  = 't' | 'r'<<8 | 'u'<<16 | 'e'<<24
+	falseWord = 'a' | 'l'<<8 | 's'<<16 | 'e'<<24
+)
+
+func hasWord(src []byte, i int, word uint32) bool {
+	return i+4 <= len(src) && binary.LittleEndian.Uint32(src[i:]) == word
+}
+
+func startsNumber(c byte) bool { return c-'0' <= 9 || c == '-' }
+
+func (s *state) value(n *decplan.Node, p unsafe.Pointer, i int) int {
+	switch c := at(s.src, i); n.Op {
+	case decplan.String:
+		if c == '"' {
+			return s.string((*string)(p), i)
+		}
+	case decplan.Int:
+		if startsNumber(c) {
+			return s.int(n, p, i)
+		}
+	case decplan.Uint:
+		if startsNumber(c) {
+			return s.uint(n, p, i)
+		}
+	case decplan.Float:
+		if startsNumber(c) {
+			return s.float(n, p, i)
+		}
+	case decplan.Bool:
+		if c == 'f' && hasWord(s.src, i+1, falseWord) {
+			*(*bool)(p) = false
+			return i + len("false")
+		}
+		if hasWord(s.src, i, trueWord) {
+			*(*bool)(p) = true
+			return i + len("true")
+		}
+	case decplan.Struct:
+		if c == '{' {
+			return s.object(n, p, i)
+		}
+	case decplan.Slice:
+		if c == '[' {
+			return s.slice(n, (*layout.Slice)(p), i)
+		}
+	case decplan.Pointer:
+		if c != 'n' {
+			return s.pointer(n, (*unsafe.Pointer)(p), i)
+		}
+	case decplan.Any:
+		return s.emptyInterface((*any)(p), i)
+	default:
+		return s.rarerValue(n, p, i)
+	}
+	return s.nullOrMismatch(n, p, i)
+}
+
+func (s *state) rarerValue(n *decplan.Node, p unsafe.Pointer, i int) int {
+	switch c := at(s.src, i); {
+	case n.Op == decplan.Map && c == '{':
+		return s.mapping(n, p, i)
+	case n.Op == decplan.Array && c == '[':
+		return s.array(n, p, i)
+	case n.Op == decplan.Bytes && c == '[':
+		return s.slice(n, (*layout.Slice)(p), i)
+	case n.Op == decplan.Bytes && c == '"':
+		return s.base64(n, (*[]byte)(p), i)
+	case n.Op == decplan.Number && (c == '"' || startsNumber(c)):
+		return s.numberText(n, (*string)(p), i)
+	case n.Op == decplan.Interface:
+		return s.methodInterface(n, p, i)
+	case n.Op == decplan.Time:
+		return s.time(n, p, i)
+	case n.Op == decplan.Raw || n.Op == decplan.BorrowedRaw:
+		return s.raw(n, (*[]byte)(p), i)
+	case n.Op == decplan.JSONMethod:
+		return s.jsonMethod(n, p, i)
+	case n.Op == decplan.TextMethod:
+		return s.textMethod(n, p, i)
+	case n.Op == decplan.Quoted:
+		return s.quoted(n, p, i)
+	case n.Op == decplan.Foreign:
+		return s.foreign(n, p, i)
+	}
+	return s.nullOrMismatch(n, p, i)
+}
+
+// nullOrMismatch handles a value that is not of the kind that n takes.
+func (s *state) nullOrMismatch(n *decplan.Node, p unsafe.Pointer, i int) int {
+	if !hasWord(s.src, i, nullWord) {
+		return s.mismatch(n.Type, i)
+	}
+	switch n.Op {
+	case decplan.Pointer, decplan.Map:
+		*(*unsafe.Pointer)(p) = nil
+	case decplan.Slice, decplan.Bytes:
+		*(*layout.Slice)(p) = layout.Slice{}
+	case decplan.Unsupported, decplan.TextMethod:
+		if k := n.Type.Kind(); k == reflect.Pointer || k == reflect.Map || k == reflect.Slice {
+			reflect.NewAt(n.Type, p).Elem().SetZero()
+		}
+	default:
+	}
+	return i + len("null")
+}
+
+func (s *state) pointer(n *decplan.Node, p *unsafe.Pointer, i int) int {
+	if *p == nil {
+		switch {
+		case n.Store == nil:
+			*p = s.Bytes.Scalar(len(s.src) - i)
+		case n.Store.Use == block.Elements:
+			*p = s.box(n.Store, i)
+		default:
+			*p = reflect.New(n.Elem.Type).UnsafePointer()
+		}
+	}
+	return s.value(n.Elem, *p, i)
+}
+
+// box returns one zero element from a block.
+func (s *state) box(store *block.Store, i int) unsafe.Pointer {
+	span := s.Pool(store).Free()
+	if span.Room() == 0 {
+		span = s.Refill(store, 1, len(s.src)-i)
+	}
+	return span.Take(store.Size)
+}
+
+func (s *state) int(n *decplan.Node, p unsafe.Pointer, i int) int {
+	v, end, status := number.ParseInt(s.src, i)
+	if status == number.OK && storeInt(p, n.Size, v) {
+		return end
+	}
+	return s.unfitNumber(n.Type, i, end, status)
+}
+
+func (s *state) uint(n *decplan.Node, p unsafe.Pointer, i int) int {
+	v, end, status := number.ParseUint(s.src, i)
+	if status == number.OK && storeUint(p, n.Size, v) {
+		return end
+	}
+	return s.unfitNumber(n.Type, i, end, status)
+}
+
+func (s *state) float(n *decplan.Node, p unsafe.Pointer, i int) int {
+	if n.Size == 4 {
+		v, end, status := number.ParseFloat32(s.src, i)
+		if status != number.OK {
+			return s.unfitNumber(n.Type, i, end, status)
+		}
+		*(*float32)(p) = v
+		return end
+	}
+	v, end, status := number.ParseFloat64(s.src, i)
+	if status != number.OK {
+		return s.unfitNumber(n.Type, i, end, status)
+	}
+	*(*float64)(p) = v
+	return end
+}
+
+func (s *state) unfitNumber(t reflect.Type, start, end int, status number.Status) int {
+	switch status {
+	case number.Invalid:
+		return stop
+	case number.NotInteger:
+		return s.note(Problem{Cause: Fraction, Type: t, Start: start, End: end})
+	default:
+		return s.note(Problem{Cause: Range, Type: t, Start: start, End: end})
+	}
+}
+
+// storeInt writes v to an integer of the given size, if it fits.
+func storeInt(p unsafe.Pointer, size uintptr, v int64) bool {
+	if size == 8 {
+		*(*int64)(p) = v
+		return true
+	}
+	unused := 64 - 8*size
+	return v<<unused>>unused == v && storeUint(p, size, uint64(v)<<unused>>unused)
+}
+
+// storeUint writes v to an integer of the given size, if it fits.
+func storeUint(p unsafe.Pointer, size uintptr, v uint64) bool {
+	switch {
+	case size == 8:
+		*(*uint64)(p) = v
+	case v>>(8*size) != 0:
+		return false
+	case size == 4:
+		*(*uint32)(p) = uint32(v)
+	case size == 2:
+		*(*uint16)(p) = uint16(v)
+	default:
+		*(*uint8)(p) = uint8(v)
+	}
+	return true
+}

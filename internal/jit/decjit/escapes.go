@@ -1,0 +1,183 @@
+package decjit
+
+import (
+	"strings"
+	"unicode/utf16"
+
+	"github.com/machjson/machjson/internal/jit/x86"
+)
+
+// escapeTable maps the letter of a two-byte escape to its value. 256 bytes on,
+// it maps a hexadecimal digit to its value and any other byte to -1.
+func (c *compiler) escapeTable() x86.Mem {
+	table := []byte(strings.Repeat("\x00", 256) + strings.Repeat("\xFF", 256))
+	for i, letter := range []byte(`"\/bfnrt`) {
+		table[letter] = "\"\\/\b\f\n\r\t"[i]
+	}
+	for value, digit := range []byte("0123456789abcdef") {
+		table[hexTable+int(digit)] = byte(value)
+	}
+	for value, digit := range []byte("ABCDEF") {
+		table[hexTable+int(digit)] = byte(10 + value)
+	}
+	return c.Const(string(table))
+}
+
+const hexTable = 256
+
+// hex4 leaves in dst the value of the four digits at digits, or a negative
+// number. CX must point to the escape table. It uses DX.
+func (c *compiler) hex4(dst x86.Reg, digits x86.Mem) {
+	for i := range 4 {
+		into := dx
+		if i == 0 {
+			into = dst
+		}
+		c.Movzx8(into, digits.Plus(i))
+		c.Movsx8(into, x86.Indexed(cx, into, 1, hexTable))
+		if i > 0 {
+			c.Shl(dst, 4)
+			c.Or(dst, dx)
+		}
+	}
+}
+
+// escapes decodes the run of escapes at rIn, and goes back to plain.
+func (w textWriter) escapes(plain x86.Label) {
+	next, unicode := w.NewLabel(), w.NewLabel()
+	w.Bind(w.escape)
+	w.Cmp8(x86.At(rIn, 0), x86.Imm('\\'))
+	w.J(x86.NotEqual, w.decline)
+	w.Lea(cx, w.escapeTable())
+	one := w.Here()
+	w.checkRoom()
+	w.Movzx8(ax, x86.At(rIn, 1))
+	w.Cmp32(ax, x86.Imm('u'))
+	w.J(x86.Equal, unicode)
+	w.Movzx8(ax, x86.Indexed(cx, ax, 1, 0))
+	w.Test32(ax, ax)
+	w.J(x86.Zero, w.decline)
+	w.Mov8(x86.At(rOut, 0), ax)
+	w.Add(rIn, x86.Imm(2))
+	w.Add(rOut, x86.Imm(1))
+	w.Bind(next)
+	w.Cmp8(x86.At(rIn, 0), x86.Imm('\\'))
+	w.J(x86.Equal, one)
+	w.Jmp(plain)
+
+	w.Bind(unicode)
+	w.fourEscapes(next)
+	w.hex4(ax, x86.At(rIn, 2))
+	w.J(x86.Sign, w.decline)
+	w.Add(rIn, x86.Imm(6))
+	for i, limit := range []x86.Imm{0x80, 0x800} {
+		w.Cmp32(ax, limit)
+		w.J(x86.Below, w.later(func() { w.putRune(i + 1); w.Jmp(next) }))
+	}
+	w.Lea32(dx, x86.At(ax, -firstSurrogate))
+	w.Cmp32(dx, x86.Imm(2*halfRange))
+	w.J(x86.Below, w.later(func() { w.pair(); w.putRune(4); w.Jmp(next) }))
+	w.putRune(3)
+	w.Jmp(next)
+}
+
+// The surrogates: high ones come first, and as many low ones follow.
+const firstSurrogate, halfRange = 0xD800, 0x400
+
+// pair joins the surrogate in AX to the one at rIn. A lone one is for Go.
+func (w textWriter) pair() {
+	w.Cmp32(ax, x86.Imm(firstSurrogate+halfRange))
+	w.J(x86.AboveEq, w.decline)
+	w.Cmp16(x86.At(rIn, 0), x86.Imm('\\'|'u'<<8))
+	w.J(x86.NotEqual, w.decline)
+	w.hex4(rStart, x86.At(rIn, 2))
+	w.Sub(rStart, x86.Imm(firstSurrogate+halfRange))
+	w.Cmp(rStart, x86.Imm(halfRange))
+	w.J(x86.AboveEq, w.decline)
+	w.Add(rIn, x86.Imm(6))
+	w.Shl32(ax, 10)
+	w.Lea32(ax, x86.Indexed(ax, rStart, 1, int(utf16.DecodeRune(firstSurrogate, firstSurrogate+halfRange))-firstSurrogate<<10))
+}
+
+// putRune writes the rune in AX as the given number of bytes of UTF-8.
+func (w textWriter) putRune(length int) {
+	for i := length - 1; i > 0; i-- {
+		w.Mov32(dx, ax)
+		w.And32(dx, x86.Imm(0x3F))
+		w.Or32(dx, x86.Imm(0x80))
+		w.Mov8(x86.At(rOut, i), dx)
+		w.Shr32(ax, 6)
+	}
+	if length > 1 {
+		w.Or32(ax, x86.Imm(0xFF00>>length&0xFF))
+	}
+	w.Mov8(x86.At(rOut, 0), ax)
+	w.Add(rOut, x86.Imm(length))
+}
+
+// fourEscapes decodes four \u escapes at once if they all give two bytes, or
+// all three, as text in one script does. It then jumps to next; otherwise it
+// falls through.
+func (w textWriter) fourEscapes(next x86.Label) {
+	const none = 0x80
+	other, threeBytes := w.NewLabel(), w.NewLabel()
+	w.Cmp16(x86.At(rIn, 18), x86.Imm('\\'|'u'<<8))
+	w.J(x86.NotEqual, other)
+	w.Cmp16(x86.At(rIn, 12), x86.Imm('\\'|'u'<<8))
+	w.J(x86.NotEqual, other)
+	w.Cmp16(x86.At(rIn, 6), x86.Imm('\\'|'u'<<8))
+	w.J(x86.NotEqual, other)
+	w.VLoad(x86.X0, x86.At(rIn, 0))
+	w.VLoad(x86.X1, x86.At(rIn, 12))
+	gather := w.Splat(2, 3, 4, 5, 8, 9, 10, 11)
+	w.V(x86.VPSHUFB, x86.X0, x86.X0, gather)
+	w.V(x86.VPSHUFB, x86.X1, x86.X1, gather)
+	w.V(x86.VPUNPCKLQ, x86.X0, x86.X0, x86.X1)
+
+	// Read each byte as a digit and as a letter. The right reading is the smaller, and below 16.
+	w.V(x86.VPADDB, x86.X1, x86.X0, w.Splat(0xFF-'9'))
+	w.V(x86.VPSUBUSB, x86.X1, x86.X1, w.Splat(6))
+	w.V(x86.VPSUBB, x86.X1, x86.X1, w.Splat(0xF0))
+	w.V(x86.VPAND, x86.X0, x86.X0, w.Splat(0xFF-('a'-'A')))
+	w.V(x86.VPSUBB, x86.X0, x86.X0, w.Splat('A'))
+	w.V(x86.VPADDUSB, x86.X0, x86.X0, w.Splat(10))
+	w.V(x86.VPMINUB, x86.X0, x86.X0, x86.X1)
+	w.V2(x86.VPTEST, x86.X0, w.Splat(0xF0))
+	w.J(x86.NotZero, other)
+	w.V(x86.VPMADDUBSW, x86.X0, x86.X0, w.Splat(16, 1))
+	w.V(x86.VPMADDWD, x86.X0, x86.X0, w.Splat(0, 1, 1, 0))
+
+	// Spread each rune's groups of six bits over the bytes of its lane, lowest first.
+	w.VShift(x86.VPSLLD, x86.X1, x86.X0, 2)
+	w.VShift(x86.VPSLLD, x86.X2, x86.X0, 4)
+	w.V(x86.VPAND, x86.X1, x86.X1, w.Splat(0, 0x3F, 0, 0))
+	w.V(x86.VPAND, x86.X2, x86.X2, w.Splat(0, 0, 0x0F, 0))
+	w.V(x86.VPAND, x86.X3, x86.X0, w.Splat(0x3F, 0, 0, 0))
+	w.V(x86.VPOR, x86.X1, x86.X1, x86.X2)
+	w.V(x86.VPOR, x86.X1, x86.X1, x86.X3)
+	put := func(length int, marks, order x86.Mem) {
+		w.V(x86.VPOR, x86.X1, x86.X1, marks)
+		w.V(x86.VPSHUFB, x86.X1, x86.X1, order)
+		w.VStore(x86.At(rOut, 0), x86.X1)
+		w.Add(rIn, x86.Imm(4*6))
+		w.Add(rOut, x86.Imm(4*length))
+		w.Jmp(next)
+	}
+	// anyEquals jumps to l if a rune, under the mask, has the given value.
+	anyEquals := func(mask, value uint16, l x86.Label) {
+		w.V(x86.VPAND, x86.X2, x86.X0, w.Splat(byte(mask), byte(mask>>8), 0, 0))
+		w.V(x86.VPCMPEQD, x86.X2, x86.X2, w.Splat(byte(value), byte(value>>8), 0, 0))
+		w.VMask(ax, x86.X2)
+		w.Test32(ax, ax)
+		w.J(x86.NotZero, l)
+	}
+	w.V2(x86.VPTEST, x86.X0, w.Splat(0, 0xF8, 0, 0))
+	w.J(x86.NotZero, threeBytes)
+	anyEquals(0xFF80, 0, other)
+	put(2, w.Splat(0x80, 0xC0, 0, 0), w.Splat(1, 0, 5, 4, 9, 8, 13, 12))
+	w.Bind(threeBytes)
+	anyEquals(0xF800, 0, other)
+	anyEquals(0xF800, firstSurrogate, other)
+	put(3, w.Splat(0x80, 0x80, 0xE0, 0), w.Splat(2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, none, none, none, none))
+	w.Bind(other)
+}

@@ -1,0 +1,210 @@
+package decjit
+
+import (
+	"encoding/binary"
+	"strings"
+
+	"github.com/machjson/machjson/internal/jit/x86"
+	"github.com/machjson/machjson/internal/plan/decplan"
+)
+
+// A key table is a header, then slots of two bytes that each hold an entry's
+// offset in the table or zero, then the entries. A jump is four bytes that hold
+// the distance from their end. Names are in lower case unless keys are exact.
+const (
+	tableInGo    = 0 // jump, with the cursor at the key
+	tableUnknown = 4 // jump, with the cursor after the colon
+	tableMask    = 8 // for the index of a slot
+	tableSlots   = 12
+
+	entryJump   = 0 // to the field, which passes the key itself
+	entryLength = 4
+	entryName   = 5
+
+	maxTable = 1 << 16
+	maxName  = 63
+
+	rTable = x86.R13
+	rEntry = x86.R15
+)
+
+func (c *compiler) keyTable(o *decplan.Object, matched []x86.Label, unknown, inGo x86.Label) {
+	type entry struct {
+		name string
+		jump x86.Label
+	}
+	var entries []entry
+	slots := make([]byte, 2*decplan.TableSize(len(o.Fields)))
+	mask, size := len(slots)/2-1, tableSlots+len(slots)
+	known := make(map[string]int, len(o.Fields))
+	complete := !o.Intricate
+	for i := 0; i < len(o.Fields) && complete; i++ {
+		name := o.Fields[i].Name
+		if c.variant&ExactKeys == 0 {
+			name = strings.ToLower(name)
+		}
+		if twin, ok := known[name]; ok { // only Go can tell the two apart
+			entries[twin].jump = c.later(func() { c.Mov(rCursor, rStart); c.Jmp(inGo) })
+			continue
+		}
+		if len(name) > maxName { // such keys never get as far as the table
+			continue
+		}
+		h := int(decplan.Hash([]byte(name)))
+		for binary.LittleEndian.Uint16(slots[2*(h&mask):]) != 0 {
+			h++
+		}
+		binary.LittleEndian.PutUint16(slots[2*(h&mask):], uint16(size))
+		known[name], entries = len(entries), append(entries, entry{name, matched[i]})
+		size += entryName + len(name)
+		complete = size < maxTable
+	}
+	if !complete {
+		entries, slots, mask = nil, make([]byte, 2), 0
+		unknown = c.later(func() { c.Mov(rCursor, rStart); c.Jmp(inGo) })
+	}
+	c.Distance(inGo)
+	c.Distance(unknown)
+	c.Uint32(uint32(mask))
+	c.Bytes(slots...)
+	for _, e := range entries {
+		c.Distance(e.jump)
+		c.Bytes(byte(len(e.name)))
+		c.Bytes([]byte(e.name)...) // a vector that reads past it finds more code or constants
+	}
+}
+
+// jumpVia follows the jump that is stored at the given offset from base.
+func (c *compiler) jumpVia(base x86.Reg, offset int) {
+	c.Movsx32(ax, x86.At(base, offset))
+	c.Lea(ax, x86.Indexed(base, ax, 1, offset+4))
+	c.JmpTo(ax)
+}
+
+// keyRoutine looks up the key at the cursor in rTable, and jumps on.
+func (c *compiler) keyRoutine() {
+	c.findKey = c.symbol("find key")
+	inGo, long, found, absent := c.NewLabel(), c.NewLabel(), c.NewLabel(), c.NewLabel()
+	c.Mov(rStart, rCursor)
+	c.loadKey(x86.Y4, 1)
+	c.Tzcnt32(cx, ax)
+	c.J(x86.Carry, long)
+	c.Cmp8(x86.Indexed(rCursor, cx, 1, 1), x86.Imm('"'))
+	c.J(x86.NotEqual, inGo)
+	c.Lea32(dx, x86.Indexed(cx, cx, 1, 0))
+	c.Shl32(dx, 2)
+	c.probe(false, absent)
+	c.Bind(found)
+	c.afterKey(inGo, func() {
+		// The field's code adds a constant, so the cursor need not wait for the lookup.
+		if c.variant&Pretty == 0 {
+			c.Sub(rCursor, x86.Imm(1))
+		}
+		c.jumpVia(rEntry, entryJump)
+	}, func() {
+		c.Sub(rCursor, cx)
+		c.Sub(rCursor, x86.Imm(keyExtra))
+		c.jumpVia(rEntry, entryJump)
+	})
+
+	c.Bind(absent)
+	c.Test8(mFlags, x86.Imm(ReportUnknown))
+	c.J(x86.NotZero, inGo)
+	c.afterKey(inGo, func() {
+		c.Lea(rCursor, x86.Indexed(rCursor, cx, 1, keyExtra-1+int(c.variant&Pretty)))
+		c.jumpVia(rTable, tableUnknown)
+	}, func() { c.jumpVia(rTable, tableUnknown) })
+
+	c.Bind(long)
+	c.loadKey(x86.Y5, 33)
+	c.Tzcnt32(cx, ax)
+	c.J(x86.Carry, inGo)
+	c.Add32(cx, x86.Imm(32))
+	c.Cmp8(x86.Indexed(rCursor, cx, 1, 1), x86.Imm('"'))
+	c.J(x86.NotEqual, inGo)
+	c.Mov32(dx, x86.Imm(64))
+	c.probe(true, absent)
+	c.Jmp(found)
+
+	c.Bind(inGo)
+	c.Mov(rCursor, rStart)
+	c.jumpVia(rTable, tableInGo)
+}
+
+// loadKey loads 32 bytes of a key into v, in the case of the table's names,
+// and marks in AX what ends it or makes it a matter for Go.
+func (c *compiler) loadKey(v x86.Vec, offset int) {
+	c.VLoad(x86.Y0, input(offset))
+	c.markStops(c.stopConstants(true))
+	if c.variant&ExactKeys != 0 {
+		c.VLoad(v, x86.Y0)
+		return
+	}
+	// Adding this takes A to Z, and nothing else, to the 26 highest signed values.
+	c.V(x86.VPADDB, v, x86.Y0, c.Splat(127-'Z'))
+	c.V(x86.VPCMPGTB, v, v, c.Splat(127-26))
+	c.V(x86.VPAND, v, v, c.Splat('a'-'A'))
+	c.V(x86.VPOR, v, v, x86.Y0)
+}
+
+// probe computes decplan.Hash of the key of length CX, of whose first word DX
+// bits count. It falls through with the key's entry in rEntry.
+func (c *compiler) probe(long bool, absent x86.Label) {
+	c.Mov(ax, input(1))
+	c.Or(ax, c.Const64(decplan.CaseBits))
+	c.Bzhi(ax, ax, dx)
+	c.Movzx16(dx, x86.Indexed(rCursor, cx, 1, -1))
+	c.Or32(dx, x86.Imm(decplan.CaseBits&0xFFFF))
+	c.Shl(dx, decplan.TailShift)
+	c.Add(ax, cx)
+	c.Add(ax, dx)
+	c.Imul(ax, c.Const64(decplan.Multiplier))
+	c.Shr(ax, decplan.HashShift)
+	slot := c.Here()
+	other := c.later(func() { c.Add32(ax, x86.Imm(1)); c.Jmp(slot) })
+	c.And32(ax, x86.At(rTable, tableMask))
+	c.Movzx16(rEntry, x86.Indexed(rTable, ax, 2, tableSlots))
+	c.Test32(rEntry, rEntry)
+	c.J(x86.Zero, absent)
+	c.Add(rEntry, rTable)
+	c.Cmp8(x86.At(rEntry, entryLength), cx)
+	c.J(x86.NotEqual, other)
+	c.V(x86.VPCMPEQB, x86.Y0, x86.Y4, x86.At(rEntry, entryName))
+	c.VMask(dx, x86.Y0)
+	if long {
+		c.Add32(dx, x86.Imm(1))
+		c.J(x86.NotZero, other)
+		c.V(x86.VPCMPEQB, x86.Y0, x86.Y5, x86.At(rEntry, entryName+32))
+		c.VMask(dx, x86.Y0)
+		c.Not(dx)
+		c.Shl(dx, 32)
+	} else {
+		c.Not(dx)
+	}
+	c.Bzhi(dx, dx, cx)
+	c.J(x86.NotZero, other)
+}
+
+// afterKey checks what follows the key of length CX. If that is spaced as the
+// variant expects, tight's code runs with the cursor unmoved. Otherwise loose's
+// runs with the cursor after the colon. Neither may fall through.
+func (c *compiler) afterKey(inGo x86.Label, tight, loose func()) {
+	other := c.later(func() {
+		c.Lea(rCursor, x86.Indexed(rCursor, cx, 1, 3))
+		colon := c.NewLabel()
+		c.Cmp8(input(-1), x86.Imm(' '))
+		c.J(x86.NotEqual, colon)
+		c.Add(rCursor, x86.Imm(1))
+		c.Bind(colon)
+		c.Cmp8(input(-1), x86.Imm(':'))
+		c.J(x86.NotEqual, inGo)
+		loose()
+	})
+	if after := x86.Indexed(rCursor, cx, 1, 2); c.variant&Pretty != 0 {
+		c.Cmp16(after, x86.Imm(':'|' '<<8))
+	} else {
+		c.Cmp8(after, x86.Imm(':'))
+	}
+	c.J(x86.NotEqual, other)
+	tight()
+}

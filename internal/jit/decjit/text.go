@@ -1,0 +1,236 @@
+package decjit
+
+import (
+	"github.com/machjson/machjson/internal/jit/x86"
+)
+
+// Registers of the string routines.
+const (
+	rIn  = x86.R13
+	rOut = x86.R15
+)
+
+// stopConstants returns the operands with which markStops finds quotes and
+// control bytes, and perhaps bytes above 0x7F. Flipping bit 1 makes the quote
+// 0x20 and keeps the control bytes below it. Flipping the top bit as well
+// turns the signed comparison into an unsigned one.
+func (c *compiler) stopConstants(stopAtHigh bool) (flip, bound x86.Operand) {
+	if stopAtHigh {
+		return c.Splat(0x02), c.Splat(0x21)
+	}
+	return c.Splat(0x82), c.Splat(0xA1)
+}
+
+// markStops marks in AX the bytes of Y0 at which a plain string stops. It uses Y1 to Y3.
+func (c *compiler) markStops(flip, bound x86.Operand) {
+	limit, isRegister := bound.(x86.Vec)
+	if !isRegister {
+		limit = x86.Y3
+		c.VLoad(limit, bound)
+	}
+	c.V(x86.VPXOR, x86.Y1, x86.Y0, flip)
+	c.V(x86.VPCMPEQB, x86.Y2, x86.Y0, yBackslash)
+	c.V(x86.VPCMPGTB, x86.Y1, limit, x86.Y1)
+	c.V(x86.VPOR, x86.Y1, x86.Y1, x86.Y2)
+	c.VMask(ax, x86.Y1)
+}
+
+// textRoutines writes the routine for any string. When it declines, CX is
+// zero, or else more than the bytes it had written when the block was full.
+func (c *compiler) textRoutines() {
+	c.text = c.symbol("copy a string")
+	textWriter{compiler: c, copies: true}.write()
+	if c.variant&Borrow != 0 {
+		copying := c.text
+		c.text = c.symbol("borrow a string")
+		textWriter{compiler: c, escape: copying}.write()
+	}
+}
+
+type textWriter struct {
+	*compiler
+	copies                bool
+	escape, full, decline x86.Label
+}
+
+func (w textWriter) write() {
+	w.full, w.decline = w.NewLabel(), w.NewLabel()
+	stopped, finish, high := w.NewLabel(), w.NewLabel(), w.NewLabel()
+	w.Lea(rIn, input(1))
+	if w.copies {
+		w.escape = w.NewLabel()
+		w.Mov(rOut, rBytes)
+	}
+	plain := w.Here()
+	w.load()
+	w.markStops(yFlip, yBound)
+	w.Test32(ax, ax)
+	w.J(x86.NotZero, stopped)
+	w.advance(x86.Imm(32))
+	w.Jmp(plain)
+
+	w.Bind(stopped)
+	w.Tzcnt32(ax, ax)
+	w.advance(ax)
+	w.Cmp8(x86.At(rIn, 0), x86.Imm('"'))
+	w.J(x86.NotEqual, high)
+	w.Bind(finish)
+	if w.copies {
+		w.Mov(dx, rBytes)
+		w.Mov(rBytes, rOut)
+		w.Mov(ax, rOut)
+		w.Sub(ax, dx)
+	} else {
+		w.Lea(dx, input(1))
+		w.Mov(ax, rIn)
+		w.Sub(ax, dx)
+		w.Add(dx, mShift)
+		w.Clc()
+	}
+	w.Lea(rCursor, x86.At(rIn, 1))
+	w.Ret()
+
+	w.Bind(high)
+	w.Cmp8(x86.At(rIn, 0), x86.Imm(0))
+	w.J(x86.GreaterEq, w.escape)
+	w.unicodeLoop(finish)
+	if w.copies {
+		w.escapes(plain)
+	}
+
+	w.Bind(w.full)
+	w.Lea(cx, x86.At(rOut, 1))
+	w.Sub(cx, rBytes)
+	w.Stc()
+	w.Ret()
+	w.Bind(w.decline)
+	w.Xor32(cx, cx)
+	w.Stc()
+	w.Ret()
+}
+
+// checkRoom makes sure that a vector can be read, and written if the routine copies.
+func (w textWriter) checkRoom() {
+	w.Cmp(rIn, rLimit)
+	w.J(x86.AboveEq, w.decline)
+	if w.copies {
+		w.Cmp(rOut, mBytesLimit)
+		w.J(x86.Greater, w.full)
+	}
+}
+
+func (w textWriter) load() {
+	w.checkRoom()
+	w.VLoad(x86.Y0, x86.At(rIn, 0))
+	if w.copies {
+		w.VStore(x86.At(rOut, 0), x86.Y0)
+	}
+}
+
+func (w textWriter) advance(n x86.Operand) {
+	w.Add(rIn, n)
+	if w.copies {
+		w.Add(rOut, n)
+	}
+}
+
+// The faults that a pair of neighbouring bytes can show, one bit each. A fault
+// is present if three tables agree on it: one for each half of the first byte,
+// and one for the high half of the second (Keiser and Lemire, 2021).
+const (
+	missingTail   = 1 << iota // a lead byte, then none that continues it
+	strayTail                 // ASCII, then a continuation
+	overlongThree             // E0 80..9F
+	pastUnicode               // F4 90..BF, and all from F5
+	surrogate                 // ED A0..BF
+	overlongTwo               // C0 and C1
+	overlongFour              // F0 80..8F, and F5.. 80..8F
+	twoTails                  // right only for a third or fourth byte
+)
+
+func utf8Tables() (firstHigh, firstLow, secondHigh [16]byte) {
+	for half := range 16 {
+		firstLow[half] = missingTail | strayTail | twoTails
+		switch {
+		case half < 8:
+			firstHigh[half], secondHigh[half] = strayTail, missingTail
+		case half < 12:
+			firstHigh[half], secondHigh[half] = twoTails, strayTail|twoTails|overlongTwo
+		default:
+			firstHigh[half], secondHigh[half] = missingTail, missingTail
+		}
+		if half >= 5 {
+			firstLow[half] |= pastUnicode | overlongFour
+		}
+	}
+	firstHigh[0xC] |= overlongTwo
+	firstHigh[0xE] |= overlongThree | surrogate
+	firstHigh[0xF] |= pastUnicode | overlongFour
+	firstLow[0x0] |= overlongTwo | overlongThree | overlongFour
+	firstLow[0x1] |= overlongTwo
+	firstLow[0x4] |= pastUnicode
+	firstLow[0xD] |= surrogate
+	secondHigh[0x8] |= overlongThree | overlongFour
+	secondHigh[0x9] |= overlongThree | pastUnicode
+	secondHigh[0xA] |= surrogate | pastUnicode
+	secondHigh[0xB] |= surrogate | pastUnicode
+	return firstHigh, firstLow, secondHigh
+}
+
+// unicodeLoop goes on from a byte above 0x7F, checking UTF-8, up to the next
+// quote, backslash or control byte.
+func (w textWriter) unicodeLoop(finish x86.Label) {
+	const yFirstHigh, yFirstLow, ySecondHigh, yLowHalf, yFlipLax, yBoundLax = x86.Y6, x86.Y7, x86.Y8, x86.Y9, x86.Y10, x86.Y11
+	const yFaults, yTemp = x86.Y4, x86.Y5
+	w.Cmp(rIn, mFloor)
+	w.J(x86.Below, w.decline)
+	firstHigh, firstLow, secondHigh := utf8Tables()
+	flip, bound := w.stopConstants(false)
+	w.VLoad(yFirstHigh, w.Splat(firstHigh[:]...))
+	w.VLoad(yFirstLow, w.Splat(firstLow[:]...))
+	w.VLoad(ySecondHigh, w.Splat(secondHigh[:]...))
+	w.VLoad(yLowHalf, w.Splat(0x0F))
+	w.VLoad(yFlipLax, flip)
+	w.VLoad(yBoundLax, bound)
+	byHighHalf := func(dst, table, src x86.Vec) {
+		w.VShift(x86.VPSRLW, dst, src, 4)
+		w.V(x86.VPAND, dst, dst, yLowHalf)
+		w.V(x86.VPSHUFB, dst, table, dst)
+	}
+
+	loop, stopped := w.Here(), w.NewLabel()
+	w.load()
+	w.VLoad(yTemp, x86.At(rIn, -1))
+	byHighHalf(yFaults, yFirstHigh, yTemp)
+	w.V(x86.VPAND, yTemp, yTemp, yLowHalf)
+	w.V(x86.VPSHUFB, yTemp, yFirstLow, yTemp)
+	w.V(x86.VPAND, yFaults, yFaults, yTemp)
+	byHighHalf(yTemp, ySecondHigh, x86.Y0)
+	w.V(x86.VPAND, yFaults, yFaults, yTemp)
+	// A third or fourth byte must show twoTails, and nothing else may show anything.
+	w.VLoad(yTemp, x86.At(rIn, -2))
+	w.VLoad(x86.Y1, x86.At(rIn, -3))
+	w.V(x86.VPSUBUSB, yTemp, yTemp, w.Splat(0xE0-twoTails))
+	w.V(x86.VPSUBUSB, x86.Y1, x86.Y1, w.Splat(0xF0-twoTails))
+	w.V(x86.VPOR, yTemp, yTemp, x86.Y1)
+	w.V(x86.VPAND, yTemp, yTemp, w.Splat(twoTails))
+	w.V(x86.VPCMPEQB, yFaults, yFaults, yTemp)
+	w.VMask(cx, yFaults)
+	w.markStops(yFlipLax, yBoundLax)
+	w.Not32(cx)
+	w.Mov32(dx, ax)
+	w.Or32(dx, cx)
+	w.J(x86.NotZero, stopped)
+	w.advance(x86.Imm(32))
+	w.Jmp(loop)
+
+	w.Bind(stopped)
+	w.Blsmsk(dx, ax) // faults past the stop belong to something else
+	w.Test32(cx, dx)
+	w.J(x86.NotZero, w.decline)
+	w.Tzcnt32(ax, ax)
+	w.advance(ax)
+	w.Cmp8(x86.At(rIn, 0), x86.Imm('"'))
+	w.J(x86.Equal, finish)
+	w.Jmp(w.escape)
+}
