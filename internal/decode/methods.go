@@ -188,13 +188,15 @@ func (s *state) oddQuoted(n, leaf *decplan.Node, p unsafe.Pointer, i int) int {
 	if err == nil {
 		return end
 	}
-	problem := Problem{Cause: BadQuoted, Type: n.Type, Err: err, Start: i, End: end}
+	problem := Problem{Cause: Foreign, Type: n.Type, Quoted: !hasMethod, Err: err, Start: i, End: end}
 	if e, ok := err.(*json.UnmarshalTypeError); ok && e != nil && (e.Field == "v" || !fields.V2) { //nolint:errorlint // encoding/json does not unwrap here
 		e.Field = strings.TrimPrefix(strings.TrimPrefix(e.Field, "v"), ".")
-		if problem.Cause = Method; !hasMethod || fields.V2 {
-			problem.Cause, e.Offset = Foreign, e.Offset-int64(len(before))
+		if hasMethod && !fields.V2 {
+			problem.Cause = Method
+		} else {
+			e.Offset -= int64(len(before))
 		}
-	} else if hasMethod {
+	} else if hasMethod || e != nil {
 		problem.Cause = Method
 	}
 	if wentOn := wrapper.Elem().Field(1).Bool(); wentOn {

@@ -20,7 +20,6 @@ const (
 	BadKey                         // the key is not a number that fits Type
 	NotNumber                      // the string for a json.Number holds no number
 	Base64                         // see Err
-	BadQuoted                      // a field with the string option; see Err
 	UnknownField                   // Start and End are the key's
 	Sealed                         // the field is behind a nil, unexported embedded pointer
 	Method                         // Err is from a user's method
@@ -34,6 +33,8 @@ type Problem struct {
 	Start, End int // of the value in the input
 	Type       reflect.Type
 	Err        error
+	Quoted     bool  // a Foreign problem in a field with the string option
+	Shift      int64 // added by Standard to the offsets that it works out
 
 	dynamic bool         // a Range in an interface
 	notText bool         // a Mismatch for a type with UnmarshalText

@@ -87,12 +87,12 @@ func (p *Problem) firstGeneration(src []byte) error {
 		return fmt.Errorf("json: cannot set embedded pointer to unexported struct: %v", p.hidden)
 	case NotNumber:
 		return fmt.Errorf("json: invalid number literal, trying to unmarshal %q into Number", src[p.Start:p.End])
-	case Base64, BadQuoted, Method, Foreign:
+	case Base64, Method, Foreign:
 		if e = bareTypeError(p.Err); e == nil {
 			return p.Err
 		}
 		if p.Cause == Foreign {
-			e.Offset += int64(p.Start)
+			e.Offset += int64(p.Start) + p.Shift
 		}
 	default:
 		switch e = p.typeError(src); {
@@ -103,6 +103,7 @@ func (p *Problem) firstGeneration(src []byte) error {
 		case p.notText:
 			e.Type = declared
 		}
+		e.Offset += p.Shift
 	}
 	if owner != nil {
 		if e.Field != "" {
@@ -150,7 +151,7 @@ func (p *Problem) secondGeneration(src []byte) error {
 	switch {
 	case p.Cause == Method:
 		return json.Unmarshal([]byte("0"), &failing{p.Err}) // some errors are reworded
-	case p.Cause == Foreign || p.Cause == BadQuoted:
+	case p.Cause == Foreign:
 		if e = bareTypeError(p.Err); e == nil {
 			return p.Err
 		}

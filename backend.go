@@ -1,0 +1,76 @@
+package machjson
+
+import (
+	"reflect"
+
+	"github.com/machjson/machjson/decoder"
+	"github.com/machjson/machjson/encoder"
+	"github.com/machjson/machjson/internal/jit"
+	"github.com/machjson/machjson/internal/scan"
+	"github.com/machjson/machjson/option"
+)
+
+// These are for code that asks sonic whether it has fallen back to
+// encoding/json. machjson never does; see [Backend] for what it runs on.
+const (
+	UseStdJSON   = 0
+	UseSonicJSON = 1
+	APIKind      = UseSonicJSON
+)
+
+// BackendInfo says which tiers of the engine are in use. Results are the same on all.
+type BackendInfo struct {
+	// JIT reports whether types are compiled to machine code. If not, WhyNoJIT gives the reason.
+	JIT      bool
+	WhyNoJIT string
+
+	// SIMD is the vector instruction set, such as "AVX2". If it is empty, WhyNoSIMD gives the reason.
+	SIMD      string
+	WhyNoSIMD string
+}
+
+// Backend returns what this process runs on.
+func Backend() BackendInfo {
+	var b BackendInfo
+	b.JIT, b.WhyNoJIT = jit.Status()
+	b.SIMD, b.WhyNoSIMD = scan.SIMD()
+	return b
+}
+
+// String returns a line such as "JIT, AVX2", with the reason for each tier that is off.
+func (b BackendInfo) String() string {
+	engine, simd := "JIT", b.SIMD
+	if !b.JIT {
+		engine = "portable engine (" + b.WhyNoJIT + ")"
+	}
+	if simd == "" {
+		simd = "no SIMD (" + b.WhyNoSIMD + ")"
+	}
+	return engine + ", " + simd
+}
+
+// Pretouch prepares both directions for t and for its pointer or element type,
+// so that no later call pays for that. It is optional: types are otherwise
+// compiled once they have done enough work to repay it. A type that JSON cannot
+// represent is no error until it is used.
+func Pretouch(t reflect.Type, opts ...option.CompileOption) error {
+	return PretouchMany([]reflect.Type{t}, opts...)
+}
+
+// PretouchMany is [Pretouch] for several types.
+func PretouchMany(types []reflect.Type, opts ...option.CompileOption) error {
+	both := make([]reflect.Type, 0, 2*len(types))
+	for _, t := range types {
+		switch {
+		case t == nil:
+		case t.Kind() == reflect.Pointer:
+			both = append(both, t, t.Elem())
+		default:
+			both = append(both, t, reflect.PointerTo(t))
+		}
+	}
+	if err := encoder.PretouchMany(both, opts...); err != nil {
+		return err
+	}
+	return decoder.PretouchMany(types, opts...)
+}

@@ -1,0 +1,84 @@
+package decoder
+
+import (
+	"bytes"
+	"io"
+
+	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/faults"
+	"github.com/machjson/machjson/option"
+)
+
+// DefaultMaxValueBytes is the longest value that a stream takes unless it is told otherwise.
+const DefaultMaxValueBytes = 1 << 30
+
+// StreamDecoder decodes one value after another from a reader. Strings are always copied.
+type StreamDecoder struct {
+	settings
+	stream decode.Stream
+	err    error // ends the stream
+}
+
+// NewStreamDecoder returns a decoder for r. It reads ahead, but never waits
+// for more than the next value needs.
+func NewStreamDecoder(r io.Reader) *StreamDecoder {
+	d := &StreamDecoder{stream: decode.Stream{
+		MaxValue:  DefaultMaxValueBytes,
+		FirstSize: int(option.DefaultDecoderBufferSize),
+		KeptSize:  int(option.LimitBufferSize),
+	}}
+	d.stream.Reset(r)
+	return d
+}
+
+// SetMaxValueBytes bounds the length of one value; a longer one is an error
+// that ends the stream. Zero restores the default, and a negative n lifts the limit.
+func (d *StreamDecoder) SetMaxValueBytes(n int) {
+	if d.stream.MaxValue = max(n, 0); n == 0 {
+		d.stream.MaxValue = DefaultMaxValueBytes
+	}
+}
+
+// Decode stores the next value in what v points to. It returns io.EOF at the
+// end of the stream, and io.ErrUnexpectedEOF if that lies inside a value. Those,
+// a reader's error and a [SyntaxError] end the stream; after any other error
+// the next value can be decoded. Positions in errors count from the value's start.
+func (d *StreamDecoder) Decode(v any) error {
+	if _, ok := d.peek(); !ok {
+		return d.err
+	}
+	src, problem, err := d.stream.Decode(v, d.opts.engine(), 0)
+	switch {
+	case err == decode.ErrCutOff: //nolint:errorlint // never wrapped
+		d.err, err = io.ErrUnexpectedEOF, io.ErrUnexpectedEOF
+	case err != nil:
+		d.err = err
+	case problem == nil:
+	case problem.Cause == decode.Syntax:
+		err = faults.Translate(problem, string(src), 0)
+		d.err = err
+	default:
+		err = faults.Translate(problem, string(src), 0)
+	}
+	d.stream.Settle()
+	return err
+}
+
+func (d *StreamDecoder) peek() (c byte, ok bool) {
+	if d.err == nil {
+		c, d.err = d.stream.Peek()
+	}
+	return c, d.err == nil
+}
+
+// More reports whether another value follows.
+func (d *StreamDecoder) More() bool {
+	c, ok := d.peek()
+	return ok && c != ']' && c != '}'
+}
+
+// InputOffset returns how many bytes of the stream have been consumed.
+func (d *StreamDecoder) InputOffset() int64 { return d.stream.Offset() }
+
+// Buffered returns what has been read but not consumed. It is good until the next call.
+func (d *StreamDecoder) Buffered() io.Reader { return bytes.NewReader(d.stream.Buffered()) }

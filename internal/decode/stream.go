@@ -1,0 +1,271 @@
+package decode
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/machjson/machjson/internal/block"
+	"github.com/machjson/machjson/internal/scan"
+)
+
+// Stream reads one value after another. It asks its reader for more only when
+// the value at hand needs it, and costs linear time however the reads split.
+type Stream struct {
+	// MaxValue bounds the length of one value, unless it is zero.
+	MaxValue int
+
+	// FirstSize and KeptSize are the sizes of a new buffer, and of the largest
+	// that outlives the value that needed it. Zero means a default.
+	FirstSize, KeptSize int
+
+	reader   io.Reader
+	pending  error // from the reader, and not yet reported
+	buf      []byte
+	pooled   *[]byte // the pool's handle for buf, or nil while buf is small
+	pos      int     // of the first unread byte in buf
+	dropped  int64   // bytes that came before buf
+	lastSize int     // of the last value
+	hungry   bool    // the last read filled the buffer
+	splitter scan.Splitter
+	small    [16]byte // holds a few unread bytes while the buffer is back in the pool
+}
+
+const (
+	defaultFirstSize = 4 << 10
+	defaultKeptSize  = 1 << 20
+	steadySize       = 64 << 10  // a reader that keeps up gets a buffer of this size
+	maxRead          = 256 << 10 // so that little is left over after a huge value
+	maxEmptyReads    = 100_000
+)
+
+var buffers sync.Pool // of *[]byte
+
+// ErrCutOff says that the reader ended inside a value. Faces report it as
+// io.ErrUnexpectedEOF, which a reader may also return as an error of its own.
+var ErrCutOff = errors.New("the stream ends inside a value")
+
+// TooLongError reports a value that is longer than [Stream.MaxValue].
+type TooLongError struct {
+	Limit  int
+	Offset int64 // of the value in the stream
+}
+
+func (e *TooLongError) Error() string {
+	return fmt.Sprintf("machjson: the value at offset %d is longer than MaxValueBytes (%d)", e.Offset, e.Limit)
+}
+
+// Reset makes s read from r. It keeps the limits and sizes.
+func (s *Stream) Reset(r io.Reader) {
+	*s = Stream{MaxValue: s.MaxValue, FirstSize: s.FirstSize, KeptSize: s.KeptSize, reader: r}
+}
+
+// Offset returns how many bytes have been consumed.
+func (s *Stream) Offset() int64 { return s.dropped + int64(s.pos) }
+
+// Buffered returns what has been read but not consumed. It is good until the next call.
+func (s *Stream) Buffered() []byte { return s.buf[s.pos:] }
+
+// Consume passes n of the buffered bytes.
+func (s *Stream) Consume(n int) { s.pos += n }
+
+// Peek consumes space and returns the byte after it. If the reader ends or
+// fails first, a modest amount of space stays unconsumed.
+func (s *Stream) Peek() (byte, error) {
+	if s.pos < len(s.buf) && s.buf[s.pos] > ' ' {
+		return s.buf[s.pos], nil
+	}
+	for seen := 0; ; {
+		if i := scan.SkipSpace(s.buf, s.pos+seen); i < len(s.buf) {
+			s.pos = i
+			return s.buf[i], nil
+		}
+		if seen = len(s.buf) - s.pos; seen > defaultFirstSize {
+			s.pos, seen = len(s.buf), 0
+		}
+		if err := s.Fill(); err != nil {
+			return 0, err
+		}
+	}
+}
+
+// Fill reads at least one more byte, or returns the reader's error.
+func (s *Stream) Fill() error {
+	if err := s.pending; err != nil {
+		s.pending = nil
+		return err
+	}
+	s.makeRoom()
+	room := s.buf[len(s.buf):min(cap(s.buf), len(s.buf)+maxRead)]
+	for range maxEmptyReads {
+		n, err := s.reader.Read(room)
+		if n < 0 || n > len(room) {
+			return errors.New("machjson: the reader returned an impossible count")
+		}
+		if n > 0 {
+			s.buf, s.hungry = s.buf[:len(s.buf)+n], n == len(room)
+			if err != io.EOF { //nolint:errorlint // a reader repeats its bare EOF when asked again
+				s.pending = err
+			}
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return io.ErrNoProgress
+}
+
+// Unread makes err the result of the next read, which is how a caller that
+// hands the stream over passes on an error that it was given.
+func (s *Stream) Unread(err error) {
+	if err != nil {
+		s.pending = err
+	}
+}
+
+// Read gives the rest of the stream, without decoding it.
+func (s *Stream) Read(p []byte) (int, error) {
+	if s.pos == len(s.buf) {
+		if err := s.Fill(); err != nil {
+			return 0, err
+		}
+	}
+	n := copy(p, s.Buffered())
+	s.pos += n
+	return n, nil
+}
+
+func orDefault(size, fallback int) int {
+	if size > 0 {
+		return size
+	}
+	return fallback
+}
+
+// makeRoom leaves at least a quarter of the buffer free.
+func (s *Stream) makeRoom() {
+	unread, size := s.Buffered(), cap(s.buf)
+	switch {
+	case s.pooled == nil:
+		if s.pooled, _ = buffers.Get().(*[]byte); s.pooled == nil {
+			s.pooled = new(make([]byte, 0, max(orDefault(s.FirstSize, defaultFirstSize), 4*len(s.small))))
+		}
+		s.moveTo(*s.pooled)
+	case len(unread) > size/4*3, s.hungry && size < steadySize:
+		s.moveTo(make([]byte, 0, 2*size))
+	case len(s.buf) > size/4*3, len(unread) <= s.pos:
+		s.moveTo(s.buf)
+	}
+}
+
+func (s *Stream) moveTo(buf []byte) {
+	unread := s.Buffered()
+	s.buf = buf[:len(unread)]
+	block.CopyBytes(s.buf, unread) // forwards, so the two may overlap
+	s.dropped, s.pos = s.Offset(), 0
+}
+
+// Settle lets go of a buffer that is drained or has grown huge. Slices of it
+// that the stream has returned are no longer good.
+func (s *Stream) Settle() {
+	unread := len(s.buf) - s.pos
+	if s.pooled == nil || unread > len(s.small) && cap(s.buf) <= steadySize {
+		return
+	}
+	huge := cap(s.buf) > max(orDefault(s.KeptSize, defaultKeptSize), steadySize)
+	switch old, handle := s.buf, s.pooled; {
+	case unread <= len(s.small):
+		s.moveTo(s.small[:])
+		if s.pooled = nil; !huge {
+			*handle = old
+		}
+		buffers.Put(handle)
+	case huge && 2*unread < cap(old)/2:
+		s.moveTo(make([]byte, 0, max(2*unread, steadySize)))
+	}
+}
+
+// Next finds the end of the value that starts at the first buffered byte, and
+// returns the value without consuming it. For bad syntax it returns what is
+// buffered, and a problem. A stream that ends inside the value gives [ErrCutOff].
+func (s *Stream) Next() (value []byte, problem *Problem, err error) { return s.next(nil) }
+
+// next is Next, but lets attempt take over once as much is buffered as the
+// last value had. It returns no value if attempt reports success.
+func (s *Stream) next(attempt func(buffered []byte) bool) (value []byte, problem *Problem, err error) {
+	s.splitter.Reset()
+	for atEOF := false; ; {
+		buffered := s.Buffered()
+		if s.MaxValue > 0 && len(buffered) > s.MaxValue {
+			buffered = buffered[:s.MaxValue+1] // one more, to see the end of a number
+		}
+		if attempt != nil && len(buffered) >= s.lastSize && (s.MaxValue == 0 || len(buffered) <= s.MaxValue) {
+			if attempt(buffered) {
+				return nil, nil, nil
+			}
+			attempt = nil
+		}
+		switch end, code := s.splitter.Scan(buffered, atEOF); {
+		case s.MaxValue > 0 && end > s.MaxValue:
+			return nil, nil, &TooLongError{s.MaxValue, s.Offset()}
+		case code == scan.OK:
+			return buffered[:end], nil, nil
+		case code != scan.UnexpectedEnd:
+			return buffered, &Problem{Cause: Syntax, Code: code, Start: end, End: end}, nil
+		case atEOF:
+			return nil, nil, ErrCutOff
+		}
+		if err := s.Fill(); err != nil {
+			if atEOF = err == io.EOF; !atEOF { //nolint:errorlint // only the bare EOF ends a stream
+				return nil, nil, err
+			}
+		}
+	}
+}
+
+// Decode decodes the value that starts at the first buffered byte, which lies
+// inside the given number of containers. Unless its syntax is bad or err is
+// set, the value is consumed. src is what the problem's offsets refer to, and
+// is good until the next call.
+func (s *Stream) Decode(v any, opts Options, outside int) (src []byte, problem *Problem, err error) {
+	opts &^= Borrow | LooseSkip // the buffer is reused, and the splitter is strict
+	var attempt func([]byte) bool
+	if c := s.buf[s.pos]; (c == '{' || c == '[') && outside <= maxOutside {
+		// Most values are whole in the buffer, and need no pass to find their end.
+		attempt = func(buffered []byte) bool {
+			src, problem = s.decodeIn(buffered, v, opts, extent{outside: int32(outside)})
+			return !problem.NeedsMore()
+		}
+	}
+	value, bad, err := s.next(attempt)
+	switch {
+	case bad != nil || err != nil:
+		return value, bad, err
+	case value != nil:
+		// Only a value this long can reach the limit on nesting from where it lies.
+		checked := outside == 0 || len(value) < 2*(scan.MaxDepth-outside)
+		src, problem = s.decodeIn(value, v, opts, extent{validated: checked, outside: int32(outside)})
+	}
+	return src, problem, nil
+}
+
+func (s *Stream) decodeIn(buffered []byte, v any, opts Options, e extent) (src []byte, problem *Problem) {
+	end := stop
+	defer func() {
+		if end == stop { // a user's method has panicked, so the value is whole and valid
+			end, _ = scan.SkipLoose(buffered, 0)
+		}
+		if problem == nil || problem.Cause != Syntax {
+			s.pos, s.lastSize = s.pos+end, end
+		}
+	}()
+	if end, problem = decode(buffered, v, opts, e); e.validated {
+		end = len(buffered)
+	}
+	if problem != nil && problem.Cause == Syntax {
+		return buffered, problem
+	}
+	return buffered[:end], problem
+}

@@ -1,0 +1,30 @@
+package decode
+
+import (
+	"encoding/json"
+
+	"github.com/machjson/machjson/internal/number"
+	"github.com/machjson/machjson/internal/scan"
+)
+
+// Token returns the value of text, which is one valid scalar, as an empty
+// interface would get it. It reports false for a number that no float64 holds.
+func Token(text []byte, opts Options) (token json.Token, ok bool) {
+	switch text[0] {
+	case '"':
+		if len(text) == len(`""`) {
+			return "", true
+		}
+		body, _ := scan.Unquote(make([]byte, 0, len(text)-len(`""`)), text[1:len(text)-1], opts&FixUTF8 != 0)
+		return frozen(body), true
+	case 'n':
+		return nil, true
+	case 't', 'f':
+		return text[0] == 't', true
+	}
+	if opts&UseNumber != 0 {
+		return json.Number(text), true
+	}
+	v, _, status := number.ParseFloat64(text, 0)
+	return v, status == number.OK
+}

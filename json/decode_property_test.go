@@ -1,0 +1,81 @@
+package json_test
+
+import (
+	std "encoding/json"
+	"flag"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/machjson/machjson/internal/enginetest"
+	"github.com/machjson/machjson/json"
+)
+
+var decodeSeeds = flag.Uint64("decode.seeds", 500, "how many random types the decoding property tests try")
+
+// fullError describes an error with every field that a program can read.
+func fullError(err error) string {
+	if v := reflect.ValueOf(err); v.Kind() == reflect.Pointer && strings.HasPrefix(v.Type().String(), "*json.") {
+		text := fmt.Sprintf("%T %v", err, err)
+		for _, name := range []string{"Value", "Type", "Offset", "Struct", "Field"} {
+			if f := v.Elem().FieldByName(name); f.IsValid() {
+				text += fmt.Sprintf(" %s=%v", name, f)
+			}
+		}
+		return text
+	}
+	return fmt.Sprintf("%T %[1]v", err)
+}
+
+// compareUnmarshal decodes doc with both libraries into two equal targets.
+func compareUnmarshal(t *testing.T, doc []byte, target func() any) {
+	t.Helper()
+	got, want := target(), target()
+	input := append(make([]byte, 0, len(doc)), doc...)
+	gotErr, wantErr := json.Unmarshal(input, got), std.Unmarshal(doc, want)
+	if string(input) != string(doc) {
+		t.Fatalf("the input was changed: %q", doc)
+	}
+	clear(input) // nothing may point into it
+	if fullError(gotErr) != fullError(wantErr) {
+		t.Fatalf("%T\n%q\n got %s\nwant %s", got, doc, fullError(gotErr), fullError(wantErr))
+	}
+	if !reflect.DeepEqual(got, want) {
+		gotText, _ := std.Marshal(got)
+		wantText, _ := std.Marshal(want)
+		t.Fatalf("%T\n%q\nerror %v\n got %s\nwant %s", got, doc, wantErr, gotText, wantText)
+	}
+}
+
+// tryType decodes documents made for a random type, into new and used targets.
+func tryType(t *testing.T, seed uint64) {
+	t.Helper()
+	g := enginetest.NewGenerator(seed)
+	typ := g.Type(1 + g.IntN(4))
+	for range 6 {
+		doc, err := std.Marshal(g.Value(typ).Interface())
+		if err != nil {
+			continue
+		}
+		doc = g.Drift(doc)
+		if g.OneIn(3) { // long enough to be read in place
+			doc = append(doc, strings.Repeat(" ", 700+g.IntN(400))...)
+		}
+		if g.OneIn(5) {
+			doc = g.Damage(doc)
+		}
+		used := g.Uint64()
+		compareUnmarshal(t, doc, func() any { return reflect.New(typ).Interface() })
+		compareUnmarshal(t, doc, func() any { return enginetest.NewGenerator(used).Value(typ).Interface() })
+		compareUnmarshal(t, doc, func() any { return new(any) })
+	}
+}
+
+func TestUnmarshalAgreesOnRandomTypes(t *testing.T) {
+	enginetest.Each(t, func(t *testing.T) {
+		for seed := range *decodeSeeds {
+			tryType(t, seed)
+		}
+	})
+}

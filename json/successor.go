@@ -1,0 +1,129 @@
+package json
+
+import (
+	"encoding/json"
+	"io"
+	"strings"
+
+	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/fields"
+)
+
+// A successor is a decoder of encoding/json that carries on a stream in which
+// something went wrong. Syntax errors cannot be built outside that package, and
+// what a decoder does after an error differs between releases in many small
+// ways. It is brought to the right place by a made-up prefix, and only finds
+// tokens and the ends of values: decoding stays with us.
+type successor struct {
+	*json.Decoder
+	start    int64        // the stream's offset at the end of the prefix
+	shift    int64        // from its offsets to the stream's
+	errShift int64        // likewise, for the offset in a syntax error
+	reported *SyntaxError // has been shifted, and may be returned again
+	space    int64        // that we passed before the value at which it took over
+}
+
+// prefixes leads from the start of a container to each place in it.
+var prefixes = [...]struct {
+	text   string
+	tokens int
+}{
+	arrayStart: {`[`, 1}, afterElement: {`[[]`, 3}, beforeElement: {`[[],`, 3},
+	objectStart: {`{`, 1}, afterKey: {`{"" `, 2}, beforeMemberValue: {`{"":`, 2},
+	afterMember: {`{"":[]`, 4}, beforeKey: {`{"":[],`, 4},
+}
+
+// handOver makes the successor. readErr is what the reader last returned, and
+// inValue says that the trouble is in a value rather than between tokens.
+func (d *Decoder) handOver(readErr error, inValue bool) *successor {
+	if readErr == decode.ErrCutOff { //nolint:errorlint // never wrapped
+		readErr = io.EOF
+	}
+	d.stream.Unread(readErr)
+
+	var prefix strings.Builder
+	tokens := 0
+	write := func(p place) {
+		prefix.WriteString(prefixes[p].text)
+		tokens += prefixes[p].tokens
+	}
+	for _, p := range d.outer {
+		switch p {
+		case afterElement:
+			write(arrayStart)
+		case afterMember:
+			write(beforeMemberValue)
+		default:
+		}
+	}
+	write(d.place)
+
+	s := &successor{start: d.stream.Offset()}
+	s.Decoder = json.NewDecoder(&prefixed{prefix.String(), &d.stream})
+	for range tokens {
+		_, _ = s.Token() // the prefix is well-formed
+	}
+	s.shift = s.start - int64(prefix.Len())
+	if s.errShift = s.shift; inValue && !fields.V2 {
+		s.errShift = d.scanned - int64(strings.Count(prefix.String(), `"`))
+	}
+	d.successor = s
+	return s
+}
+
+func (s *successor) placed(err error) error {
+	if e, ok := err.(*SyntaxError); ok && e != s.reported { //nolint:errorlint // only its own errors, which are bare
+		e.Offset += s.errShift
+		s.reported = e
+	}
+	return err
+}
+
+func (s *successor) decode(v any, opts decode.Options) error {
+	var value json.RawMessage
+	if err := s.Decode(&value); err != nil {
+		return s.placed(err)
+	}
+	s.space = 0
+	return unmarshal(value, v, opts)
+}
+
+func (s *successor) token(opts decode.Options) (Token, error) {
+	if opts&decode.UseNumber != 0 {
+		s.UseNumber()
+	}
+	token, err := s.Token()
+	return token, s.placed(err)
+}
+
+// rewind notes that space was passed on the way to a value that then failed,
+// which encoding/json does not count as consumed.
+func (s *successor) rewind(space int64) *successor {
+	s.space = space
+	return s
+}
+
+func (s *successor) offset() int64 { return max(s.InputOffset()+s.shift, s.start) - s.space }
+
+// buffered returns its unread bytes, without what is left of the prefix.
+func (s *successor) buffered() io.Reader {
+	r := s.Buffered()
+	_, _ = io.CopyN(io.Discard, r, s.start-s.shift-s.InputOffset()) // reading memory cannot fail
+	return r
+}
+
+// prefixed reads a prefix and then the stream. Unlike io.MultiReader it asks
+// the stream again after an EOF, as encoding/json would ask a growing file.
+type prefixed struct {
+	prefix string
+	stream *decode.Stream
+}
+
+func (r *prefixed) Read(p []byte) (int, error) {
+	if r.prefix == "" {
+		return r.stream.Read(p)
+	}
+	n := copy(p, r.prefix)
+	r.prefix = r.prefix[n:]
+	return n, nil
+}

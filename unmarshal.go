@@ -1,0 +1,64 @@
+package machjson
+
+import (
+	"errors"
+
+	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/faults"
+	"github.com/machjson/machjson/internal/scan"
+	"github.com/machjson/machjson/internal/view"
+)
+
+// Unmarshal stores the JSON in data in what v points to, under [ConfigDefault].
+// The result never points into data.
+//
+// After a decoder.SyntaxError the target is untouched. After a
+// *decoder.MismatchTypeError the rest of the input has been decoded.
+func Unmarshal(data []byte, v any) error { return unmarshalBytes(data, v, faults.EngineOptions(0)) }
+
+// UnmarshalString is [Unmarshal] for a string. Decoded strings point into text
+// where they can, and so keep all of it alive.
+func UnmarshalString(text string, v any) error {
+	return unmarshalString(text, v, faults.EngineOptions(0))
+}
+
+func unmarshalBytes(data []byte, v any, opts decode.Options) error {
+	if problem := decode.Document(data, v, opts&^decode.Borrow); problem != nil {
+		return faults.Translate(problem, string(data), 0)
+	}
+	return nil
+}
+
+func unmarshalString(text string, v any, opts decode.Options) error {
+	if problem := decode.Document(view.Bytes(text), v, opts); problem != nil {
+		return faults.Translate(problem, text, 0)
+	}
+	return nil
+}
+
+// Valid reports whether data is one JSON value, with nothing but space around it.
+func Valid(data []byte) bool { return scan.Valid(data) }
+
+// ValidString is [Valid] for a string.
+func ValidString(text string) bool { return scan.Valid(view.Bytes(text)) }
+
+// NoCopyRawMessage is a json.RawMessage that points into the string it was
+// decoded from, where [UnmarshalString] would let a string do so.
+type NoCopyRawMessage []byte
+
+// MarshalJSON returns m, or null if m is nil.
+func (m NoCopyRawMessage) MarshalJSON() ([]byte, error) {
+	if m == nil {
+		return []byte("null"), nil
+	}
+	return m, nil
+}
+
+// UnmarshalJSON makes m point to data, without a copy.
+func (m *NoCopyRawMessage) UnmarshalJSON(data []byte) error {
+	if m == nil {
+		return errors.New("machjson.NoCopyRawMessage: UnmarshalJSON on nil pointer")
+	}
+	*m = data
+	return nil
+}
