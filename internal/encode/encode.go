@@ -22,10 +22,12 @@ import (
 type encoder struct {
 	output
 
-	opts     Options
-	quote    scan.QuoteFlags
-	flags    encjit.Flags
-	compiled bool // machine code may run
+	opts  Options
+	quote scan.QuoteFlags
+	flags encjit.Flags
+
+	compiled   bool // machine code may run
+	hasKernels bool // scan uses SIMD
 
 	depth    int
 	visiting map[reference]struct{} // used only at great depth
@@ -71,6 +73,10 @@ func acquire(opts Options) *encoder {
 		e.standardSizes, e.indented.standardSizes = opts&exact != 0, opts&exact != 0
 	}
 	e.compiled = jit.Supported && jit.Current() != jit.Off
+	if e.hasKernels = e.compiled; !e.compiled {
+		name, _ := scan.SIMD()
+		e.hasKernels = name != ""
+	}
 	return e
 }
 

@@ -108,7 +108,7 @@ func (e *encoder) verbatim(b, text []byte) []byte {
 	if e.opts&EscapeHTML != 0 {
 		return scan.HTMLEscape(b, text)
 	}
-	return append(b, text...)
+	return appendLong(b, text)
 }
 
 // escapeSeparators appends text with U+2028 and U+2029 escaped, as v2 does even without HTML
@@ -148,5 +148,5 @@ func (e *encoder) delegate(b []byte, v any) ([]byte, error) {
 	if err := std.Encode(v); err != nil {
 		return nil, e.foreignError(err, b)
 	}
-	return append(e.reserve(b, text.Len()+stepRoom), text.Bytes()[:text.Len()-len("\n")]...), nil
+	return appendLong(e.reserve(b, text.Len()+stepRoom), text.Bytes()[:text.Len()-len("\n")]), nil
 }

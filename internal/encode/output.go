@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/machjson/machjson/internal/jit"
 	"github.com/machjson/machjson/option"
 )
 
@@ -73,7 +74,7 @@ func (o *output) grow(b []byte, n int) []byte {
 	}
 	if need := len(b) + n; !o.borrowed && need <= o.limit() {
 		size := min(max(need, 2*cap(b), o.firstSize()), o.limit())
-		return append(allocate(size)[:0:size], b...)
+		return appendLong(allocate(size)[:0:size], b)
 	}
 	o.adopt(b)
 	o.filled, o.filledSize = append(o.filled, b[:last]), o.filledSize+last
@@ -113,15 +114,29 @@ func (o *output) begin(place []byte) []byte {
 	return o.scratch
 }
 
+// appendLong is append for data of any size. A single copy could not be preempted, and would hold
+// up the garbage collector.
+func appendLong(dst, data []byte) []byte {
+	for len(data) > jit.Quantum {
+		dst, data = appendStep(slices.Grow(dst, len(data)), data[:jit.Quantum]), data[jit.Quantum:]
+	}
+	return append(dst, data...)
+}
+
+// appendStep stays a function because its stack check is where the goroutine yields.
+//
+//go:noinline
+func appendStep(dst, data []byte) []byte { return append(dst, data...) }
+
 // join appends to dst all that was written, of which b is the end. A piece that already lies
 // where it belongs costs nothing, because the runtime skips a move onto itself.
 func (o *output) join(dst, b []byte) []byte {
 	for _, piece := range o.filled {
-		dst = append(dst, piece...)
+		dst = appendLong(dst, piece)
 	}
 	clear(o.filled)
 	o.filled, o.filledSize = o.filled[:0], 0
-	return append(dst, b...)
+	return appendLong(dst, b)
 }
 
 func (o *output) beginAfter(dst []byte) []byte { return o.begin(dst[len(dst):]) }
@@ -147,9 +162,10 @@ func (o *output) finishOwned(b []byte, hint *sizeHint) []byte {
 	size := o.filledSize + len(b)
 	hint.record(size)
 	switch {
-	case len(o.filled) > 0:
+	case len(o.filled) == 0 && o.borrowed && size >= cap(b)/2:
+	case len(o.filled) > 0 || size > jit.Quantum:
 		b = o.join(allocate(size), b)
-	case !o.borrowed || size < cap(b)/2:
+	default:
 		own := make([]byte, len(b))
 		copy(own, b)
 		return own

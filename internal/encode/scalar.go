@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	"github.com/machjson/machjson/internal/jit/encjit"
 	"github.com/machjson/machjson/internal/number"
 	"github.com/machjson/machjson/internal/plan/encplan"
 	"github.com/machjson/machjson/internal/scan"
@@ -83,6 +84,9 @@ func (e *encoder) string(b []byte, s string) []byte {
 func (e *encoder) escapedString(b []byte, s string) []byte {
 	if len(s) > textPiece {
 		return append(e.stringBody(append(b, '"'), s), '"')
+	}
+	if (len(s) <= shortText || !e.hasKernels) && e.flags&encjit.CheckUTF8 != 0 && view.Shared {
+		return e.stringByAutomaton(b, s)
 	}
 	return scan.AppendQuoted(e.reserve(b, len(s)+stepRoom), s, e.quote)
 }
