@@ -2,6 +2,7 @@ package ast
 
 import (
 	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -43,14 +44,31 @@ func newBody(pairs []Pair) *body {
 
 // bodyFor returns a body with count zero Pairs, in its own allocation if they are few.
 func bodyFor(count int) *body {
-	if count == 0 || count > 2 {
+	var b *body
+	switch count {
+	case 1:
+		b = withRoom(func(room *[1]Pair) []Pair { return room[:] })
+	case 2:
+		b = withRoom(func(room *[2]Pair) []Pair { return room[:] })
+	case 3:
+		b = withRoom(func(room *[3]Pair) []Pair { return room[:] })
+	case 4, 5:
+		b = withRoom(func(room *[5]Pair) []Pair { return room[:] })
+	case 6, 7:
+		b = withRoom(func(room *[7]Pair) []Pair { return room[:] })
+	default:
 		return &body{pairs: make([]Pair, count)}
 	}
+	b.pairs = b.pairs[:count]
+	return b
+}
+
+func withRoom[Array any](slice func(*Array) []Pair) *body {
 	both := new(struct {
 		body
-		room [2]Pair
+		room Array
 	})
-	both.pairs = both.room[:count]
+	both.pairs = slice(&both.room)
 	return &both.body
 }
 
@@ -64,9 +82,14 @@ func (b *body) needTable() *table {
 }
 
 func (t *table) adopt(pairs []Pair) {
-	for i := range pairs {
-		t.slots = append(t.slots, &pairs[i])
+	slots := t.slots
+	if len(slots)+len(pairs) > cap(slots) {
+		slots = slices.Grow(slots, len(slots)+len(pairs))
 	}
+	for i := range pairs {
+		slots = append(slots, &pairs[i])
+	}
+	t.slots = slots
 }
 
 // readUntil parses children until more than slot are there, and returns all that are.

@@ -49,6 +49,7 @@ type reader struct {
 	valid bool
 	level uint16   // of the children
 	known []extent // the large children still to come, if the text has an outline
+	keys  []byte   // the unused rest of a buffer that keys with escapes share
 	err   error
 }
 
@@ -86,7 +87,7 @@ func (r *reader) cut(pairs []Pair, ends []uint32) {
 			colon := int(ends[0])
 			end := trimEnd(text, colon) - 1
 			if p.Key = text[i+1 : end]; scan.HasBackslash(b, i+1, end) {
-				p.Key = unquoted(p.Key, scan.Escaped)
+				p.Key = r.unquoteKey(b[i+1 : end])
 			}
 			if i, ends = colon+1, ends[1:]; text[i] == ' ' {
 				i++
@@ -100,6 +101,16 @@ func (r *reader) cut(pairs []Pair, ends []uint32) {
 		}
 	}
 	r.pos = i
+}
+
+func (r *reader) unquoteKey(body []byte) string {
+	const shared = 512
+	if cap(r.keys) < len(body) {
+		r.keys = make([]byte, 0, max(len(body), min(shared, len(r.text)/4)))
+	}
+	key, _ := scan.Unquote(r.keys, body, false)
+	r.keys = key[len(key):]
+	return view.String(key)
 }
 
 // trimEnd moves end back over the space after a valid value.

@@ -1940,13 +1940,14 @@ span:
 	JEQ     visited
 	MOVQ    c+0(FP), R11
 	MOVQ    8(R11), R11
+	MOVQ    offsets_base+40(FP), R12
+	MOVQ    BX, R13
+	SUBQ    b_base+8(FP), R13
 
 separator:
-	TZCNTQ R10, R12
-	ADDQ   BX, R12
-	SUBQ   b_base+8(FP), R12
-	MOVQ   offsets_base+40(FP), R13
-	MOVL   R12, (R13)(R11*4)
+	TZCNTQ R10, R14
+	ADDL   R13, R14
+	MOVL   R14, (R12)(R11*4)
 	INCQ   R11
 	CMPQ   R11, offsets_len+48(FP)
 	JEQ    full
@@ -2159,13 +2160,14 @@ wide_span:
 	JEQ     wide_visited
 	MOVQ    c+0(FP), R11
 	MOVQ    8(R11), R11
+	MOVQ    offsets_base+40(FP), R12
+	MOVQ    BX, R13
+	SUBQ    b_base+8(FP), R13
 
 wide_separator:
-	TZCNTQ R10, R12
-	ADDQ   BX, R12
-	SUBQ   b_base+8(FP), R12
-	MOVQ   offsets_base+40(FP), R13
-	MOVL   R12, (R13)(R11*4)
+	TZCNTQ R10, R14
+	ADDL   R13, R14
+	MOVL   R14, (R12)(R11*4)
 	INCQ   R11
 	CMPQ   R11, offsets_len+48(FP)
 	JEQ    wide_full

@@ -139,8 +139,8 @@ func Unquote(dst, body []byte, fixUTF8 bool) (out []byte, loneSurrogate int) {
 			i += 2
 			continue
 		}
-		if r := hex4(body[i+2:]); !utf16.IsSurrogate(r) {
-			dst, i = utf8.AppendRune(dst, r), i+6
+		if out, n := appendPlainRunes(dst, body[i:]); n > 0 {
+			dst, i = out, i+n
 			continue
 		}
 		r, end, lone := unescape(body, i)
@@ -150,6 +150,24 @@ func Unquote(dst, body []byte, fixUTF8 bool) (out []byte, loneSurrogate int) {
 		dst, i = utf8.AppendRune(dst, r), end
 	}
 	return dst, loneSurrogate
+}
+
+// appendPlainRunes decodes the run of \u escapes that starts b, up to any surrogate, and returns
+// its length. Text in other alphabets is often written as nothing else.
+func appendPlainRunes(dst, b []byte) (out []byte, n int) {
+	for ; n+6 <= len(b) && string(b[n:n+2]) == `\u`; n += 6 {
+		switch r := hex4(b[n+2 : n+6]); {
+		case r < utf8.RuneSelf:
+			dst = append(dst, byte(r))
+		case r < 0x800:
+			dst = append(dst, 0xc0|byte(r>>6), 0x80|byte(r)&0x3f)
+		case utf16.IsSurrogate(r):
+			return dst, n
+		default:
+			dst = append(dst, 0xe0|byte(r>>12), 0x80|byte(r>>6)&0x3f, 0x80|byte(r)&0x3f)
+		}
+	}
+	return dst, n
 }
 
 // unescape decodes the valid escape, or pair of surrogates, whose backslash is body[i].
