@@ -23,7 +23,7 @@ func String(b []byte, i int) (end int, f StringFlags, code Code) {
 }
 
 // shortString is how many plain bytes of a string Go takes before it calls a kernel.
-const shortString = 16
+const shortString = 32
 
 // stringRest is String from any offset in the body that is not inside an escape.
 func stringRest(b []byte, i int) (end int, f StringFlags, code Code) {
