@@ -59,11 +59,6 @@ func editError(src []byte, f locate.Fault) error {
 	case locate.Missing:
 		return ast.ErrNotExist
 	default:
-		err := ast.SyntaxError{Pos: f.Pos, Src: string(src), Msg: f.Message()}
-		setCode(&err.Code, f.Code)
-		return err
+		return ast.SyntaxError{Pos: f.Pos, Src: string(src), Code: f.Code, Msg: f.Message()}
 	}
 }
-
-// setCode converts to a type that package ast does not export.
-func setCode[T ~uint8](dst *T, code scan.Code) { *dst = T(code) }

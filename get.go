@@ -40,3 +40,26 @@ func GetMany(src []byte, paths ...[]any) ([]ast.Node, error) {
 	s.CopyReturn = true
 	return s.GetMany(paths...)
 }
+
+// GetAs decodes the value at path into a T, as [Unmarshal] would, without a copy of its text.
+// Its errors are those of [Get], and then those of Unmarshal for that value alone.
+func GetAs[T any](src []byte, path ...any) (T, error) {
+	var v T
+	err := decodeAt(src, path, &v)
+	return v, err
+}
+
+func decodeAt(src []byte, path []any, v any) error {
+	node, err := GetWithOptions(src, ast.SearchOptions{}, path...) // the decoder validates
+	if err == nil {
+		text, _ := node.Raw()
+		if err = Unmarshal(view.Bytes(text), v); err == nil {
+			return nil
+		}
+	}
+	// Get places bad text within the whole of src, and its errors do not point into src.
+	if _, searchErr := Get(src, path...); searchErr != nil {
+		return searchErr
+	}
+	return err
+}

@@ -224,6 +224,46 @@ func TestGetManyStopsAtTheLastMatch(t *testing.T) {
 	}
 }
 
+func TestGetAs(t *testing.T) {
+	type user struct{ Name string }
+	doc := []byte(`{"users":[{"name":"Ada"},{"name":1},{"name":tru}],"n":12`)
+	got, err := machjson.GetAs[user](doc, "users", 0)
+	if _, mismatch := machjson.GetAs[user](doc, "users", 1); !strings.Contains(fmt.Sprint(mismatch), "Mismatch type string") {
+		t.Errorf("got %v", mismatch)
+	}
+	for want, path := range map[string][]any{
+		"at 47: invalid char": {"users", 2}, "value not exists": {"users", 3}, "at 56: eof": {"n"},
+	} {
+		if _, err := machjson.GetAs[any](doc, path...); outcome("", err) != want {
+			t.Errorf("%v: got %s, want %s", path, outcome("", err), want)
+		}
+	}
+	if clear(doc); got.Name != "Ada" || err != nil {
+		t.Errorf("got %q, %v", got.Name, err)
+	}
+}
+
+func TestNodeAsField(t *testing.T) {
+	var v struct {
+		Value   ast.Node
+		Pointer *ast.Node
+		List    []ast.Node
+		Absent  ast.Node `json:",omitzero"`
+	}
+	doc := []byte(`{"Value":{"a": 1},"Pointer":[1.0],"List":[null,"\u0061"]}`)
+	if err := machjson.Unmarshal(doc, &v); err != nil {
+		t.Fatal(err)
+	}
+	clear(doc)
+	if err := v.Pointer.AddAny(2); err != nil {
+		t.Fatal(err)
+	}
+	const want = `{"Value":{"a": 1},"Pointer":[1.0,2],"List":[null,"\u0061"]}`
+	if got := outcome(machjson.MarshalString(&v)); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestPointers(t *testing.T) {
 	doc := []byte(`{"7":[{"8":1},[]],"-":0}`)
 	tests := []struct{ pointer, parsed, resolved string }{
@@ -259,6 +299,12 @@ func ExampleGet() {
 	}
 	fmt.Println(node.String())
 	// Output: Alan <nil>
+}
+
+func ExampleGetAs() {
+	ports, err := machjson.GetAs[[]int]([]byte(`{"server":{"ports":[80,443]}}`), "server", "ports")
+	fmt.Println(ports, err)
+	// Output: [80 443] <nil>
 }
 
 func ExampleGetMany() {

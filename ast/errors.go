@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strconv"
 
-	"github.com/machjson/machjson/internal/excerpt"
+	"github.com/machjson/machjson/internal/faults"
 	"github.com/machjson/machjson/internal/locate"
 	"github.com/machjson/machjson/internal/scan"
 )
@@ -19,25 +19,17 @@ var (
 
 var errTooDeep = errors.New("node is nested more than " + strconv.Itoa(scan.MaxDepth) + " levels deep, or contains itself")
 
-// errorCode classifies a syntax error. Zero means none.
-type errorCode scan.Code
-
-// Message describes the class of error.
-func (c errorCode) Message() string { return scan.Code(c).Message() }
-
-func (c errorCode) Error() string { return "json: error when parsing input: " + c.Message() }
-
 // A SyntaxError reports bad JSON text, or a path that runs into the wrong kind of value.
 // It is returned by value.
 type SyntaxError struct {
 	Pos  int       // the offset in Src, from 0
 	Src  string    // the text that was being read
-	Code errorCode // the class of error
+	Code scan.Code // the class of error
 	Msg  string    // if not empty, replaces the message of Code
 }
 
 func syntaxError(src string, pos int, code scan.Code) error {
-	return SyntaxError{Pos: pos, Src: src, Code: errorCode(code)}
+	return SyntaxError{Pos: pos, Src: src, Code: code}
 }
 
 func faultError(src string, f locate.Fault) error {
@@ -47,22 +39,15 @@ func faultError(src string, f locate.Fault) error {
 	case locate.Syntax:
 		return syntaxError(src, f.Pos, f.Code)
 	default:
-		return SyntaxError{Pos: f.Pos, Src: src, Code: errorCode(f.Code), Msg: f.Message()}
+		return SyntaxError{Pos: f.Pos, Src: src, Code: f.Code, Msg: f.Message()}
 	}
 }
 
 // Error returns the description in Go's quotes, on one line.
-func (e SyntaxError) Error() string { return strconv.Quote(e.Description()) }
+func (e SyntaxError) Error() string { return faults.SyntaxError(e).Error() }
 
 // Description returns the position, the message and an excerpt of Src with a caret under it.
-func (e SyntaxError) Description() string {
-	return "Syntax error " + excerpt.Describe(e.Src, e.Pos, e.Message())
-}
+func (e SyntaxError) Description() string { return faults.SyntaxError(e).Description() }
 
 // Message says what is wrong, without the place.
-func (e SyntaxError) Message() string {
-	if e.Msg != "" {
-		return e.Msg
-	}
-	return e.Code.Message()
-}
+func (e SyntaxError) Message() string { return faults.SyntaxError(e).Message() }

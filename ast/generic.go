@@ -3,7 +3,10 @@ package ast
 import (
 	"encoding/json"
 
+	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/faults"
 	"github.com/machjson/machjson/internal/scan"
+	"github.com/machjson/machjson/internal/view"
 )
 
 // Interface returns the value as nil, bool, float64, string, []any or map[string]any.
@@ -105,11 +108,31 @@ func (n *Node) genericContainer(useNumber bool, depth int) (any, error) {
 	if depth >= scan.MaxDepth {
 		return nil, errTooDeep
 	}
+	if n.isRaw() {
+		return decodeText(n.text, useNumber)
+	}
 	convert := func(child *Node) (any, error) { return child.generic(useNumber, depth+1) }
 	if n.kind == kindArray {
 		return orZero[any](toSlice(n, convert))
 	}
 	return orZero[any](toMap(n, convert))
+}
+
+// decodeText converts a raw container without building its tree.
+func decodeText(text string, useNumber bool) (any, error) {
+	opts := decode.Borrow
+	if useNumber {
+		opts |= decode.UseNumber
+	}
+	var v any
+	switch problem := decode.Document(view.Bytes(text), &v, opts); {
+	case problem == nil:
+		return v, nil
+	case problem.Cause == decode.Syntax:
+		return nil, syntaxError(text, problem.Start, problem.Code)
+	default:
+		return nil, faults.Translate(problem, text, 0)
+	}
 }
 
 func toSlice[T any](n *Node, convert func(*Node) (T, error)) ([]T, error) {

@@ -11,6 +11,14 @@ type Parser struct {
 	pos int
 }
 
+// errorCode classifies a failure of Parse. Zero means none.
+type errorCode scan.Code //nolint:errname // A code first, and an error only as in sonic.
+
+// Message describes the class of error.
+func (c errorCode) Message() string { return scan.Code(c).Message() }
+
+func (c errorCode) Error() string { return "json: error when parsing input: " + c.Message() }
+
 // NewParser returns a Parser at the start of src.
 func NewParser(src string) *Parser { return &Parser{src: src} }
 

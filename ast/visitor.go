@@ -106,7 +106,7 @@ func (t *traversal) number(start, end int) error {
 	}
 	v, _, status := number.ParseFloat64(t.b, start)
 	if status != number.OK {
-		return SyntaxError{Pos: start, Src: t.src, Code: errorCode(scan.InvalidNumber), Msg: "float number is infinity"}
+		return SyntaxError{Pos: start, Src: t.src, Code: scan.InvalidNumber, Msg: "float number is infinity"}
 	}
 	return t.visitor.OnFloat64(v, text)
 }

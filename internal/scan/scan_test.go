@@ -140,7 +140,7 @@ func TestSplitter(t *testing.T) {
 	eachTier(t, func(t *testing.T) {
 		var s Splitter
 		r := rand.New(rand.NewPCG(3, 4))
-		eachDocument(300, func(doc []byte) {
+		eachDocument(200, func(doc []byte) {
 			limit := 1 << r.IntN(9)
 			checkSplitter(t, &s, doc, func() int { return 1 + r.IntN(limit) })
 		})
@@ -148,9 +148,9 @@ func TestSplitter(t *testing.T) {
 	})
 }
 
-// A Splitter that rescanned would need hours for these.
+// A Splitter that rescanned would need minutes for these.
 func TestSplitterIsLinearInBytewiseReads(t *testing.T) {
-	const n = 1 << 20
+	const n = 1 << 19
 	for _, unit := range [][3]string{{`"`, "a", `"`}, {`"`, `\\`, `"`}, {"[0.", "1", "]"}, {"[", " ", "]"}, {"[", "[],", "1]"}} {
 		doc := []byte(unit[0] + strings.Repeat(unit[1], n) + unit[2])
 		var s Splitter

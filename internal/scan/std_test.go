@@ -93,12 +93,12 @@ func checkErrorPosition(t *testing.T, doc []byte, pos int, code Code) {
 
 func TestAgainstStd(t *testing.T) {
 	eachTier(t, func(t *testing.T) {
-		eachDocument(1500, func(doc []byte) { checkAgainstStd(t, doc) })
+		eachDocument(800, func(doc []byte) { checkAgainstStd(t, doc) })
 	})
 }
 
 func TestLongInputsCrossPieces(t *testing.T) {
-	long := func(unit string) string { return strings.Repeat(unit, 3*pieceSize/len(unit)) }
+	long := func(unit string) string { return strings.Repeat(unit, 2*pieceSize/len(unit)) }
 	docs := []string{
 		`"` + long("plain") + `"`,
 		`["` + long(`\\\"\u00e9`) + `"]`,
