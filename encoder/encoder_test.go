@@ -54,6 +54,7 @@ func TestOptions(t *testing.T) {
 		{0, spaced, ` [1, "<"] `},
 		{encoder.EscapeHTML, spaced, ` [1, "\u003c"] `},
 		{encoder.CompactMarshaler, spaced, `[1,"<"]`},
+		{encoder.ValidateString, json.RawMessage("\"\xff\""), "\"\ufffd\""},
 		{0, broken, ""},
 		{encoder.NoValidateJSONMarshaler, broken, `[1,`},
 		{encoder.NoValidateJSONMarshaler | encoder.CompactMarshaler, broken, ""},

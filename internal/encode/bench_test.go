@@ -25,6 +25,7 @@ func BenchmarkSizes(b *testing.B) {
 	for _, n := range []int{1, 10, 100, 1e4, 1e5, 1e6} {
 		v := records(n)
 		room, _ := Marshal(v, Standard)
+		_, _ = Marshal(v, Standard) // the second result of a size sets the hint
 		measure(b, fmt.Sprint("Marshal/", n), len(room), func() error { _, err := Marshal(v, Standard); return err })
 		measure(b, fmt.Sprint("Append/", n), len(room), func() error { _, err := Append(room[:0], v, Standard); return err })
 	}

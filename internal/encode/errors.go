@@ -85,9 +85,18 @@ func syntaxError(text []byte) error {
 	return firstError(json.Unmarshal(text, new(json.RawMessage)), errChanged)
 }
 
-func notFiniteError(n *encplan.Node, p unsafe.Pointer) error {
-	v := valueAt(n, p)
-	return &json.UnsupportedValueError{Value: v, Str: strconv.FormatFloat(v.Float(), 'g', -1, 64)}
+// notFiniteError reports NaN or an infinity, in the words of encoding/json or else of sonic.
+func (e *encoder) notFiniteError(n *encplan.Node, p unsafe.Pointer) error {
+	err := &json.UnsupportedValueError{Value: valueAt(n, p), Str: "NaN or ±Infinite"}
+	if e.opts&exact != 0 {
+		err.Str = strconv.FormatFloat(err.Value.Float(), 'g', -1, 64)
+	}
+	return err
+}
+
+// uncompactedError is outputError for the options that encoding/json lacks, in sonic's words.
+func uncompactedError(text []byte, pos int) error {
+	return fmt.Errorf("invalid Marshaler output json syntax at %d: %.200q", pos, text)
 }
 
 func numberError(literal string, quoted bool) error {

@@ -65,7 +65,7 @@ func (s *mapStack) forget() {
 	for _, level := range s.levels[:min(s.used, keptLevels)] {
 		level.forget()
 	}
-	s.used, s.place = 0, 0
+	s.open, s.used, s.place = 0, 0, 0
 }
 
 func (l *mapLevel) forget() {

@@ -100,6 +100,7 @@ func gatherKnown[V any](e *encoder, n *encplan.Node, m map[string]V) ([]member, 
 		members[i], values[i] = newMember(key, i), value
 		i++
 	}
+	members = members[:i] // fewer only in a data race, which must not expose stale members
 	if slot != nil && slot.missed() {
 		e.maps.learn(slot, level.sort(members))
 	} else if e.opts&SortMapKeys != 0 {
@@ -160,7 +161,7 @@ func (e *encoder) keyText(level *mapLevel, n *encplan.Node, p unsafe.Pointer) (s
 	default:
 		f := valueAt(n, p).Float()
 		if !isFinite(f) {
-			return "", notFiniteError(n, p)
+			return "", e.notFiniteError(n, p)
 		}
 		text = number.AppendFloat(text, f, n.Type.Bits())
 	}

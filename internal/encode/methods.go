@@ -72,8 +72,8 @@ func (e *encoder) marshaled(b []byte, n *encplan.Node, text []byte) ([]byte, err
 		return out, nil
 	}
 	if e.opts&CompactMarshaler == 0 {
-		if !scan.Valid(text) {
-			return nil, e.outputError(b, n, text)
+		if pos, code := scan.Document(text); code != scan.OK {
+			return nil, uncompactedError(text, pos)
 		}
 		return e.verbatim(b, text), nil
 	}
@@ -102,8 +102,11 @@ func appendShortJSON(b, text []byte) ([]byte, bool) {
 	return b, false
 }
 
-// verbatim appends text that is not ours to check.
+// verbatim appends text with its layout as it is.
 func (e *encoder) verbatim(b, text []byte) []byte {
+	if e.opts&ValidateString != 0 && !scan.ValidUTF8(text) {
+		text = []byte(string(bytes.Runes(text)))
+	}
 	b = e.reserve(b, len(text)+stepRoom)
 	if e.opts&EscapeHTML != 0 {
 		return scan.HTMLEscape(b, text)

@@ -71,7 +71,7 @@ func (e *encoder) float(b []byte, n *encplan.Node, p unsafe.Pointer) ([]byte, er
 	if e.opts&EncodeNullForInfOrNan != 0 {
 		return append(b, "null"...), nil
 	}
-	return nil, notFiniteError(n, p)
+	return nil, e.notFiniteError(n, p)
 }
 
 func (e *encoder) string(b []byte, s string) []byte {
