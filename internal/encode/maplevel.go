@@ -32,8 +32,8 @@ type mapLevel struct {
 	shape   *shape        // the one used last, which may not change while the level is open
 	keyText []byte
 
-	order  []uint64 // for sorting
-	sorted []member
+	order    []uint64 // for sorting
+	unsorted []member
 }
 
 // A valueStore is typed memory for the entries of one type of map.

@@ -27,12 +27,12 @@ func (l *mapLevel) sort(members []member) []member {
 		order = append(order, leadingWord(members[i].Key[skip:])&^indexMask|uint64(i))
 	}
 	slices.Sort(order)
-	unsorted := append(l.sorted[:0], members...)
+	l.unsorted = append(l.unsorted[:0], members...)
 	for i, word := range order {
-		members[i] = unsorted[word&indexMask]
+		members[i] = l.unsorted[word&indexMask]
 	}
-	clear(unsorted)
-	l.order, l.sorted = order, unsorted
+	clear(l.unsorted)
+	l.order = order
 	for start, end := 0, 1; start < len(order); start, end = end, end+1 {
 		for end < len(order) && order[end]^order[start] <= indexMask {
 			end++

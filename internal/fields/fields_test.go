@@ -67,7 +67,7 @@ func TestNamesAreThoseOfEncodingJSON(t *testing.T) {
 			private
 			secret
 			Dropped int `json:"-"`
-			Dash    int `json:"-,"`
+			Dash    int `json:"-,"` //nolint:staticcheck // the spelling under test
 			Euro    int `json:"€"`
 		}{},
 		Loop{},
