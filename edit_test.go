@@ -79,19 +79,21 @@ func setInTree(tree any, path []any, v any) (any, bool) {
 	list, isList := tree.([]any)
 	object, isObject := tree.(map[string]any)
 	if key, isKey := path[0].(string); isKey {
-		out, ok := map[string]any{}, false
+		child, ok := setInTree(object[key], path[1:], v)
+		out := map[string]any{}
 		maps.Copy(out, object)
-		out[key], ok = setInTree(object[key], path[1:], v)
+		out[key] = child
 		return out, ok && (isObject || tree == nil)
 	}
-	index, ok := path[0].(int)
+	index, _ := path[0].(int)
 	if list = slices.Clone(list); index == len(list) {
 		list = append(list, nil)
 	}
 	if index >= len(list) {
 		return nil, false
 	}
-	list[index], ok = setInTree(list[index], path[1:], v)
+	child, ok := setInTree(list[index], path[1:], v)
+	list[index] = child
 	return list, ok && (isList || tree == nil)
 }
 

@@ -87,7 +87,7 @@ func TestUntouchedTextKeepsItsSpelling(t *testing.T) {
 }
 
 func TestConversions(t *testing.T) {
-	failure := errors.New("any error")
+	const failure = "any error"
 	unsupported := ast.ErrUnsupportType
 	tests := []struct {
 		node   ast.Node
@@ -227,7 +227,7 @@ func TestBadTextSurfacesWhenItIsReached(t *testing.T) {
 			_, rawErr := root.Raw()
 			_, setErr := root.Set("new", ast.NewNull())
 			for _, err := range []error{root.Get("z").Check(), root.Index(before).Check(), root.Load(), lenErr, rawErr, setErr} {
-				if syntax, ok := errors.AsType[ast.SyntaxError](err); !ok || syntax.Src[syntax.Pos:][:4] != "alse" {
+				if syntax, ok := errors.AsType[ast.SyntaxError](err); !ok || syntax.Src[syntax.Pos-1:][:5] != "talse" {
 					t.Fatalf("got %v", err)
 				}
 			}

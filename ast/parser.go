@@ -12,7 +12,7 @@ type Parser struct {
 }
 
 // errorCode classifies a failure of Parse. Zero means none.
-type errorCode scan.Code //nolint:errname // A code first, and an error only as in sonic.
+type errorCode scan.Code
 
 // Message describes the class of error.
 func (c errorCode) Message() string { return scan.Code(c).Message() }
@@ -30,7 +30,7 @@ func (p *Parser) Pos() int { return p.pos }
 
 // Parse returns the next value, or a code other than 0 for [Parser.ExportError]. Of a container
 // it checks only that the brackets match; other errors surface when the children are reached.
-func (p *Parser) Parse() (Node, errorCode) { //nolint:revive // Callers only compare and export the code.
+func (p *Parser) Parse() (Node, errorCode) {
 	b := view.Bytes(p.src)
 	start := scan.SkipSpace(b, p.pos)
 	var code scan.Code

@@ -40,9 +40,9 @@ type VisitorOptions struct {
 	OnlyNumber bool
 }
 
-// VisitOPSkip, returned by OnObjectBegin or OnArrayBegin, passes over the container's contents
-// without validating them. The matching End method is still called.
-var VisitOPSkip = errors.New("skip this container") //nolint:revive,staticcheck,errname // The name is sonic's.
+// VisitOPSkip can be returned by OnObjectBegin or OnArrayBegin to pass over the contents without
+// validating them. The matching End method is still called.
+var VisitOPSkip = errors.New("skip this container") //nolint:staticcheck // The name is sonic's.
 
 const capacityHint = 16
 

@@ -154,7 +154,8 @@ func Resolve(b []byte, path []any) Fault {
 }
 
 func arrayLength(b []byte, i int) (int, Fault) {
-	length, code := 0, scan.OK
+	var length int
+	var code scan.Code
 	for i, more := scan.Enter(b, i); more; length++ {
 		if i, more, code = scan.FindElement(b, i, 1); code != scan.OK {
 			return 0, syntax(i, code)

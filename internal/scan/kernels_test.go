@@ -152,7 +152,7 @@ func TestValidatorExhaustively(t *testing.T) {
 	extend("[", tokens, 5, []string{"]", "}]"})
 	extend("{", tokens, 5, []string{"}", "]}"})
 	extend("[", strings.Split("01-+.e,", ""), 6, []string{"]"})
-	extend("[", strings.Fields("t tru rue e f fals alse n nul ull l 1 , x"), 4, []string{"]"})
+	extend("[", strings.Fields("t tru rue e f fals als n nul ull l 1 , x"), 4, []string{"]"})
 	extend(`["`, strings.Fields(`\ \u u " 0 aF g n`), 6, []string{`"]`})
 	for c := range 256 {
 		for _, around := range []string{`[%s]`, `[1%s]`, `[1%s1]`, `[1e%s1]`, `[true%s]`, `[%srue]`, `["%s"]`, `["\%s"]`, `["\u00%s0"]`} {

@@ -126,7 +126,7 @@ func matchString(b []byte, i int, text string) (end int) {
 			}
 			i, n = i+1, n+1
 		default:
-			size := 0
+			var size int
 			if i, size = matchEscape(b, i, text[n:]); size == 0 {
 				return 0
 			}

@@ -29,7 +29,8 @@ const shortString = 32
 func stringRest(b []byte, i int) (end int, f StringFlags, code Code) {
 	var seen uint64
 	for short := i + shortString; ; {
-		if i >= short && i < len(b) && useKernels() {
+		switch {
+		case i >= short && i < len(b) && useKernels():
 			at, found, nonASCII := findStringStopKernel(b, i)
 			if nonASCII != 0 {
 				seen = marks
@@ -37,7 +38,7 @@ func stringRest(b []byte, i int) (end int, f StringFlags, code Code) {
 			if i = at; !found || i >= len(b) {
 				continue
 			}
-		} else if i+8 <= len(b) {
+		case i+8 <= len(b):
 			w := load(b, i)
 			m := markStringStops(w)
 			seen |= w & (m ^ (m - 1))
@@ -46,7 +47,7 @@ func stringRest(b []byte, i int) (end int, f StringFlags, code Code) {
 				continue
 			}
 			i += firstByte(m)
-		} else {
+		default:
 			for ; i < len(b) && b[i] >= ' ' && b[i] != '"' && b[i] != '\\'; i++ {
 				seen |= uint64(b[i])
 			}
@@ -123,6 +124,9 @@ func Unquote(dst, body []byte, fixUTF8 bool) (out []byte, loneSurrogate int) {
 	for i := 0; i < len(body); {
 		if body[i] != '\\' {
 			run := body[i:]
+			if len(run) > pieceSize && !fixUTF8 { // neither the search nor the copy can be preempted
+				run = run[:pieceSize]
+			}
 			if n := bytes.IndexByte(run, '\\'); n >= 0 {
 				run = run[:n]
 			}

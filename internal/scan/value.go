@@ -44,9 +44,7 @@ func tryContainer(b []byte, i, depth int) (end int, ok bool) {
 }
 
 // valueGo keeps the open containers as bits of one word, under a leading 1, and calls itself
-// when that is full. The gotos are the edges of the grammar; a state variable costs a third more.
-//
-//nolint:gocyclo,cyclop,gocognit,funlen // One state machine.
+// when that is full. The gotos are the edges of the grammar.
 func valueGo(b []byte, i, depth int) (end int, code Code) {
 	const inObject = 1
 	open := uint64(1)
