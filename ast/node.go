@@ -18,8 +18,6 @@ import (
 )
 
 // The types that [Node.Type] reports.
-//
-//nolint:staticcheck // The names are sonic's.
 const (
 	V_NONE       = 0  // the zero Node
 	V_ERROR      = 1  // a node that carries an error
