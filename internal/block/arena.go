@@ -39,6 +39,20 @@ type Pool struct {
 	store  *Store
 	typed  *Typed
 	active bool
+
+	// The longest list that outgrew its block: in this call, in the last, and in both of the last two.
+	longest, lastLongest, expected int
+}
+
+// Outgrown notes that a list of n elements needed an array of its own.
+func (p *Pool) Outgrown(n int) { p.longest = max(p.longest, n) }
+
+// Expected returns how long recent calls say that a list will get if it
+// outgrows its block, or 0. It answers once in a call, and never with more than
+// left bytes of input could plausibly fill.
+func (p *Pool) Expected(left int) (n int) {
+	n, p.expected = min(p.expected, left/int(p.store.Size)*growthOverInput), 0
+	return n
 }
 
 // Free returns the first span that no open list has.
@@ -57,7 +71,8 @@ type Arena struct {
 	Bytes Bytes
 	Pools []Pool
 
-	active []int // pools that Release must visit
+	active   []int // pools that Release must visit
+	expected []int // pools that the last two calls both took from
 }
 
 // noLevels serves every pool that has no block yet, and is never written.
@@ -113,10 +128,28 @@ func (a *Arena) Refill(s *Store, need, left int) *Span {
 	if s.Use == Elements && (span.hint != 0 || span.base != nil) {
 		want = span.nextSize(Size)
 	}
-	want = min(want, uintptr(min(left, Size))*growthOverInput, Size)
-	base, n := p.Typed().New(max(need, int(want/s.Size)))
-	span.reset(base, uintptr(n)*s.Size)
+	p.renew(span, want, need, left)
 	return span
+}
+
+func (p *Pool) renew(span *Span, want uintptr, need, left int) {
+	size := p.store.Size
+	want = min(want, uintptr(min(left, Size))*growthOverInput, Size)
+	base, n := p.Typed().New(max(need, int(uint32(want)/uint32(min(size, 2*Size)))))
+	span.reset(base, uintptr(n)*size)
+}
+
+// Prepare starts the blocks that recent calls all needed, which spares machine
+// code a return for each. left is how much input there is.
+func (a *Arena) Prepare(left int) {
+	if a.Bytes.hint != 0 {
+		a.Bytes.Refill(0, left)
+	}
+	for _, index := range a.expected {
+		p := &a.Pools[index]
+		p.active, a.active = true, append(a.active, index)
+		p.renew(&p.Levels[0], p.Levels[0].hint, 1, left)
+	}
 }
 
 // CanGrow reports whether scratch space for n entries may be doubled.
@@ -140,6 +173,7 @@ func (s *Span) makeObjects(store *Store) {
 func (a *Arena) Release() {
 	a.Bytes.release()
 	kept := a.active[:0]
+	a.expected = a.expected[:0]
 	for _, index := range a.active {
 		p := &a.Pools[index]
 		if len(p.Levels) > keptLevels+1 {
@@ -148,8 +182,12 @@ func (a *Arena) Release() {
 		p.active = false
 		switch p.store.Use {
 		case Elements:
+			p.longest, p.lastLongest, p.expected = 0, p.longest, min(p.longest, p.lastLongest)
 			for i := range len(p.Levels) - 1 {
 				p.Levels[i].release()
+			}
+			if p.Levels[0].hint != 0 {
+				a.expected = append(a.expected, index)
 			}
 		case Objects:
 			// Objects that are left serve the next call, which may take them unnoticed.

@@ -10,23 +10,29 @@ const (
 	piece = 64 << 10
 
 	firstBytes = 256
+
+	// maxTight is the largest block in which slack would be a noticeable waste.
+	maxTight = 256
 )
 
 // Bytes is the block for strings and for scalars. Its free part may hold
 // anything, so whoever takes a scalar from it must write or clear it.
 type Bytes struct{ Span }
 
-// Expected reports whether recent calls took any bytes.
-func (b *Bytes) Expected() bool { return b.hint != 0 }
+// Tight reports whether the block was cut to size, without [Slack].
+func (b *Bytes) Tight() bool { return b.base != nil && b.End-uintptr(b.base) <= maxTight }
 
-// Refill starts a block with room for need bytes and [Slack]. left is how much
-// input remains, which bounds what can still be asked for.
+// Refill starts a block with room for need bytes. left is how much input
+// remains, which bounds what can still be asked for.
 func (b *Bytes) Refill(need uintptr, left int) {
 	want := b.nextSize(uintptr(left))
 	if b.hint == 0 {
 		want = max(want, uintptr(min(left, firstBytes)))
 	}
-	size := (max(need, min(want, Size-2*Slack)) + Slack + 15) &^ 15
+	size := (max(need, min(want, Size-2*Slack), 1) + 15) &^ 15
+	if size > maxTight {
+		size += Slack
+	}
 	b.reset(unsafe.Pointer(unsafe.SliceData(make([]byte, size))), size)
 }
 

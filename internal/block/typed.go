@@ -12,12 +12,21 @@ import (
 // because reflect would otherwise allocate a header each time.
 type Typed struct {
 	size    uintptr
+	make    func(n int) (unsafe.Pointer, int) // for a type that is common enough to do without reflect
 	values  [2]reflect.Value
 	headers [2]*layout.Slice
 }
 
 func newTyped(slice reflect.Type) *Typed {
 	t := &Typed{size: slice.Elem().Size()}
+	switch slice.Elem() {
+	case reflect.TypeFor[string]():
+		t.make = makeArray[string]
+	case reflect.TypeFor[any]():
+		t.make = makeArray[any]
+	case reflect.TypeFor[[]any]():
+		t.make = makeArray[[]any]
+	}
 	for i := range t.values {
 		p := reflect.New(slice)
 		t.values[i], t.headers[i] = p.Elem(), (*layout.Slice)(p.UnsafePointer()) // p points to a slice
@@ -25,8 +34,13 @@ func newTyped(slice reflect.Type) *Typed {
 	return t
 }
 
+func makeArray[T any](n int) (unsafe.Pointer, int) { return unsafe.Pointer(&make([]T, n)[0]), n }
+
 // New returns a zero array of at least n elements, and its length.
 func (t *Typed) New(n int) (unsafe.Pointer, int) {
+	if t.make != nil {
+		return t.make(n)
+	}
 	h := t.headers[0]
 	t.values[0].Grow(n)
 	data, length := h.Data, h.Cap

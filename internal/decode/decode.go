@@ -148,6 +148,10 @@ func (d *decoder) isZero(target unsafe.Pointer) bool {
 func allZero(p unsafe.Pointer, size uintptr) bool {
 	var seen, i uintptr
 	if uintptr(p)%layout.Word == 0 {
+		for ; i+4*layout.Word <= size; i += 4 * layout.Word {
+			words := (*[4]uintptr)(unsafe.Add(p, i)) // aligned, and within size
+			seen |= words[0] | words[1] | words[2] | words[3]
+		}
 		for ; i+layout.Word <= size; i += layout.Word {
 			seen |= *(*uintptr)(unsafe.Add(p, i)) // aligned, and within size
 		}

@@ -77,9 +77,7 @@ func (s *state) start(program *decjit.Program, target unsafe.Pointer, i int) {
 	if s.opts&RejectUnknown != 0 {
 		s.Flags |= decjit.ReportUnknown
 	}
-	if s.Bytes.Expected() { // spares the code a return for its first string
-		s.Bytes.Refill(0, len(s.src)-i)
-	}
+	s.Prepare(len(s.src) - i)
 	s.seek(i)
 }
 

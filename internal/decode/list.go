@@ -123,7 +123,11 @@ func (s *state) growList(n *decplan.Node, old list, count, i int) (l list) {
 	} else {
 		// Double, unless the input that is left cannot hold so many more.
 		expected := int(float64(count) * float64(len(s.src)) / float64(i) * 1.05)
-		l = s.ownArray(n, min(2*count, max(expected, count+count/4))+1)
+		length := min(2*count, max(expected, count+count/4)) + 1
+		if n.Store != nil {
+			length = max(length, s.Pool(n.Store).Expected(len(s.src)))
+		}
+		l = s.ownArray(n, length)
 	}
 	if n.Store != nil {
 		s.Pool(n.Store).Typed().Copy(l.data, old.data, count)
@@ -143,8 +147,16 @@ func (s *state) ownArray(n *decplan.Node, count int) list {
 }
 
 func (s *state) closeList(n *decplan.Node, l list, h *layout.Slice, count int) {
-	if l.origin == decjit.InBlock {
-		s.unclaim(n).Cur += uintptr(count) * n.Elem.Size
+	switch used := uintptr(count) * n.Elem.Size; {
+	case l.origin == decjit.InBlock:
+		s.unclaim(n).Cur += used
+	case l.origin == decjit.Own && n.Store != nil && used > 0:
+		pool := s.Pool(n.Store)
+		if pool.Outgrown(count); used < l.room/3 { // the hint was wrong, and the caller must not pay for it
+			exact := s.ownArray(n, count)
+			pool.Typed().Copy(exact.data, l.data, count)
+			l = exact
+		}
 	}
 	l.publish(h, n.Elem.Size, count)
 }

@@ -92,11 +92,11 @@ func variantFor(opts Options) (variant decjit.Variant) {
 // decodes any input, so a wrong guess only costs time.
 func looksPretty(src []byte) bool {
 	const sample = 64
-	if len(src) < 2*sample {
+	if len(src) < 2*sample || src[1] <= ' ' {
 		return len(src) > 1 && src[1] <= ' '
 	}
 	colon := bytes.IndexByte(src[:sample], ':')
-	return src[1] <= ' ' || colon > 0 && src[colon+1] == ' ' && src[colon-1] == '"'
+	return colon > 0 && src[colon+1] == ' ' && src[colon-1] == '"'
 }
 
 // account counts a call that the portable engine has served.

@@ -14,10 +14,10 @@ import (
 func (s *state) serve(site *decjit.Site, i int) (next int, resume decjit.Place) {
 	switch site.Exit {
 	case decjit.NeedBytes:
-		if s.Arg == 0 || s.Arg > block.Large {
+		if s.Arg == 0 || s.Arg > block.Large || s.Bytes.Tight() { // Go needs no slack
 			return s.serve(&s.program.Sites[site.Fallback], i)
 		}
-		s.Bytes.Refill(2*s.Arg, len(s.src)-i)
+		s.Bytes.Refill(max(2*s.Arg-2, block.Slack), len(s.src)-i)
 	case decjit.NeedRoom:
 		if site.Store == nil {
 			s.Bytes.Refill(16, len(s.src)-i)
@@ -29,7 +29,15 @@ func (s *state) serve(site *decjit.Site, i int) (next int, resume decjit.Place) 
 			return s.serveValue(site, i)
 		}
 		s.setFrames(make([]decjit.Frame, min(2*len(s.frames), decjit.MaxFrames)))
-	case decjit.GrowList, decjit.CloseList, decjit.GrowMap, decjit.CloseMap, decjit.EndArray:
+	case decjit.CloseMap:
+		s.Top -= decjit.FrameSize
+		f, n := (*decjit.Frame)(toPointer(s.Top)), site.Node
+		count := uint32(s.Dst-f.Start) / uint32(n.Store.Size) // scratch space is small
+		s.insert(n, toPointer(f.Dst+site.Offset), toPointer(f.Start), int(count))
+		s.Pools[n.Store.Index].Open -= block.SpanSize
+		s.Dst = f.Dst
+		return i, site.Done
+	case decjit.GrowList, decjit.CloseList, decjit.GrowMap, decjit.EndArray:
 		s.serveList(site, i)
 		return i, site.Done
 	case decjit.EmptyList:
@@ -88,7 +96,7 @@ func (s *state) serveList(site *decjit.Site, i int) {
 	open, n := s.open(), site.Node
 	f := &open[len(open)-1]
 	owner, size := toPointer(f.Dst+site.Offset), n.Elem.Size
-	if site.Exit == decjit.GrowMap || site.Exit == decjit.CloseMap {
+	if site.Exit == decjit.GrowMap {
 		size = n.Store.Size
 	}
 	l, count := listOf(f, s.Dst, size)
@@ -101,9 +109,6 @@ func (s *state) serveList(site *decjit.Site, i int) {
 		l, count = s.growEntries(n, owner, l, count, i)
 	case decjit.CloseList:
 		s.closeList(n, l, (*layout.Slice)(owner), count)
-	case decjit.CloseMap:
-		s.insert(n, owner, l.data, count)
-		s.unclaim(n)
 	default:
 		clearArray(n, l.data, count)
 	}

@@ -40,7 +40,7 @@ func (d *decoder) release(s *state) {
 	if s.dirty {
 		s.Arena, s.dirty = block.Arena{}, false
 	}
-	s.Arena.Release()
+	s.Release()
 	if cap(s.scratch) > maxKeptScratch {
 		s.scratch = nil
 	}

@@ -105,7 +105,7 @@ func (s *Stream) Fill() error {
 		}
 		if n > 0 {
 			s.buf, s.hungry = s.buf[:len(s.buf)+n], n == len(room)
-			if err != io.EOF { //nolint:errorlint // a reader repeats its bare EOF when asked again
+			if err != io.EOF { // a reader repeats its bare EOF when asked again
 				s.pending = err
 			}
 			return nil

@@ -60,13 +60,18 @@ func refuseBad(text string) error {
 	return nil
 }
 
-// Named types without methods.
 type (
-	Name       string
-	Octet      uint8
-	Names      []Name
-	Nested     []Nested
-	Index      map[string]Index
+	// Name is a string type without methods.
+	Name string
+	// Octet is a byte type, whose slices are base64.
+	Octet uint8
+	// Names is a slice type with a name.
+	Names []Name
+	// Nested is recursive through a slice alone.
+	Nested []Nested
+	// Index is recursive through a map alone.
+	Index map[string]Index
+	// WrappedRef is a named pointer type, which has no methods.
 	WrappedRef *Wrapped
 )
 

@@ -2,6 +2,7 @@ package decjit
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 
 	"github.com/machjson/machjson/internal/jit/x86"
@@ -84,51 +85,101 @@ func (c *compiler) jumpVia(base x86.Reg, offset int) {
 // keyRoutine looks up the key at the cursor in rTable, and jumps on.
 func (c *compiler) keyRoutine() {
 	c.findKey = c.symbol("find key")
-	inGo, long, found, absent := c.NewLabel(), c.NewLabel(), c.NewLabel(), c.NewLabel()
+	inGo, escaped := c.NewLabel(), c.NewLabel()
 	c.Mov(rStart, rCursor)
+	c.search(escaped, inGo, func() {
+		c.afterKey(inGo, func() {
+			// The field's code adds a constant, so the cursor need not wait for the lookup.
+			if c.variant&Pretty == 0 {
+				c.Sub(rCursor, x86.Imm(1))
+			}
+			c.jumpVia(rEntry, entryJump)
+		}, c.enterField)
+	}, func() {
+		c.afterKey(inGo, func() {
+			c.Lea(rCursor, x86.Indexed(rCursor, cx, 1, keyExtra-1+int(c.variant&Pretty)))
+			c.jumpVia(rTable, tableUnknown)
+		}, func() { c.jumpVia(rTable, tableUnknown) })
+	})
+	c.Bind(escaped)
+	c.escapedKey(inGo)
+	c.Bind(inGo)
+	c.Mov(rCursor, rStart)
+	c.jumpVia(rTable, tableInGo)
+}
+
+// enterField goes to the field of rEntry, from just after the colon of a key of length CX.
+func (c *compiler) enterField() {
+	c.Sub(rCursor, cx)
+	c.Sub(rCursor, x86.Imm(keyExtra))
+	c.jumpVia(rEntry, entryJump)
+}
+
+// search runs the code of found or of absent, with the key's length in CX.
+// Neither may fall through. A key that is not plain ASCII leads to notPlain.
+func (c *compiler) search(notPlain, inGo x86.Label, found, absent func()) {
+	long, isFound, isAbsent := c.NewLabel(), c.NewLabel(), c.NewLabel()
+	endsAtQuote := func() {
+		c.Cmp8(x86.Indexed(rCursor, cx, 1, 1), x86.Imm('"'))
+		c.J(x86.NotEqual, notPlain)
+	}
 	c.loadKey(x86.Y4, 1)
 	c.Tzcnt32(cx, ax)
 	c.J(x86.Carry, long)
-	c.Cmp8(x86.Indexed(rCursor, cx, 1, 1), x86.Imm('"'))
-	c.J(x86.NotEqual, inGo)
-	c.Lea32(dx, x86.Indexed(cx, cx, 1, 0))
-	c.Shl32(dx, 2)
-	c.probe(false, absent)
-	c.Bind(found)
-	c.afterKey(inGo, func() {
-		// The field's code adds a constant, so the cursor need not wait for the lookup.
-		if c.variant&Pretty == 0 {
-			c.Sub(rCursor, x86.Imm(1))
-		}
-		c.jumpVia(rEntry, entryJump)
-	}, func() {
-		c.Sub(rCursor, cx)
-		c.Sub(rCursor, x86.Imm(keyExtra))
-		c.jumpVia(rEntry, entryJump)
-	})
+	endsAtQuote()
+	c.Mov32(dx, cx)
+	c.Shl32(dx, 3)
+	c.probe(false, isAbsent)
+	c.Bind(isFound)
+	found()
 
-	c.Bind(absent)
+	c.Bind(isAbsent)
 	c.Test8(mFlags, x86.Imm(ReportUnknown))
 	c.J(x86.NotZero, inGo)
-	c.afterKey(inGo, func() {
-		c.Lea(rCursor, x86.Indexed(rCursor, cx, 1, keyExtra-1+int(c.variant&Pretty)))
-		c.jumpVia(rTable, tableUnknown)
-	}, func() { c.jumpVia(rTable, tableUnknown) })
+	absent()
 
 	c.Bind(long)
 	c.loadKey(x86.Y5, 33)
 	c.Tzcnt32(cx, ax)
 	c.J(x86.Carry, inGo)
 	c.Add32(cx, x86.Imm(32))
-	c.Cmp8(x86.Indexed(rCursor, cx, 1, 1), x86.Imm('"'))
-	c.J(x86.NotEqual, inGo)
+	endsAtQuote()
 	c.Mov32(dx, x86.Imm(64))
-	c.probe(true, absent)
-	c.Jmp(found)
+	c.probe(true, isAbsent)
+	c.Jmp(isFound)
+}
 
-	c.Bind(inGo)
-	c.Mov(rCursor, rStart)
-	c.jumpVia(rTable, tableInGo)
+// escapedKey has the string routine decode the key into Machine.key, as if that
+// were the block, and searches for it there.
+func (c *compiler) escapedKey(inGo x86.Label) {
+	saved := [...]x86.Operand{rTable, rStart, rBytes, mBytesLimit, mBytesEnd}
+	for _, s := range saved {
+		c.Mov(ax, s)
+		c.Push(ax)
+	}
+	c.Lea(rBytes, mKey.Plus(keyFront))
+	c.Lea(ax, x86.At(rBytes, maxName))
+	c.Mov(mBytesLimit, ax)
+	c.Mov(mBytesEnd, ax)
+	c.Call(c.copyText)
+	for _, s := range slices.Backward(saved[:]) { // neither instruction changes the carry
+		c.Pop(cx)
+		c.Mov(s, cx)
+	}
+	c.J(x86.Carry, inGo)
+	c.expectByte(':', inGo)
+	c.Mov(mArg, rCursor)
+	c.Mov8(x86.Indexed(dx, ax, 1, 0), x86.Imm('"'))
+	c.Mov8(x86.At(dx, -1), x86.Imm('"'))
+	c.Mov(mKeyLength, ax)
+	c.Lea(rCursor, x86.At(dx, -1))
+	afterColon := func() {
+		c.Cmp(cx, mKeyLength) // or the name itself holds a quote
+		c.J(x86.NotEqual, inGo)
+		c.Mov(rCursor, mArg)
+		c.Add(rCursor, x86.Imm(1))
+	}
+	c.search(inGo, inGo, func() { afterColon(); c.enterField() }, func() { afterColon(); c.jumpVia(rTable, tableUnknown) })
 }
 
 // loadKey loads 32 bytes of a key into v, in the case of the table's names,

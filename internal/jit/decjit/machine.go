@@ -34,16 +34,18 @@ const (
 	// Headroom is how many frames must be free above [Machine.Ceiling].
 	Headroom = maxInline + 2
 
-	// MaxFrames is the most that the driver may provide, and MaxDepth the
-	// nesting that the code can then reach, skipped values included.
+	// MaxFrames is the most that the driver may provide.
 	MaxFrames = 512
-	MaxDepth  = MaxFrames*maxInline + 64
+
+	// MaxDepth is the nesting that the code can then reach, skipped values included.
+	MaxDepth = MaxFrames*maxInline + 64
 
 	// maxInline is how many levels one routine has.
 	maxInline = 8
 
 	logSize    = 16
 	widthSlots = 64
+	keyFront   = 2 // for a quote, and a byte that the hash of an empty name reads
 )
 
 // Flags are options that the code tests as it runs.
@@ -80,6 +82,9 @@ type Machine struct {
 	Log    [logSize]PendingStore
 
 	widths [widthSlots]uint32 // of the indentation last seen at each place
+
+	key       [keyFront + maxName + 2*block.Slack]byte // a key, after its escapes are resolved
+	keyLength uintptr
 }
 
 // PendingStore is an entry of [Machine.Log].
@@ -149,6 +154,8 @@ var (
 	mBytesLimit = field(unsafe.Offsetof(Machine{}.bytesLimit))
 	mPools      = field(unsafe.Offsetof(Machine{}.Arena) + unsafe.Offsetof(block.Arena{}.Pools))
 	mLogged     = field(unsafe.Offsetof(Machine{}.Logged))
+	mKey        = field(unsafe.Offsetof(Machine{}.key))
+	mKeyLength  = field(unsafe.Offsetof(Machine{}.keyLength))
 	mWidths     = field(unsafe.Offsetof(Machine{}.widths))
 )
 

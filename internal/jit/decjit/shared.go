@@ -17,6 +17,7 @@ type shared struct {
 	logStore x86.Label // asks Go to store DX at the address in CX
 	skip     x86.Label // passes a value
 	text     x86.Label // a string: DX is its data and AX its length
+	copyText x86.Label // the same, but it never borrows
 
 	signed, unsigned x86.Label // an integer, into AX
 	float            x86.Label // the bits of a float64, into AX

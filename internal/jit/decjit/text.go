@@ -38,12 +38,12 @@ func (c *compiler) markStops(flip, bound x86.Operand) {
 // textRoutines writes the routine for any string. When it declines, CX is
 // zero, or else more than the bytes it had written when the block was full.
 func (c *compiler) textRoutines() {
-	c.text = c.symbol("copy a string")
+	c.copyText = c.symbol("copy a string")
+	c.text = c.copyText
 	textWriter{compiler: c, copies: true}.write()
 	if c.variant&Borrow != 0 {
-		copying := c.text
 		c.text = c.symbol("borrow a string")
-		textWriter{compiler: c, escape: copying}.write()
+		textWriter{compiler: c, escape: c.copyText}.write()
 	}
 }
 
@@ -99,6 +99,9 @@ func (w textWriter) write() {
 	}
 
 	w.Bind(w.full)
+	if w.copies {
+		w.lastPiece(finish)
+	}
 	w.Lea(cx, x86.At(rOut, 1))
 	w.Sub(cx, rBytes)
 	w.Stc()
@@ -107,6 +110,48 @@ func (w textWriter) write() {
 	w.Xor32(cx, cx)
 	w.Stc()
 	w.Ret()
+}
+
+// lastPiece finishes the string without a vector store, if what is left of it
+// is plain and fits the block. Otherwise it falls through.
+func (w textWriter) lastPiece(finish x86.Label) {
+	no := w.NewLabel()
+	w.VLoad(x86.Y0, x86.At(rIn, 0))
+	w.markStops(yFlip, yBound)
+	w.Tzcnt32(cx, ax)
+	w.Cmp8(x86.Indexed(rIn, cx, 1, 0), x86.Imm('"'))
+	w.J(x86.NotEqual, no)
+	w.Cmp8(x86.At(rIn, -1), x86.Imm(0)) // it may be the start of a character that is cut short
+	w.J(x86.Less, no)
+	w.Lea(ax, x86.Indexed(rOut, cx, 1, 0))
+	w.Cmp(ax, mBytesEnd)
+	w.J(x86.Above, no)
+	w.Cmp(rBytes, mBytesEnd) // not even an empty string may point past the block
+	w.J(x86.AboveEq, no)
+	copied := w.NewLabel()
+	for _, size := range []int{16, 8, 4, 2, 1} { // two moves of one size cover up to twice that
+		smaller := w.NewLabel()
+		w.Cmp32(cx, x86.Imm(size))
+		w.J(x86.Below, smaller)
+		w.move(x86.At(rOut, 0), x86.At(rIn, 0), size)
+		w.move(x86.Indexed(rOut, cx, 1, -size), x86.Indexed(rIn, cx, 1, -size), size)
+		w.Jmp(copied)
+		w.Bind(smaller)
+	}
+	w.Bind(copied)
+	w.advance(cx)
+	w.Jmp(finish)
+	w.Bind(no)
+}
+
+func (c *compiler) move(dst, src x86.Mem, size int) {
+	if size == 16 {
+		c.VLoad(x86.X0, src)
+		c.VStore(dst, x86.X0)
+		return
+	}
+	c.Mov(ax, src)
+	c.storeScalar(dst, uintptr(size))
 }
 
 // checkRoom makes sure that a vector can be read, and written if the routine copies.

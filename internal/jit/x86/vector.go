@@ -28,7 +28,7 @@ const (
 	VPUNPCKLBW = p66 | map0F | 0x60
 	VPUNPCKLQ  = p66 | map0F | 0x6C
 	VPACKUSWB  = p66 | map0F | 0x67
-	VPSHUFB    = p66 | map0F38 | 0x00
+	VPSHUFB    = p66 | map0F38 // with opcode 0
 	VPMADDUBSW = p66 | map0F38 | 0x04
 	VPACKUSDW  = p66 | map0F38 | 0x2B
 	VPMULLD    = p66 | map0F38 | 0x40

@@ -11,6 +11,8 @@ type Footprint struct {
 
 	// Unknown says that the target cannot be described in this way.
 	Unknown bool
+
+	opaque bool // some field decodes itself
 }
 
 // Part is one value in the target.
@@ -26,6 +28,9 @@ type Run struct{ Offset, Size uintptr }
 func (p *Plan) Footprint() Footprint {
 	var f Footprint
 	f.add(p.Root, 0)
+	if t := p.Root.Type; len(f.Runs) > 1 && !f.opaque && !hasHiddenFields(t) { // only padding lies between them
+		f.Runs = []Run{{0, t.Size()}}
+	}
 	return f
 }
 
@@ -44,7 +49,7 @@ func (f *Footprint) add(n *Node, offset uintptr) {
 		f.Unknown = f.Unknown || hasHiddenFields(n.Type)
 		f.part(offset, n.Type)
 	case JSONMethod, TextMethod, Foreign:
-		// The input is validated before these are touched.
+		f.opaque = true // the input is validated before these are touched
 	default:
 		f.part(offset, n.Type)
 	}
