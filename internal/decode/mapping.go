@@ -156,7 +156,11 @@ type entry[V any] struct {
 func insertInto[V any](p, entries unsafe.Pointer, count int) {
 	m, pending := *(*map[string]V)(p), unsafe.Slice((*entry[V])(entries), count)
 	if m == nil {
-		m = make(map[string]V, count)
+		if count <= 8 { // these fit one group, which the runtime makes faster without a size
+			m = map[string]V{}
+		} else {
+			m = make(map[string]V, count)
+		}
 		*(*map[string]V)(p) = m
 	}
 	for i := range pending {

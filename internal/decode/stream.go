@@ -35,7 +35,7 @@ type Stream struct {
 const (
 	defaultFirstSize = 4 << 10
 	defaultKeptSize  = 1 << 20
-	steadySize       = 64 << 10  // a reader that keeps up gets a buffer of this size
+	steadySize       = 64 << 10  // a reader that keeps up gets this much, or room for several values
 	maxRead          = 256 << 10 // so that little is left over after a huge value
 	maxEmptyReads    = 100_000
 )
@@ -153,7 +153,7 @@ func (s *Stream) makeRoom() {
 			s.pooled = new(make([]byte, 0, max(orDefault(s.FirstSize, defaultFirstSize), 4*len(s.small))))
 		}
 		s.moveTo(*s.pooled)
-	case len(unread) > size/4*3, s.hungry && size < steadySize:
+	case len(unread) > size/4*3, s.hungry && size < max(steadySize, min(8*s.lastSize, maxRead)):
 		s.moveTo(make([]byte, 0, 2*size))
 	case len(s.buf) > size/4*3, len(unread) <= s.pos:
 		s.moveTo(s.buf)

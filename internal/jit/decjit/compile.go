@@ -60,7 +60,11 @@ func Compile(p *decplan.Plan, variant Variant) (*Program, error) {
 	c.sharedRoutines()
 
 	c.program.Start = c.symbol(p.Root.Type.String())
-	c.value(p.Root, 0)
+	if p.Root.Op == decplan.Any {
+		c.dynamic(p.Root, 0)
+	} else {
+		c.value(p.Root, 0)
+	}
 	c.leave(0)
 	for len(c.pending)+len(c.cold) > 0 { // each kind of code may ask for more of both
 		for ; len(c.pending) > 0; c.pending = c.pending[1:] {
