@@ -24,7 +24,8 @@ type BackendInfo struct {
 	JIT      bool
 	WhyNoJIT string
 
-	// SIMD is the vector instruction set, such as "AVX2". If it is empty, WhyNoSIMD gives the reason.
+	// SIMD names the vector instructions: "AVX2", "AVX2+AVX-512" or "NEON". If it is empty,
+	// WhyNoSIMD gives the reason.
 	SIMD      string
 	WhyNoSIMD string
 }
@@ -33,7 +34,9 @@ type BackendInfo struct {
 func Backend() BackendInfo {
 	var b BackendInfo
 	b.JIT, b.WhyNoJIT = jit.Status()
-	b.SIMD, b.WhyNoSIMD = scan.SIMD()
+	if b.SIMD, b.WhyNoSIMD = scan.SIMD(); b.SIMD == "AVX-512" { // only some kernels have a wide form
+		b.SIMD = "AVX2+AVX-512"
+	}
 	return b
 }
 

@@ -1,0 +1,117 @@
+// Command machjson measures, checks, formats and searches JSON, and generates
+// Go code for it. Run it without arguments for a list of its commands.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+)
+
+// A command is one thing that machjson does.
+type command struct {
+	name, summary string
+	run           func(args []string, env *environment) error
+}
+
+var commands = []command{
+	{"bench", "measure machjson beside encoding/json on your data", runBench},
+}
+
+// An environment is the command's view of the outside, which tests replace.
+type environment struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	terminal       bool // stderr is one, so progress may be shown there
+}
+
+// The exit codes.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// A usageError is a mistake in the arguments. If it is empty, the user has been told already.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+// errReported is a failure that the user has been told about already.
+var errReported = errors.New("failure already reported")
+
+func main() {
+	info, err := os.Stderr.Stat()
+	terminal := err == nil && info.Mode()&os.ModeCharDevice != 0
+	os.Exit(run(os.Args[1:], &environment{os.Stdin, os.Stdout, os.Stderr, terminal}))
+}
+
+func run(args []string, env *environment) (exitCode int) {
+	if len(args) == 0 {
+		env.tell(overview())
+		return exitUsage
+	}
+	for _, c := range commands {
+		if c.name == args[0] {
+			return env.conclude(c.name, c.run(args[1:], env))
+		}
+	}
+	switch args[0] {
+	case "help", "-h", "-help", "--help":
+		_, err := io.WriteString(env.stdout, overview())
+		return env.conclude("help", err)
+	}
+	env.tell(fmt.Sprintf("machjson: unknown command %q\n\n%s", args[0], overview()))
+	return exitUsage
+}
+
+func overview() string {
+	var text strings.Builder
+	text.WriteString("usage: machjson COMMAND [ARGUMENTS]\n\n")
+	for _, c := range commands {
+		fmt.Fprintf(&text, "  %-6s %s\n", c.name, c.summary)
+	}
+	return text.String() + "\nRun machjson COMMAND -h for its arguments.\n"
+}
+
+// tell writes to standard error. If that fails, there is nobody left to tell.
+func (env *environment) tell(text string) { _, _ = io.WriteString(env.stderr, text) }
+
+func (env *environment) conclude(name string, err error) (exitCode int) {
+	usage, isUsage := errors.AsType[usageError](err)
+	switch {
+	case err == nil, errors.Is(err, flag.ErrHelp):
+		return 0
+	case errors.Is(err, errReported):
+		return exitFailure
+	case isUsage && usage != "":
+		env.tell(fmt.Sprintf("machjson %s: %v\nRun machjson %[1]s -h for its arguments.\n", name, usage))
+		return exitUsage
+	case isUsage:
+		return exitUsage
+	}
+	env.tell(fmt.Sprintf("machjson %s: %v\n", name, err))
+	return exitFailure
+}
+
+// newFlags returns a command's flag set. help is its synopsis, after "machjson ", and description.
+func (env *environment) newFlags(help string) *flag.FlagSet {
+	flags := flag.NewFlagSet("", flag.ContinueOnError)
+	flags.SetOutput(env.stderr)
+	flags.Usage = func() {
+		env.tell("usage: machjson " + help + "\n\n")
+		flags.PrintDefaults()
+	}
+	return flags
+}
+
+// parseFlags returns nil, or an error for the command to return.
+func parseFlags(flags *flag.FlagSet, args []string) error {
+	err := flags.Parse(args)
+	if err != nil && !errors.Is(err, flag.ErrHelp) {
+		return usageError("")
+	}
+	return err
+}
