@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
 	"unsafe"
 
 	"github.com/machjson/machjson/internal/fields"
@@ -66,8 +65,8 @@ func (e *encoder) outputError(b []byte, n *encplan.Node, text []byte) error {
 	return firstError(err, errChanged)
 }
 
-// errChanged stands in when encoding/json accepts text that we have just refused.
-var errChanged = errors.New("json: text was changed while it was being read")
+// errChanged stands in when encoding/json accepts what we have just refused.
+var errChanged = errors.New("json: a value was changed while it was being read")
 
 // foreignError adapts an error from encoding/json, about a value to follow b, to the face in use.
 func (e *encoder) foreignError(err error, b []byte) error {
@@ -87,11 +86,11 @@ func syntaxError(text []byte) error {
 
 // notFiniteError reports NaN or an infinity, in the words of encoding/json or else of sonic.
 func (e *encoder) notFiniteError(n *encplan.Node, p unsafe.Pointer) error {
-	err := &json.UnsupportedValueError{Value: valueAt(n, p), Str: "NaN or ±Infinite"}
-	if e.opts&exact != 0 {
-		err.Str = strconv.FormatFloat(err.Value.Float(), 'g', -1, 64)
+	if e.opts&exact == 0 {
+		return &json.UnsupportedValueError{Value: valueAt(n, p), Str: "NaN or ±Infinite"}
 	}
-	return err
+	_, err := json.Marshal(boxed(n, p))
+	return firstError(err, errChanged)
 }
 
 // uncompactedError is outputError for the options that encoding/json lacks, in sonic's words.

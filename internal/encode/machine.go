@@ -63,7 +63,7 @@ func (e *encoder) run(b []byte, code *encplan.Code, p unsafe.Pointer) (_ []byte,
 		switch exit.Reason() {
 		case encjit.NeedRoom, encjit.NeedRoomForBytes: // also a chance to yield
 		case encjit.NeedString:
-			b = e.stringBody(b, m.Text())
+			b = e.finishString(b, m, code)
 		case encjit.NeedTime:
 			if b, err = e.time(e.reserve(b, stepRoom), code.Sites[exit.Site()].Node, m.Argument()); err != nil {
 				return nil, err
@@ -76,6 +76,20 @@ func (e *encoder) run(b []byte, code *encplan.Code, p unsafe.Pointer) (_ []byte,
 			}
 		}
 	}
+}
+
+// finishString serves NeedString. Most such strings only lacked room, so machine code gets them
+// back in pieces that fit.
+func (e *encoder) finishString(b []byte, m *encjit.Machine, code *encplan.Code) []byte {
+	const worthReturning = 256
+	s := m.Text()
+	for len(s) >= worthReturning {
+		n := pieceLength(s)
+		var rest string
+		b, rest = m.RunPiece(code, e.reserve(b, n+maxReserve), s[:n])
+		b, s = e.stringBody(b, rest), s[n:]
+	}
+	return e.stringBody(b, s)
 }
 
 // assist serves an exit that concerns a node or a field.

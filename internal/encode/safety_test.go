@@ -165,7 +165,10 @@ func TestMachineCodeYields(t *testing.T) {
 	}
 	const size = 2 << 20
 	room := make([]byte, 0, 8*size)
-	for _, v := range []any{make([]int, size), [][]byte{make([]byte, size)}, make([]string, size), tree} {
+	for _, v := range []any{
+		make([]int, size), [][]byte{make([]byte, size)}, make([]string, size), tree,
+		[]string{strings.Repeat("a", size)},
+	} {
 		before := jit.Entries()
 		out, err := Append(room, v, 0)
 		if runs := int(jit.Entries() - before); err != nil || runs < len(out)/(jit.Quantum+maxReserve) {
@@ -188,9 +191,9 @@ func TestLongStringsAreWrittenInSteps(t *testing.T) {
 
 func TestStringsAndBytesNextToUnreadablePages(t *testing.T) {
 	enginetest.Each(t, func(t *testing.T) {
-		region := guardpage.New(t, 256)
+		region := guardpage.New(t, 300)
 		for _, unit := range []string{"a", "é", "\"", "aaaaaaa\n", "\xe2\x80"} {
-			for n := range 140 {
+			for n := range 300 {
 				region.Each([]byte(strings.Repeat(unit, n)[:n]), func(b []byte) {
 					expectStandard(t, struct {
 						Text  string

@@ -14,8 +14,9 @@ import (
 )
 
 // textPiece is how much of a long string or byte slice is written in one step, which bounds
-// both the time between yields and the buffer of a stream. Base64 needs a multiple of three.
-const textPiece = 24 << 10
+// both the time between yields and the buffer of a stream. Base64 needs a multiple of three, and
+// whole pages would end each piece where machine code cannot read on.
+const textPiece = 24000
 
 func appendBool(b []byte, v bool) []byte {
 	if v {

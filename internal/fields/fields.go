@@ -123,7 +123,7 @@ func pointee(t reflect.Type) reflect.Type {
 
 func isQuotable(t reflect.Type) bool {
 	k := pointee(t).Kind()
-	if V2 && t.Kind() == reflect.Pointer {
+	if V2 && !earlyV2 && t.Kind() == reflect.Pointer {
 		k = t.Elem().Kind() // v2 looks through named pointers too
 	}
 	return reflect.Bool <= k && k <= reflect.Float64 || k == reflect.String

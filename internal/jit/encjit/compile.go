@@ -59,17 +59,25 @@ func Compile(n *encplan.Node) *encplan.Code {
 	for i := 0; i < len(c.queue); i++ {
 		c.routine(c.queue[i])
 	}
+	var piece x86.Label
+	if c.helpers[writeString] != 0 {
+		piece = c.pieceRoutine()
+	}
 	c.usedHelpers()
 	base, err := jit.Install("encode "+n.Type.String(), c.Link(), c.symbols)
 	if err != nil {
 		return new(encplan.Code) // jit.Status tells why
 	}
-	return &encplan.Code{
+	code := &encplan.Code{
 		Entry:  base,
 		Start:  base + uintptr(c.Offset(start)),
 		Finish: base + uintptr(c.Offset(finish)),
 		Sites:  c.sites,
 	}
+	if piece != 0 {
+		code.Piece = base + uintptr(c.Offset(piece))
+	}
+	return code
 }
 
 // isWorthCompiling reports whether the code for n would do more than hand n back to Go.

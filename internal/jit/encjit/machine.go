@@ -5,6 +5,7 @@
 package encjit
 
 import (
+	"runtime"
 	"unsafe"
 
 	"github.com/machjson/machjson/internal/jit"
@@ -95,6 +96,8 @@ type Machine struct {
 	frames         [maxFrames + 1]frame
 	pins           [maxFrames + 1]unsafe.Pointer
 	pinnedArgument unsafe.Pointer
+
+	edge [edgeRoom + blockSize]byte // for a string that ends at the end of a page
 }
 
 // Start prepares a run of code over the value at p, which must stay reachable from the heap.
@@ -113,6 +116,20 @@ func (m *Machine) Run(code *encplan.Code, b []byte) ([]byte, Exit) {
 	m.limit = base + uintptr(min(cap(b)-Slack, len(b)+jit.Quantum))
 	exit := jit.Enter(code.Entry, unsafe.Pointer(m))
 	return b[:m.out-base], Exit(exit)
+}
+
+// RunPiece appends part of the Text of a NeedString exit, like Run, without moving the run on. It
+// returns what it has left to Go.
+func (m *Machine) RunPiece(code *encplan.Code, b []byte, piece string) (_ []byte, rest string) {
+	resume := m.resume
+	m.resume, m.argument, m.length = code.Piece, uintptr(unsafe.Pointer(unsafe.StringData(piece))), uintptr(len(piece))
+	b, exit := m.Run(code, b)
+	if exit == NeedString {
+		rest = m.Text()
+	}
+	runtime.KeepAlive(piece)
+	m.resume = resume
+	return b, rest
 }
 
 // pointerAt reads a word in which machine code has left the address of a live value.

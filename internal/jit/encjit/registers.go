@@ -46,6 +46,7 @@ var (
 	stateArgument = inState(unsafe.Offsetof(Machine{}.argument))
 	stateLength   = inState(unsafe.Offsetof(Machine{}.length))
 	stateValues   = inState(unsafe.Offsetof(Machine{}.values))
+	stateEdge     = inState(unsafe.Offsetof(Machine{}.edge))
 	stateDepth    = inState(unsafe.Offsetof(Machine{}.Depth))
 	stateOpenMaps = inState(unsafe.Offsetof(Machine{}.OpenMaps))
 	statePlace    = inState(unsafe.Offsetof(Machine{}.Place))

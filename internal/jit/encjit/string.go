@@ -12,23 +12,32 @@ const (
 	// pageTail masks an address to zero if it lies in the first block of a 4 KB page.
 	pageTail = 4096 - blockSize
 
+	// edgeRoom is the longest string that is moved away from the end of a page.
+	edgeRoom = 4 * blockSize
+
 	// regMarks has a bit for each byte of the current block that needs an escape.
 	regMarks = x86.R8
 )
 
 // stringHelper writes the regLength bytes at regArg, escaped, without quotes. It leaves to Go what
-// would pass the limit, which bounds its time, and whatever ends in the last block of a page,
-// since it reads up to a block beyond the end.
+// would pass the limit, which bounds its time. It reads up to a block beyond the end, so it takes
+// care over a string that ends in the last block of a page.
 func (c *compiler) stringHelper() {
-	toGo, done, nonASCII := c.NewLabel(), c.NewLabel(), c.NewLabel()
+	toGo, done, nonASCII, readable := c.NewLabel(), c.NewLabel(), c.NewLabel(), c.NewLabel()
 	c.requireRoom(toGo)
 	c.Test(regLength, regLength)
 	c.J(x86.LessEq, done)
-	c.Lea32(x86.CX, x86.Indexed(regArg, regLength, 1, blockSize-1))
-	c.Test32(x86.CX, x86.Imm(pageTail))
-	c.J(x86.Zero, toGo)
 	c.Test(regArg, regArg)
 	c.J(x86.Zero, toGo) // torn by a data race; a fault here would be fatal
+	c.Lea32(x86.CX, x86.Indexed(regArg, regLength, 1, blockSize-1))
+	c.Test32(x86.CX, x86.Imm(pageTail))
+	c.J(x86.Zero, c.rarely(func() {
+		c.Cmp(regLength, x86.Imm(edgeRoom))
+		c.J(x86.Above, toGo)
+		c.moveOffPageEdge()
+		c.Jmp(readable)
+	}))
+	c.Bind(readable)
 	c.escapeLoop(vecCeiling, toGo, nonASCII)
 
 	c.Bind(nonASCII)
@@ -45,6 +54,25 @@ func (c *compiler) stringHelper() {
 	c.Pop(x86.CX) // Go resumes in the caller
 	c.Mov32(x86.AX, x86.Imm(NeedString))
 	c.Jmp(c.leave)
+}
+
+// moveOffPageEdge points regArg to a copy of a short string in the Machine. The blocks that it
+// copies end with the string, so they lie in the page whose last block holds that end.
+func (c *compiler) moveOffPageEdge() {
+	for offset := 0; offset < edgeRoom; offset += blockSize {
+		c.VLoad(x86.Y0, x86.Indexed(regArg, regLength, 1, offset-edgeRoom))
+		c.VStore(stateEdge.Plus(offset), x86.Y0)
+	}
+	c.Lea(regArg, stateEdge.Plus(edgeRoom))
+	c.Sub(regArg, regLength)
+}
+
+// pieceRoutine writes the code behind Machine.RunPiece.
+func (c *compiler) pieceRoutine() x86.Label {
+	start := c.Here()
+	c.Call(c.helper(writeString))
+	c.exit(NeedRoom, start)
+	return start
 }
 
 func (c *compiler) requireRoom(otherwise x86.Label) {
@@ -95,14 +123,33 @@ func (c *compiler) escapeLoop(ceiling x86.Operand, toGo, nonASCII x86.Label) {
 	c.Jmp(loop)
 
 	c.Bind(stop)
+	c.escapeBlock(loop, toGo, nonASCII)
+}
+
+// escapeBlock writes the block whose first mark is at CX, and goes on to the next. The address of
+// that does not depend on the marks, so the processor can work on it meanwhile.
+func (c *compiler) escapeBlock(next, toGo, nonASCII x86.Label) {
+	const blockEnd = x86.R9
+	rest, more := c.NewLabel(), c.NewLabel()
+	c.Lea(blockEnd, argument.at(blockSize))
+	mark := c.Here()
 	c.advance(x86.CX)
 	c.escapeByte(toGo, nonASCII)
-	// The marks that are left still hold, so only the copy must be redone.
+	c.copyBlock(x86.Y0, 0)
 	c.Shrx(regMarks, regMarks, x86.CX)
 	c.Shr32(regMarks, 1)
-	c.J(x86.Zero, loop)
-	c.copyBlock(x86.Y0, 0)
-	c.returnIfDone(stop)
+	c.J(x86.Zero, rest)
+	c.returnIfDone(mark)
+
+	c.Bind(rest)
+	c.Mov(x86.CX, blockEnd)
+	c.Sub(x86.CX, regArg)
+	c.returnIfWithin(more)
+	c.Bind(more)
+	c.Add(regOut, x86.CX)
+	c.Sub(regLength, x86.CX)
+	c.Mov(regArg, blockEnd)
+	c.Jmp(next)
 }
 
 func (c *compiler) copyBlock(through x86.Vec, offset int) {
@@ -113,6 +160,11 @@ func (c *compiler) copyBlock(through x86.Vec, offset int) {
 // returnIfDone sets CX to the first mark, or the block size, and returns if the string ends sooner.
 func (c *compiler) returnIfDone(otherwise x86.Label) {
 	c.Tzcnt32(x86.CX, regMarks)
+	c.returnIfWithin(otherwise)
+}
+
+// returnIfWithin returns if the string ends within CX bytes, which are copied already.
+func (c *compiler) returnIfWithin(otherwise x86.Label) {
 	c.Cmp(x86.CX, regLength)
 	c.J(x86.Below, otherwise)
 	c.Add(regOut, regLength)

@@ -175,6 +175,7 @@ type Code struct {
 	Entry  uintptr // where Go enters, each time
 	Start  uintptr // where a run begins
 	Finish uintptr // where it returns to at its end
+	Piece  uintptr // writes part of a long string, if the code writes any
 	Sites  []Site
 }
 
