@@ -26,6 +26,8 @@ type Decoder struct {
 	outer  []place // where to go on after each open container
 	ended  bool    // Decode has returned io.EOF, and will again
 
+	separatorEnd int64 // the offset after the last comma or colon
+
 	// scanned counts what lay in values, and in space that Decode passed.
 	// The first encoding/json's syntax errors have that as their offset.
 	scanned int64
@@ -60,8 +62,7 @@ func (d *Decoder) Decode(v any) error {
 		if c, err := d.stream.Peek(); c != separator {
 			return d.handOver(err, false).decode(v, d.opts)
 		}
-		d.stream.Consume(1)
-		d.place = d.place.next()
+		d.passSeparator()
 	}
 	if !d.place.takesValue() {
 		return d.handOver(nil, false).decode(v, d.opts)

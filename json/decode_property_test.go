@@ -39,20 +39,19 @@ func compareUnmarshal(t *testing.T, doc []byte, target func() any) {
 	}
 	clear(input) // nothing may point into it
 	if fullError(gotErr) != fullError(wantErr) {
-		t.Fatalf("%T\n%q\n got %s\nwant %s", got, doc, fullError(gotErr), fullError(wantErr))
+		t.Fatalf("%T\n%.2000q\n got %s\nwant %s", got, doc, fullError(gotErr), fullError(wantErr))
 	}
 	if !reflect.DeepEqual(got, want) {
 		gotText, _ := std.Marshal(got)
 		wantText, _ := std.Marshal(want)
-		t.Fatalf("%T\n%q\nerror %v\n got %s\nwant %s", got, doc, wantErr, gotText, wantText)
+		t.Fatalf("%T\n%.2000q\nerror %v\n got %.2000s\nwant %.2000s", got, doc, wantErr, gotText, wantText)
 	}
 }
 
 // tryType decodes documents made for a random type, into new and used targets.
-func tryType(t *testing.T, seed uint64) {
+func tryType(t *testing.T, typeSeed, seed uint64) {
 	t.Helper()
-	g := enginetest.NewGenerator(seed)
-	typ := g.Type(1 + g.IntN(4))
+	typ, g := enginetest.NewGenerator(typeSeed).Type(1+int(typeSeed%4)), enginetest.NewGenerator(seed)
 	for range 6 {
 		doc, err := std.Marshal(g.Value(typ).Interface())
 		if err != nil {
@@ -75,7 +74,7 @@ func tryType(t *testing.T, seed uint64) {
 func TestUnmarshalAgreesOnRandomTypes(t *testing.T) {
 	enginetest.Each(t, func(t *testing.T) {
 		for seed := range *decodeSeeds {
-			tryType(t, seed)
+			tryType(t, seed, seed)
 		}
 	})
 }

@@ -2,6 +2,7 @@ package json
 
 import (
 	"encoding/json"
+	"errors"
 	"io"
 	"strings"
 
@@ -33,6 +34,8 @@ var prefixes = [...]struct {
 	afterMember: {`{"":[]`, 4}, beforeKey: {`{"":[],`, 4},
 }
 
+const maxGap = 1 << 20
+
 // handOver makes the successor. readErr is what the reader last returned, and
 // inValue says that the trouble is in a value rather than between tokens.
 func (d *Decoder) handOver(readErr error, inValue bool) *successor {
@@ -57,6 +60,10 @@ func (d *Decoder) handOver(readErr error, inValue bool) *successor {
 		}
 	}
 	write(d.place)
+	if fields.V2 && (d.place == beforeElement || d.place == beforeMemberValue || d.place == beforeKey) {
+		// There an error may point at the separator, so the space since then matters.
+		prefix.WriteString(strings.Repeat(" ", int(min(d.stream.Offset()-d.separatorEnd, maxGap))))
+	}
 
 	s := &successor{start: d.stream.Offset()}
 	s.Decoder = json.NewDecoder(&prefixed{prefix.String(), &d.stream})
@@ -93,6 +100,9 @@ func (s *successor) token(opts decode.Options) (Token, error) {
 		s.UseNumber()
 	}
 	token, err := s.Token()
+	if e, ok := errors.AsType[*UnmarshalTypeError](err); ok && fields.V2 { // there it has the stream's offset
+		e.Offset += s.shift
+	}
 	return token, s.placed(err)
 }
 

@@ -85,8 +85,7 @@ func (d *Decoder) Token() (Token, error) {
 	}
 	c, err := d.stream.Peek()
 	if c != 0 && c == d.place.separator() {
-		d.stream.Consume(1)
-		d.place = d.place.next()
+		d.passSeparator()
 		c, err = d.stream.Peek()
 	}
 	switch {
@@ -108,6 +107,11 @@ func (d *Decoder) Token() (Token, error) {
 		return d.scalar()
 	}
 	return d.handOver(err, false).token(d.opts)
+}
+
+func (d *Decoder) passSeparator() {
+	d.stream.Consume(1)
+	d.place, d.separatorEnd = d.place.next(), d.stream.Offset()
 }
 
 func (d *Decoder) open(bracket byte) {

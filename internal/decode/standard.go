@@ -150,7 +150,7 @@ func (p *Problem) secondGeneration(src []byte) error {
 	var e *json.UnmarshalTypeError
 	switch {
 	case p.Cause == Method:
-		return json.Unmarshal([]byte("0"), &failing{p.Err}) // some errors are reworded
+		return json.Unmarshal(src, &failing{p.Err}) // some errors are reworded, with the input's length
 	case p.Cause == Foreign:
 		if e = bareTypeError(p.Err); e == nil {
 			return p.Err

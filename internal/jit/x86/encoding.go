@@ -31,8 +31,9 @@ func (a *Assembler) legacy(w width, opcode uint32, reg byte, rm Operand, trailin
 	rex := reg>>3<<2 | extensions(rm)
 	switch w {
 	case byteSize:
-		// Without a prefix, byte registers 4 to 7 would mean AH to BH.
-		if r, isReg := rm.(Reg); reg >= 4 || isReg && r >= 4 {
+		// Without a prefix, byte registers 4 to 7 would mean AH to BH. Before
+		// an immediate, reg is part of the opcode.
+		if r, isReg := rm.(Reg); reg >= 4 && trailing == 0 || isReg && r >= 4 {
 			rex |= 0x40
 		}
 	case word:

@@ -1,0 +1,364 @@
+package decode
+
+import (
+	"bytes"
+	"encoding/json"
+	"reflect"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+	"weak"
+
+	"github.com/machjson/machjson/internal/block"
+	"github.com/machjson/machjson/internal/enginetest"
+	"github.com/machjson/machjson/internal/guardpage"
+	"github.com/machjson/machjson/internal/jit"
+	"github.com/machjson/machjson/internal/jit/decjit"
+)
+
+func mustDecode(t *testing.T, doc string, v any, opts Options) {
+	t.Helper()
+	if p := Document([]byte(doc), v, opts); p != nil {
+		t.Fatalf("%.200s: %+v", doc, p)
+	}
+}
+
+func repeated(item string, n int) string { return "[" + strings.Repeat(item+",", n-1) + item + "]" }
+
+type record struct {
+	Name  string
+	Ref   *string
+	Count *int
+	Nums  []int16
+	Tags  []string
+	Inner *record
+	Any   any
+	By    map[string]*record
+}
+
+const recordText = `{"Name":"größer \"x\"","Ref":"r","Count":12345678,"Nums":[1,-2],"Tags":["a","b"],"Inner":{"Name":"i"},` +
+	`"Any":[1.5e3,"s",{"k":[true,null]}],"skipped":[{"a":"\u00e9"}],"By":{"k":{"Tags":[]}}}`
+
+func TestInputNextToUnreadablePages(t *testing.T) {
+	var pretty bytes.Buffer
+	if err := json.Indent(&pretty, []byte(repeated(recordText, 4)), "", "    "); err != nil {
+		t.Fatal(err)
+	}
+	docs := []string{repeated(recordText, 7), pretty.String(), `["` + strings.Repeat("é", 600) + `"]`, `"é` + strings.Repeat(`\u00e9`, 200) + `"`,
+		strings.Repeat("[", 600) + strings.Repeat("]", 600), `[{"x":` + strings.Repeat("[", 60) + strings.Repeat(" ", 900) + "1.5e3" + strings.Repeat("]", 60) + "}]"}
+	region := guardpage.New(t, 8192)
+	enginetest.Each(t, func(t *testing.T) {
+		for _, doc := range docs {
+			for end := range len(doc) + 1 {
+				region.Each([]byte(doc[:end]), func(placed []byte) {
+					for _, target := range []any{new([]record), new(any)} {
+						p := Document(placed, target, FixUTF8|Options(end)&Borrow)
+						if isSyntax := p != nil && p.Cause == Syntax; isSyntax != (end < len(doc)) {
+							t.Fatalf("%s: %+v", placed, p)
+						}
+					}
+				})
+			}
+		}
+	})
+}
+
+var checkedCollector = []string{"GODEBUG=gccheckmark=1,clobberfree=1", "GOGC=1"}
+
+func TestDecodingUnderConstantCollection(t *testing.T) {
+	if !enginetest.InChild(t, checkedCollector...) {
+		return
+	}
+	enginetest.CollectConstantly(t)
+	// Each key comes twice, so that pointers are replaced and cleared as well as set.
+	again := recordText[:len(recordText)-1] + `,"Inner":null,"Tags":[],"Any":null,` + recordText[1:]
+	doc := []byte(repeated(again, 60))
+	var want []record
+	if err := json.Unmarshal(doc, &want); err != nil {
+		t.Fatal(err)
+	}
+	enginetest.Each(t, func(t *testing.T) {
+		var wg sync.WaitGroup
+		for range 4 {
+			wg.Go(func() {
+				var got []record
+				for round := range 30 {
+					if round%3 == 0 {
+						got = nil
+					}
+					if p := Document(doc, &got, FixUTF8); p != nil || !reflect.DeepEqual(got, want) {
+						t.Errorf("round %d: %+v", round, p)
+					}
+				}
+			})
+		}
+		wg.Wait()
+	})
+}
+
+// A goroutine whose stack has been scanned takes a string out of the heap, and
+// then has it overwritten. Only the write barrier on that store keeps the
+// string alive, so this fails if machine code bypasses the log.
+func TestReplacedStringsStayAlive(t *testing.T) {
+	if !enginetest.InChild(t, checkedCollector...) {
+		return
+	}
+	type link struct {
+		next  *link
+		texts [8]string
+	}
+	// The chain is long, and only an integer leads straight to its end, so the
+	// collector takes its time to get there.
+	chain := new(link)
+	address := addressOf(&chain.texts)
+	for range 20_000 {
+		chain = &link{next: chain}
+	}
+	longChain = chain
+	enginetest.CollectConstantly(t)
+	doc := []byte(repeated(`"the same text"`, len(chain.texts)))
+	enginetest.Each(t, func(t *testing.T) {
+		for range 40 {
+			var held [512]string
+			for i := range held {
+				texts := (*[8]string)(toPointer(address))
+				held[i] = texts[0]
+				if p := Document(doc, texts, 0); p != nil {
+					t.Fatal(p)
+				}
+			}
+			runtime.GC()
+			for _, text := range held {
+				if text != "the same text" && text != "" {
+					t.Fatalf("a string became %q", text)
+				}
+			}
+		}
+	})
+}
+
+var longChain any
+
+type unlinker struct{}
+
+var unlink func()
+
+func (*unlinker) UnmarshalJSON([]byte) error {
+	unlink()
+	return nil
+}
+
+func TestOpenValuesOutliveUserCode(t *testing.T) {
+	type leaf struct {
+		Method unlinker
+		After  [40]string
+	}
+	type branch struct {
+		Leaves []leaf
+		After  string
+	}
+	type root struct{ Branch *branch }
+	enginetest.Each(t, func(t *testing.T) {
+		target := &root{&branch{Leaves: make([]leaf, 2)}}
+		inside := weak.Make(target.Branch)
+		unlink = func() {
+			target.Branch = nil
+			runtime.GC()
+			runtime.GC()
+			if inside.Value() == nil {
+				t.Fatal("a struct was freed while it was being decoded")
+			}
+		}
+		mustDecode(t, `{"Branch":{"Leaves":[{"Method":1,"After":["a"]},{"Method":2},{"Method":3}],"After":"b"}}`, target, 0)
+	})
+}
+
+func TestUserCodeMayResetTheOpenSlice(t *testing.T) {
+	type item struct {
+		Method unlinker
+		Text   string
+	}
+	enginetest.Each(t, func(t *testing.T) {
+		for _, target := range []*[]item{new([]item), new(make([]item, 0, 3))} {
+			unlink = func() { *target = nil; runtime.GC() }
+			mustDecode(t, repeated(`{"Method":0,"Text":"t"}`, 3), target, 0)
+			if len(*target) != 3 || (*target)[2].Text != "t" {
+				t.Errorf("got %v", *target)
+			}
+		}
+	})
+}
+
+func TestPanicLeavesWhatWasDecoded(t *testing.T) {
+	type target struct {
+		By map[string][]struct {
+			N int
+			M *unlinker
+		}
+	}
+	const doc = `{"By":{"a":[{"N":1}],"b":[{"N":2,"M":0}]}}`
+	unlink = func() { panic("from the method") }
+	enginetest.Each(t, func(t *testing.T) {
+		var got target
+		func() {
+			defer func() { _ = recover() }()
+			t.Errorf("no panic, but %+v", Document([]byte(doc), &got, 0))
+		}()
+		if len(got.By) != 1 || got.By["a"][0].N != 1 {
+			t.Errorf("got %+v", got)
+		}
+		mustDecode(t, `{"By":{"c":[{"N":3}]}}`, new(target), 0)
+	})
+}
+
+func TestStructsBehindPointersTakeFinalizers(t *testing.T) {
+	type entry struct{ Name string }
+	enginetest.Each(t, func(t *testing.T) {
+		var got struct {
+			Plain  []*entry
+			Method []*enginetest.Level
+		}
+		mustDecode(t, `{"Plain":`+repeated(`{"Name":"n"}`, 50)+`,"Method":`+repeated(`"x"`, 50)+`}`, &got, 0)
+		for i := range got.Plain { // this is fatal for a pointer into a block
+			runtime.SetFinalizer(got.Plain[i], func(*entry) {})
+			runtime.SetFinalizer(got.Method[i], func(*enginetest.Level) {})
+		}
+	})
+}
+
+func TestUndoSparesFieldsThatAreNotOurs(t *testing.T) {
+	type guarded struct {
+		mu    sync.Mutex
+		Name  string
+		Inner struct {
+			mu sync.Mutex
+			N  int
+		}
+		Ignored int `json:"-"`
+	}
+	enginetest.Each(t, func(t *testing.T) {
+		got := guarded{Ignored: 7}
+		got.mu.Lock()
+		got.Inner.mu.Lock()
+		p := Document([]byte(`{"Name":"n","Inner":{"N":1},}`), &got, 0)
+		if p == nil || got.Name != "" || got.Inner.N != 0 || got.Ignored != 7 || got.mu.TryLock() || got.Inner.mu.TryLock() {
+			t.Errorf("got %+v, %+v", &got, p)
+		}
+	})
+}
+
+func TestSlicesDoNotReachTheirNeighbours(t *testing.T) {
+	enginetest.Each(t, func(t *testing.T) {
+		var got struct {
+			Ints  [][]int
+			Texts [][]string
+			Raw   []json.RawMessage
+			Data  [][]byte
+		}
+		mustDecode(t, `{"Ints":[[1],`+repeated("2", 3000)+`],"Texts":[["a"],`+repeated(`"b"`, 3000)+`],"Raw":[1,2],"Data":["QQ==","Qg=="]}`, &got, 0)
+		for _, field := range reflect.ValueOf(got).Fields() {
+			for _, list := range field.Seq2() {
+				if list.Cap() != list.Len() {
+					t.Errorf("%v has length %d and capacity %d", list.Type(), list.Len(), list.Cap())
+				}
+			}
+		}
+	})
+}
+
+func TestSuppliedSliceKeepsItsArray(t *testing.T) {
+	enginetest.Each(t, func(t *testing.T) {
+		array := [4]string{"a", "b", "c", "d"}
+		got := array[:1]
+		mustDecode(t, `["x","y"]`, &got, 0)
+		if array != [4]string{"x", "y", "c", "d"} || len(got) != 2 || cap(got) != 4 {
+			t.Errorf("got %q in %q", got, array)
+		}
+	})
+}
+
+func liveBytes() int {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
+}
+
+func TestOneKeptStringHoldsOneBlock(t *testing.T) {
+	doc := repeated(recordText, 20_000)
+	enginetest.Each(t, func(t *testing.T) {
+		mustDecode(t, doc, new([]record), 0)
+		before := liveBytes()
+		got := new([]record)
+		mustDecode(t, doc, got, 0)
+		kept := (*got)[10_000].Name
+		if grown := liveBytes() - before; grown > 16*block.Size { // the rest allows for the runtime's own doings
+			t.Errorf("%d bytes are held", grown)
+		}
+		runtime.KeepAlive(kept)
+	})
+}
+
+func TestPooledStateKeepsNoResult(t *testing.T) {
+	enginetest.Each(t, func(t *testing.T) {
+		for range 5 {
+			got := new(record)
+			mustDecode(t, recordText, got, 0)
+			inner, member := weak.Make(got.Inner), weak.Make(got.By["k"])
+			runtime.GC() // one cycle leaves the pools as they are
+			if inner.Value() != nil || member.Value() != nil {
+				t.Fatal("a result is still reachable")
+			}
+		}
+	})
+}
+
+func TestMachineCodeYields(t *testing.T) {
+	restore, ok := enginetest.Engines[0].Use()
+	defer restore()
+	if !ok {
+		t.Skip("no JIT here")
+	}
+	const quanta = 16
+	filler := strings.Repeat(" ", quanta*jit.Quantum)
+	for _, doc := range []string{"[" + filler + "]", `[{"Name"` + filler + `:""}]`, `[{` + strings.Repeat(`"Count":1,`, len(filler)/10) + `"x":0}]`} {
+		before := jit.Entries()
+		mustDecode(t, doc, new([]record), 0)
+		// A long run of space may be handed to Go, which is a return as well.
+		if returns := jit.Entries() - before; returns < 2 || !strings.Contains(doc, `"Name"`) && returns < quanta {
+			t.Errorf("%.12s: %d returns", doc, returns)
+		}
+	}
+}
+
+func TestTypesCompileOnlyWhenHot(t *testing.T) {
+	restore, ok := jit.SetMode(jit.Lazy)
+	defer restore()
+	if !ok {
+		t.Skip("no JIT here")
+	}
+	type late struct{ N int }
+	type hot struct {
+		N    int
+		Late []late
+	}
+	d := decoderFor(reflect.TypeFor[*hot]())
+	d.programs = programs{}
+	calls := 0
+	for ; d.programs.code[0].Load() == nil && calls < 1e5; calls++ {
+		mustDecode(t, `{"N":1}`, new(hot), 0)
+	}
+	first := d.programs.code[0].Load()
+	if calls < 100 || first == nil {
+		t.Fatalf("compiled: %v, after %d calls", first != nil, calls)
+	}
+	for range 10_000 {
+		mustDecode(t, `{"Late":[{"N":1}]}`, new(hot), 0)
+	}
+	for _, site := range d.programs.code[0].Load().Sites {
+		if site.Node != nil && site.Node.Type == reflect.TypeFor[late]() && site.Exit == decjit.Unplanned {
+			t.Fatal("a struct that became hot later is still left to Go")
+		}
+	}
+}

@@ -1,0 +1,204 @@
+package json_test
+
+import (
+	"bytes"
+	std "encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"runtime"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/machjson/machjson/internal/enginetest"
+	"github.com/machjson/machjson/json"
+)
+
+// tokenReader is what both libraries' decoders offer.
+type tokenReader interface {
+	Decode(v any) error
+	Token() (json.Token, error)
+	More() bool
+	InputOffset() int64
+	UseNumber()
+	DisallowUnknownFields()
+}
+
+var errBrokenPipe = errors.New("broken pipe")
+
+// choppy returns its data in pieces of random size, and then err for ever.
+type choppy struct {
+	data []byte
+	g    enginetest.Generator
+	most int
+	err  error
+}
+
+func (c *choppy) Read(p []byte) (int, error) {
+	if len(c.data) == 0 {
+		return 0, c.err
+	}
+	n := copy(p, c.data[:min(len(c.data), 1+c.g.IntN(c.most))])
+	c.data = c.data[n:]
+	return n, nil
+}
+
+// transcript makes random calls on d, and returns what they gave up to the first error that is
+// not about a type.
+func transcript(d tokenReader, seed uint64, typ reflect.Type) (lines []string) {
+	g := enginetest.NewGenerator(seed)
+	if g.OneIn(4) {
+		d.UseNumber()
+	}
+	if g.OneIn(4) {
+		d.DisallowUnknownFields()
+	}
+	tokensIn10 := enginetest.Pick(g, 0, 0, 7, 10)
+	for range 200 {
+		var result any
+		var err error
+		switch {
+		case g.OneIn(4):
+			result = d.More()
+		case g.IntN(10) < tokensIn10:
+			result, err = d.Token()
+		default:
+			target := reflect.New(enginetest.Pick(g, typ, typ, reflect.TypeFor[any]())).Interface()
+			err = d.Decode(target)
+			result, _ = std.Marshal(target)
+		}
+		if err != nil && strings.HasPrefix(err.Error(), "invalid escape sequence") {
+			err = errors.New("invalid escape sequence") // encoding/json quotes as much of it as it has read
+		}
+		lines = append(lines, fmt.Sprintf("%T %[1]q %s", result, fullError(err)))
+		if _, goesOn := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !goesOn {
+			break
+		}
+		lines = append(lines, fmt.Sprint("at ", d.InputOffset()))
+	}
+	return lines
+}
+
+func compareStreams(t *testing.T, data []byte, seed uint64, typ reflect.Type) {
+	t.Helper()
+	g := enginetest.NewGenerator(seed)
+	end := enginetest.Pick(g, io.EOF, io.EOF, errBrokenPipe)
+	if end != io.EOF { //nolint:errorlint // one of two known values
+		data = append(data[:len(data):len(data)], ' ') // or only we could finish a last string
+	}
+	want := transcript(std.NewDecoder(&choppy{data, g, 1 << 20, end}), seed, typ)
+	got := transcript(json.NewDecoder(&choppy{data, g, enginetest.Pick(g, 1, 7, 300, 1<<20), end}), seed, typ)
+	for i := range want {
+		if got[i] != want[i] {
+			t.Fatalf("seed %d, %v, %q, then %v\nafter %q\n got %s\nwant %s", seed, typ, data, end, want[max(0, i-6):i], got[i], want[i])
+		}
+	}
+}
+
+func tryStream(t *testing.T, seed uint64) {
+	t.Helper()
+	g := enginetest.NewGenerator(seed)
+	typ := g.Type(g.IntN(4))
+	data := []byte(" ")
+	for range 1 + g.IntN(4) {
+		if doc, err := std.Marshal(g.Value(typ).Interface()); err == nil {
+			data = append(append(data, g.Drift(doc)...), enginetest.Pick(g, "\n", " ", "")...)
+		}
+	}
+	if g.OneIn(2) {
+		data = g.Damage(data)
+	}
+	compareStreams(t, data, seed, typ)
+}
+
+func TestDecoderAgreesOnRandomStreams(t *testing.T) {
+	enginetest.Each(t, func(t *testing.T) {
+		for seed := range *decodeSeeds * 3 {
+			tryStream(t, seed)
+		}
+	})
+}
+
+func FuzzDecoder(f *testing.F) {
+	f.Add([]byte(`{"name":"a","kids":[{"next":null}]} [1,"x",{"k":true}] 12`), uint64(1))
+	f.Fuzz(func(t *testing.T, data []byte, seed uint64) {
+		enginetest.Across(func(enginetest.Engine) {
+			compareStreams(t, data, seed, reflect.TypeFor[enginetest.Tree]())
+			tryStream(t, seed%(1<<16))
+		})
+	})
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+func TestDecoderNeverWaitsPastTheValue(t *testing.T) {
+	for _, text := range []string{`{"a":1}`, `[]`, `"text"`, `true`, `null`, `12 `, `{"a":]`} {
+		waiting := readerFunc(func([]byte) (int, error) {
+			t.Errorf("%s: read on", text)
+			return 0, io.EOF
+		})
+		err := json.NewDecoder(io.MultiReader(iotest.OneByteReader(strings.NewReader(text)), waiting)).Decode(new(any))
+		if (err == nil) != json.Valid([]byte(text)) {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+}
+
+// At a byte for each read, quadratic work on these would take hours.
+func TestDecoderIsLinearOverSmallReads(t *testing.T) {
+	const n = 1 << 19
+	for _, text := range []string{
+		`"` + strings.Repeat(`\u00e9`, n/6) + `"`, "0." + strings.Repeat("1", n), "[" + strings.Repeat("1,", n/2) + "1]",
+		strings.Repeat(" ", n) + "1", "[" + strings.Repeat(" ", n) + "]",
+	} {
+		var got json.RawMessage
+		err := json.NewDecoder(iotest.OneByteReader(strings.NewReader(text))).Decode(&got)
+		if err != nil || string(got) != strings.TrimSpace(text) {
+			t.Errorf("%.20s: %v", text, err)
+		}
+	}
+}
+
+func TestDecoderLetsGoOfAHugeBuffer(t *testing.T) {
+	const size = 32 << 20
+	for _, rest := range []string{"\n", strings.Repeat("[1]\n", 100_000)} {
+		d := json.NewDecoder(io.MultiReader(strings.NewReader(`{"a":"`), io.LimitReader(readerFunc(func(p []byte) (int, error) {
+			return copy(p, bytes.Repeat([]byte("x"), len(p))), nil
+		}), size), strings.NewReader(`"}`+rest)))
+		if err := d.Decode(new(struct{})); err != nil {
+			t.Fatal(err)
+		}
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		before := stats.HeapAlloc
+		runtime.KeepAlive(d)
+		runtime.GC()
+		runtime.GC() // empties the pools
+		if runtime.ReadMemStats(&stats); before > stats.HeapAlloc+size/2 {
+			t.Errorf("the decoder held %d bytes", before-stats.HeapAlloc)
+		}
+	}
+}
+
+type panicking struct{}
+
+func (*panicking) UnmarshalJSON([]byte) error { panic("from the method") }
+
+func TestDecoderGoesOnAfterAPanic(t *testing.T) {
+	enginetest.Each(t, func(t *testing.T) {
+		d := json.NewDecoder(strings.NewReader(`[1,{}] [3]`))
+		func() {
+			defer func() { _ = recover() }()
+			t.Errorf("no panic, but %v", d.Decode(new([]panicking)))
+		}()
+		var got []int
+		if err := d.Decode(&got); err != nil || len(got) != 1 || got[0] != 3 {
+			t.Errorf("then got %v, %v", got, err)
+		}
+	})
+}
