@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
 	"testing/iotest"
 
 	"github.com/machjson/machjson/internal/enginetest"
+	"github.com/machjson/machjson/internal/fields"
 	"github.com/machjson/machjson/json"
 )
 
@@ -25,6 +27,9 @@ type tokenReader interface {
 	UseNumber()
 	DisallowUnknownFields()
 }
+
+// For these, the second encoding/json quotes as much as it happens to have read.
+var quotesSeveralBytes = regexp.MustCompile(`^invalid (escape sequence|surrogate|character '(\\[xuU][^0]|\\u0[^0]|\\u00[^01]|\\U|[^[:ascii:]]))`)
 
 var errBrokenPipe = errors.New("broken pipe")
 
@@ -69,8 +74,8 @@ func transcript(d tokenReader, seed uint64, typ reflect.Type) (lines []string) {
 			err = d.Decode(target)
 			result, _ = std.Marshal(target)
 		}
-		if err != nil && strings.HasPrefix(err.Error(), "invalid escape sequence") {
-			err = errors.New("invalid escape sequence") // encoding/json quotes as much of it as it has read
+		if fields.V2 && err != nil && quotesSeveralBytes.MatchString(err.Error()) {
+			err = errors.New("bad syntax")
 		}
 		lines = append(lines, fmt.Sprintf("%T %[1]q %s", result, fullError(err)))
 		if _, goesOn := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !goesOn {

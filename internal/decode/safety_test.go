@@ -105,33 +105,34 @@ func TestReplacedStringsStayAlive(t *testing.T) {
 		return
 	}
 	type link struct {
-		next  *link
-		texts [8]string
+		Text string
+		next *link
 	}
-	// The chain is long, and only an integer leads straight to its end, so the
-	// collector takes its time to get there.
-	chain := new(link)
-	address := addressOf(&chain.texts)
-	for range 20_000 {
+	// Only integers lead straight into the chain, so the collector takes its time to reach its far end.
+	var addresses [8000]uintptr
+	var chain *link
+	for i := range addresses {
 		chain = &link{next: chain}
+		addresses[i] = addressOf(chain)
 	}
 	longChain = chain
 	enginetest.CollectConstantly(t)
-	doc := []byte(repeated(`"the same text"`, len(chain.texts)))
+	const text = "a text that is too long for the tiny allocator"
+	doc := []byte(`{"Text":"` + text + `"}`)
 	enginetest.Each(t, func(t *testing.T) {
-		for range 40 {
-			var held [512]string
+		for range 10 {
+			var held [4096]string // on the stack, where stores have no barrier
 			for i := range held {
-				texts := (*[8]string)(toPointer(address))
-				held[i] = texts[0]
-				if p := Document(doc, texts, 0); p != nil {
+				target := (*link)(toPointer(addresses[i]))
+				held[i] = target.Text
+				if p := Document(doc, target, 0); p != nil {
 					t.Fatal(p)
 				}
 			}
 			runtime.GC()
-			for _, text := range held {
-				if text != "the same text" && text != "" {
-					t.Fatalf("a string became %q", text)
+			for i := range held {
+				if held[i] != text && held[i] != "" {
+					t.Fatalf("a string became %q", held[i])
 				}
 			}
 		}
