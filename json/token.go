@@ -3,6 +3,7 @@ package json
 import (
 	"io"
 	"reflect"
+	"strings"
 
 	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/fields"
@@ -163,6 +164,10 @@ func (d *Decoder) More() bool {
 		return false
 	case err != nil, isCloser && c != d.place.closer(), !isCloser && d.place.separator() != 0 && c != d.place.separator():
 		return d.handOver(err, false).More()
+	case c == d.place.separator(): // there More looks past it, and remembers what is wrong
+		if after, err := d.stream.PeekPast(1); err != nil || strings.IndexByte("]},:", after) >= 0 || d.place == afterMember && after != '"' {
+			return d.handOver(err, false).More()
+		}
 	}
 	return !isCloser
 }

@@ -90,6 +90,18 @@ func (s *Stream) Peek() (byte, error) {
 	}
 }
 
+// PeekPast returns the first byte that is not space after n buffered bytes. It consumes nothing.
+func (s *Stream) PeekPast(n int) (byte, error) {
+	for {
+		if n = scan.SkipSpace(s.Buffered(), n); n < len(s.Buffered()) {
+			return s.Buffered()[n], nil
+		}
+		if err := s.Fill(); err != nil {
+			return 0, err
+		}
+	}
+}
+
 // Fill reads at least one more byte, or returns the reader's error.
 func (s *Stream) Fill() error {
 	if err := s.pending; err != nil {
