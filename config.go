@@ -48,6 +48,9 @@ type Config struct {
 	// CaseSensitive matches keys to fields exactly, without folding case.
 	CaseSensitive bool
 
+	// FlushInPieces makes a stream encoder write a large value as it goes, in
+	// constant memory. After an error, the start of the value may have been written.
+	FlushInPieces bool
 	// MaxValueBytes bounds the length of one value in a stream. Zero means
 	// 1 GiB, and a negative number no limit.
 	MaxValueBytes int
@@ -135,7 +138,8 @@ func (c Config) freeze() *frozen {
 			when(c.ValidateString, encoder.ValidateString) |
 			when(c.NoValidateJSONMarshaler, encoder.NoValidateJSONMarshaler) |
 			when(c.NoEncoderNewline, encoder.NoEncoderNewline) |
-			when(c.EncodeNullForInfOrNan, encoder.EncodeNullForInfOrNan),
+			when(c.EncodeNullForInfOrNan, encoder.EncodeNullForInfOrNan) |
+			when(c.FlushInPieces, encoder.FlushInPieces),
 		decoding: when(c.UseInt64, decoder.OptionUseInt64) |
 			when(c.UseNumber, decoder.OptionUseNumber) |
 			when(c.UseUnicodeErrors, decoder.OptionUseUnicodeErrors) |

@@ -27,7 +27,7 @@ func NewStreamDecoder(r io.Reader) *StreamDecoder {
 		FirstSize: int(option.DefaultDecoderBufferSize),
 		KeptSize:  int(option.LimitBufferSize),
 	}}
-	d.stream.Reset(r)
+	d.stream.Attach(r)
 	return d
 }
 

@@ -46,6 +46,10 @@ const (
 	// EncodeNullForInfOrNan writes NaN and the infinities as null instead of failing.
 	EncodeNullForInfOrNan = Options(encode.EncodeNullForInfOrNan)
 
+	// FlushInPieces makes a [StreamEncoder] write a large value as it goes, in constant memory.
+	// After an error, the writer may then have received the start of the value.
+	FlushInPieces = Options(encode.FlushInPieces)
+
 	// CompatibleWithStd gives encoding/json's output for values whose strings are valid UTF-8.
 	CompatibleWithStd = SortMapKeys | EscapeHTML | CompactMarshaler
 )

@@ -67,7 +67,7 @@ type StreamEncoder struct {
 func NewStreamEncoder(w io.Writer) *StreamEncoder { return &StreamEncoder{w: w} }
 
 // Encode writes the JSON for v and a newline in one call of the writer, whose error is returned
-// unchanged. If v cannot be encoded, nothing is written.
+// unchanged. If v cannot be encoded, nothing is written. [FlushInPieces] changes both.
 func (e *StreamEncoder) Encode(v any) error {
 	valueErr, writeErr := encode.Write(e.w, v, e.Opts.engine(), &e.indentation)
 	if valueErr != nil {

@@ -40,7 +40,7 @@ type Decoder struct {
 // than the next value needs.
 func NewDecoder(r io.Reader) *Decoder {
 	d := &Decoder{opts: decode.FixUTF8}
-	d.stream.Reset(r)
+	d.stream.Attach(r)
 	return d
 }
 

@@ -32,15 +32,21 @@ for standard input. Without one, a built-in API response is used.`)
 	if err := parseFlags(flags, args); err != nil {
 		return err
 	}
-	if flags.NArg() > 1 {
-		return usageError("one file at a time")
-	}
 	name, data := "built-in sample", sample
-	if flags.NArg() == 1 {
-		var err error
-		if name, data, err = env.readDocument(flags.Arg(0), *lines); err != nil {
+	if flags.NArg() > 0 {
+		path, err := onlyFile(flags.Args())
+		if err != nil {
 			return err
 		}
+		in, err := env.open(path)
+		if err != nil {
+			return err
+		}
+		data, err = in.readAll(*lines)
+		if in.close(); err != nil {
+			return err
+		}
+		name = in.name
 	}
 	jobs, err := prepareJobs(data)
 	if err != nil {

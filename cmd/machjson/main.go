@@ -19,6 +19,9 @@ type command struct {
 
 var commands = []command{
 	{"bench", "measure machjson beside encoding/json on your data", runBench},
+	{"check", "say where and why files are not strict JSON", runCheck},
+	{"fmt", "indent, compact or sort a file", runFormat},
+	{"get", "print the value at a JSON Pointer", runGet},
 }
 
 // An environment is the command's view of the outside, which tests replace.
@@ -26,6 +29,8 @@ type environment struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	terminal       bool // stderr is one, so progress may be shown there
+
+	stdoutIsTerminal bool
 }
 
 // The exit codes.
@@ -43,9 +48,13 @@ func (e usageError) Error() string { return string(e) }
 var errReported = errors.New("failure already reported")
 
 func main() {
-	info, err := os.Stderr.Stat()
-	terminal := err == nil && info.Mode()&os.ModeCharDevice != 0
-	os.Exit(run(os.Args[1:], &environment{os.Stdin, os.Stdout, os.Stderr, terminal}))
+	os.Exit(run(os.Args[1:], &environment{os.Stdin, os.Stdout, os.Stderr, isTerminal(os.Stderr), isTerminal(os.Stdout)}))
+}
+
+func isTerminal(f *os.File) bool {
+	info, err := f.Stat()
+	null, nullErr := os.Stat(os.DevNull)
+	return err == nil && info.Mode()&os.ModeCharDevice != 0 && (nullErr != nil || !os.SameFile(info, null))
 }
 
 func run(args []string, env *environment) (exitCode int) {

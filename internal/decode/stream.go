@@ -20,6 +20,9 @@ type Stream struct {
 	// that outlives the value that needed it. Zero means a default.
 	FirstSize, KeptSize int
 
+	// BeforeDrop, if set, is called before the bytes of Consumed are let go.
+	BeforeDrop func()
+
 	reader   io.Reader
 	pending  error // from the reader, and not yet reported
 	buf      []byte
@@ -27,7 +30,8 @@ type Stream struct {
 	pos      int     // of the first unread byte in buf
 	dropped  int64   // bytes that came before buf
 	lastSize int     // of the last value
-	hungry   bool    // the last read filled the buffer
+	lastRead int
+	hungry   bool // the last read filled the buffer
 	splitter scan.Splitter
 	small    [16]byte // holds a few unread bytes while the buffer is back in the pool
 }
@@ -56,16 +60,17 @@ func (e *TooLongError) Error() string {
 	return fmt.Sprintf("machjson: the value at offset %d is longer than MaxValueBytes (%d)", e.Offset, e.Limit)
 }
 
-// Reset makes s read from r. It keeps the limits and sizes.
-func (s *Stream) Reset(r io.Reader) {
-	*s = Stream{MaxValue: s.MaxValue, FirstSize: s.FirstSize, KeptSize: s.KeptSize, reader: r}
-}
+// Attach gives a new stream its reader.
+func (s *Stream) Attach(r io.Reader) { s.reader = r }
 
 // Offset returns how many bytes have been consumed.
 func (s *Stream) Offset() int64 { return s.dropped + int64(s.pos) }
 
 // Buffered returns what has been read but not consumed. It is good until the next call.
 func (s *Stream) Buffered() []byte { return s.buf[s.pos:] }
+
+// Consumed returns the consumed bytes that are still held.
+func (s *Stream) Consumed() []byte { return s.buf[:s.pos] }
 
 // Consume passes n of the buffered bytes.
 func (s *Stream) Consume(n int) { s.pos += n }
@@ -116,7 +121,7 @@ func (s *Stream) Fill() error {
 			return errors.New("machjson: the reader returned an impossible count")
 		}
 		if n > 0 {
-			s.buf, s.hungry = s.buf[:len(s.buf)+n], n == len(room)
+			s.buf, s.hungry, s.lastRead = s.buf[:len(s.buf)+n], n == len(room), n
 			if err != io.EOF { // a reader repeats its bare EOF when asked again
 				s.pending = err
 			}
@@ -173,6 +178,9 @@ func (s *Stream) makeRoom() {
 }
 
 func (s *Stream) moveTo(buf []byte) {
+	if s.BeforeDrop != nil {
+		s.BeforeDrop()
+	}
 	unread := s.Buffered()
 	s.buf = buf[:len(unread)]
 	block.CopyBytes(s.buf, unread) // forwards, so the two may overlap
@@ -182,22 +190,32 @@ func (s *Stream) moveTo(buf []byte) {
 // Settle lets go of a buffer that is drained or has grown huge. Slices of it
 // that the stream has returned are no longer good.
 func (s *Stream) Settle() {
-	unread := len(s.buf) - s.pos
-	if s.pooled == nil || unread > len(s.small) && cap(s.buf) <= steadySize {
+	if s.pooled == nil || len(s.buf)-s.pos > len(s.small) {
+		s.Shrink()
 		return
 	}
-	huge := cap(s.buf) > max(orDefault(s.KeptSize, defaultKeptSize), steadySize)
-	switch old, handle := s.buf, s.pooled; {
-	case unread <= len(s.small):
-		s.moveTo(s.small[:])
-		if s.pooled = nil; !huge {
-			*handle = old
-		}
-		buffers.Put(handle)
-	case huge && 2*unread < cap(old)/2:
-		s.moveTo(make([]byte, 0, max(2*unread, steadySize)))
+	if !s.huge() {
+		*s.pooled = s.buf
+	}
+	handle := s.pooled
+	s.moveTo(s.small[:])
+	s.pooled = nil
+	buffers.Put(handle)
+}
+
+// Shrink is Settle for a stream that is about to go on: it lets go only of a huge buffer.
+func (s *Stream) Shrink() {
+	if cap(s.buf) > maxRead && s.huge() && len(s.Buffered()) < cap(s.buf)/4 {
+		s.moveTo(make([]byte, 0, max(2*len(s.Buffered()), steadySize)))
 	}
 }
+
+func (s *Stream) huge() bool {
+	return cap(s.buf) > max(orDefault(s.KeptSize, defaultKeptSize), maxRead)
+}
+
+// Trickles reports whether the last read gave little, and less than was asked for.
+func (s *Stream) Trickles() bool { return !s.hungry && s.lastRead < defaultFirstSize }
 
 // Next finds the end of the value that starts at the first buffered byte, and
 // returns the value without consuming it. For bad syntax it returns what is

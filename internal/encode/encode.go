@@ -146,8 +146,15 @@ func (e *encoder) indentable(root *rootType, v any) ([]byte, error) {
 }
 
 // Write writes the JSON for v and, unless opts says otherwise, a newline. It calls w once, or
-// not at all if v cannot be encoded. The zero Indentation means none.
+// not at all if v cannot be encoded. The zero Indentation means none. With FlushInPieces it
+// is WriteInPieces, and every error is the first result.
 func Write(w io.Writer, v any, opts Options, in *Indentation) (valueErr, writeErr error) {
+	if opts&FlushInPieces != 0 {
+		if *in != (Indentation{}) {
+			w = &indenter{w: w, Indentation: *in}
+		}
+		return WriteInPieces(w, v, opts), nil
+	}
 	e := acquire(opts)
 	root := e.rootFor(v)
 	if in.Prefix == "" && in.Indent == "" {

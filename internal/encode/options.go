@@ -19,6 +19,7 @@ const (
 	NoValidateJSONMarshaler
 	NoEncoderNewline
 	EncodeNullForInfOrNan
+	FlushInPieces
 
 	// exact selects encoding/json's errors and map keys, and ignores every process-wide setting.
 	exact

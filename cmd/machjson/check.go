@@ -1,0 +1,51 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/machjson/machjson/internal/textfile"
+	"github.com/machjson/machjson/internal/walk"
+)
+
+func runCheck(args []string, env *environment) (result error) {
+	flags := env.newFlags(`check [-lines] [FILE...]
+
+Checks that each FILE, or standard input, is strict JSON in UTF-8. Prints
+file:line:column: cause for each that is not, and then exits with 1.`)
+	asLines := flags.Bool("lines", false, "check JSON Lines, and report every bad line")
+	if err := parseFlags(flags, args); err != nil {
+		return err
+	}
+	paths := flags.Args()
+	if len(paths) == 0 {
+		paths = []string{standardInput}
+	}
+	for _, path := range paths {
+		if err := env.check(path, *asLines); err != nil {
+			if result = errReported; !errors.Is(err, errReported) {
+				env.tell(fmt.Sprintf("machjson check: %v\n", err))
+			}
+		}
+	}
+	return result
+}
+
+func (env *environment) check(path string, asLines bool) error {
+	in, err := env.open(path)
+	if err != nil {
+		return err
+	}
+	defer in.close()
+	if asLines {
+		return in.eachLine(in, env.stdout, func([]byte) error { return nil })
+	}
+	return in.complain(env.stdout, walkDocument(walk.New(textfile.Checked(in)), nil))
+}
+
+func walkDocument(w *walk.Walker, sink walk.Sink) error {
+	if err := w.Value(sink); err != nil {
+		return err
+	}
+	return w.End()
+}

@@ -1,0 +1,160 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"testing/iotest"
+	"time"
+
+	"github.com/machjson/machjson"
+	"github.com/machjson/machjson/internal/enginetest"
+)
+
+type outcome struct {
+	code           int
+	stdout, stderr string
+}
+
+func invokeOn(stdin io.Reader, args ...string) outcome {
+	var stdout, stderr strings.Builder
+	code := run(args, &environment{stdin: stdin, stdout: &stdout, stderr: &stderr})
+	return outcome{code, stdout.String(), stderr.String()}
+}
+
+func invoke(stdin string, args ...string) outcome { return invokeOn(strings.NewReader(stdin), args...) }
+
+func tempFile(t *testing.T, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "file.json")
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestCommands(t *testing.T) {
+	const doc = `{"b": [1.50, 1e3, {}], "a": {"\u007a": 1, "y": 2, "y": 0, "7": "seven"}} // note`
+	const lines = "{\"a\": 1}\r\n\n{\"a\": }\n{\"b\": \"\xe9\"}\n{\"a\": [2,]}"
+	for _, c := range []struct {
+		stdin, args string
+		want        outcome // stderr need only contain its text
+	}{
+		{doc, "fmt -compact", outcome{0, `{"b":[1.50,1e3,{}],"a":{"\u007a":1,"y":2,"y":0,"7":"seven"}}` + "\n", ""}},
+		{doc, "fmt -compact -sort -", outcome{0, `{"a":{"7":"seven","y":2,"y":0,"\u007a":1},"b":[1.50,1e3,{}]}` + "\n", ""}},
+		{`[{"a":[]},2]`, "fmt", outcome{0, "[\n  {\n    \"a\": []\n  },\n  2\n]\n", ""}},
+		{"[1,\n2 3]", "fmt", outcome{1, "", "<stdin>:2:3: a comma"}},
+		{"[1] /* open", "fmt", outcome{1, "", "<stdin>:1:5: this /* comment"}},
+		{lines, "fmt -lines", outcome{1, "{\"a\":1}\n{\"a\":[2]}\n", "<stdin>:4:8: the byte 0xE9"}},
+		{doc, "get /a/7", outcome{0, "\"seven\"\n", ""}},
+		{doc, "get -compact /b", outcome{0, "[1.50,1e3,{}]\n", ""}},
+		{doc, "get /b/3", outcome{1, "", "there is no value at /b/3"}},
+		{doc, "get /b/0/x", outcome{1, "", "there is no value at /b/0/x"}},
+		{"{\"a\":1}\n{}\n{\"a\":[ 2 ]}", "get -lines /a", outcome{1, "1\n[2]\n", "<stdin>:2:1: there is no value"}},
+		{`{"a": [true]}`, "check", outcome{0, "", ""}},
+		{doc, "check", outcome{1, "<stdin>:1:74: JSON does not allow comments\n", ""}},
+		{"\xff\xfe1\x00", "check", outcome{1, "<stdin>:1:1: the text is in UTF-16, and JSON must be in UTF-8\n", ""}},
+		{"\x1f\x8b\x08", "check", outcome{1, "<stdin>:1:1: this is gzip data, not JSON; decompress it first\n", ""}},
+		{"1\n\n[1,]\n2\n", "check -lines", outcome{1, "<stdin>:3:4: JSON does not allow a trailing comma before ']' (at [1])\n", ""}},
+		{"", "check absent.json", outcome{1, "", "absent.json"}},
+		{"", "bench absent.json", outcome{1, "", "absent.json"}},
+		{"{", "bench -", outcome{1, "", "<stdin>:1:2: the input ends"}},
+		{"", "", outcome{2, "", "usage:"}},
+		{"", "frobnicate", outcome{2, "", "unknown command"}},
+		{"", "fmt -x", outcome{2, "", "usage: machjson fmt"}},
+		{"", "fmt -w", outcome{2, "", "-w needs a file"}},
+		{"", "fmt a b", outcome{2, "", "one file"}},
+		{"", "get", outcome{2, "", "pointer"}},
+		{"", "get a.b", outcome{2, "", "a.b"}},
+	} {
+		got := invoke(c.stdin, strings.Fields(c.args)...)
+		if got.code != c.want.code || got.stdout != c.want.stdout || !strings.Contains(got.stderr, c.want.stderr) || c.want.stderr == "" && got.stderr != "" {
+			t.Errorf("%s on %q:\n got %+v\nwant %+v", c.args, c.stdin, got, c.want)
+		}
+	}
+	for _, c := range commands {
+		if got := invoke("", c.name, "-h"); got.code != 0 || !strings.Contains(got.stderr, "usage: machjson "+c.name) {
+			t.Errorf("%s -h: %+v", c.name, got)
+		}
+	}
+}
+
+func TestBench(t *testing.T) {
+	for _, got := range []outcome{invoke("", "bench", "-time", "10ms"), invoke("{\"a\":1}\n{\"b\":null}", "bench", "-time=1ms", "-lines", "-")} {
+		if got.code != 0 || !strings.Contains(got.stdout, machjson.Backend().String()) || strings.Count(got.stdout, "encoding/json") != 2 {
+			t.Errorf("%+v", got)
+		}
+	}
+}
+
+// The walker gives a container whole or in pieces, depending on where reads end.
+func TestFormatDoesNotDependOnReadsOrOnHowAFileWasSaved(t *testing.T) {
+	var want bytes.Buffer
+	if err := json.Indent(&want, sample, "", "  "); err != nil {
+		t.Fatal(err)
+	}
+	commented := strings.NewReplacer(",\n", ", // größe\n", "\n  ]", "/* 🙂\n*/,]").Replace(want.String())
+	for name, data := range enginetest.SavedAs(commented) {
+		for _, r := range []io.Reader{bytes.NewReader(data), iotest.OneByteReader(bytes.NewReader(data))} {
+			if got := invokeOn(r, "fmt"); got.stdout != want.String() {
+				t.Fatalf("%s: %+.300v", name, got)
+			}
+		}
+	}
+}
+
+func TestPositionsFarIntoAStream(t *testing.T) {
+	doc := "[\r\n" + strings.Repeat("{\"é\": [1]},\r\n", 30_000) + strings.Repeat(`"語",`, 30_000) + `{"k": oops}]`
+	if got, want := invoke(doc, "check").stdout, "<stdin>:30002:120007: the word oops is no JSON value; strings need double quotes (at [60000].k)\n"; got != want {
+		t.Errorf("got %swant %s", got, want)
+	}
+}
+
+func TestFormatInPlace(t *testing.T) {
+	for content, want := range map[string]string{"\ufeff[1,]": "[\n  1\n]\n", "[1] // keep": "[1] // keep", "[1": "[1"} {
+		path := tempFile(t, content)
+		got := invoke("", "fmt", "-w", path)
+		data, _ := os.ReadFile(path)
+		others, _ := os.ReadDir(filepath.Dir(path))
+		info, _ := os.Stat(path)
+		if string(data) != want || (got.code == 0) != (want != content) || len(others) != 1 || runtime.GOOS == "linux" && info.Mode().Perm() != 0o600 {
+			t.Errorf("%q became %q, among %d files: %+v", content, data, len(others), got)
+		}
+	}
+}
+
+func TestProgressShowsOnlyOnATerminal(t *testing.T) {
+	defer func(old time.Duration) { progressDelay = old }(progressDelay)
+	progressDelay = 0
+	for _, terminal := range []bool{true, false} {
+		var stderr strings.Builder
+		run([]string{"check", tempFile(t, "[]")}, &environment{stdout: io.Discard, stderr: &stderr, terminal: terminal})
+		if strings.Contains(stderr.String(), "(100%)") != terminal {
+			t.Errorf("terminal %v: %q", terminal, stderr.String())
+		}
+	}
+}
+
+func FuzzFormatCommand(f *testing.F) {
+	f.Add([]byte("{\"b\": [1, /* x */ {},], \"a\": \"\\\"//\"} // y"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var want bytes.Buffer
+		clean, err := machjson.Standardize(data)
+		if err == nil {
+			err = json.Indent(&want, append(bytes.TrimSpace(clean), '\n'), "", "  ")
+		}
+		for _, r := range []io.Reader{bytes.NewReader(data), iotest.OneByteReader(bytes.NewReader(data))} {
+			if got := invokeOn(r, "fmt"); (got.code == 0) != (err == nil) || err == nil && got.stdout != want.String() {
+				t.Fatalf("%q: %+v; want %q, %v", data, got, want.String(), err)
+			}
+		}
+		if got := invoke(string(data), "fmt", "-sort"); err == nil && len(got.stdout) != want.Len() {
+			t.Fatalf("%q sorted: %+v", data, got)
+		}
+	})
+}

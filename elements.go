@@ -1,0 +1,139 @@
+package machjson
+
+import (
+	"io"
+	"iter"
+
+	"github.com/machjson/machjson/ast"
+	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/explain"
+	"github.com/machjson/machjson/internal/locate"
+	"github.com/machjson/machjson/internal/textfile"
+	"github.com/machjson/machjson/internal/trail"
+	"github.com/machjson/machjson/internal/walk"
+)
+
+// Elements decodes the elements of one array, in constant memory. The array is
+// the whole document, or lies at a path of string keys and int indexes; null
+// counts as empty. [WithConfig] may follow the path.
+//
+// An element that does not fit T yields an [*Explanation], with as much of the
+// element as fitted, and reading goes on. Bad syntax anywhere in the document,
+// a path that leads to no array, or an error from r ends the sequence. A path
+// that is absent gives an error that wraps [ast.ErrNotExist].
+func Elements[T any](r io.Reader, path ...any) iter.Seq2[T, error] {
+	var options []SeqOption
+	var steps []any
+	for _, item := range path {
+		if option, ok := item.(SeqOption); ok {
+			options = append(options, option)
+		} else {
+			steps = append(steps, item)
+		}
+	}
+	return func(yield func(T, error) bool) {
+		opts, limit := settle(options).decoding()
+		w := walk.New(textfile.NewDecoder(r))
+		w.Stream.MaxValue = limit
+		found, err := enterArray(w, steps)
+		stopped := false
+		if found {
+			stopped, err = yieldElements(w, opts, yield)
+		}
+		if err == nil && !stopped {
+			err = w.End()
+		}
+		if err != nil {
+			yield(*new(T), public(err))
+		}
+	}
+}
+
+func yieldElements[T any](w *walk.Walker, opts decode.Options, yield func(T, error) bool) (stopped bool, err error) {
+	var zero T
+	for element := new(T); ; *element = zero {
+		if more, err := w.Next(); !more {
+			return false, err
+		}
+		if _, err := w.Peek(); err != nil {
+			return false, err
+		}
+		src, problem, err := w.Stream.Decode(element, opts, w.Depth())
+		if err != nil || problem != nil && problem.Cause == decode.Syntax {
+			return false, w.Stopped(problem, err)
+		}
+		if problem != nil {
+			tracker, path := w.Place(len(src))
+			err = explainAt(tracker, path, src, problem)
+		}
+		if w.Stream.Shrink(); !yield(*element, err) {
+			return true, nil
+		}
+	}
+}
+
+// enterArray goes into the array at path. It reports false, with no error, if null is there.
+func enterArray(w *walk.Walker, path []any) (found bool, err error) {
+	if err := locate.CheckPath(path); err != nil {
+		return false, err
+	}
+	for _, item := range path {
+		key, isKey := item.(string)
+		index, _ := item.(int)
+		if err := enter(w, isKey); err != nil {
+			return false, err
+		}
+		if err := seek(w, trail.Step{Key: key, Index: index, InArray: !isKey}); err != nil {
+			return false, err
+		}
+	}
+	if c, err := w.Peek(); err != nil {
+		return false, err
+	} else if c == 'n' {
+		return false, w.Value(nil)
+	}
+	err = enter(w, false)
+	return err == nil, err
+}
+
+// enter opens the next value, which must be an object or an array as asked.
+func enter(w *walk.Walker, object bool) error {
+	bracket, kind := byte('['), "an array"
+	if object {
+		bracket, kind = '{', "an object"
+	}
+	c, err := w.Peek()
+	switch {
+	case err != nil:
+		return err
+	case c == bracket:
+		return w.Enter(c)
+	}
+	tracker, path := w.Place(0)
+	report := tracker.Report(w.Stream.Buffered(), path, "expected "+kind+", but this is of kind "+decode.KindAt(c), nil)
+	if c != '[' && c != '{' {
+		if err := w.Value(nil); err != nil { // it may not be JSON at all
+			return err
+		}
+	}
+	return report
+}
+
+// seek passes the items of the open container up to the value of step.
+func seek(w *walk.Walker, step trail.Step) error {
+	for {
+		more, err := w.Next()
+		switch {
+		case err != nil:
+			return err
+		case !more:
+			_, path := w.Place(0)
+			return &explain.Report{Path: explain.PathText(append(path, step)), Cause: "there is no such value", Err: ast.ErrNotExist}
+		case w.Step() == step:
+			return nil
+		}
+		if err := w.Value(nil); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,107 @@
+package machjson
+
+import (
+	"os"
+	"unicode/utf8"
+
+	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/explain"
+	"github.com/machjson/machjson/internal/faults"
+	"github.com/machjson/machjson/internal/scan"
+	"github.com/machjson/machjson/internal/textfile"
+	"github.com/machjson/machjson/internal/trail"
+)
+
+// Standardize returns valid JSON for a file as an editor may have saved it: with
+// a byte order mark, in UTF-16 or UTF-32, with any line endings, with // and
+// /* */ comments, and with trailing commas. Comments and those commas become
+// spaces, so that every other character keeps its line and column.
+//
+// Anything else that is not JSON, bytes that are not UTF-8 included, gives an
+// [*Explanation] with its position in data. data is not changed.
+func Standardize(data []byte) ([]byte, error) {
+	doc := readDocument(data)
+	if e := doc.check(); e != nil {
+		return nil, e
+	}
+	return doc.json, nil
+}
+
+// ReadFile decodes the named file, read as by [Standardize], into what v points
+// to. An error in the content is an [*Explanation] with the file's name and a
+// position in it.
+func ReadFile(name string, v any) error {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	doc := readDocument(data)
+	e := doc.check()
+	if e == nil {
+		problem := decode.Document(doc.json, v, faults.EngineOptions(0)&^decode.Borrow)
+		if problem == nil {
+			return nil
+		}
+		cause, err := describe(problem, doc.json)
+		if problem.Cause == decode.InvalidTarget {
+			return err
+		}
+		e = doc.explain(problem.Start, cause, err)
+	}
+	e.File = name
+	return e
+}
+
+// A document is a file in its three stages. They agree character for character.
+type document struct {
+	original []byte
+	text     []byte // in UTF-8
+	json     []byte // without comments and trailing commas; it ends at the fault, if any
+	encoding textfile.Encoding
+	fault    error
+}
+
+func readDocument(data []byte) (d document) {
+	d.original = data
+	d.text, d.json, d.encoding, d.fault = textfile.StandardBytes(data)
+	return d
+}
+
+// check returns the first thing that is wrong, or nil.
+func (d *document) check() *Explanation {
+	pos, code := scan.Document(d.json)
+	if d.fault != nil && pos == len(d.json) {
+		return d.explain(pos, d.fault.Error(), nil)
+	}
+	if code == scan.OK {
+		return nil
+	}
+	t, after, offset := d.reach(pos)
+	r := t.Syntax(after, code, trail.Path(d.json, pos), faults.SyntaxError{Pos: pos, Src: string(d.json), Code: code})
+	r.Offset = offset
+	return (*Explanation)(r)
+}
+
+func (d *document) explain(pos int, cause string, err error) *Explanation {
+	t, after, offset := d.reach(pos)
+	r := t.Report(after, trail.Path(d.json, pos), cause, err)
+	r.Offset = offset
+	return (*Explanation)(r)
+}
+
+// reach follows the text up to the character that is at pos in the JSON. It
+// returns the text from there on, and that place's offset in the original.
+func (d *document) reach(pos int) (t explain.Tracker, after []byte, offset int64) {
+	if d.encoding == (textfile.Encoding{}) { // taken as it is
+		t.Advance(d.text[:pos])
+		return t, d.text[pos:], int64(pos)
+	}
+	end := 0
+	for range utf8.RuneCount(d.json[:pos]) {
+		_, size := utf8.DecodeRune(d.text[end:])
+		end += size
+	}
+	t.Advance(d.text[:end])
+	_, mark := textfile.Sniff(d.original)
+	return t, d.text[end:], int64(mark + d.encoding.Size(d.text[:end]))
+}

@@ -1,0 +1,106 @@
+package machjson
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+
+	"github.com/machjson/machjson/decoder"
+	"github.com/machjson/machjson/encoder"
+	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/encode"
+)
+
+// A SeqOption adjusts [Lines], [Elements] or [EncodeSeq]. Each ignores those that are not meant for it.
+type SeqOption func(*seqSettings)
+
+type seqSettings struct {
+	config            Config
+	parallel, asLines bool
+}
+
+// WithConfig uses c in place of the default configuration.
+func WithConfig(c Config) SeqOption { return func(s *seqSettings) { s.config = c } }
+
+// Parallel makes [Lines] decode on all cores. Records still come in order, on
+// the caller's goroutine. It reads up to a few megabytes ahead, and methods such
+// as UnmarshalJSON run on several goroutines at once.
+func Parallel() SeqOption { return func(s *seqSettings) { s.parallel = true } }
+
+// AsLines makes [EncodeSeq] write JSON Lines instead of an array.
+func AsLines() SeqOption { return func(s *seqSettings) { s.asLines = true } }
+
+func settle(options []SeqOption) (s seqSettings) {
+	for _, apply := range options {
+		if apply != nil {
+			apply(&s)
+		}
+	}
+	return s
+}
+
+// decoding returns the engine's options, and the limit on one record or 0.
+func (s seqSettings) decoding() (opts decode.Options, limit int) {
+	if limit = max(s.config.MaxValueBytes, 0); s.config.MaxValueBytes == 0 {
+		limit = decoder.DefaultMaxValueBytes
+	}
+	return s.config.freeze().engineOptions() &^ decode.Borrow, limit
+}
+
+// EncodeSeq writes the values of seq to w as one array and a newline, or as
+// lines with [AsLines]. It holds about 64 KB at a time, or one value if that is larger.
+//
+// If a value cannot be encoded, those before it are written and an array is
+// left open, so that no reader takes it for complete. An error from w is
+// returned unchanged.
+func EncodeSeq[T any](w io.Writer, seq iter.Seq[T], options ...SeqOption) error {
+	const flushAt = 64 << 10
+	s := settle(options)
+	opts := encode.Options(s.config.freeze().encoding)
+	buf := make([]byte, 0, 4<<10)
+	if s.asLines {
+		opts |= encode.Options(encoder.CompactMarshaler) // a method's output may have line breaks
+	} else {
+		buf = append(buf, '[')
+	}
+	flush := func() error {
+		n, err := w.Write(buf)
+		if err == nil && n < len(buf) {
+			err = io.ErrShortWrite
+		}
+		buf = buf[:0]
+		return err
+	}
+	current, count := new(T), 0 // behind a pointer, like the element of a slice
+	for *current = range seq {
+		whole := len(buf)
+		if count > 0 && !s.asLines {
+			buf = append(buf, ',')
+		}
+		var err error
+		if buf, err = encode.Append(buf, current, opts); err != nil {
+			buf = buf[:whole]
+			return errors.Join(fmt.Errorf("machjson: value %d: %w", count, err), flush())
+		}
+		if count++; s.asLines {
+			buf = append(buf, '\n')
+		}
+		if len(buf) >= flushAt {
+			if err := flush(); err != nil {
+				return err
+			}
+		}
+		if cap(buf) < 2*flushAt && 2*len(buf) > cap(buf) { // room to encode in place
+			buf = slices.Grow(buf, 2*flushAt)
+		}
+	}
+	if !s.asLines {
+		buf = append(buf, ']', '\n')
+	}
+	if len(buf) == 0 {
+		return nil
+	}
+	return flush()
+}
