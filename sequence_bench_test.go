@@ -7,8 +7,10 @@ import (
 	"iter"
 	"runtime"
 	"runtime/metrics"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/machjson/machjson"
 	"github.com/machjson/machjson/internal/enginetest"
@@ -127,18 +129,31 @@ func TestLargeDataTakesConstantMemory(t *testing.T) {
 	}
 }
 
-// BenchmarkLargeData passes 1 GB through each iterator, beside Unmarshal and Marshal on the same records.
+// BenchmarkLargeData passes 1 GB through each iterator in one go, and reports its peak memory. Its
+// speed beside Unmarshal or Marshal on the same records comes from short turns, which noise hits alike.
 func BenchmarkLargeData(b *testing.B) {
 	jobs, size := largeJobs(1024)
-	for _, name := range []string{"Unmarshal", "Lines", "LinesParallel", "Elements", "ElementsAfterAHugeSibling", "Marshal", "EncodeSeq"} {
-		b.Run(name, func(b *testing.B) {
+	turns, _ := largeJobs(16)
+	timed := func(b *testing.B, job func(*gauge) error, g *gauge) float64 {
+		start := time.Now()
+		if err := job(g); err != nil {
+			b.Fatal(err)
+		}
+		return time.Since(start).Seconds()
+	}
+	for _, pair := range [][2]string{{"Lines", "Unmarshal"}, {"LinesParallel", "Unmarshal"}, {"Elements", "Unmarshal"}, {"EncodeSeq", "Marshal"}} {
+		b.Run(pair[0], func(b *testing.B) {
 			b.SetBytes(size)
 			var g gauge
 			for b.Loop() {
-				if err := jobs[name](&g); err != nil {
-					b.Fatal(err)
-				}
+				timed(b, jobs[pair[0]], &g)
 			}
+			ratios := make([]float64, 21)
+			for i := range ratios {
+				ratios[i] = timed(b, turns[pair[1]], new(gauge)) / timed(b, turns[pair[0]], new(gauge))
+			}
+			slices.Sort(ratios)
+			b.ReportMetric(ratios[len(ratios)/2], "x-"+pair[1])
 			b.ReportMetric(float64(g.peak)/(1<<20), "peak-heap-MB")
 		})
 	}

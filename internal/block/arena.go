@@ -71,8 +71,9 @@ type Arena struct {
 	Bytes Bytes
 	Pools []Pool
 
-	active   []int // pools that Release must visit
-	expected []int // pools that the last two calls both took from
+	active        []int // pools that Release must visit
+	expected      []int // pools that the last two calls both took from
+	bytesExpected bool
 }
 
 // noLevels serves every pool that has no block yet, and is never written.
@@ -142,7 +143,7 @@ func (p *Pool) renew(span *Span, want uintptr, need, left int) {
 // Prepare starts the blocks that recent calls all needed, which spares machine
 // code a return for each. left is how much input there is.
 func (a *Arena) Prepare(left int) {
-	if a.Bytes.hint != 0 {
+	if a.bytesExpected {
 		a.Bytes.Refill(0, left)
 	}
 	for _, index := range a.expected {
@@ -171,7 +172,7 @@ func (s *Span) makeObjects(store *Store) {
 // Release ends a call: the arena lets go of everything that the caller got.
 // No list may be open.
 func (a *Arena) Release() {
-	a.Bytes.release()
+	a.bytesExpected = a.Bytes.release()
 	kept := a.active[:0]
 	a.expected = a.expected[:0]
 	for _, index := range a.active {
@@ -184,10 +185,9 @@ func (a *Arena) Release() {
 		case Elements:
 			p.longest, p.lastLongest, p.expected = 0, p.longest, min(p.longest, p.lastLongest)
 			for i := range len(p.Levels) - 1 {
-				p.Levels[i].release()
-			}
-			if p.Levels[0].hint != 0 {
-				a.expected = append(a.expected, index)
+				if p.Levels[i].release() && i == 0 {
+					a.expected = append(a.expected, index)
+				}
 			}
 		case Objects:
 			// Objects that are left serve the next call, which may take them unnoticed.

@@ -23,7 +23,7 @@ type Span struct {
 	base unsafe.Pointer
 	used uintptr // bytes taken from earlier blocks in this call
 	last uintptr // bytes taken in the last call
-	hint uintptr // bytes that the last two calls both took
+	hint uintptr // bytes that the next call is expected to take
 }
 
 // Room returns how many bytes are free.
@@ -64,8 +64,17 @@ func (s *Span) reset(base unsafe.Pointer, size uintptr) {
 // Abandon gives up what is free, because it may have been written to.
 func (s *Span) Abandon() { s.End = s.Cur }
 
-// release lets go of the block at the end of a call.
-func (s *Span) release() {
+// maxFickle is the most that one call can make later ones allocate. Up to there
+// a block that is too large costs less than a second block.
+const maxFickle = 1 << 10
+
+// release lets go of the block at the end of a call, and reports whether this
+// call and the last both took something. A small hint follows the recent
+// maximum; a larger one needs two calls in a row.
+func (s *Span) release() (regular bool) {
 	taken := s.taken()
-	*s = Span{last: taken, hint: min(taken, s.last)}
+	both := min(taken, s.last)
+	s.hint = max(both, min(max(taken, s.hint-s.hint/32), maxFickle))
+	s.Cur, s.End, s.base, s.used, s.last = 0, 0, nil, 0, taken
+	return both != 0
 }

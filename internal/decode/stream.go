@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"sync"
 
 	"github.com/machjson/machjson/internal/block"
@@ -220,23 +221,16 @@ func (s *Stream) Trickles() bool { return !s.hungry && s.lastRead < defaultFirst
 // Next finds the end of the value that starts at the first buffered byte, and
 // returns the value without consuming it. For bad syntax it returns what is
 // buffered, and a problem. A stream that ends inside the value gives [ErrCutOff].
-func (s *Stream) Next() (value []byte, problem *Problem, err error) { return s.next(nil) }
-
-// next is Next, but lets attempt take over once as much is buffered as the
-// last value had. It returns no value if attempt reports success.
-func (s *Stream) next(attempt func(buffered []byte) bool) (value []byte, problem *Problem, err error) {
+func (s *Stream) Next() (value []byte, problem *Problem, err error) {
 	s.splitter.Reset()
+	return s.split(math.MaxInt)
+}
+
+// split goes on with Next, but returns nothing once a read has brought the
+// buffered bytes to the given number.
+func (s *Stream) split(enough int) (value []byte, problem *Problem, err error) {
 	for atEOF := false; ; {
-		buffered := s.Buffered()
-		if s.MaxValue > 0 && len(buffered) > s.MaxValue {
-			buffered = buffered[:s.MaxValue+1] // one more, to see the end of a number
-		}
-		if attempt != nil && len(buffered) >= s.lastSize && (s.MaxValue == 0 || len(buffered) <= s.MaxValue) {
-			if attempt(buffered) {
-				return nil, nil, nil
-			}
-			attempt = nil
-		}
+		buffered := s.limited()
 		switch end, code := s.splitter.Scan(buffered, atEOF); {
 		case s.MaxValue > 0 && end > s.MaxValue:
 			return nil, nil, &TooLongError{s.MaxValue, s.Offset()}
@@ -247,12 +241,21 @@ func (s *Stream) next(attempt func(buffered []byte) bool) (value []byte, problem
 		case atEOF:
 			return nil, nil, ErrCutOff
 		}
-		if err := s.Fill(); err != nil {
-			if atEOF = err == io.EOF; !atEOF { //nolint:errorlint // only the bare EOF ends a stream
-				return nil, nil, err
-			}
+		switch err := s.Fill(); {
+		case err == io.EOF: //nolint:errorlint // only the bare EOF ends a stream
+			atEOF = true
+		case err != nil, len(s.Buffered()) >= enough:
+			return nil, nil, err
 		}
 	}
+}
+
+// limited returns the buffered bytes up to one past the limit, where a number would have ended.
+func (s *Stream) limited() []byte {
+	if buffered := s.Buffered(); s.MaxValue <= 0 || len(buffered) <= s.MaxValue {
+		return buffered
+	}
+	return s.buf[s.pos : s.pos+s.MaxValue+1]
 }
 
 // Decode decodes the value that starts at the first buffered byte, which lies
@@ -261,24 +264,34 @@ func (s *Stream) next(attempt func(buffered []byte) bool) (value []byte, problem
 // is good until the next call.
 func (s *Stream) Decode(v any, opts Options, outside int) (src []byte, problem *Problem, err error) {
 	opts &^= Borrow | LooseSkip // the buffer is reused, and the splitter is strict
-	var attempt func([]byte) bool
+	e := extent{outside: int32(outside)}
+	s.splitter.Reset()
+
+	// Most values are whole in the buffer, and need no pass to find their end.
+	// That is tried once, as soon as there is as much as the last value had.
 	if c := s.buf[s.pos]; (c == '{' || c == '[') && outside <= maxOutside {
-		// Most values are whole in the buffer, and need no pass to find their end.
-		attempt = func(buffered []byte) bool {
-			src, problem = s.decodeIn(buffered, v, opts, extent{outside: int32(outside)})
-			return !problem.NeedsMore()
+		if len(s.Buffered()) < s.lastSize {
+			src, problem, err = s.split(s.lastSize)
+		}
+		if buffered := s.Buffered(); src == nil && err == nil {
+			if s.MaxValue > 0 {
+				buffered = buffered[:min(len(buffered), s.MaxValue)]
+			}
+			if src, problem = s.decodeIn(buffered, v, opts, e); !problem.NeedsMore() {
+				return src, problem, nil
+			}
+			src = nil
 		}
 	}
-	value, bad, err := s.next(attempt)
-	switch {
-	case bad != nil || err != nil:
-		return value, bad, err
-	case value != nil:
-		// Only a value this long can reach the limit on nesting from where it lies.
-		checked := outside == 0 || len(value) < 2*(scan.MaxDepth-outside)
-		src, problem = s.decodeIn(value, v, opts, extent{validated: checked, outside: int32(outside)})
+	if src == nil && err == nil {
+		src, problem, err = s.split(math.MaxInt)
 	}
-	return src, problem, nil
+	if problem == nil && err == nil {
+		// Only a value this long can reach the limit on nesting from where it lies.
+		e.validated = outside == 0 || len(src) < 2*(scan.MaxDepth-outside)
+		src, problem = s.decodeIn(src, v, opts, e)
+	}
+	return src, problem, err
 }
 
 func (s *Stream) decodeIn(buffered []byte, v any, opts Options, e extent) (src []byte, problem *Problem) {

@@ -56,11 +56,11 @@ func characters(text []byte) int {
 	const tops = 0x8080808080808080
 	count := len(text)
 	for ; len(text) >= 32; text = text[32:] {
-		a, b := binary.LittleEndian.Uint64(text), binary.LittleEndian.Uint64(text[8:])
-		c, d := binary.LittleEndian.Uint64(text[16:]), binary.LittleEndian.Uint64(text[24:])
+		block := (*[32]byte)(text)
+		a, b := binary.LittleEndian.Uint64(block[0:]), binary.LittleEndian.Uint64(block[8:])
+		c, d := binary.LittleEndian.Uint64(block[16:]), binary.LittleEndian.Uint64(block[24:])
 		if (a|b|c|d)&tops != 0 {
-			tails := a&^(a<<1)&tops | b&^(b<<1)&tops>>1 | c&^(c<<1)&tops>>2 | d&^(d<<1)&tops>>3
-			count -= bits.OnesCount64(tails)
+			count -= bits.OnesCount64(a&^(a<<1)&tops | b&^(b<<1)&tops>>1 | c&^(c<<1)&tops>>2 | d&^(d<<1)&tops>>3)
 		}
 	}
 	for _, c := range text {

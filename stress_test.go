@@ -1,0 +1,188 @@
+package machjson_test
+
+import (
+	"bytes"
+	std "encoding/json"
+	"io"
+	"reflect"
+	"runtime"
+	"runtime/metrics"
+	"runtime/pprof"
+	"runtime/trace"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/machjson/machjson"
+	"github.com/machjson/machjson/internal/enginetest"
+	"github.com/machjson/machjson/json"
+)
+
+// roundTrip encodes a random value of t and decodes the result, beside encoding/json.
+func roundTrip(t *testing.T, g enginetest.Generator, typ reflect.Type) {
+	value := g.Value(typ).Interface()
+	gotText, gotErr := json.Marshal(value)
+	wantText, wantErr := std.Marshal(value)
+	if !bytes.Equal(gotText, wantText) || (gotErr == nil) != (wantErr == nil) {
+		t.Errorf("%v: encoded as %s, %v; want %s, %v", typ, gotText, gotErr, wantText, wantErr)
+	}
+	got, want := reflect.New(typ).Interface(), reflect.New(typ).Interface()
+	gotErr, wantErr = json.Unmarshal(wantText, got), std.Unmarshal(wantText, want)
+	if !reflect.DeepEqual(got, want) || (gotErr == nil) != (wantErr == nil) {
+		t.Errorf("%v: %s decoded differently: %v, %v", typ, wantText, gotErr, wantErr)
+	}
+}
+
+func onGoroutines(n int, work func(index int)) {
+	var wg sync.WaitGroup
+	for i := range n {
+		wg.Go(func() { work(i) })
+	}
+	wg.Wait()
+}
+
+func TestStressFirstUseOfAThousandTypes(t *testing.T) {
+	types := make([]reflect.Type, 1000)
+	if testing.Short() {
+		types = types[:100]
+	}
+	round := uint64(0)
+	enginetest.Each(t, func(t *testing.T) {
+		round++
+		for i := range types {
+			types[i] = enginetest.NewGenerator(round<<32 + uint64(i)).Struct(2)
+		}
+		start := make(chan struct{})
+		time.AfterFunc(time.Millisecond, func() { close(start) })
+		onGoroutines(2*len(types), func(i int) { // two race for each type
+			<-start
+			roundTrip(t, enginetest.NewGenerator(uint64(i)), types[i/2])
+		})
+	})
+}
+
+// A busybody's methods do all that user code may do while the engine is inside a value.
+type busybody struct {
+	Inner []enginetest.Tree
+}
+
+func deepStack(levels int) int {
+	var frame [256]byte
+	if levels == 0 {
+		return 0
+	}
+	frame[levels%len(frame)] = 1
+	return deepStack(levels-1) + int(frame[0])
+}
+
+func (b busybody) MarshalJSON() ([]byte, error) {
+	deepStack(200)
+	return json.Marshal(b.Inner)
+}
+
+func (b *busybody) UnmarshalJSON(data []byte) error {
+	runtime.Gosched()
+	deepStack(200)
+	return json.Unmarshal(data, &b.Inner)
+}
+
+func busyWork(t *testing.T, rounds int) {
+	type document struct {
+		Trees  map[string]*enginetest.Tree
+		Bodies []busybody
+		Any    []any
+		Ints   [][]int32
+	}
+	onGoroutines(8, func(i int) {
+		g := enginetest.NewGenerator(uint64(i))
+		for range rounds {
+			roundTrip(t, g, reflect.TypeFor[[]document]())
+			func() {
+				defer func() { _ = recover() }()
+				t.Errorf("no panic, but %v", json.Unmarshal([]byte(`{"a":[[1]]}`), new(map[string][][]exploding)))
+			}()
+		}
+	})
+}
+
+func TestStressUnderACheckedCollector(t *testing.T) {
+	if enginetest.InChild(t, "GOGC=1", "GODEBUG=gccheckmark=1,clobberfree=1") {
+		enginetest.Each(t, func(t *testing.T) { busyWork(t, 6) })
+	}
+}
+
+// Signals arrive in machine code, which the runtime cannot name or unwind.
+func TestStressUnderTheProfilerAndTheTracer(t *testing.T) {
+	if !enginetest.InChild(t) { // the test binary may be using both itself
+		return
+	}
+	runtime.SetCPUProfileRate(5000)
+	if err := pprof.StartCPUProfile(io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	defer pprof.StopCPUProfile()
+	if err := trace.Start(io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	defer trace.Stop()
+	enginetest.CollectConstantly(t)
+	_, texts, _ := logRecords()
+	long := append(append([]byte("["), bytes.Join(texts, []byte(","))...), ']')
+	enginetest.Each(t, func(t *testing.T) {
+		busyWork(t, 10)
+		onGoroutines(4, func(int) {
+			for range 4 {
+				var records []logRecord
+				err := machjson.Unmarshal(long, &records)
+				if again, _ := machjson.Marshal(records); err != nil || !bytes.Equal(again, long) {
+					t.Errorf("the records changed: %v", err)
+				}
+				runtime.Stack(make([]byte, 1<<16), true)
+			}
+		})
+	})
+}
+
+// longestStop returns the upper bound of the longest wait to stop the world for a collection so far.
+func longestStop(since []uint64) (bound time.Duration, counts []uint64) {
+	sample := []metrics.Sample{{Name: "/sched/pauses/stopping/gc:seconds"}}
+	metrics.Read(sample)
+	h := sample[0].Value.Float64Histogram()
+	for i, n := range h.Counts {
+		if since != nil && n > since[i] {
+			bound = time.Duration(h.Buckets[i+1] * float64(time.Second))
+		}
+	}
+	return bound, h.Counts
+}
+
+// BenchmarkCollectorDelay reports how long work on 100 MB keeps the garbage collector waiting.
+func BenchmarkCollectorDelay(b *testing.B) {
+	const size = 100 << 20
+	_, texts, _ := logRecords()
+	for name, build := range map[string]func() (string, func() any){
+		"plain string":   func() (string, func() any) { return `"` + strings.Repeat("x", size) + `"`, target[string] },
+		"escaped string": func() (string, func() any) { return `["` + strings.Repeat("é", size/2) + `\n"]`, target[[]string] },
+		"numbers":        func() (string, func() any) { return listOf("1234567.5", size/10), target[[]float64] },
+		"space":          func() (string, func() any) { return "[" + strings.Repeat(" ", size) + "]", target[[]int] },
+		"records":        func() (string, func() any) { return listOf(string(texts[0]), size/len(texts[0])), target[[]logRecord] },
+		"raw":            func() (string, func() any) { return listOf(`"x"`, size/4), target[json.RawMessage] },
+	} {
+		b.Run(name, func(b *testing.B) {
+			text, fresh := build()
+			doc := []byte(text)
+			_, before := longestStop(nil)
+			enginetest.CollectConstantly(b)
+			for b.Loop() {
+				v := fresh()
+				err := json.Unmarshal(doc, v)
+				if _, encodeErr := json.Marshal(v); err != nil || encodeErr != nil || !json.Valid(doc) {
+					b.Fatal(err, encodeErr)
+				}
+			}
+			bound, _ := longestStop(before)
+			b.ReportMetric(bound.Seconds()*1000, "longest-wait-ms")
+		})
+	}
+}
