@@ -10,6 +10,9 @@ import (
 
 const haveKernels = true
 
+// kernelState is laid out in _asm/walk.go.
+type kernelState [5]uint64
+
 // wideKernels makes the kernels that walk containers take their AVX-512 form. VBMI2 is not used,
 // but rules out the early CPUs that slow down for wide vectors.
 var wideKernels = cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI2 && os.Getenv("MACHJSON_SIMD") != "avx2"

@@ -1,4 +1,4 @@
-//go:build !amd64 || purego || easyjson_nounsafe || appengine
+//go:build !(amd64 || arm64) || purego || easyjson_nounsafe || appengine
 
 package scan
 
@@ -6,10 +6,12 @@ import "runtime"
 
 const haveKernels = false
 
+type kernelState struct{}
+
 func kernelSet() string { return "" }
 
 func whyNoKernels() string {
-	if runtime.GOARCH == "amd64" {
+	if runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64" {
 		return "a build tag leaves out the assembly"
 	}
 	return "no kernels for " + runtime.GOARCH

@@ -12,7 +12,7 @@ const (
 type carried struct {
 	nesting uint64
 	commas  uint64
-	_       [5]uint64 // the kernel's own; zero at the start
+	own     kernelState //nolint:unused // on amd64 only assembly reads it; zero at the start
 }
 
 var (
