@@ -1,0 +1,49 @@
+// Package machecho makes echo v5 read and write JSON with machjson. Responses and errors stay
+// those of echo's default serializer. For echo v4, see the module contrib/echov4.
+package machecho
+
+import (
+	"bytes"
+	"sync"
+
+	"github.com/labstack/echo/v5"
+
+	"github.com/machjson/machjson/json"
+)
+
+// Serializer is machjson's json package as an [echo.JSONSerializer].
+type Serializer struct{}
+
+// Serialize writes v and a newline to the response.
+func (Serializer) Serialize(c *echo.Context, v any, indent string) error {
+	encoder := json.NewEncoder(c.Response())
+	encoder.SetIndent("", indent)
+	return encoder.Encode(v)
+}
+
+// Deserialize stores the request's body, which must be exactly one value, in what v points to.
+// A failure is [echo.ErrBadRequest], unless reading fails with a status of its own.
+func (Serializer) Deserialize(c *echo.Context, v any) error {
+	body := bodies.Get().(*bytes.Buffer)
+	defer release(body)
+	_, err := body.ReadFrom(c.Request().Body)
+	if err == nil {
+		err = json.Unmarshal(body.Bytes(), v)
+	} else if echo.StatusCode(err) != 0 {
+		return err
+	}
+	if err != nil {
+		return echo.ErrBadRequest.Wrap(err)
+	}
+	return nil
+}
+
+var bodies = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// release drops large buffers, so that one request cannot tie up memory.
+func release(body *bytes.Buffer) {
+	const largestKept = 256 << 10
+	if body.Reset(); body.Cap() <= largestKept {
+		bodies.Put(body)
+	}
+}

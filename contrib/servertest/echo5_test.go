@@ -1,0 +1,43 @@
+package servertest
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/labstack/echo/v5"
+	"github.com/labstack/echo/v5/middleware"
+
+	machecho "github.com/machjson/machjson/contrib/echo"
+)
+
+func startEcho5(tb testing.TB, with codec, limit int) string {
+	e := echo.New()
+	switch with {
+	case withMachjson:
+		e.JSONSerializer = machecho.Serializer{}
+	case withSonic:
+		e.JSONSerializer = sonicEcho5{}
+	}
+	e.Use(middleware.BodyLimit(int64(limit)))
+	for path, indent := range map[string]string{"/": "", "/pretty": "  "} {
+		e.POST(path, func(c *echo.Context) error {
+			var o order
+			if err := c.Bind(&o); err != nil {
+				c.Response().Header().Set(errorHeader, err.Error())
+				return err
+			}
+			return c.JSONPretty(http.StatusOK, &o, indent)
+		})
+	}
+	return serve(tb, e)
+}
+
+type sonicEcho5 struct{}
+
+func (sonicEcho5) Serialize(c *echo.Context, v any, _ string) error {
+	return sonicStd.NewEncoder(c.Response()).Encode(v)
+}
+
+func (sonicEcho5) Deserialize(c *echo.Context, v any) error {
+	return sonicStd.NewDecoder(c.Request().Body).Decode(v)
+}
