@@ -24,7 +24,6 @@ const (
 	inUpper
 )
 
-//nolint:unused // read by the assembly
 var classOf = [128]byte{
 	inControls, inControls, inControls, inControls, inControls, inControls, inControls, inControls, inControls,
 	'\t': inControls | inSpaces, inControls | inSpaces, inControls, inControls,

@@ -51,8 +51,6 @@ const (
 
 // utf8Pairs gives the faults that the first byte's high half, its low half and the second byte's
 // high half each allow. A pair has those that all three allow.
-//
-//nolint:unused // read by the assembly
 var utf8Pairs = [3][16]byte{{
 	strayTrail, strayTrail, strayTrail, strayTrail, strayTrail, strayTrail, strayTrail, strayTrail,
 	secondTrail, secondTrail, secondTrail, secondTrail,
@@ -66,3 +64,5 @@ var utf8Pairs = [3][16]byte{{
 	anyTrail | surrogate | aboveMax, anyTrail | surrogate | aboveMax,
 	leadAlone, leadAlone, leadAlone, leadAlone,
 }}
+
+var _, _ = &classOf, &utf8Pairs // only the assembly reads them

@@ -12,8 +12,10 @@ const (
 type carried struct {
 	nesting uint64
 	commas  uint64
-	own     kernelState //nolint:unused // on amd64 only assembly reads it; zero at the start
+	own     kernelState // zero at the start
 }
+
+var _ = carried{}.own // on amd64 only the assembly reads it
 
 var (
 	whySIMDOff = whyOffAtStart()
