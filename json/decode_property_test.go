@@ -73,7 +73,7 @@ func tryType(t *testing.T, typeSeed, seed uint64) {
 
 func TestUnmarshalAgreesOnRandomTypes(t *testing.T) {
 	enginetest.Each(t, func(t *testing.T) {
-		for seed := range *decodeSeeds {
+		for seed := range enginetest.Rounds(*decodeSeeds) {
 			tryType(t, seed, seed)
 		}
 	})

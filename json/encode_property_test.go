@@ -82,7 +82,7 @@ func checkRandomType(t *testing.T, seed uint64) {
 
 func TestEncodeRandomTypes(t *testing.T) {
 	enginetest.Each(t, func(t *testing.T) {
-		for seed := range uint64(500) {
+		for seed := range enginetest.Rounds(uint64(500)) {
 			checkRandomType(t, seed)
 		}
 	})

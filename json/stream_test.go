@@ -120,7 +120,7 @@ func tryStream(t *testing.T, seed uint64) {
 
 func TestDecoderAgreesOnRandomStreams(t *testing.T) {
 	enginetest.Each(t, func(t *testing.T) {
-		for seed := range *decodeSeeds * 3 {
+		for seed := range enginetest.Rounds(*decodeSeeds * 3) {
 			tryStream(t, seed)
 		}
 	})

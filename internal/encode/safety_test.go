@@ -129,7 +129,8 @@ func TestTornValuesAreNotFatal(t *testing.T) {
 			t.Errorf("got %s, %v", got, err)
 		}
 		for _, v := range []any{texts, boxes} {
-			if recovered(func() { _, _ = Marshal(v, 0) }) == nil {
+			const nilFaults = runtime.GOARCH != "wasm" // where address zero can be read
+			if recovered(func() { _, _ = Marshal(v, 0) }) == nil && nilFaults {
 				t.Errorf("a torn %T did not panic, as it does in encoding/json", v)
 			}
 		}

@@ -3,6 +3,7 @@
 package enginetest
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
@@ -93,12 +94,13 @@ func CollectConstantly(tb testing.TB) {
 // reports true in the child, where the test goes on, and false in the parent.
 func InChild(t *testing.T, settings ...string) bool {
 	t.Helper()
-	const marker = "MACHJSON_TEST_CHILD"
-	if os.Getenv(marker) == t.Name() {
+	if IsChild(t) {
 		return true
 	}
-	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$", "-test.v")
-	child.Env = append(append(os.Environ(), marker+"="+t.Name()), settings...)
+	command := append(strings.Fields(os.Getenv("MACHJSON_TEST_RUNNER")), // an emulator, if any
+		os.Args[0], "-test.run=^"+t.Name()+"$", "-test.v", fmt.Sprint("-test.short=", testing.Short()))
+	child := exec.CommandContext(t.Context(), command[0], command[1:]...)
+	child.Env = append(append(os.Environ(), childMarker+"="+t.Name()), settings...)
 	out, err := child.CombinedOutput()
 	switch {
 	case child.ProcessState == nil:
@@ -107,4 +109,17 @@ func InChild(t *testing.T, settings ...string) bool {
 		t.Fatalf("with %q: %v\n%s", settings, err, out[:min(len(out), 8000)])
 	}
 	return false
+}
+
+const childMarker = "MACHJSON_TEST_CHILD"
+
+// IsChild reports whether [InChild] started this process for t.
+func IsChild(t *testing.T) bool { return os.Getenv(childMarker) == t.Name() }
+
+// Rounds returns n, or a fifth of it with -short, which emulators and the race detector run.
+func Rounds[N int | uint64](n N) N {
+	if testing.Short() {
+		return (n + 4) / 5
+	}
+	return n
 }

@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"strconv"
 	"testing"
+
+	"github.com/machjson/machjson/internal/enginetest"
 )
 
 var everyFloat32 = flag.Bool("every-float32", false, "print and parse all 2^32 float32 values (about half an hour)")
@@ -65,7 +67,7 @@ func TestAppendFloat(t *testing.T) {
 		checkAround(math.Pow10(e / 3))
 	}
 	random := rand.New(rand.NewPCG(3, 4))
-	for range 40000 {
+	for range enginetest.Rounds(40000) {
 		checkFloat(t, math.Float64frombits(random.Uint64()), 64)
 		checkFloat(t, math.Float32frombits(random.Uint32()), 32)
 		short := float64(random.Uint64() >> random.IntN(64))

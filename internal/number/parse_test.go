@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/machjson/machjson/internal/enginetest"
 )
 
 // checkParseFloat compares both float parsers with strconv on a valid literal.
@@ -82,7 +84,7 @@ func TestParse(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(7, 8))
 	const alphabet = "00001234567899999.-+eE,/:"
-	for range 30000 {
+	for range enginetest.Rounds(30000) {
 		text := make([]byte, random.IntN(30))
 		for i := range text {
 			text[i] = alphabet[random.IntN(len(alphabet))]
