@@ -19,7 +19,7 @@ const (
 // String validates the literal whose opening quote is b[i] and returns the offset past its
 // closing quote. It checks escapes and control bytes, but not UTF-8.
 func String(b []byte, i int) (end int, f StringFlags, code Code) {
-	return stringRest(b, i+1)
+	return stringAfter(b, i+1, i+1+shortString)
 }
 
 // shortString is how many plain bytes of a string Go takes before it calls a kernel.
@@ -27,8 +27,13 @@ const shortString = 32
 
 // stringRest is String from any offset in the body that is not inside an escape.
 func stringRest(b []byte, i int) (end int, f StringFlags, code Code) {
+	return stringAfter(b, i, i+shortString)
+}
+
+// stringAfter is stringRest that calls no kernel before the offset short.
+func stringAfter(b []byte, i, short int) (end int, f StringFlags, code Code) {
 	var seen uint64
-	for short := i + shortString; ; {
+	for {
 		switch {
 		case i >= short && i < len(b) && useKernels():
 			at, found, nonASCII := findStringStopKernel(b, i)

@@ -1,0 +1,206 @@
+package jlexer
+
+import "github.com/machjson/machjson/internal/scan"
+
+// skipSpace is scan.SkipSpace with a quick way for a line break and an indentation of blanks.
+func skipSpace(b []byte, i int) int {
+	if i < len(b) && b[i] > ' ' {
+		return i
+	}
+	return skipIndent(b, i)
+}
+
+const eightBlanks = 0x2020202020202020
+
+func skipIndent(b []byte, i int) int {
+	if i < len(b) && (b[i] == '\n' || b[i] == ' ') {
+		for i++; i+8 <= len(b); i += 8 {
+			if other := scan.Word(b, i) ^ eightBlanks; other != 0 {
+				i += scan.FirstByte(other)
+				break
+			}
+		}
+	}
+	return scan.SkipSpace(b, i)
+}
+
+// skip validates the value at i.
+func (r *Lexer) skip(i int) int {
+	end, code := scan.Value(r.Data, i, r.depth)
+	switch {
+	case code == scan.OK:
+		return end
+	case end == i && code == scan.UnexpectedEnd:
+		return r.failSyntax(i)
+	}
+	return r.failValue(end, code)
+}
+
+// The things that open may find.
+type opening uint8
+
+const (
+	foundNothing opening = iota // null, or an error
+	foundEmpty
+	foundContent
+)
+
+// open enters the container that starts with the delimiter at i, and returns the offset of its
+// first content or else the offset past the value.
+func (r *Lexer) open(i int, delim byte) (next int, found opening) {
+	b := r.Data
+	if uint(i) >= uint(len(b)) || b[i] != delim {
+		return r.notOpen(i, delim), foundNothing
+	}
+	if r.depth >= scan.MaxDepth {
+		return r.failDepth(i), foundNothing
+	}
+	if i = skipSpace(b, i+1); uint(i) < uint(len(b)) && b[i] == delim+2 {
+		return i + 1, foundEmpty
+	}
+	r.depth++
+	return i, foundContent
+}
+
+func (r *Lexer) notOpen(i int, delim byte) int {
+	if isNull(r.Data, i) {
+		return i + len("null")
+	}
+	if r.seek(i) {
+		r.mismatch(string(rune(delim)))
+	}
+	return r.resume()
+}
+
+// next passes the comma or the closing delimiter after the value that ends at i.
+func (r *Lexer) next(i int, closer byte) (next int, more bool) {
+	b := r.Data
+	if i = skipSpace(b, i); uint(i) < uint(len(b)) {
+		switch b[i] {
+		case ',':
+			return skipSpace(b, i+1), true
+		case closer:
+			r.depth--
+			return i + 1, false
+		}
+	}
+	return r.failSyntax(i), false
+}
+
+// colon returns the offset of the value after the key that ends at i.
+func (r *Lexer) colon(i int) int {
+	b := r.Data
+	if i = scan.SkipSpace(b, i); uint(i) >= uint(len(b)) || b[i] != ':' {
+		return r.failSyntax(i)
+	}
+	if i+1 < len(b) && b[i+1] == ' ' {
+		i++
+	}
+	return scan.SkipSpace(b, i+1)
+}
+
+// ReadPointer reads into what out points to, which it allocates if need be. null gives nil.
+func ReadPointer[P ~*T, T any](l *Lexer, i int, out *P, read ReadFunc[T]) int {
+	if isNull(l.Data, i) {
+		*out = nil
+		return i + len("null")
+	}
+	if *out == nil {
+		*out = new(T)
+	}
+	return read(l, i, *out)
+}
+
+// ReadSlice reads an array. It uses the capacity that out has; a new slice has none to spare.
+// null gives nil.
+func ReadSlice[S ~[]T, T any](l *Lexer, i int, out *S, read ReadFunc[T]) int {
+	start := i
+	i, found := l.open(i, '[')
+	switch {
+	case found == foundNothing:
+		if isNull(l.Data, start) {
+			*out = nil
+		}
+		return i
+	case cap(*out) > 0:
+		return refill(l, i, out, read, found == foundContent)
+	case found == foundEmpty:
+		*out = S{}
+		return i
+	}
+	b, blocks := l.Data, blocksFor[T](l.blocks)
+	list, shared := blocks.begin(), true
+	for more := true; more; {
+		n := len(list)
+		if n == cap(list) {
+			list, shared = blocks.grow(list, shared)
+		}
+		list = list[:n+1]
+		if i = read(l, i, &list[n]); i+1 < len(b) && b[i] == ',' && b[i+1] > ' ' {
+			i++
+		} else {
+			i, more = l.next(i, ']')
+		}
+	}
+	*out = blocks.end(list, shared)
+	return i
+}
+
+// refill reads elements into a slice that the caller supplied.
+func refill[S ~[]T, T any](l *Lexer, i int, out *S, read ReadFunc[T], more bool) int {
+	list := (*out)[:0]
+	for more {
+		var zero T
+		list = append(list, zero)
+		i, more = l.next(read(l, i, &list[len(list)-1]), ']')
+	}
+	*out = list
+	return i
+}
+
+// ReadArray reads an array into the elements of out. It skips those that do not fit.
+func ReadArray[T any](l *Lexer, i int, out []T, read ReadFunc[T]) int {
+	i, found := l.open(i, '[')
+	for n, more := 0, found == foundContent; more; n++ {
+		if n < len(out) {
+			i = read(l, i, &out[n])
+		} else {
+			i = l.skip(i)
+		}
+		i, more = l.next(i, ']')
+	}
+	return i
+}
+
+// ReadMap reads an object into a new map, or with nilIfEmpty stores nil for one without members.
+// null leaves out as it is.
+func ReadMap[M ~map[K]V, K comparable, V any](l *Lexer, i int, out *M, nilIfEmpty bool, readKey ReadFunc[K], read ReadFunc[V]) int {
+	i, found := l.open(i, '{')
+	switch {
+	case found == foundNothing:
+		return i
+	case found == foundEmpty && nilIfEmpty:
+		*out = nil
+		return i
+	}
+	m := M{}
+	if *out = m; found == foundEmpty {
+		return i
+	}
+	entry := new(mapEntry[K, V])
+	for more := true; more; i, more = l.next(i, '}') {
+		if i >= len(l.Data) || l.Data[i] != '"' {
+			return l.failSyntax(i)
+		}
+		if i = read(l, l.colon(readKey(l, i, &entry.key)), &entry.value); l.err == nil {
+			m[entry.key] = entry.value
+		}
+		*entry = mapEntry[K, V]{}
+	}
+	return i
+}
+
+type mapEntry[K, V any] struct {
+	key   K
+	value V
+}

@@ -1,0 +1,118 @@
+package jlexer
+
+import (
+	"sync"
+
+	"github.com/machjson/machjson/internal/scan"
+)
+
+// A ReadFunc reads the value at offset i of the Lexer's Data into out, and returns its end.
+type ReadFunc[T any] = func(l *Lexer, i int, out *T) int
+
+// Decode reads the Lexer's next value with read. If that is the first thing in the input,
+// nothing may follow it. It is the body of a generated UnmarshalEasyJSON.
+func Decode[T any](l *Lexer, out *T, read ReadFunc[T]) {
+	whole := l.IsStart()
+	visit, ok := l.enter()
+	if !ok {
+		return
+	}
+	if l.leave(visit, read(l, visit.start, out)); whole {
+		l.Consumed()
+	}
+}
+
+// A visit is what the Lexer remembers while offsets are passed in place of tokens.
+type visit struct {
+	start  int
+	opened bool
+	lent   bool // the blocks were taken for this visit
+}
+
+// enter finds the next value and forgets its token.
+func (r *Lexer) enter() (v visit, ok bool) {
+	v.opened = r.opened
+	if r.kind == TokenUndef && r.separator == 0 {
+		v.start = scan.SkipSpace(r.Data, r.pos)
+	} else {
+		r.CurrentToken()
+		v.start = r.start
+	}
+	if r.err != nil {
+		return v, false
+	}
+	r.kind, r.delim, r.invented = TokenUndef, 0, false
+	if r.blocks == nil {
+		r.blocks, v.lent = blockSets.Get().(*blockSet), true
+	}
+	return v, true
+}
+
+// leave goes back to tokens, after a value that ends at end.
+func (r *Lexer) leave(v visit, end int) {
+	if r.err == nil {
+		r.start, r.pos, r.opened, r.separator = v.start, end, v.opened, 0
+	}
+	if v.lent {
+		r.blocks.forget()
+		blockSets.Put(r.blocks)
+		r.blocks = nil
+	}
+}
+
+// seek makes the value at i the next token, and reports whether it is there and not null.
+// Generated code leaves everything unusual to the methods in this way, so that errors have one source.
+func (r *Lexer) seek(i int) bool {
+	if r.err != nil {
+		return false
+	}
+	r.pos, r.kind, r.separator, r.opened = i, TokenUndef, 0, false
+	if r.FetchToken(); r.kind == TokenNull {
+		r.kind = TokenUndef
+	}
+	return r.kind != TokenUndef
+}
+
+const notConsumed = "value not consumed by its UnmarshalEasyJSON or UnmarshalUnknown"
+
+// resume returns the offset past what was consumed since seek.
+func (r *Lexer) resume() int {
+	switch {
+	case r.err != nil:
+		return len(r.Data)
+	case r.kind != TokenUndef:
+		return r.fail(r.start, notConsumed)
+	}
+	return r.pos
+}
+
+// An unmarshaler is easyjson.Unmarshaler, which this package cannot import.
+type unmarshaler = interface{ UnmarshalEasyJSON(*Lexer) }
+
+var lexers = sync.Pool{New: func() any { return &Lexer{blocks: new(blockSet)} }}
+
+// Unmarshal lets v read data, which must be one JSON value. v must not keep the Lexer.
+// It is the body of a generated UnmarshalJSON.
+func Unmarshal(data []byte, v interface{ UnmarshalEasyJSON(*Lexer) }) error {
+	l := lexers.Get().(*Lexer)
+	blocks := l.blocks
+	l.Data = data
+	v.UnmarshalEasyJSON(l)
+	if l.err == nil && (l.pos < len(data) || l.depth != 0 || l.kind != TokenUndef || len(data) == 0) {
+		l.checkRest()
+	}
+	err := l.err
+	blocks.forget()
+	*l = Lexer{blocks: blocks}
+	lexers.Put(l)
+	return err
+}
+
+// checkRest validates the input of a hand-written method that stopped before its end.
+func (r *Lexer) checkRest() {
+	if r.depth == 0 && r.kind == TokenUndef && r.pos > 0 {
+		r.Consumed()
+	} else if i, code := scan.Document(r.Data); code != scan.OK {
+		r.failValue(i, code)
+	}
+}

@@ -1,0 +1,191 @@
+package jlexer
+
+import (
+	"encoding"
+	"encoding/json"
+	"reflect"
+)
+
+// The functions in this file never pass null to a method.
+
+// ReadEasyJSON lets out read the value.
+func ReadEasyJSON(l *Lexer, i int, out interface{ UnmarshalEasyJSON(*Lexer) }) int {
+	if l.seek(i) {
+		depth := l.depth
+		if out.UnmarshalEasyJSON(l); l.depth != depth {
+			return l.fail(l.pos, notConsumed)
+		}
+	}
+	return l.resume()
+}
+
+// ReadJSON passes the text of the value to out.
+func ReadJSON(l *Lexer, i int, out json.Unmarshaler) int {
+	if l.seek(i) {
+		if raw := l.Raw(); l.err == nil {
+			l.AddError(out.UnmarshalJSON(raw))
+		}
+	}
+	return l.resume()
+}
+
+// ReadInterface reads into what an interface holds, by the first that fits of ReadEasyJSON,
+// ReadJSON and ReadText.
+func ReadInterface(l *Lexer, i int, held any) int {
+	switch {
+	case isNull(l.Data, i):
+		return i + len("null")
+	case isNil(held):
+		return l.fail(i, "cannot decode into a nil interface or pointer")
+	}
+	switch out := held.(type) {
+	case unmarshaler:
+		return ReadEasyJSON(l, i, out)
+	case json.Unmarshaler:
+		return ReadJSON(l, i, out)
+	case encoding.TextUnmarshaler:
+		return ReadText(l, i, out)
+	}
+	return l.fail(i, reflect.TypeOf(held).String()+" has no method to decode with")
+}
+
+// ReadText passes the text of a string to out, whatever other methods that has.
+func ReadText(l *Lexer, i int, out encoding.TextUnmarshaler) int {
+	if l.seek(i) {
+		if text := l.UnsafeBytes(); text != nil {
+			l.AddError(out.UnmarshalText(text))
+		}
+	}
+	return l.resume()
+}
+
+func isNil(v any) bool {
+	value := reflect.ValueOf(v)
+	return v == nil || value.Kind() == reflect.Pointer && value.IsNil()
+}
+
+// ReadAny reads into an empty interface. If that holds an easyjson.Unmarshaler or a
+// json.Unmarshaler, it is asked; anything else is replaced as by [Lexer.Interface].
+func ReadAny[T any](l *Lexer, i int, out *T) int {
+	if held := any(*out); held != nil {
+		switch held.(type) {
+		case unmarshaler, json.Unmarshaler:
+			if !isNil(held) {
+				return ReadInterface(l, i, held)
+			}
+		}
+	} else if isNull(l.Data, i) {
+		return i + len("null")
+	}
+	v, end := l.anyValue(i)
+	*out, _ = v.(T)
+	return end
+}
+
+func (r *Lexer) anyValue(i int) (v any, end int) {
+	if i >= len(r.Data) {
+		return nil, r.failSyntax(i)
+	}
+	switch r.Data[i] {
+	case '"':
+		var s string
+		end = ReadString(r, i, &s)
+		return s, end
+	case '{':
+		return r.anyObject(i)
+	case '[':
+		var list []any
+		end = ReadSlice(r, i, &list, readFreshAny)
+		return list, end
+	case 't', 'f':
+		var b bool
+		end = ReadBool(r, i, &b)
+		return b, end
+	case 'n':
+		return nil, r.skip(i)
+	}
+	var f float64
+	end = ReadFloat64(r, i, &f)
+	return f, end
+}
+
+func readFreshAny(l *Lexer, i int, out *any) int {
+	*out, i = l.anyValue(i)
+	return i
+}
+
+func (r *Lexer) anyObject(i int) (v any, end int) {
+	i, found := r.open(i, '{')
+	m := map[string]any{}
+	for more := found == foundContent; more; i, more = r.next(i, '}') {
+		if i >= len(r.Data) || r.Data[i] != '"' {
+			return nil, r.failSyntax(i)
+		}
+		var key string
+		v, i = r.anyValue(r.colon(ReadString(r, i, &key)))
+		m[key] = v
+	}
+	return m, i
+}
+
+// ReadGeneric reads into a value whose type is a type parameter. It uses the type's methods, reads
+// the common scalar types itself, and leaves all else to encoding/json.
+func ReadGeneric[T any](l *Lexer, i int, out *T) int { return l.readDynamic(i, out) }
+
+func (r *Lexer) readDynamic(i int, out any) int {
+	switch out := out.(type) {
+	case *string:
+		return ReadString(r, i, out)
+	case *bool:
+		return ReadBool(r, i, out)
+	case *int:
+		return ReadInt(r, i, out)
+	case *int64:
+		return ReadInt(r, i, out)
+	case *float64:
+		return ReadFloat64(r, i, out)
+	case *any:
+		return ReadAny(r, i, out)
+	case unmarshaler, json.Unmarshaler, encoding.TextUnmarshaler:
+		return ReadInterface(r, i, out)
+	}
+	if p := reflect.ValueOf(out).Elem(); p.Kind() == reflect.Pointer && p.Type().Name() == "" && !isNull(r.Data, i) {
+		if p.IsNil() {
+			p.Set(reflect.New(p.Type().Elem()))
+		}
+		return r.readDynamic(i, p.Interface())
+	}
+	end := r.skip(i)
+	if r.err != nil {
+		return len(r.Data)
+	}
+	if err := json.Unmarshal(r.Data[i:end], out); err != nil {
+		r.note(&LexerError{Reason: err.Error(), Offset: i, Data: excerpt(r.Data[i:end])})
+	}
+	if r.err != nil {
+		return len(r.Data)
+	}
+	return end
+}
+
+// ReadGenericKey reads a map's key whose type is a type parameter: a string, a number or an
+// encoding.TextUnmarshaler.
+func ReadGenericKey[K comparable](l *Lexer, i int, out *K) int {
+	if text, ok := any(out).(encoding.TextUnmarshaler); ok {
+		return ReadText(l, i, text)
+	}
+	switch key := reflect.ValueOf(out).Elem(); {
+	case !l.seek(i):
+	case key.Kind() == reflect.String:
+		key.SetString(l.String())
+	case key.CanInt():
+		key.SetInt(l.signed(key.Type().Bits(), true))
+	case key.CanUint():
+		key.SetUint(l.unsigned(key.Type().Bits(), true))
+	case key.CanFloat():
+		key.SetFloat(l.float(key.Type().Bits(), true))
+	default:
+		l.fail(i, "unsupported type of map key: "+key.Type().String())
+	}
+	return l.resume()
+}

@@ -1,0 +1,168 @@
+package jlexer
+
+import (
+	"encoding/binary"
+	"errors"
+	"sync/atomic"
+
+	"github.com/machjson/machjson/internal/scan"
+)
+
+// Fields describes the keys of one struct type. A field is known by its index in Names.
+// Do not change a Fields after its first use.
+type Fields struct {
+	Names []string
+
+	IgnoreCase    bool // a key that matches no name exactly may match one in another case
+	KeepEscapes   bool // keys are compared as they are written
+	RejectUnknown bool // a key that matches no name is an error
+	ReportUnknown bool // such a key gives the index len(Names), for [ReadUnknown]
+
+	table atomic.Pointer[keyTable]
+}
+
+// What FirstField and NextField return in place of a field.
+const (
+	End      = -1 // the object has ended, or an error has stopped the Lexer
+	NoObject = -2 // the value is null, or of another type
+)
+
+// FirstField opens the object at i. It returns the first field in it and the offset of that
+// field's value, or a negative field and the offset past the object.
+func FirstField(l *Lexer, i int, f *Fields) (field, next int) {
+	if b := l.Data; uint(i) < uint(len(b)) && b[i] == '{' && l.depth < scan.MaxDepth {
+		l.depth++
+		return NextField(l, i, f, -1)
+	}
+	next, _ = l.open(i, '{')
+	return NoObject, next
+}
+
+// NextField is FirstField for what follows the value of the field last, which ends at i.
+func NextField(l *Lexer, i int, f *Fields, last int) (field, next int) {
+	b, t := l.Data, f.table.Load()
+	// Inside a compact object only the opening brace or a comma stands between here and the key.
+	if t == nil || uint(i) >= uint(len(b)) || b[i] != ',' && last >= 0 {
+		if t != nil && uint(i) < uint(len(b)) && b[i] == '}' {
+			l.depth--
+			return End, i + 1
+		}
+		return l.fieldAfter(i, f, last)
+	}
+	at := i + 1
+	if at < len(b) && b[at] == '\n' {
+		for at++; at+8 <= len(b); at += 8 {
+			if other := scan.Word(b, at) ^ eightBlanks; other != 0 {
+				at += scan.FirstByte(other)
+				break
+			}
+		}
+	}
+	k := t.keys[last+1].successor.Load()
+	if at+window+2 <= len(b) {
+		w := (*[window + 2]byte)(b[at:])
+		if k.differs(w[:], 0)|k.differs(w[:], 1) == 0 && (k.length <= 16 || k.differs(w[:], 2)|k.differs(w[:], 3)|k.differs(w[:], 4) == 0) {
+			n := k.length
+			if w[n] > ' ' {
+				return k.field, at + n
+			}
+			if w[n] == ' ' && w[n+1] > ' ' {
+				return k.field, at + n + 1
+			}
+		}
+	}
+	if at < len(b) && b[at] == '"' {
+		return l.fieldAt(at, f, t, last)
+	}
+	return l.fieldAfter(i, f, last)
+}
+
+// differs is zero if word n of the input matches the key's.
+func (k *key) differs(input []byte, n int) uint64 {
+	return binary.LittleEndian.Uint64(input[8*n:])&k.words[n].mask ^ k.words[n].bits
+}
+
+// fieldAfter is NextField for any spacing.
+func (r *Lexer) fieldAfter(i int, f *Fields, last int) (field, next int) {
+	more := true
+	if last >= 0 {
+		i, more = r.next(i, '}')
+	} else if i = skipSpace(r.Data, i+1); i < len(r.Data) && r.Data[i] == '}' {
+		r.depth--
+		i, more = i+1, false
+	}
+	if !more {
+		return End, i
+	}
+	t := f.table.Load()
+	if t == nil {
+		t = newKeyTable(f)
+		f.table.Store(t)
+	}
+	return r.fieldAt(i, f, t, last)
+}
+
+// fieldAt finds the first known key from the one at i on.
+func (r *Lexer) fieldAt(i int, f *Fields, t *keyTable, last int) (field, next int) {
+	b, previous := r.Data, &t.keys[last+1]
+	for more := true; more; i, more = r.next(r.skip(i), '}') {
+		if i >= len(b) || b[i] != '"' {
+			return End, r.failSyntax(i)
+		}
+		end, escaped := i+1, false
+		for ; end+8 <= len(b); end += 8 {
+			if stops := scan.StringStops(scan.Word(b, end)); stops != 0 {
+				end += scan.FirstByte(stops)
+				break
+			}
+		}
+		if end < len(b) && b[end] == '"' {
+			end++
+		} else {
+			after, flags, code := scan.String(b, i)
+			if code != scan.OK {
+				return End, r.failString(after, code)
+			}
+			end, escaped = after, flags&scan.Escaped != 0
+		}
+		name := b[i+1 : end-1]
+		if escaped && !f.KeepEscapes {
+			name, _ = scan.Unquote(r.blocks.scratch[:0], name, false)
+		}
+		k := t.find(name)
+		if k != nil {
+			t.learn(previous, k)
+		} else if f.IgnoreCase {
+			k = t.findFolded(name)
+		}
+		switch i = r.colon(end); {
+		case k != nil:
+			return k.field, i
+		case f.RejectUnknown:
+			r.AddError(&LexerError{Reason: "unknown field", Offset: end, Data: string(name)})
+			return End, len(b)
+		case f.ReportUnknown:
+			r.key = name
+			return len(f.Names), i
+		}
+	}
+	return End, i
+}
+
+// ReadUnknown passes the value at i to out, with the key that [Fields.ReportUnknown] reported.
+func ReadUnknown(l *Lexer, i int, out interface{ UnmarshalUnknown(*Lexer, string) }) int {
+	if l.err == nil {
+		l.pos, l.kind, l.separator, l.opened = i, TokenUndef, 0, false
+		out.UnmarshalUnknown(l, l.keep(l.key, i))
+	}
+	return l.resume()
+}
+
+// Require stops the Lexer unless the key was seen, and returns i or the offset for an error.
+func Require(l *Lexer, i int, key string, seen bool) int {
+	if seen {
+		return i
+	}
+	l.AddError(errors.New("key '" + key + "' is required"))
+	return len(l.Data)
+}

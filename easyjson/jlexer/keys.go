@@ -1,0 +1,117 @@
+package jlexer
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+	"strings"
+	"sync/atomic"
+
+	"github.com/machjson/machjson/internal/scan"
+	"github.com/machjson/machjson/internal/view"
+)
+
+const (
+	// window is the longest key, with its quotes and colon, that is compared as words.
+	window = 40
+
+	hashFactor = 0x9e3779b97f4a7c15
+
+	// lessonsPerKey bounds how often a table changes its predictions. After that it is only
+	// read, so that goroutines with documents of different shapes do not fight over it.
+	lessonsPerKey = 16
+)
+
+// A key is a field's name in the forms that are quick to compare.
+type key struct {
+	successor atomic.Pointer[key] // the key that is expected next
+	field     int
+	length    int // of "name":
+	words     [window / 8]struct{ bits, mask uint64 }
+	name      string
+}
+
+// A keyTable is what is derived from a Fields.
+type keyTable struct {
+	keys    []key // the start of an object, the fields, and an unknown key
+	slots   []*key
+	shift   uint8
+	lessons atomic.Int32
+}
+
+func newKeyTable(f *Fields) *keyTable {
+	n := len(f.Names)
+	size := bits.Len(uint(4 * n))
+	t := &keyTable{keys: make([]key, n+2), slots: make([]*key, 1<<size), shift: uint8(64 - size)}
+	t.lessons.Store(int32(lessonsPerKey * n))
+	for i := range t.keys {
+		k := &t.keys[i]
+		k.field = i - 1
+		k.successor.Store(&t.keys[min(i+1, n+1)])
+		k.words[0].bits = 1 // outside the mask, so nothing matches until the key is spelled
+	}
+	for i, name := range f.Names {
+		k := &t.keys[i+1]
+		k.name = name
+		k.spell()
+		slot := t.slot([]byte(name))
+		for t.slots[slot] != nil {
+			slot = (slot + 1) & (len(t.slots) - 1)
+		}
+		t.slots[slot] = k
+	}
+	return t
+}
+
+// spell prepares the key for prediction, unless it is too long or needs escapes.
+func (k *key) spell() {
+	text := `"` + k.name + `":`
+	if len(text) > window || strings.ContainsFunc(k.name, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }) {
+		return
+	}
+	var spelled, mask [window]byte
+	k.length = copy(spelled[:], text)
+	copy(mask[:], bytes.Repeat([]byte{0xff}, k.length))
+	for i := range k.words {
+		k.words[i].bits, k.words[i].mask = scan.Word(spelled[:], 8*i), scan.Word(mask[:], 8*i)
+	}
+}
+
+// slot hashes a name by its length and its two ends.
+func (t *keyTable) slot(name []byte) int {
+	h := uint64(len(name))
+	switch n := len(name); {
+	case n >= 8:
+		h += scan.Word(name, 0) ^ bits.RotateLeft64(scan.Word(name, n-8), 29)
+	case n >= 4:
+		h += uint64(binary.LittleEndian.Uint32(name))<<32 | uint64(binary.LittleEndian.Uint32(name[n-4:]))
+	case n > 0:
+		h += uint64(name[0])<<8 | uint64(name[n/2])<<16 | uint64(name[n-1])<<24
+	}
+	return int((h ^ h>>32) * hashFactor >> t.shift)
+}
+
+func (t *keyTable) find(name []byte) *key {
+	for slot := t.slot(name); ; slot = (slot + 1) & (len(t.slots) - 1) {
+		if k := t.slots[slot]; k == nil || k.name == string(name) {
+			return k
+		}
+	}
+}
+
+func (t *keyTable) findFolded(name []byte) *key {
+	for i := 1; i < len(t.keys)-1; i++ {
+		if k := &t.keys[i]; strings.EqualFold(k.name, view.String(name)) {
+			return k
+		}
+	}
+	return nil
+}
+
+// learn notes that k came after previous.
+func (t *keyTable) learn(previous, k *key) {
+	if t.lessons.Load() > 0 && previous.successor.Load() != k {
+		t.lessons.Add(-1)
+		previous.successor.Store(k)
+	}
+}

@@ -1,0 +1,90 @@
+package jwriter
+
+import (
+	"errors"
+	"sync"
+)
+
+const (
+	// headroom is the space that Reserve, and each function that takes a Writer and writes a
+	// value of any length, leaves in b. Generated code appends a run of literals and numbers on
+	// the strength of it. Should a run be longer, append moves the chunk, which is only slower.
+	headroom = 512
+
+	firstHome, largestHome = 2 << 10, 32 << 10
+
+	// maxDepth is far beyond what a decoder accepts, and far below what overflows a stack.
+	maxDepth = 100_000
+)
+
+// Reserve makes room for a run of literals and numbers.
+func Reserve(w *Writer, b []byte) []byte {
+	if cap(b)-len(b) < headroom {
+		return w.nextChunk(b, headroom)
+	}
+	return b
+}
+
+// nextChunk leaves b for a chunk with room for n bytes and the headroom.
+//
+//go:noinline
+func (w *Writer) nextChunk(b []byte, n int) []byte {
+	w.Buffer.Buf = b
+	w.Buffer.EnsureSpace(n + headroom)
+	return w.Buffer.Buf
+}
+
+func (w *Writer) ensure(b []byte, n int) []byte {
+	if cap(b)-len(b) < n+headroom {
+		return w.nextChunk(b, n)
+	}
+	return b
+}
+
+var errTooDeep = errors.New("json: unsupported value: it contains itself, or is nested more than 100000 deep")
+
+// Enter starts a value that could contain itself, and reports whether to write it.
+// If so, [Leave] must follow.
+func Enter(w *Writer) bool {
+	if w.depth >= maxDepth {
+		w.fail(errTooDeep)
+	}
+	if w.Error != nil {
+		return false
+	}
+	w.depth++
+	return true
+}
+
+// Leave ends what [Enter] started.
+func Leave(w *Writer) { w.depth-- }
+
+var writers = sync.Pool{New: func() any { return &Writer{home: make([]byte, 0, firstHome)} }}
+
+// Borrow returns an empty Writer from a pool, for [Finish].
+func Borrow() *Writer {
+	w := writers.Get().(*Writer)
+	w.Buffer.Buf = w.home
+	return w
+}
+
+// Finish returns the text or the Error of a Writer from [Borrow], which must not be used again.
+// The text is one allocation of its exact size.
+func Finish(w *Writer) (text []byte, err error) {
+	home, last := w.home, w.Buffer.Buf
+	switch err = w.Error; {
+	case err != nil:
+	case w.Buffer.Size() == len(last):
+		exact := make([]byte, len(last))
+		copy(exact, last)
+		text = exact
+	default:
+		text = w.Buffer.BuildBytes()
+	}
+	if len(text)+headroom > cap(home) && cap(home) < largestHome {
+		home = make([]byte, 0, 2*cap(home))
+	}
+	*w = Writer{home: home}
+	writers.Put(w)
+	return text, err
+}

@@ -1,0 +1,65 @@
+package easyjson
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+
+	"github.com/machjson/machjson/easyjson/jlexer"
+	"github.com/machjson/machjson/easyjson/jwriter"
+)
+
+// A RawMessage is the text of one JSON value, which is written as it is. An empty one is null.
+type RawMessage []byte
+
+// MarshalEasyJSON writes the text.
+func (v *RawMessage) MarshalEasyJSON(w *jwriter.Writer) { w.Raw(*v, nil) }
+
+// UnmarshalEasyJSON makes v point to the next value in the input, without copying it.
+func (v *RawMessage) UnmarshalEasyJSON(l *jlexer.Lexer) { *v = l.Raw() }
+
+// MarshalJSON returns the text.
+func (v RawMessage) MarshalJSON() ([]byte, error) {
+	if len(v) == 0 {
+		return []byte("null"), nil
+	}
+	return v, nil
+}
+
+// UnmarshalJSON stores a copy of data.
+func (v *RawMessage) UnmarshalJSON(data []byte) error {
+	*v = append(RawMessage{}, data...)
+	return nil
+}
+
+// IsDefined reports whether there is any text.
+func (v *RawMessage) IsDefined() bool { return len(*v) > 0 }
+
+// UnknownFieldsProxy, embedded in a struct, keeps the members that match no field and writes them
+// out again.
+type UnknownFieldsProxy struct {
+	members map[string][]byte
+}
+
+// UnmarshalUnknown keeps a copy of the next value.
+func (s *UnknownFieldsProxy) UnmarshalUnknown(in *jlexer.Lexer, key string) {
+	if s.members == nil {
+		s.members = map[string][]byte{}
+	}
+	s.members[key] = bytes.Clone(in.Raw())
+}
+
+// MarshalUnknowns writes the kept members in the order of their keys.
+func (s UnknownFieldsProxy) MarshalUnknowns(out *jwriter.Writer, first bool) {
+	if len(s.members) == 0 {
+		return
+	}
+	for i, key := range slices.Sorted(maps.Keys(s.members)) {
+		if i > 0 || !first {
+			out.RawByte(',')
+		}
+		out.String(key)
+		out.RawByte(':')
+		out.Raw(s.members[key], nil)
+	}
+}

@@ -1,0 +1,111 @@
+package gen
+
+import (
+	"go/types"
+	"strconv"
+)
+
+// longestRun is how many bytes of literals and numbers may follow one check for room. The runtime
+// leaves enough for the end of a function's last run and the start of its caller's next.
+const longestRun = 224
+
+const longestNumber = len("-1.2345678901234567e-308")
+
+// An encoder writes the body of one function.
+type encoder struct {
+	*file
+	pending string // literal text that may still be merged with more
+	run     int    // the most that has been appended since room was last checked
+	depth   int    // of loops
+}
+
+func (f *file) encoder(c *codec) {
+	f.line("\nfunc encode%s%s($w *@jwriter.Writer, $b []byte, $in *%s) []byte {", c.ending, f.parameters(c.params), f.typeName(c.t))
+	recursive := containsItself(c.t)
+	if recursive {
+		f.line("if !@jwriter.Enter($w) {\nreturn $b\n}")
+	}
+	e := &encoder{file: f, run: longestRun}
+	if _, isStruct := c.t.Underlying().(*types.Struct); isStruct {
+		e.object(c.t)
+	} else {
+		e.underlying(c.t, f.expr("*$in"), c.style, false)
+	}
+	if e.flush(); recursive {
+		f.line("@jwriter.Leave($w)")
+	}
+	f.line("return $b\n}")
+}
+
+func (e *encoder) literal(text string) { e.pending += text }
+
+// spend accounts for n bytes that are about to be appended without a check.
+func (e *encoder) spend(n int) {
+	if e.run += n; e.run > longestRun {
+		e.line("$b = @jwriter.Reserve($w, $b)")
+		e.run = n
+	}
+}
+
+func (e *encoder) flush() {
+	text := e.pending
+	if text == "" {
+		return
+	}
+	e.pending = ""
+	if e.spend(len(text)); len(text) == 1 {
+		e.line("$b = append($b, %s)", strconv.QuoteRune(rune(text[0])))
+	} else {
+		e.line("$b = append($b, %s...)", goString(text))
+	}
+}
+
+func (e *encoder) statement(format string, args ...any) {
+	e.flush()
+	e.line(format, args...)
+}
+
+// bounded appends at most n bytes with an expression.
+func (e *encoder) bounded(n int, format string, args ...any) {
+	e.flush()
+	e.spend(n)
+	e.line("$b = "+format, args...)
+}
+
+// unbounded appends with an expression that sees to room itself.
+func (e *encoder) unbounded(format string, args ...any) {
+	e.statement("$b = "+format, args...)
+	e.run = 0
+}
+
+// viaWriter appends with a statement that uses the Writer's buffer.
+func (e *encoder) viaWriter(format string, args ...any) {
+	e.statement("$w.Buffer.Buf = $b\n"+format+"\n$b = @jwriter.Reserve($w, $w.Buffer.Buf)", args...)
+	e.run = 0
+}
+
+// branch writes an if statement. otherwise may be nil.
+func (e *encoder) branch(condition string, then, otherwise func()) {
+	e.statement("if %s {", condition)
+	before := e.run
+	then()
+	e.flush()
+	after := e.run
+	if e.run = before; otherwise != nil {
+		e.line("} else {")
+		otherwise()
+		e.flush()
+	}
+	e.line("}")
+	e.run = max(e.run, after)
+}
+
+// orNull writes null if the condition holds and the value is not known to be present.
+func (e *encoder) orNull(condition string, present bool, value func()) {
+	if present {
+		value()
+	} else {
+		e.branch(condition, func() { e.literal("null") }, value)
+	}
+}
+
