@@ -3,3 +3,9 @@ module github.com/machjson/machjson
 go 1.26.0
 
 require golang.org/x/sys v0.51.0
+
+require (
+	golang.org/x/mod v0.44.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+	golang.org/x/tools v0.54.0
+)

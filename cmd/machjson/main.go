@@ -21,6 +21,7 @@ var commands = []command{
 	{"bench", "measure machjson beside encoding/json on your data", runBench},
 	{"check", "say where and why files are not strict JSON", runCheck},
 	{"fmt", "indent, compact or sort a file", runFormat},
+	{"gen", "generate encoders and decoders for Go types", runGen},
 	{"get", "print the value at a JSON Pointer", runGet},
 }
 

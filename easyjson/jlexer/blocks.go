@@ -60,6 +60,7 @@ type blockSet struct {
 	inUse  []typedBlocks
 
 	scratch [128]byte // for a key with escapes
+	misses  int       // wrong predictions of a key, since the last was corrected
 }
 
 type typedBlocks interface{ forget() }

@@ -131,7 +131,7 @@ func (r *Lexer) fieldAt(i int, f *Fields, t *keyTable, last int) (field, next in
 		}
 		k := t.find(name)
 		if k != nil {
-			t.learn(previous, k)
+			r.blocks.learn(previous, k)
 		} else if f.IgnoreCase {
 			k = t.findFolded(name)
 		}

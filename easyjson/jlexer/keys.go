@@ -17,9 +17,10 @@ const (
 
 	hashFactor = 0x9e3779b97f4a7c15
 
-	// lessonsPerKey bounds how often a table changes its predictions. After that it is only
-	// read, so that goroutines with documents of different shapes do not fight over it.
-	lessonsPerKey = 16
+	// missesPerLesson is how many wrong predictions pass before one is corrected. A steady order
+	// is soon learnt, while goroutines with documents of varying shape seldom write to the table
+	// that they share. It is a prime, so as not to fall in step with a document.
+	missesPerLesson = 251
 )
 
 // A key is a field's name in the forms that are quick to compare.
@@ -33,17 +34,15 @@ type key struct {
 
 // A keyTable is what is derived from a Fields.
 type keyTable struct {
-	keys    []key // the start of an object, the fields, and an unknown key
-	slots   []*key
-	shift   uint8
-	lessons atomic.Int32
+	keys  []key // the start of an object, the fields, and an unknown key
+	slots []*key
+	shift uint8
 }
 
 func newKeyTable(f *Fields) *keyTable {
 	n := len(f.Names)
 	size := bits.Len(uint(4 * n))
 	t := &keyTable{keys: make([]key, n+2), slots: make([]*key, 1<<size), shift: uint8(64 - size)}
-	t.lessons.Store(int32(lessonsPerKey * n))
 	for i := range t.keys {
 		k := &t.keys[i]
 		k.field = i - 1
@@ -109,9 +108,12 @@ func (t *keyTable) findFolded(name []byte) *key {
 }
 
 // learn notes that k came after previous.
-func (t *keyTable) learn(previous, k *key) {
-	if t.lessons.Load() > 0 && previous.successor.Load() != k {
-		t.lessons.Add(-1)
+func (s *blockSet) learn(previous, k *key) {
+	if previous.successor.Load() == k {
+		return
+	}
+	if s.misses++; s.misses == missesPerLesson {
+		s.misses = 0
 		previous.successor.Store(k)
 	}
 }

@@ -128,4 +128,3 @@ func (e *encoder) notZero(t types.Type, x string, omitEmpty, omitZero bool) stri
 	}
 	return x + " != nil"
 }
-

@@ -108,4 +108,3 @@ func (e *encoder) orNull(condition string, present bool, value func()) {
 		e.branch(condition, func() { e.literal("null") }, value)
 	}
 }
-
