@@ -246,8 +246,24 @@ whole:
 	VORR   V1.B16, V0.B16, V2.B16
 	VCMTST V20.B16, V2.B16, V2.B16
 	MASK(V2, R3)
-	CBZ    R3, checked
+	CBNZ   R3, runes
 
+ascii:
+	CMP    $64, R1
+	BLT    checked
+	ADD    $16, R0, R3
+	VLD1   (R3), [V2.B16, V3.B16, V4.B16, V5.B16]
+	VORR   V3.B16, V2.B16, V2.B16
+	VORR   V5.B16, V4.B16, V4.B16
+	VORR   V4.B16, V2.B16, V2.B16
+	VCMTST V20.B16, V2.B16, V2.B16
+	MASK(V2, R3)
+	CBNZ   R3, checked
+	ADD    $64, R0
+	SUB    $64, R1
+	B      ascii
+
+runes:
 	// V2, V3 and V4 are the bytes one, two and three places back.
 	VEXT  $15, V0.B16, V1.B16, V2.B16
 	VEXT  $14, V0.B16, V1.B16, V3.B16

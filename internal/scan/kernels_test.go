@@ -179,6 +179,20 @@ func TestUTF8Exhaustively(t *testing.T) {
 	}
 }
 
+func TestUTF8AfterEveryRunOfASCII(t *testing.T) {
+	needKernels(t)
+	region := guardpage.New(t, 1<<10)
+	for n := range 300 {
+		for _, last := range []string{"", "a", "é", "\x80", "\xe2\x80", "\xe2aaaaaaaaaaaaaaaaaaaa"} {
+			region.Each([]byte("é"+strings.Repeat("a", n)+last), func(b []byte) {
+				if ValidUTF8(b) != utf8.Valid(b) {
+					t.Fatalf("ValidUTF8(%q) = %v", b, ValidUTF8(b))
+				}
+			})
+		}
+	}
+}
+
 func TestKernelsWriteWithinCapacity(t *testing.T) {
 	needKernels(t)
 	region := guardpage.New(t, 1<<20)
