@@ -86,9 +86,9 @@ func firstCallTable() result.Table {
 	return result.Table{Name: "first-calls", Rows: rows}
 }
 
-// steadyCost is costOf after the types are compiled and the size hints have settled.
+// steadyCost is costOf after the types are compiled, the size hints have settled and the heap has grown.
 func steadyCost(size int, work func()) cost {
-	calls := 3 + 2<<20/size
+	calls := 8 + 2<<20/size
 	costOf(calls, work)
 	return costOf(calls, work)
 }

@@ -78,6 +78,9 @@ type call struct {
 	problem *Problem // the first, or the one that stopped decoding
 	end     int      // of the value, once validated here
 
+	// The last value that machine code has validated. It is never empty.
+	knownStart, knownEnd int
+
 	// Pointers in interfaces can form a cycle, which consumes no input.
 	hopsAt, hops int
 }

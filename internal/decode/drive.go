@@ -44,6 +44,13 @@ func (s *state) drive(program *decjit.Program, target unsafe.Pointer, i int) (en
 		switch {
 		case site.Exit == decjit.Finished:
 			return i
+		case site.Exit == decjit.Measured:
+			s.knownStart, s.knownEnd = int(s.Arg-s.base), i
+			if s.measured(site.Node, toPointer(s.Dst+site.Offset)) == stop {
+				return stop
+			}
+			s.Resume = program.Address(site.Done)
+			continue
 		case s.Cursor >= s.Limit && site.Retry != 0:
 			s.seek(i)
 			s.Resume = program.Address(site.Retry)

@@ -6,6 +6,7 @@ import (
 	"github.com/machjson/machjson/internal/block"
 	"github.com/machjson/machjson/internal/jit/decjit"
 	"github.com/machjson/machjson/internal/layout"
+	"github.com/machjson/machjson/internal/plan/decplan"
 	"github.com/machjson/machjson/internal/scan"
 )
 
@@ -51,6 +52,18 @@ func (s *state) serve(site *decjit.Site, i int) (next int, resume decjit.Place) 
 		return s.serveValue(site, i)
 	}
 	return i, site.Retry
+}
+
+// measured decodes the value whose extent machine code has found.
+func (s *state) measured(n *decplan.Node, p unsafe.Pointer) int {
+	switch n.Op {
+	case decplan.Time:
+		return s.time(n, p, s.knownStart)
+	case decplan.JSONMethod:
+		return s.jsonMethod(n, p, s.knownStart)
+	default:
+		return s.value(n, p, s.knownStart)
+	}
 }
 
 // serveValue decodes one value or member in Go.

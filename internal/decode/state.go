@@ -73,10 +73,9 @@ const (
 
 // validate makes sure that the whole value is valid, and records the syntax
 // error if not. Nothing that cannot be undone happens before it succeeds.
-func (s *state) validate() bool {
-	if s.validated {
-		return true
-	}
+func (s *state) validate() bool { return s.validated || s.validateNow() }
+
+func (s *state) validateNow() bool {
 	if s.problem != nil && s.problem.Cause == Syntax {
 		return false
 	}
@@ -112,6 +111,13 @@ func (s *state) skip(i int) int {
 
 // span returns the end of the value at i, which must be valid.
 func (s *state) span(i int) int {
+	if i == s.knownStart && s.knownEnd > i {
+		return s.knownEnd
+	}
+	return s.measure(i)
+}
+
+func (s *state) measure(i int) int {
 	if !s.validated {
 		end, code := scan.Value(s.src, i, aboveSkip)
 		if code != scan.TooDeep || !s.validate() {

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"unsafe"
 
+	"github.com/machjson/machjson/internal/block"
 	"github.com/machjson/machjson/internal/fields"
 	"github.com/machjson/machjson/internal/plan/decplan"
 	"github.com/machjson/machjson/internal/scan"
@@ -110,7 +111,7 @@ func (s *state) base64(n *decplan.Node, p *[]byte, i int) int {
 	default:
 		data = s.Bytes.Spare(size, len(s.src)-i)
 	}
-	data, err := base64.StdEncoding.AppendDecode(data, text)
+	data, err := scan.DecodeBase64(data, text)
 	switch {
 	case err != nil:
 		return s.note(Problem{Cause: Base64, Type: n.Type, Err: err, Start: i, End: end})
@@ -134,7 +135,8 @@ func (s *state) raw(n *decplan.Node, p *[]byte, i int) int {
 	case n.Op == decplan.BorrowedRaw && s.opts&Borrow != 0:
 		*p = text
 	case n.Op == decplan.Raw && cap(*p) >= len(text):
-		*p = append((*p)[:0], text...)
+		*p = (*p)[:len(text)]
+		block.CopyBytes(*p, text)
 	default:
 		*p = s.Bytes.Clone(text, len(s.src)-i)
 	}

@@ -1,49 +1,69 @@
 package decode
 
-import "time"
+import (
+	"encoding/binary"
+	"time"
+)
 
 // parseUTC reads the most common form of a timestamp, "2006-01-02T15:04:05Z"
 // with an optional fraction, from a whole JSON string. It declines all else,
 // and February 29, which needs a calendar.
 func parseUTC(text []byte) (t time.Time, ok bool) {
 	const shortest = len(`"2006-01-02T15:04:05Z"`)
-	last := len(text) - 2
-	if len(text) < shortest || text[0] != '"' || text[last] != 'Z' ||
-		text[5] != '-' || text[8] != '-' || text[11] != 'T' || text[14] != ':' || text[17] != ':' {
+	if len(text) < shortest || text[0] != '"' || text[len(text)-2] != 'Z' {
 		return t, false
 	}
-	valid := true
-	pair := func(i int) int {
-		high, low := text[i]-'0', text[i+1]-'0'
-		valid = valid && high <= 9 && low <= 9
-		return int(high)*10 + int(low)
-	}
-	year, month, day := pair(1)*100+pair(3), pair(6), pair(9)
-	hour, minute, second := pair(12), pair(15), pair(18)
-	nanos, fits := parseNanos(text[20:last])
-	if !valid || !fits || month < 1 || month > 12 || day < 1 || day > int(daysIn[month]) || hour > 23 || minute > 59 || second > 59 {
+	date, dateOK := digitsLike(text[1:], "0000-00-")
+	clock, clockOK := digitsLike(text[9:], "00T00:00")
+	rest, restOK := digitsLike(text[12:], "00:00:00")
+	nanos, nanosOK := parseNanos(text[20 : len(text)-2])
+	year, month, day := pair(date, 0)*100+pair(date, 2), pair(date, 5), pair(clock, 0)
+	hour, minute, second := pair(rest, 0), pair(rest, 3), pair(rest, 6)
+	if !dateOK || !clockOK || !restOK || !nanosOK || month-1 >= 12 || hour > 23 || minute > 59 || second > 59 ||
+		day-1 >= daysBefore[month]-daysBefore[month-1] {
 		return t, false
 	}
-	return time.Date(year, time.Month(month), day, hour, minute, second, nanos, time.UTC), true
+	// Years count from 400 before the era, so that all is positive. The leap day ends February.
+	leapYears := year + 400
+	if month <= 2 {
+		leapYears--
+	}
+	const daysToEpoch = 865_625
+	days := int64((year+400)*365+leapYears/4-leapYears/100+leapYears/400+daysBefore[month-1]+day) - daysToEpoch
+	return time.Unix(days*86400+int64(hour*3600+minute*60+second), int64(nanos)).UTC(), true
 }
 
-var daysIn = [13]uint8{0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
+var daysBefore = [13]uint32{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
 
-func parseNanos(fraction []byte) (nanos int, ok bool) {
+// digitsLike reports whether eight bytes have a digit wherever pattern has a
+// zero, and its other bytes as they are. It returns them less the pattern.
+func digitsLike(text []byte, pattern string) (values uint64, ok bool) {
+	const ones = 0x0101010101010101
+	want := binary.LittleEndian.Uint64([]byte(pattern))
+	notZeroDigit := (want ^ '0'*ones + 0x7F*ones) & (0x80 * ones) >> 7
+	values = binary.LittleEndian.Uint64(text) ^ want
+	return values, (values+0x76*ones+notZeroDigit*9|values)&(0x80*ones) == 0
+}
+
+func pair(values uint64, at int) uint32 {
+	return uint32(byte(values>>(8*at)))*10 + uint32(byte(values>>(8*at+8)))
+}
+
+func parseNanos(fraction []byte) (nanos uint32, ok bool) {
 	if len(fraction) == 0 {
 		return 0, true
 	}
 	if fraction[0] != '.' || len(fraction) == 1 || len(fraction) > 10 {
 		return 0, false
 	}
-	for i := 1; i < 10; i++ {
-		nanos *= 10
-		if i < len(fraction) {
-			if fraction[i]-'0' > 9 {
-				return 0, false
-			}
-			nanos += int(fraction[i] - '0')
+	for _, c := range fraction[1:] {
+		if c-'0' > 9 {
+			return 0, false
 		}
+		nanos = nanos*10 + uint32(c-'0')
+	}
+	for range 10 - len(fraction) {
+		nanos *= 10
 	}
 	return nanos, true
 }

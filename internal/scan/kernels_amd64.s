@@ -4020,3 +4020,122 @@ backslashes:
 	MOVQ      R11, 24(CX)
 	ANDNQ     SI, R9, SI
 	JMP       quotes_known
+
+// func decodeBase64Kernel(dst []byte, src []byte) (read int)
+// Requires: AVX, AVX2
+TEXT ·decodeBase64Kernel(SB), $128-56
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    src_base+24(FP), CX
+	MOVQ    src_len+32(FP), DX
+	VMOVDQU base64_low<>+0(SB), Y0
+	VMOVDQU base64_high<>+0(SB), Y1
+	VMOVDQU base64_shift<>+0(SB), Y2
+	VMOVDQU all_0f<>+0(SB), Y3
+	VMOVDQU base64_lanes<>+0(SB), Y4
+	XORL    BX, BX
+
+block:
+	VMOVDQU      (CX)(BX*1), Y5
+	VPSRLW       $0x04, Y5, Y6
+	VPAND        Y3, Y6, Y6
+	VPAND        Y3, Y5, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPSHUFB      Y6, Y1, Y8
+	VPTEST       Y7, Y8
+	JNE          done
+	VPCMPEQB     all_2f<>+0(SB), Y5, Y7
+	VPADDB       Y7, Y6, Y6
+	VPSHUFB      Y6, Y2, Y6
+	VPADDB       Y6, Y5, Y5
+	VPMADDUBSW   base64_pairs<>+0(SB), Y5, Y5
+	VPMADDWD     base64_quads<>+0(SB), Y5, Y5
+	VPSHUFB      base64_order<>+0(SB), Y5, Y5
+	VPERMD       Y5, Y4, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VMOVDQU      X5, (AX)
+	VMOVQ        X6, 16(AX)
+	ADDQ         $0x18, AX
+	ADDQ         $0x20, BX
+	CMPQ         BX, DX
+	JB           block
+
+done:
+	MOVQ BX, read+48(FP)
+	VZEROUPPER
+	RET
+
+DATA base64_low<>+0(SB)/8, $0x0707070707070757
+DATA base64_low<>+8(SB)/8, $0xabafafafab0f0707
+DATA base64_low<>+16(SB)/8, $0x0707070707070757
+DATA base64_low<>+24(SB)/8, $0xabafafafab0f0707
+DATA base64_low<>+32(SB)/8, $0x0707070707070757
+DATA base64_low<>+40(SB)/8, $0xabafafafab0f0707
+DATA base64_low<>+48(SB)/8, $0x0707070707070757
+DATA base64_low<>+56(SB)/8, $0xabafafafab0f0707
+GLOBL base64_low<>(SB), RODATA|NOPTR, $64
+
+DATA base64_high<>+0(SB)/8, $0x8040201008040201
+DATA base64_high<>+8(SB)/8, $0x0101010101010101
+DATA base64_high<>+16(SB)/8, $0x8040201008040201
+DATA base64_high<>+24(SB)/8, $0x0101010101010101
+DATA base64_high<>+32(SB)/8, $0x8040201008040201
+DATA base64_high<>+40(SB)/8, $0x0101010101010101
+DATA base64_high<>+48(SB)/8, $0x8040201008040201
+DATA base64_high<>+56(SB)/8, $0x0101010101010101
+GLOBL base64_high<>(SB), RODATA|NOPTR, $64
+
+DATA base64_shift<>+0(SB)/8, $0xb9b9bfbf04131000
+DATA base64_shift<>+8(SB)/8, $0x0000000000000000
+DATA base64_shift<>+16(SB)/8, $0xb9b9bfbf04131000
+DATA base64_shift<>+24(SB)/8, $0x0000000000000000
+DATA base64_shift<>+32(SB)/8, $0xb9b9bfbf04131000
+DATA base64_shift<>+40(SB)/8, $0x0000000000000000
+DATA base64_shift<>+48(SB)/8, $0xb9b9bfbf04131000
+DATA base64_shift<>+56(SB)/8, $0x0000000000000000
+GLOBL base64_shift<>(SB), RODATA|NOPTR, $64
+
+DATA base64_lanes<>+0(SB)/8, $0x0000000100000000
+DATA base64_lanes<>+8(SB)/8, $0x0000000400000002
+DATA base64_lanes<>+16(SB)/8, $0x0000000600000005
+DATA base64_lanes<>+24(SB)/8, $0x0000000000000000
+GLOBL base64_lanes<>(SB), RODATA|NOPTR, $32
+
+DATA all_2f<>+0(SB)/8, $0x2f2f2f2f2f2f2f2f
+DATA all_2f<>+8(SB)/8, $0x2f2f2f2f2f2f2f2f
+DATA all_2f<>+16(SB)/8, $0x2f2f2f2f2f2f2f2f
+DATA all_2f<>+24(SB)/8, $0x2f2f2f2f2f2f2f2f
+DATA all_2f<>+32(SB)/8, $0x2f2f2f2f2f2f2f2f
+DATA all_2f<>+40(SB)/8, $0x2f2f2f2f2f2f2f2f
+DATA all_2f<>+48(SB)/8, $0x2f2f2f2f2f2f2f2f
+DATA all_2f<>+56(SB)/8, $0x2f2f2f2f2f2f2f2f
+GLOBL all_2f<>(SB), RODATA|NOPTR, $64
+
+DATA base64_pairs<>+0(SB)/8, $0x0140014001400140
+DATA base64_pairs<>+8(SB)/8, $0x0140014001400140
+DATA base64_pairs<>+16(SB)/8, $0x0140014001400140
+DATA base64_pairs<>+24(SB)/8, $0x0140014001400140
+DATA base64_pairs<>+32(SB)/8, $0x0140014001400140
+DATA base64_pairs<>+40(SB)/8, $0x0140014001400140
+DATA base64_pairs<>+48(SB)/8, $0x0140014001400140
+DATA base64_pairs<>+56(SB)/8, $0x0140014001400140
+GLOBL base64_pairs<>(SB), RODATA|NOPTR, $64
+
+DATA base64_quads<>+0(SB)/8, $0x0001100000011000
+DATA base64_quads<>+8(SB)/8, $0x0001100000011000
+DATA base64_quads<>+16(SB)/8, $0x0001100000011000
+DATA base64_quads<>+24(SB)/8, $0x0001100000011000
+DATA base64_quads<>+32(SB)/8, $0x0001100000011000
+DATA base64_quads<>+40(SB)/8, $0x0001100000011000
+DATA base64_quads<>+48(SB)/8, $0x0001100000011000
+DATA base64_quads<>+56(SB)/8, $0x0001100000011000
+GLOBL base64_quads<>(SB), RODATA|NOPTR, $64
+
+DATA base64_order<>+0(SB)/8, $0x090a040506000102
+DATA base64_order<>+8(SB)/8, $0x000000000c0d0e08
+DATA base64_order<>+16(SB)/8, $0x090a040506000102
+DATA base64_order<>+24(SB)/8, $0x000000000c0d0e08
+DATA base64_order<>+32(SB)/8, $0x090a040506000102
+DATA base64_order<>+40(SB)/8, $0x000000000c0d0e08
+DATA base64_order<>+48(SB)/8, $0x090a040506000102
+DATA base64_order<>+56(SB)/8, $0x000000000c0d0e08
+GLOBL base64_order<>(SB), RODATA|NOPTR, $64

@@ -30,6 +30,7 @@ const (
 	Yield          // nothing but move the limit
 
 	Value     // decode the value
+	Measured  // the same, but the code has validated it: it starts at Arg and ends at the cursor
 	Unplanned // the same, for a struct that no input had reached when this was compiled
 	Element   // the same, after clearing it if the list is in a block
 	Embedded  // decode Field of the struct Node, which is at Dst plus Offset

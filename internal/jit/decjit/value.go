@@ -105,19 +105,31 @@ func (c *compiler) written(n *decplan.Node, offset int) {
 
 // declined leaves a value to Go.
 func (c *compiler) declined(n *decplan.Node, offset int) {
-	s := valueSite(n, offset)
+	s, rule, leaf := valueSite(n, offset), nullIsForGo, n
 	if handles(n) {
 		s.Exit = Unplanned
 	}
 	if n.Op == decplan.Pointer { // null is common there, and needs nothing of Go
-		w := c.begin(s, nullClears)
-		c.Jmp(w.odd)
-		c.Bind(w.done)
-		return
+		rule, leaf = nullClears, n.Elem
 	}
-	s.Retry, s.Done = c.Here(), c.NewLabel()
-	c.leave(c.site(s))
-	c.Bind(s.Done)
+	w := c.begin(s, rule)
+	if leaf.Op == decplan.Time || leaf.Op == decplan.Raw || leaf.Op == decplan.JSONMethod || leaf.Op == decplan.TextMethod {
+		// These want the value's text, which is mostly short, and its end is found faster here.
+		c.Cmp8(input(0), x86.Imm(' '))
+		c.J(x86.BelowEq, w.odd)
+		if rule == nullClears {
+			c.Cmp8(input(0), x86.Imm('n'))
+			c.J(x86.Equal, w.odd)
+		}
+		c.Call(c.skip)
+		c.J(x86.Carry, w.slow)
+		c.Mov(cx, rStart)
+		s.Exit, s.Done = Measured, w.done
+		c.leave(c.site(s))
+	} else {
+		c.Jmp(w.odd)
+	}
+	c.Bind(w.done)
 }
 
 // A place is where a leaf goes: at an offset from Dst, or where the pointer there points.

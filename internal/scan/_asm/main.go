@@ -28,6 +28,7 @@ func main() {
 	escape()
 	compact()
 	markLayout()
+	decodeBase64()
 	Generate()
 	if err := nameCommand(flag.Lookup("out").Value.String()); err != nil {
 		log.Fatal(err)
