@@ -94,9 +94,34 @@ var lexers = sync.Pool{New: func() any { return &Lexer{blocks: new(blockSet)} }}
 // Unmarshal lets v read data, which must be one JSON value. v must not keep the Lexer.
 // It is the body of a generated UnmarshalJSON.
 func Unmarshal(data []byte, v interface{ UnmarshalEasyJSON(*Lexer) }) error {
+	return unmarshal(data, v, false)
+}
+
+// UnmarshalGuarded is Unmarshal for a generated v that calls none of its fields' methods unless all
+// of data is valid. It is the body of a generated UnmarshalMachJSON.
+func UnmarshalGuarded(data []byte, v interface{ UnmarshalEasyJSON(*Lexer) }) error {
+	return unmarshal(data, v, true)
+}
+
+// mayCall reports whether a method that a person wrote may run.
+func (r *Lexer) mayCall() bool {
+	if r.guarded && r.err == nil {
+		r.guarded = false
+		r.validate()
+	}
+	return r.err == nil
+}
+
+func (r *Lexer) validate() {
+	if i, code := scan.Document(r.Data); code != scan.OK {
+		r.failValue(i, code)
+	}
+}
+
+func unmarshal(data []byte, v unmarshaler, guarded bool) error {
 	l := lexers.Get().(*Lexer)
 	blocks := l.blocks
-	l.Data = data
+	l.Data, l.guarded = data, guarded
 	v.UnmarshalEasyJSON(l)
 	if l.err == nil && (l.pos < len(data) || l.depth != 0 || l.kind != TokenUndef || len(data) == 0) {
 		l.checkRest()
@@ -112,7 +137,7 @@ func Unmarshal(data []byte, v interface{ UnmarshalEasyJSON(*Lexer) }) error {
 func (r *Lexer) checkRest() {
 	if r.depth == 0 && r.kind == TokenUndef && r.pos > 0 {
 		r.Consumed()
-	} else if i, code := scan.Document(r.Data); code != scan.OK {
-		r.failValue(i, code)
+	} else {
+		r.validate()
 	}
 }

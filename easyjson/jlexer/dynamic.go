@@ -10,7 +10,7 @@ import (
 
 // ReadEasyJSON lets out read the value.
 func ReadEasyJSON(l *Lexer, i int, out interface{ UnmarshalEasyJSON(*Lexer) }) int {
-	if l.seek(i) {
+	if l.mayCall() && l.seek(i) {
 		depth := l.depth
 		if out.UnmarshalEasyJSON(l); l.depth != depth {
 			return l.fail(l.pos, notConsumed)
@@ -21,7 +21,7 @@ func ReadEasyJSON(l *Lexer, i int, out interface{ UnmarshalEasyJSON(*Lexer) }) i
 
 // ReadJSON passes the text of the value to out.
 func ReadJSON(l *Lexer, i int, out json.Unmarshaler) int {
-	if l.seek(i) {
+	if l.mayCall() && l.seek(i) {
 		if raw := l.Raw(); l.err == nil {
 			l.AddError(out.UnmarshalJSON(raw))
 		}
@@ -51,7 +51,7 @@ func ReadInterface(l *Lexer, i int, held any) int {
 
 // ReadText passes the text of a string to out, whatever other methods that has.
 func ReadText(l *Lexer, i int, out encoding.TextUnmarshaler) int {
-	if l.seek(i) {
+	if l.mayCall() && l.seek(i) {
 		if text := l.UnsafeBytes(); text != nil {
 			l.AddError(out.UnmarshalText(text))
 		}
@@ -156,7 +156,7 @@ func (r *Lexer) readDynamic(i int, out any) int {
 		return r.readDynamic(i, p.Interface())
 	}
 	end := r.skip(i)
-	if r.err != nil {
+	if !r.mayCall() {
 		return len(r.Data)
 	}
 	if err := json.Unmarshal(r.Data[i:end], out); err != nil {

@@ -151,7 +151,7 @@ func (r *Lexer) fieldAt(i int, f *Fields, t *keyTable, last int) (field, next in
 
 // ReadUnknown passes the value at i to out, with the key that [Fields.ReportUnknown] reported.
 func ReadUnknown(l *Lexer, i int, out interface{ UnmarshalUnknown(*Lexer, string) }) int {
-	if l.err == nil {
+	if l.mayCall() {
 		l.pos, l.kind, l.separator, l.opened = i, TokenUndef, 0, false
 		out.UnmarshalUnknown(l, l.keep(l.key, i))
 	}

@@ -44,6 +44,8 @@ type Lexer struct {
 	separator byte      // must come before the next token
 	opened    bool      // no separator has been asked for since a container opened
 
+	guarded bool // Data must be validated before any method that a person wrote is called
+
 	start, pos int // the bounds of the latest token
 	depth      int
 

@@ -55,10 +55,12 @@ func (w *Writer) appendHeld(b []byte, v any) []byte {
 	case json.Marshaler:
 		w.Raw(v.MarshalJSON())
 	default:
-		w.Buffer.Buf = w.appendPlain(b, v)
+		b = w.appendPlain(b, v)
+		Leave(w)
+		return b
 	}
 	Leave(w)
-	return Reserve(w, w.Buffer.Buf)
+	return Resume(w)
 }
 
 // appendPlain appends what json.Marshal returns, without calling it for the common types.
@@ -90,7 +92,7 @@ func (w *Writer) appendPlain(b []byte, v any) []byte {
 	}
 	w.Buffer.Buf = b
 	w.Raw(json.Marshal(v))
-	return Reserve(w, w.Buffer.Buf)
+	return Resume(w)
 }
 
 func (w *Writer) appendPlainString(b []byte, s string) []byte {
@@ -218,6 +220,7 @@ func Sorted[K comparable, V any](w *Writer, m map[K]V, appendKey func(*Writer, [
 		keys.Buffer.Buf = appendKey(keys, Reserve(keys, keys.Buffer.Buf), key)
 		entries, ends = append(entries, Entry[V]{Value: value}), append(ends, keys.Size())
 	}
+	w.unchecked = w.unchecked || keys.unchecked
 	text, err := Finish(keys)
 	if err != nil {
 		w.fail(err)

@@ -15,6 +15,9 @@ const (
 
 	// maxDepth is far beyond what a decoder accepts, and far below what overflows a stack.
 	maxDepth = 100_000
+
+	// cleanDepth is the recursion below which the text is taken to be within a decoder's limit.
+	cleanDepth = 64
 )
 
 // Reserve makes room for a run of literals and numbers.
@@ -23,6 +26,13 @@ func Reserve(w *Writer, b []byte) []byte {
 		return w.nextChunk(b, headroom)
 	}
 	return b
+}
+
+// Resume returns b after code has written through the Writer's methods. Before that code, b must
+// have been stored in w.Buffer.Buf.
+func Resume(w *Writer) []byte {
+	w.unchecked = true
+	return Reserve(w, w.Buffer.Buf)
 }
 
 // nextChunk leaves b for a chunk with room for n bytes and the headroom.
@@ -46,8 +56,10 @@ var errTooDeep = errors.New("json: unsupported value: it contains itself, or is 
 // Enter starts a value that could contain itself, and reports whether to write it.
 // If so, [Leave] must follow.
 func Enter(w *Writer) bool {
-	if w.depth >= maxDepth {
-		w.fail(errTooDeep)
+	if w.depth >= cleanDepth {
+		if w.unchecked = true; w.depth >= maxDepth {
+			w.fail(errTooDeep)
+		}
 	}
 	if w.Error != nil {
 		return false
@@ -87,4 +99,19 @@ func Finish(w *Writer) (text []byte, err error) {
 	*w = Writer{home: home}
 	writers.Put(w)
 	return text, err
+}
+
+// Append appends the text of v, whose method must be a generated one, to b. It may scribble on b's
+// spare capacity. clean reports that only generated code took part, so that the text is valid and
+// compact and has every optional escape. It is the body of a generated AppendMachJSON.
+func Append(b []byte, v interface{ MarshalEasyJSON(*Writer) }) (out []byte, clean bool, err error) {
+	w := writers.Get().(*Writer)
+	home := w.home
+	w.Buffer.Buf = b
+	v.MarshalEasyJSON(w)
+	out, err = w.BuildBytes()
+	clean = !w.unchecked
+	*w = Writer{home: home}
+	writers.Put(w)
+	return out, clean, err
 }

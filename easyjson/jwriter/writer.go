@@ -36,8 +36,9 @@ type Writer struct {
 	// NoEscapeHTML leaves <, > and & in strings as they are.
 	NoEscapeHTML bool
 
-	depth int32
-	home  []byte // the first chunk of a Writer from Borrow
+	unchecked bool // some of the text does not come from generated code, or is deeply nested
+	depth     int32
+	home      []byte // the first chunk of a Writer from Borrow
 }
 
 func (w *Writer) fail(err error) {

@@ -51,7 +51,9 @@ func (d *decoder) release(s *state) {
 // run decodes the value at i into the root of the plan, on the best engine.
 func (s *state) run(target unsafe.Pointer, i int) (end int) {
 	before := s.problem
-	if program := s.decoder.program(s.src[i:], s.opts, s.whole && s.hops == 0); program != nil {
+	if s.decoder.footprint.Generated && s.isFreshDocument(target) {
+		end = s.generated(target, i)
+	} else if program := s.decoder.program(s.src[i:], s.opts, s.whole && s.hops == 0); program != nil {
 		end = s.drive(program, target, i)
 	} else {
 		end = s.value(s.decoder.plan.Root, target, i)

@@ -30,6 +30,9 @@ func (e *encoder) selfCoded(b []byte, n *encplan.Node, p unsafe.Pointer) ([]byte
 	if v == nil {
 		return append(b, "null"...), nil
 	}
+	if n.Generated {
+		return e.generated(b, n, v.(fields.Generated))
+	}
 	if n.Method == encplan.MarshalJSON {
 		text, err := v.(json.Marshaler).MarshalJSON()
 		if err != nil {

@@ -35,7 +35,7 @@ func (e *encoder) object(t types.Type) {
 					e.line("$next = ','")
 				}
 			}
-			e.literal(string(scan.AppendQuoted(nil, field.Name, scan.EscapeInvalid)) + ":")
+			e.name(field.Name)
 			e.value(field.variable().Type(), x, field.style, present)
 		}
 		if conditions == nil {
@@ -61,6 +61,17 @@ func (e *encoder) object(t types.Type) {
 		}
 	}
 	e.literal("}")
+}
+
+// name writes a key. easyjson does not escape HTML there, so a key with such characters takes the
+// way of text that generated code does not vouch for.
+func (e *encoder) name(name string) {
+	key := string(scan.AppendQuoted(nil, name, scan.EscapeInvalid|scan.EscapeSeparators)) + ":"
+	if strings.ContainsAny(name, "<>&") {
+		e.viaWriter("$w.RawString(%s)", goString(key))
+	} else {
+		e.literal(key)
+	}
 }
 
 func (e *encoder) embeddedNotNil(t types.Type, path []*types.Var) (conditions []string) {

@@ -80,7 +80,7 @@ func (e *encoder) unbounded(format string, args ...any) {
 
 // viaWriter appends with a statement that uses the Writer's buffer.
 func (e *encoder) viaWriter(format string, args ...any) {
-	e.statement("$w.Buffer.Buf = $b\n"+format+"\n$b = @jwriter.Reserve($w, $w.Buffer.Buf)", args...)
+	e.statement("$w.Buffer.Buf = $b\n"+format+"\n$b = @jwriter.Resume($w)", args...)
 	e.run = 0
 }
 

@@ -134,6 +134,12 @@ func (f *file) methods(c *codec) {
 		method("UnmarshalJSON implements json.Unmarshaler.", "($v *%s) UnmarshalJSON($data []byte) error",
 			"return @jlexer.Unmarshal($data, $v)", "return nil")
 	}
+	if !f.opts.NoStdMarshalers && !f.opts.Stubs {
+		method("AppendMachJSON spares machjson's encoder a check of what MarshalJSON returns.",
+			"($v *%s) AppendMachJSON($b []byte) ([]byte, bool, error)", "return @jwriter.Append($b, $v)", "")
+		method("UnmarshalMachJSON spares machjson's decoder a check of what UnmarshalJSON is given.",
+			"($v *%s) UnmarshalMachJSON($data []byte) error", "return @jlexer.UnmarshalGuarded($data, $v)", "")
+	}
 }
 
 // functions writes those of c that are wanted and missing, and reports whether there were any.

@@ -106,3 +106,25 @@ type Open struct {
 	easyjson.UnknownFieldsProxy
 	Known int `json:",omitempty"`
 }
+
+// Counter counts the calls of its method.
+type Counter int
+
+// Calls is how often a Counter has been decoded.
+var Calls int
+
+// UnmarshalJSON adds to Calls.
+func (*Counter) UnmarshalJSON([]byte) error {
+	Calls++
+	return nil
+}
+
+// Mixed has parts that generated code cannot vouch for.
+//
+//easyjson:json
+type Mixed struct {
+	N       int
+	Counter Counter         `json:",omitempty"`
+	Raw     json.RawMessage `json:",omitempty"`
+	Angle   int             `json:"<,omitempty"`
+}

@@ -32,6 +32,16 @@ func (v *Order) UnmarshalJSON(data []byte) error {
 	return jlexer.Unmarshal(data, v)
 }
 
+// AppendMachJSON spares machjson's encoder a check of what MarshalJSON returns.
+func (v *Order) AppendMachJSON(b []byte) ([]byte, bool, error) {
+	return jwriter.Append(b, v)
+}
+
+// UnmarshalMachJSON spares machjson's decoder a check of what UnmarshalJSON is given.
+func (v *Order) UnmarshalMachJSON(data []byte) error {
+	return jlexer.UnmarshalGuarded(data, v)
+}
+
 // MarshalEasyJSON implements easyjson.Marshaler.
 func (v Node) MarshalEasyJSON(w *jwriter.Writer) {
 	w.Buffer.Buf = encodeNode_types(w, w.Buffer.Buf, &v)
@@ -52,6 +62,16 @@ func (v Node) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Node) UnmarshalJSON(data []byte) error {
 	return jlexer.Unmarshal(data, v)
+}
+
+// AppendMachJSON spares machjson's encoder a check of what MarshalJSON returns.
+func (v *Node) AppendMachJSON(b []byte) ([]byte, bool, error) {
+	return jwriter.Append(b, v)
+}
+
+// UnmarshalMachJSON spares machjson's decoder a check of what UnmarshalJSON is given.
+func (v *Node) UnmarshalMachJSON(data []byte) error {
+	return jlexer.UnmarshalGuarded(data, v)
 }
 
 // MarshalEasyJSON implements easyjson.Marshaler.
@@ -76,6 +96,16 @@ func (v *Nest) UnmarshalJSON(data []byte) error {
 	return jlexer.Unmarshal(data, v)
 }
 
+// AppendMachJSON spares machjson's encoder a check of what MarshalJSON returns.
+func (v *Nest) AppendMachJSON(b []byte) ([]byte, bool, error) {
+	return jwriter.Append(b, v)
+}
+
+// UnmarshalMachJSON spares machjson's decoder a check of what UnmarshalJSON is given.
+func (v *Nest) UnmarshalMachJSON(data []byte) error {
+	return jlexer.UnmarshalGuarded(data, v)
+}
+
 // MarshalEasyJSON implements easyjson.Marshaler.
 func (v Base) MarshalEasyJSON(w *jwriter.Writer) {
 	w.Buffer.Buf = encodeBase_types(w, w.Buffer.Buf, &v)
@@ -96,6 +126,16 @@ func (v Base) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Base) UnmarshalJSON(data []byte) error {
 	return jlexer.Unmarshal(data, v)
+}
+
+// AppendMachJSON spares machjson's encoder a check of what MarshalJSON returns.
+func (v *Base) AppendMachJSON(b []byte) ([]byte, bool, error) {
+	return jwriter.Append(b, v)
+}
+
+// UnmarshalMachJSON spares machjson's decoder a check of what UnmarshalJSON is given.
+func (v *Base) UnmarshalMachJSON(data []byte) error {
+	return jlexer.UnmarshalGuarded(data, v)
 }
 
 // MarshalEasyJSON implements easyjson.Marshaler.
@@ -120,6 +160,16 @@ func (v *ByPointer) UnmarshalJSON(data []byte) error {
 	return jlexer.Unmarshal(data, v)
 }
 
+// AppendMachJSON spares machjson's encoder a check of what MarshalJSON returns.
+func (v *ByPointer) AppendMachJSON(b []byte) ([]byte, bool, error) {
+	return jwriter.Append(b, v)
+}
+
+// UnmarshalMachJSON spares machjson's decoder a check of what UnmarshalJSON is given.
+func (v *ByPointer) UnmarshalMachJSON(data []byte) error {
+	return jlexer.UnmarshalGuarded(data, v)
+}
+
 // MarshalEasyJSON implements easyjson.Marshaler.
 func (v InSlice) MarshalEasyJSON(w *jwriter.Writer) {
 	w.Buffer.Buf = encodeInSlice_types(w, w.Buffer.Buf, &v)
@@ -140,6 +190,16 @@ func (v InSlice) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *InSlice) UnmarshalJSON(data []byte) error {
 	return jlexer.Unmarshal(data, v)
+}
+
+// AppendMachJSON spares machjson's encoder a check of what MarshalJSON returns.
+func (v *InSlice) AppendMachJSON(b []byte) ([]byte, bool, error) {
+	return jwriter.Append(b, v)
+}
+
+// UnmarshalMachJSON spares machjson's decoder a check of what UnmarshalJSON is given.
+func (v *InSlice) UnmarshalMachJSON(data []byte) error {
+	return jlexer.UnmarshalGuarded(data, v)
 }
 
 // MarshalEasyJSON implements easyjson.Marshaler.
@@ -164,6 +224,16 @@ func (v *Renamed) UnmarshalJSON(data []byte) error {
 	return jlexer.Unmarshal(data, v)
 }
 
+// AppendMachJSON spares machjson's encoder a check of what MarshalJSON returns.
+func (v *Renamed) AppendMachJSON(b []byte) ([]byte, bool, error) {
+	return jwriter.Append(b, v)
+}
+
+// UnmarshalMachJSON spares machjson's decoder a check of what UnmarshalJSON is given.
+func (v *Renamed) UnmarshalMachJSON(data []byte) error {
+	return jlexer.UnmarshalGuarded(data, v)
+}
+
 // MarshalEasyJSON implements easyjson.Marshaler.
 func (v Options) MarshalEasyJSON(w *jwriter.Writer) {
 	w.Buffer.Buf = encodeOptions_types(w, w.Buffer.Buf, &v)
@@ -186,6 +256,16 @@ func (v *Options) UnmarshalJSON(data []byte) error {
 	return jlexer.Unmarshal(data, v)
 }
 
+// AppendMachJSON spares machjson's encoder a check of what MarshalJSON returns.
+func (v *Options) AppendMachJSON(b []byte) ([]byte, bool, error) {
+	return jwriter.Append(b, v)
+}
+
+// UnmarshalMachJSON spares machjson's decoder a check of what UnmarshalJSON is given.
+func (v *Options) UnmarshalMachJSON(data []byte) error {
+	return jlexer.UnmarshalGuarded(data, v)
+}
+
 // MarshalEasyJSON implements easyjson.Marshaler.
 func (v Open) MarshalEasyJSON(w *jwriter.Writer) {
 	w.Buffer.Buf = encodeOpen_types(w, w.Buffer.Buf, &v)
@@ -206,6 +286,48 @@ func (v Open) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Open) UnmarshalJSON(data []byte) error {
 	return jlexer.Unmarshal(data, v)
+}
+
+// AppendMachJSON spares machjson's encoder a check of what MarshalJSON returns.
+func (v *Open) AppendMachJSON(b []byte) ([]byte, bool, error) {
+	return jwriter.Append(b, v)
+}
+
+// UnmarshalMachJSON spares machjson's decoder a check of what UnmarshalJSON is given.
+func (v *Open) UnmarshalMachJSON(data []byte) error {
+	return jlexer.UnmarshalGuarded(data, v)
+}
+
+// MarshalEasyJSON implements easyjson.Marshaler.
+func (v Mixed) MarshalEasyJSON(w *jwriter.Writer) {
+	w.Buffer.Buf = encodeMixed_types(w, w.Buffer.Buf, &v)
+}
+
+// UnmarshalEasyJSON implements easyjson.Unmarshaler.
+func (v *Mixed) UnmarshalEasyJSON(l *jlexer.Lexer) {
+	jlexer.Decode(l, v, decodeMixed_types)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v Mixed) MarshalJSON() ([]byte, error) {
+	w := jwriter.Borrow()
+	w.Buffer.Buf = encodeMixed_types(w, w.Buffer.Buf, &v)
+	return jwriter.Finish(w)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Mixed) UnmarshalJSON(data []byte) error {
+	return jlexer.Unmarshal(data, v)
+}
+
+// AppendMachJSON spares machjson's encoder a check of what MarshalJSON returns.
+func (v *Mixed) AppendMachJSON(b []byte) ([]byte, bool, error) {
+	return jwriter.Append(b, v)
+}
+
+// UnmarshalMachJSON spares machjson's decoder a check of what UnmarshalJSON is given.
+func (v *Mixed) UnmarshalMachJSON(data []byte) error {
+	return jlexer.UnmarshalGuarded(data, v)
 }
 
 var fieldsOrder_types = jlexer.Fields{
@@ -587,7 +709,7 @@ func encodeOptions_types(w *jwriter.Writer, b []byte, in *Options) []byte {
 		b = append(b, `,"optional":`...)
 		w.Buffer.Buf = b
 		in.Optional.MarshalEasyJSON(w)
-		b = jwriter.Reserve(w, w.Buffer.Buf)
+		b = jwriter.Resume(w)
 	}
 	if in.Coder != nil {
 		b = append(b, `,"coder":`...)
@@ -601,7 +723,7 @@ func encodeOptions_types(w *jwriter.Writer, b []byte, in *Options) []byte {
 		b = append(b, `,"raw":`...)
 		w.Buffer.Buf = b
 		in.Raw.MarshalEasyJSON(w)
-		b = jwriter.Reserve(w, w.Buffer.Buf)
+		b = jwriter.Resume(w)
 	}
 	if in.Number != "" {
 		b = append(b, `,"number":`...)
@@ -615,7 +737,7 @@ func encodeOptions_types(w *jwriter.Writer, b []byte, in *Options) []byte {
 		b = append(b, `,"stamp":`...)
 		w.Buffer.Buf = b
 		w.Raw(in.Stamp.MarshalJSON())
-		b = jwriter.Reserve(w, w.Buffer.Buf)
+		b = jwriter.Resume(w)
 	}
 	b = append(b, '}')
 	return b
@@ -656,7 +778,55 @@ func encodeOpen_types(w *jwriter.Writer, b []byte, in *Open) []byte {
 	}
 	w.Buffer.Buf = b
 	in.MarshalUnknowns(w, next == '{')
-	b = jwriter.Reserve(w, w.Buffer.Buf)
+	b = jwriter.Resume(w)
+	b = append(b, '}')
+	return b
+}
+
+var fieldsMixed_types = jlexer.Fields{
+	Names: []string{
+		"N", "Counter", "Raw", "<",
+	},
+}
+
+func decodeMixed_types(l *jlexer.Lexer, i int, out *Mixed) int {
+	field, i := jlexer.FirstField(l, i, &fieldsMixed_types)
+	for ; field >= 0; field, i = jlexer.NextField(l, i, &fieldsMixed_types, field) {
+		switch field {
+		case 0: // "N"
+			i = jlexer.ReadInt(l, i, &out.N)
+		case 1: // "Counter"
+			i = jlexer.ReadJSON(l, i, &out.Counter)
+		case 2: // "Raw"
+			i = jlexer.ReadJSON(l, i, &out.Raw)
+		case 3: // "<"
+			i = jlexer.ReadInt(l, i, &out.Angle)
+		}
+	}
+	return i
+}
+
+func encodeMixed_types(w *jwriter.Writer, b []byte, in *Mixed) []byte {
+	b = jwriter.Reserve(w, b)
+	b = append(b, `{"N":`...)
+	b = jwriter.AppendInt(b, int64(in.N))
+	if in.Counter != 0 {
+		b = append(b, `,"Counter":`...)
+		b = jwriter.AppendInt(b, int64(in.Counter))
+	}
+	if len(in.Raw) != 0 {
+		b = append(b, `,"Raw":`...)
+		w.Buffer.Buf = b
+		w.Raw(in.Raw.MarshalJSON())
+		b = jwriter.Resume(w)
+	}
+	if in.Angle != 0 {
+		b = append(b, ',')
+		w.Buffer.Buf = b
+		w.RawString(`"<":`)
+		b = jwriter.Resume(w)
+		b = jwriter.AppendInt(b, int64(in.Angle))
+	}
 	b = append(b, '}')
 	return b
 }

@@ -1,6 +1,10 @@
 package decplan
 
-import "reflect"
+import (
+	"reflect"
+
+	"github.com/machjson/machjson/internal/fields"
+)
 
 // Footprint is the part of a target that decoding can write before a user's
 // method runs. If it is all zero, a failed attempt can be undone by zeroing it
@@ -11,6 +15,9 @@ type Footprint struct {
 
 	// Unknown says that the target cannot be described in this way.
 	Unknown bool
+
+	// Generated says that the target has generated methods, and that all of it may be zeroed.
+	Generated bool
 
 	opaque bool // some field decodes itself
 }
@@ -28,6 +35,7 @@ type Run struct{ Offset, Size uintptr }
 func (p *Plan) Footprint() Footprint {
 	var f Footprint
 	f.add(p.Root, 0)
+	f.Generated = p.Root.Op == JSONMethod && fields.IsGenerated(p.Root.Type) && !hasHiddenFields(p.Root.Type)
 	if t := p.Root.Type; len(f.Runs) > 1 && !f.opaque && !hasHiddenFields(t) { // only padding lies between them
 		f.Runs = []Run{{0, t.Size()}}
 	}

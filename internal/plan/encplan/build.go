@@ -157,6 +157,7 @@ func (b builder) target(t reflect.Type, v Variant) *Node {
 	// The method belongs to the pointer, and so does the blame.
 	own := newNode(elem.Type, v)
 	own.Kind, own.Method, own.Receiver, own.Blamed = elem.Kind, elem.Method, elem.Receiver, t
+	own.Generated = elem.Generated
 	return own
 }
 
@@ -247,6 +248,7 @@ func (n *Node) setMethod(method Method) {
 		pointer := reflect.PointerTo(n.Type)
 		if pointer.NumMethod() > 0 {
 			n.Receiver = layout.TypeWord(pointer)
+			n.Generated = method == MarshalJSON && fields.IsGenerated(n.Type)
 		}
 		if fields.V2 {
 			n.Blamed = pointer

@@ -80,6 +80,7 @@ type Node struct {
 	Method      Method // for SelfCoded; for Interface, set if the interface has one
 	Addressable bool
 	Direct      bool // an interface holds the value in its data word
+	Generated   bool // for SelfCoded: the receiver is a fields.Generated
 	Underlying  KnownMap
 
 	// Depth is what entering the value adds to the count at which encoding/json starts to look

@@ -1,0 +1,30 @@
+package decode
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/machjson/machjson/internal/fields"
+	"github.com/machjson/machjson/internal/scan"
+)
+
+// generated decodes a whole document into a zero target with generated methods, which validate as
+// they go. The outcome is that of validating first and calling UnmarshalJSON.
+func (s *state) generated(target unsafe.Pointer, start int) int {
+	root, end := s.decoder.plan.Root, len(s.src)
+	for end > start && scan.IsSpace(s.src[end-1]) {
+		end--
+	}
+	err := receiver(root, target).(fields.Generated).UnmarshalMachJSON(s.src[start:end:end])
+	if err != nil && !s.validate() {
+		reflect.NewAt(root.Type, target).Elem().SetZero()
+		return stop
+	}
+	return s.returned(err, start, end)
+}
+
+// isFreshDocument reports whether the target is zero and is to get all of the input, unvalidated so far.
+func (s *state) isFreshDocument(target unsafe.Pointer) bool {
+	return s.whole && !s.validated && s.hops == 0 && s.depth == 0 && !s.driving && s.opts&LooseSkip == 0 &&
+		allZero(target, s.decoder.plan.Root.Size)
+}
