@@ -77,6 +77,9 @@ func writeFile(s *source, j job, opts Options, tags constraint.Expr) ([]byte, er
 		return []byte(text), nil
 	}
 	formatted, err := format.Source([]byte(text))
+	if err == nil { // an anonymous struct that was on one line needs a second pass to settle
+		formatted, err = format.Source(formatted)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s would not be valid Go (-noformat writes it anyway): %w", j.output, err)
 	}

@@ -118,7 +118,9 @@ func (l *loader) parse(fset *token.FileSet, path string, text []byte) (*ast.File
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	maps.Insert(l.methods, declaredMethods(file))
+	if !strings.HasSuffix(path, "_easyjson.go") { // another output may be stale, and due next
+		maps.Insert(l.methods, declaredMethods(file))
+	}
 	for _, j := range l.jobs {
 		name := filepath.Base(path)
 		if j.file != name && (j.file != "" || strings.HasSuffix(name, "_test.go")) {

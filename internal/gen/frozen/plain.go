@@ -1,0 +1,4 @@
+package frozen
+
+// Plain is generated with the flags that change how keys and bytes are read.
+type Plain struct{ Text []byte }

@@ -1,0 +1,3 @@
+package secret
+
+type Level int8

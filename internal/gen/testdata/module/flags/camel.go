@@ -1,0 +1,7 @@
+package flags
+
+type Camel struct {
+	HTTPServer []byte
+	Digest     [2]byte
+	Other      Snake
+}

@@ -1,0 +1,6 @@
+//go:build special
+
+package flags
+
+//easyjson:json
+type Tagged struct{ N int }

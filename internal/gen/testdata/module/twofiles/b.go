@@ -1,0 +1,4 @@
+package twofiles
+
+//easyjson:json
+type B struct{ S Shared }
