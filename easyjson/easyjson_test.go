@@ -27,7 +27,7 @@ func TestWriters(t *testing.T) {
 		}
 		response := httptest.NewRecorder()
 		started, n, err := easyjson.MarshalToHTTPResponseWriter(test.v, response)
-		hasHeaders := response.Header().Get("Content-Type") == "application/json" && response.Result().ContentLength == int64(n) //nolint:bodyclose // a recorder holds nothing
+		hasHeaders := response.Header().Get("Content-Type") == "application/json" && response.Result().ContentLength == int64(n)
 		if response.Body.String() != test.want || started != (test.want != "") || started != hasHeaders || started != (err == nil) {
 			t.Errorf("MarshalToHTTPResponseWriter: got %v, %v, %+v", started, err, response)
 		}

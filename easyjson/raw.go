@@ -35,8 +35,8 @@ func (v *RawMessage) UnmarshalJSON(data []byte) error {
 // IsDefined reports whether there is any text.
 func (v *RawMessage) IsDefined() bool { return len(*v) > 0 }
 
-// UnknownFieldsProxy, embedded in a struct, keeps the members that match no field and writes them
-// out again.
+// UnknownFieldsProxy is embedded in a struct to keep the members that match no field and write
+// them out again.
 type UnknownFieldsProxy struct {
 	members map[string][]byte
 }

@@ -78,10 +78,12 @@ func (s *blockSet) forget() {
 // blocks is the memory for slices of T. Elements are decoded in place, so each slice that is open
 // at one time needs a block of its own.
 type blocks[T any] struct {
-	levels []span[T]
-	open   int
-	most   int // the elements that fit a block
-	inUse  bool
+	levels  []span[T]
+	open    int
+	staging []T // all zero, and nil while a slice uses it
+
+	most, mostStaged int // the elements that fit a block, and the staging array
+	inUse            bool
 }
 
 // A span is a block, of which the elements from used on are zero and free.
@@ -101,7 +103,8 @@ func blocksFor[T any](s *blockSet) *blocks[T] {
 	b, ok := (*slot).(*blocks[T])
 	if !ok {
 		if b, ok = s.all[t].(*blocks[T]); !ok {
-			b = &blocks[T]{most: blockBytes / max(1, int(t.Size()))}
+			size := max(1, int(t.Size()))
+			b = &blocks[T]{most: blockBytes / size, mostStaged: stagingBytes / size}
 			if s.all == nil {
 				s.all = map[reflect.Type]typedBlocks{}
 			}
@@ -115,6 +118,18 @@ func blocksFor[T any](s *blockSet) *blocks[T] {
 	return b
 }
 
+// A place is where the elements of an open slice lie.
+type place uint8
+
+const (
+	inBlock   place = iota
+	inStaging       // in an array that serves call after call, to be copied out at the end
+	inOwnArray
+)
+
+// stagingBytes bounds the array that the pool keeps for one element type.
+const stagingBytes = 1 << 20
+
 // begin returns an empty slice at the free part of the next level's block.
 func (b *blocks[T]) begin() []T {
 	if b.open++; b.open > len(b.levels) {
@@ -124,26 +139,45 @@ func (b *blocks[T]) begin() []T {
 	return level.data[level.used:level.used]
 }
 
-// grow moves the full slice list to a new block, or to an array of its own, where shared is false.
-func (b *blocks[T]) grow(list []T, wasShared bool) (moved []T, shared bool) {
-	level := &b.levels[b.open-1]
-	if shared = 2*len(list) < b.most; shared {
-		first := max(1, min(4, b.most/16))
+// grow moves the full slice list to more room.
+func (b *blocks[T]) grow(list []T, from place) (moved []T, to place) {
+	switch n := len(list); {
+	case 2*n < b.most:
+		level, first := &b.levels[b.open-1], max(1, min(4, b.most/16))
 		*level = span[T]{data: make([]T, min(b.most, max(first, 4*len(level.data))))}
-		moved = append(level.data[:0], list...)
-	} else {
-		moved = slices.Grow(list, max(1, len(list)))
+		moved, to = level.data[:n], inBlock
+	case n < len(b.staging):
+		moved, to, b.staging = b.staging[:n], inStaging, nil
+	case 2*n < b.mostStaged:
+		moved, to = make([]T, n, 2*n+1), inStaging
+	default:
+		moved, to = make([]T, n, 2*n+1), inOwnArray
 	}
-	if wasShared { // the block lives on, and must be zero where it is free
+	copy(moved, list)
+	b.vacate(list, from)
+	return moved, to
+}
+
+// vacate gives up the room of a slice that has moved. Free room must be zero.
+func (b *blocks[T]) vacate(list []T, from place) {
+	if from != inOwnArray {
 		clear(list)
 	}
-	return moved, shared
+	if from == inStaging && cap(list) > len(b.staging) {
+		b.staging = list[:cap(list)]
+	}
 }
 
 // end claims list and returns it without spare capacity, so that append never reaches a neighbour.
-func (b *blocks[T]) end(list []T, shared bool) []T {
-	if b.open--; shared {
+func (b *blocks[T]) end(list []T, at place) []T {
+	switch b.open--; at {
+	case inBlock:
 		b.levels[b.open].used += len(list)
+	case inStaging:
+		exact := make([]T, len(list))
+		copy(exact, list)
+		b.vacate(list, at)
+		return exact
 	}
 	return slices.Clip(list)
 }

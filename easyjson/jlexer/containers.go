@@ -129,11 +129,11 @@ func ReadSlice[S ~[]T, T any](l *Lexer, i int, out *S, read ReadFunc[T]) int {
 		return i
 	}
 	b, blocks := l.Data, blocksFor[T](l.blocks)
-	list, shared := blocks.begin(), true
+	list, at := blocks.begin(), inBlock
 	for more := true; more; {
 		n := len(list)
 		if n == cap(list) {
-			list, shared = blocks.grow(list, shared)
+			list, at = blocks.grow(list, at)
 		}
 		list = list[:n+1]
 		if i = read(l, i, &list[n]); i+1 < len(b) && b[i] == ',' && b[i+1] > ' ' {
@@ -142,7 +142,7 @@ func ReadSlice[S ~[]T, T any](l *Lexer, i int, out *S, read ReadFunc[T]) int {
 			i, more = l.next(i, ']')
 		}
 	}
-	*out = blocks.end(list, shared)
+	*out = blocks.end(list, at)
 	return i
 }
 

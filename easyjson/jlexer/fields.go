@@ -41,7 +41,7 @@ func FirstField(l *Lexer, i int, f *Fields) (field, next int) {
 // NextField is FirstField for what follows the value of the field last, which ends at i.
 func NextField(l *Lexer, i int, f *Fields, last int) (field, next int) {
 	b, t := l.Data, f.table.Load()
-	// Inside a compact object only the opening brace or a comma stands between here and the key.
+	// Before the first key, i is at the opening brace, which then stands in for the comma.
 	if t == nil || uint(i) >= uint(len(b)) || b[i] != ',' && last >= 0 {
 		if t != nil && uint(i) < uint(len(b)) && b[i] == '}' {
 			l.depth--
@@ -70,6 +70,8 @@ func NextField(l *Lexer, i int, f *Fields, last int) (field, next int) {
 				return k.field, at + n + 1
 			}
 		}
+	} else if k.isAt(b, at) {
+		return k.field, scan.SkipSpace(b, at+len(k.text))
 	}
 	if at < len(b) && b[at] == '"' {
 		return l.fieldAt(at, f, t, last)
@@ -98,6 +100,9 @@ func (r *Lexer) fieldAfter(i int, f *Fields, last int) (field, next int) {
 	if t == nil {
 		t = newKeyTable(f)
 		f.table.Store(t)
+	}
+	if k := t.keys[last+1].successor.Load(); k.isAt(r.Data, i) {
+		return k.field, skipSpace(r.Data, i+len(k.text))
 	}
 	return r.fieldAt(i, f, t, last)
 }

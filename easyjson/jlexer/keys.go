@@ -30,6 +30,7 @@ type key struct {
 	length    int // of "name":
 	words     [window / 8]struct{ bits, mask uint64 }
 	name      string
+	text      string // "name":, or empty if the name needs escapes
 }
 
 // A keyTable is what is derived from a Fields.
@@ -62,18 +63,26 @@ func newKeyTable(f *Fields) *keyTable {
 	return t
 }
 
-// spell prepares the key for prediction, unless it is too long or needs escapes.
+// spell prepares the key for prediction, unless it needs escapes.
 func (k *key) spell() {
-	text := `"` + k.name + `":`
-	if len(text) > window || strings.ContainsFunc(k.name, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }) {
+	if strings.ContainsFunc(k.name, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }) {
+		return
+	}
+	if k.text = `"` + k.name + `":`; len(k.text) > window {
 		return
 	}
 	var spelled, mask [window]byte
-	k.length = copy(spelled[:], text)
+	k.length = copy(spelled[:], k.text)
 	copy(mask[:], bytes.Repeat([]byte{0xff}, k.length))
 	for i := range k.words {
 		k.words[i].bits, k.words[i].mask = scan.Word(spelled[:], 8*i), scan.Word(mask[:], 8*i)
 	}
+}
+
+// isAt reports whether the key and its colon stand at b[i].
+func (k *key) isAt(b []byte, i int) bool {
+	end := i + len(k.text)
+	return end > i && end <= len(b) && string(b[i:end]) == k.text
 }
 
 // slot hashes a name by its length and its two ends.

@@ -116,7 +116,10 @@ func (w *Writer) numberRoom() []byte {
 
 func (w *Writer) openQuote() []byte { return append(w.numberRoom(), '"') }
 
-func (w *Writer) closeQuote(b []byte) { w.Buffer.Buf = append(b, '"') }
+func (w *Writer) closeQuote(b []byte) {
+	b = append(b, '"')
+	w.Buffer.Buf = b
+}
 
 // Int writes n.
 func (w *Writer) Int(n int) { w.Int64(int64(n)) }

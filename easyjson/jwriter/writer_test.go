@@ -66,7 +66,7 @@ func TestStrings(t *testing.T) {
 			before, after := strings.Repeat("a", at), strings.Repeat("b", n-at)
 			for char, escape := range escapes {
 				w := Borrow()
-				if w.NoEscapeHTML = n%2 == 0 && at%2 == 0; w.NoEscapeHTML && strings.Contains("<>&", char) {
+				if w.NoEscapeHTML = n%2 == 0 && at%2 == 0; w.NoEscapeHTML && strings.ContainsAny(char, "<>&") {
 					escape = char
 				}
 				w.String(before + char + after)

@@ -16,6 +16,8 @@ import (
 )
 
 // Everything has a field of each kind.
+//
+//nolint:staticcheck // the tags are easyjson's
 type Everything struct {
 	easyjson.UnknownFieldsProxy
 	Bool      bool `json:"bool,required"`

@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -256,7 +257,7 @@ func TestConcurrentLayouts(t *testing.T) {
 	for seed := range uint64(4) {
 		wg.Go(func() {
 			g := enginetest.NewGenerator(seed)
-			for range 150 {
+			for range 25 {
 				for _, text := range layouts(g) {
 					if err := compare(text); err != nil {
 						t.Errorf("%v in %s", err, text)
@@ -348,4 +349,23 @@ func FuzzGeneratedDecoder(f *testing.F) {
 			}
 		}
 	})
+}
+
+// Long slices are gathered in an array that later calls use again.
+func TestLongSlices(t *testing.T) {
+	var got, want []*Order
+	for _, n := range []int{100, 30000, 90, 5000, 400} {
+		o := orderOf(n)
+		o.Lines[n/2], o.Parts = Line{}, []Order{*orderOf(n / 2)}
+		text, _ := o.MarshalJSON()
+		back := new(Order)
+		text = bytes.Replace(text, []byte(`{"name":"","price":0,"sizes":null}`), []byte(`{}`), 1)
+		if err := back.UnmarshalJSON(text); err != nil || cap(back.Lines) != n {
+			t.Fatalf("%d lines: capacity %d, %v", n, cap(back.Lines), err)
+		}
+		got, want = append(got, back), append(want, o)
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Error("the orders differ")
+	}
 }

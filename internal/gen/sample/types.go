@@ -32,15 +32,15 @@ type Line struct {
 	Sizes [][]int16 `json:"sizes"`
 }
 
-// Node and Nest contain themselves.
-//
 //easyjson:json
 type (
+	// Node contains itself.
 	Node struct {
 		C, D *Node
 		F    float64
 		Any  any
 	}
+	// Nest contains itself without a struct.
 	Nest []Nest
 )
 
@@ -51,20 +51,21 @@ type Base struct {
 	ID int `json:"old"`
 }
 
-// These types embed Base in the ways that have gone wrong elsewhere.
-//
 //easyjson:json
 type (
+	// ByPointer embeds a pointer, which may be nil.
 	ByPointer struct {
 		*Base
 		N int
 	}
+	// InSlice has an anonymous struct that inherits the methods of Base.
 	InSlice struct {
 		List []struct {
 			Base
 			N int
 		}
 	}
+	// Renamed shares a Go name with Base, but no JSON name.
 	Renamed struct {
 		Base
 		ID int `json:"id"`
@@ -83,6 +84,7 @@ type Stamp struct{ time.Time }
 // Options uses what only easyjson offers.
 //
 //easyjson:json
+//nolint:staticcheck // the tags are easyjson's
 type Options struct {
 	Name     string              `json:"name,required"`
 	Interned string              `json:"interned,intern,omitempty"`
