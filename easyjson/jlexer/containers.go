@@ -1,8 +1,13 @@
 package jlexer
 
-import "github.com/machjson/machjson/internal/scan"
+import (
+	"encoding/binary"
+	"math/bits"
 
-// skipSpace is scan.SkipSpace with a quick way for a line break and an indentation of blanks.
+	"github.com/machjson/machjson/internal/scan"
+)
+
+// skipSpace is scan.SkipSpace with a quick way for a line break and its indentation.
 func skipSpace(b []byte, i int) int {
 	if i < len(b) && b[i] > ' ' {
 		return i
@@ -10,18 +15,25 @@ func skipSpace(b []byte, i int) int {
 	return skipIndent(b, i)
 }
 
-const eightBlanks = 0x2020202020202020
-
 func skipIndent(b []byte, i int) int {
 	if i < len(b) && (b[i] == '\n' || b[i] == ' ') {
-		for i++; i+8 <= len(b); i += 8 {
-			if other := scan.Word(b, i) ^ eightBlanks; other != 0 {
-				i += scan.FirstByte(other)
-				break
-			}
-		}
+		i = indentEnd(b, i+1)
 	}
 	return scan.SkipSpace(b, i)
+}
+
+// indentEnd skips a run of blanks or of tabs, as far as it can in whole words.
+func indentEnd(b []byte, i int) int {
+	unit := uint64(' ')
+	if i < len(b) && b[i] == '\t' {
+		unit = '\t'
+	}
+	for ; i+8 <= len(b); i += 8 {
+		if other := binary.LittleEndian.Uint64(b[i:]) ^ unit*0x0101010101010101; other != 0 {
+			return i + bits.TrailingZeros64(other)>>3
+		}
+	}
+	return i
 }
 
 // skip validates the value at i.

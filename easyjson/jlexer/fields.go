@@ -51,12 +51,7 @@ func NextField(l *Lexer, i int, f *Fields, last int) (field, next int) {
 	}
 	at := i + 1
 	if at < len(b) && b[at] == '\n' {
-		for at++; at+8 <= len(b); at += 8 {
-			if other := scan.Word(b, at) ^ eightBlanks; other != 0 {
-				at += scan.FirstByte(other)
-				break
-			}
-		}
+		at = indentEnd(b, at+1)
 	}
 	k := t.keys[last+1].successor.Load()
 	if at+window+2 <= len(b) {

@@ -24,6 +24,8 @@ func enterModule(t *testing.T) {
 	check(t, os.CopyFS(dir, os.DirFS("testdata/module")))
 	t.Chdir(dir)
 	t.Setenv("GOWORK", "off")
+	t.Setenv("GOOS", "") // what is built here must run here, even if this test is emulated
+	t.Setenv("GOARCH", "")
 	const module = "github.com/machjson/machjson"
 	write(t, "go.mod", strings.Replace(read(t, root+"/go.mod"), module, module+"/scratch", 1)+
 		"require "+module+" v0.0.0\nreplace "+module+" => "+strconv.Quote(root)+"\n")
