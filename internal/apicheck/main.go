@@ -47,6 +47,9 @@ func check(root string, update bool) (problems []string, err error) {
 	}
 	var current []string
 	for _, dir := range sources.modules {
+		if dir != "." && !strings.HasPrefix(dir, "contrib/") {
+			continue // a tool of ours, which nobody is meant to import
+		}
 		packages, err := loadPublic(filepath.Join(root, dir))
 		if err != nil {
 			return nil, err

@@ -18,7 +18,7 @@ const allowedDependency = "golang.org/x/sys/"
 // sources holds what the files say whatever their build constraints, so that it covers every platform.
 type sources struct {
 	module   string              // the main module's path
-	modules  []string            // the folders with a go.mod that can hold public packages
+	modules  []string            // the folders with a go.mod
 	imports  map[string][]string // by folder, without tests and commands
 	findings []string
 }
@@ -31,7 +31,7 @@ func readSources(root string) (*sources, error) {
 			return err
 		case entry.IsDir() && (entry.Name() == "testdata" || entry.Name() == ".git"):
 			return fs.SkipDir
-		case entry.Name() == "go.mod" && isPublic(name):
+		case entry.Name() == "go.mod":
 			s.modules = append(s.modules, path.Dir(name))
 		case path.Ext(name) == ".syso":
 			s.findings = append(s.findings, name+": links in foreign code")
