@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/machjson/machjson/ast"
+	"github.com/machjson/machjson/easyjson/jlexer"
 	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/explain"
 	"github.com/machjson/machjson/internal/faults"
@@ -87,7 +88,8 @@ func isSyntax(err error) (syntax, afterValue bool) {
 		return true, strings.Contains(e.Error(), "after top-level value")
 	}
 	_, fromSearch := errors.AsType[ast.SyntaxError](err)
-	return fromSearch || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF), fromSearch
+	_, fromLexer := errors.AsType[*jlexer.LexerError](err)
+	return fromSearch || fromLexer || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF), fromSearch || fromLexer
 }
 
 // firstBadSyntax returns the first syntax error, and the start of the value
@@ -133,6 +135,12 @@ func findValue(text []byte, err error) (pos int, cause string) {
 			return pos, explain.Misfit(text[pos:], e.Type)
 		}
 		return pos, plainly(err.Error())
+	}
+	if e, ok := errors.AsType[*jlexer.LexerError](err); ok { // its offset is at the token, or just past it
+		if e.Reason == "unknown field" {
+			return explain.TokenNear(text, e.Offset-1), plainly(e.Reason + " " + strconv.Quote(e.Data))
+		}
+		return explain.TokenNear(text, e.Offset), plainly(e.Reason)
 	}
 	if _, quoted, ok := strings.Cut(err.Error(), "json: unknown field "); ok {
 		if name, unquoteErr := strconv.Unquote(quoted); unquoteErr == nil {

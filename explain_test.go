@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/machjson/machjson"
+	"github.com/machjson/machjson/easyjson/jlexer"
 	"github.com/machjson/machjson/json"
 )
 
@@ -40,6 +41,7 @@ func TestExplain(t *testing.T) {
 		{`[None]`, "1:2", "[0]", "Python"},
 		{"{\"a\": \"one\ntwo\"}", "1:11", "a", "raw newline"},
 		{"\n<!DOCTYPE html>", "2:1", "", "HTML"},
+		{"```json\n{}\n```", "1:1", "", "Markdown"},
 		{"\x1f\x8b\x08\x00", "1:1", "", "gzip"},
 		{`{"items": [{"price": 1`, "1:23", "items[0].price", "cut off"},
 		{"{}\n{}\n", "2:1", "", "JSON Lines"},
@@ -93,6 +95,27 @@ func TestExplainOtherSources(t *testing.T) {
 
 	if e := machjson.Explain(doc, errors.New("disk\nfull")); e.Line != 0 || e.Error() != `disk\nfull` {
 		t.Errorf("an unrelated error: %v", e)
+	}
+}
+
+func TestExplainLexerErrors(t *testing.T) {
+	for doc, want := range map[string]string{
+		"[1,\n \"x\", 2]": "line 2, column 2: expected number",
+		"[1,\n {}]":       "line 2, column 2: expected number",
+		"[300]":           "line 1, column 2: ",
+		"[1,]":            "line 1, column 4: JSON does not allow a trailing comma",
+		"[1":              "line 1, column 3: the input ends",
+		"[1]\n[2]":        "line 2, column 1: another value",
+	} {
+		l := jlexer.Lexer{Data: []byte(doc)}
+		for l.Delim('['); !l.IsDelim(']'); l.WantComma() {
+			l.Int8()
+		}
+		l.Delim(']')
+		l.Consumed()
+		if got := machjson.Explain(l.Data, l.Error()); got == nil || !strings.HasPrefix(got.Summary(), want) {
+			t.Errorf("%q: got %v, want %s", doc, got, want)
+		}
 	}
 }
 

@@ -63,6 +63,7 @@ func (d lineDecoder[T]) decode(line lines.Line, record *T) error {
 	e := &Explanation{Line: 1, Column: 1, Cause: fmt.Sprintf("the line is longer than MaxValueBytes (%d)", d.limit)}
 	if !line.TooLong {
 		e = explainAt(explain.Tracker{}, nil, text, problem)
+		e.Cause += explain.LineHint(text)
 	}
 	e.Line, e.Offset = line.Number, e.Offset+line.Offset+int64(len(line.Text)-len(text))
 	return &LineError{line.Number, e}

@@ -71,6 +71,7 @@ func TestLinesEdges(t *testing.T) {
 			}
 		}
 		check(strings.NewReader(""), machjson.Config{})
+		check(strings.NewReader("[\n"), machjson.Config{}, "line 1, column 2: the input ends before the value does; it may have been cut off; the input may be one document")
 		check(strings.NewReader("{\"N\":\r1}\n{}"), machjson.Config{}, "1", "0")
 		check(io.MultiReader(strings.NewReader("{\"N\":1}\n{}"), iotest.ErrReader(errBroken)), machjson.Config{}, "1", "broken pipe")
 		check(strings.NewReader(`{"x":1}`), machjson.Config{DisallowUnknownFields: true}, `line 1, column 2: unknown field "x"`)

@@ -141,7 +141,9 @@ func checkLine(line lines.Line) error {
 	}
 	if code != scan.OK {
 		t.Advance(line.Text[:pos])
-		return t.Syntax(line.Text[pos:], code, trail.Path(line.Text, pos), nil)
+		report := t.Syntax(line.Text[pos:], code, trail.Path(line.Text, pos), nil)
+		report.Cause += explain.LineHint(line.Text)
+		return report
 	}
 	return nil
 }

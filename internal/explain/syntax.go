@@ -24,6 +24,15 @@ func (t *Tracker) Syntax(after []byte, code scan.Code, path []trail.Step, err er
 	return t.Report(after, path, cause, err)
 }
 
+// LineHint returns what to add to the cause for a bad line of JSON Lines, if
+// the line looks like a part of one document.
+func LineHint(line []byte) string {
+	if text := strings.Trim(string(line[:min(len(line), context)]), space); len(text) == 1 && strings.Contains("[]{}", text) {
+		return "; the input may be one document on several lines, not JSON Lines"
+	}
+	return ""
+}
+
 // A place is the text on both sides of an offending byte.
 type place struct {
 	before, after string
@@ -45,6 +54,8 @@ func (p place) foreignFormat() string {
 		return "this is zstd data, not JSON; decompress it first"
 	case encoding != textfile.UTF8:
 		return "the text is in " + encoding.String() + ", and JSON must be in UTF-8"
+	case strings.HasPrefix(start, "```"):
+		return "this is a Markdown code fence; remove the lines with the backticks"
 	case strings.HasPrefix(start, "<?xml"):
 		return "this is XML, not JSON"
 	case strings.HasPrefix(start, "<"):

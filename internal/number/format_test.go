@@ -82,8 +82,24 @@ func TestFloat32Sweep(t *testing.T) {
 	if *everyFloat32 {
 		step = 1
 	}
-	for raw := uint64(0); raw <= math.MaxUint32; raw += step {
-		checkFloat(t, math.Float32frombits(uint32(raw)), 32)
+	var values []float32
+	var got []byte
+	for raw := uint64(0); raw <= math.MaxUint32; { // in batches, which encoding/json writes much faster
+		values, got = values[:0], append(got[:0], '[')
+		for ; len(values) < 4096 && raw <= math.MaxUint32; raw += step {
+			f, start := math.Float32frombits(uint32(raw)), len(got)
+			if f-f != 0 { // not finite
+				continue
+			}
+			values, got = append(values, f), append(AppendFloat(got, float64(f), 32), ',')
+			if back, end, status := ParseFloat32(got, start); math.Float32bits(back) != uint32(raw) || end != len(got)-1 || status != OK {
+				t.Fatalf("%s is read as %b, want %b", got[start:], back, f)
+			}
+		}
+		want, err := json.Marshal(values)
+		if err != nil || len(values) > 0 && string(got[:len(got)-1]) != string(want[:len(want)-1]) {
+			t.Fatalf("below %#x: got %s, want %s, %v", raw, got, want, err)
+		}
 	}
 }
 
