@@ -137,6 +137,9 @@ func findValue(text []byte, err error) (pos int, cause string) {
 		return pos, plainly(err.Error())
 	}
 	if e, ok := errors.AsType[*jlexer.LexerError](err); ok { // its offset is at the token, or just past it
+		if e.Data == "[" || e.Data == "{" { // the next token may start right there
+			return explain.TokenNear(text, e.Offset-1), plainly(e.Reason)
+		}
 		if e.Reason == "unknown field" {
 			return explain.TokenNear(text, e.Offset-1), plainly(e.Reason + " " + strconv.Quote(e.Data))
 		}

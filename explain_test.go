@@ -102,6 +102,7 @@ func TestExplainLexerErrors(t *testing.T) {
 	for doc, want := range map[string]string{
 		"[1,\n \"x\", 2]": "line 2, column 2: expected number",
 		"[1,\n {}]":       "line 2, column 2: expected number",
+		"[[1]]":           "line 1, column 2: expected number",
 		"[300]":           "line 1, column 2: ",
 		"[1,]":            "line 1, column 4: JSON does not allow a trailing comma",
 		"[1":              "line 1, column 3: the input ends",

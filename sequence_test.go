@@ -119,8 +119,10 @@ func TestLinesLeakNothingAndDoNotLag(t *testing.T) {
 				live <- fmt.Sprintf("{\"N\":%d}\n", e.N+1)
 			}
 			before := runtime.NumGoroutine()
-			for range machjson.Lines[event](bytes.NewReader(numberedLines(50_000)), option) {
-				break
+			for _, err := range machjson.Lines[event](bytes.NewReader(numberedLines(50_000)), option) {
+				if err == nil {
+					break
+				}
 			}
 			if synctest.Wait(); runtime.NumGoroutine() > before {
 				t.Error("goroutines are left")
@@ -150,8 +152,8 @@ func TestParallelLinesPanicOnTheCaller(t *testing.T) {
 			t.Errorf("recovered %v", got)
 		}
 	}()
-	for range machjson.Lines[exploding](strings.NewReader("1\n"), machjson.Parallel()) {
-		t.Error("a record came")
+	for _, err := range machjson.Lines[exploding](strings.NewReader("1\n"), machjson.Parallel()) {
+		t.Error("a record came, with", err)
 	}
 }
 

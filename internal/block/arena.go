@@ -136,7 +136,7 @@ func (a *Arena) Refill(s *Store, need, left int) *Span {
 func (p *Pool) renew(span *Span, want uintptr, need, left int) {
 	size := p.store.Size
 	want = min(want, uintptr(min(left, Size))*growthOverInput, Size)
-	base, n := p.Typed().New(max(need, int(uint32(want)/uint32(min(size, 2*Size)))))
+	base, n := p.Typed().New(max(need, int(uint32(want)/uint32(min(size, 2*Size))))) // a narrow division is faster
 	span.reset(base, uintptr(n)*size)
 }
 

@@ -29,9 +29,14 @@ func (b *Bytes) Refill(need uintptr, left int) {
 	if b.hint == 0 {
 		want = max(want, uintptr(min(left, firstBytes)))
 	}
-	size := (max(need, min(want, Size-2*Slack), 1) + 15) &^ 15
-	if size > maxTight {
-		size += Slack
+	size := max(need, min(want, Size-2*Slack))
+	switch {
+	case size <= 8: // one scalar, which the runtime's tiny allocator serves
+		size = 8
+	case size <= maxTight:
+		size = (size + 15) &^ 15
+	default:
+		size = (size + Slack + 15) &^ 15
 	}
 	b.reset(unsafe.Pointer(unsafe.SliceData(make([]byte, size))), size)
 }
@@ -84,8 +89,7 @@ func copyPiece(dst, src []byte) { copy(dst, src) }
 // Scalar returns eight zero bytes, aligned for any scalar.
 func (b *Bytes) Scalar(left int) unsafe.Pointer {
 	if b.Align(); b.Room() < 8 {
-		b.Refill(16, left)
-		b.Align()
+		b.Refill(8, left)
 	}
 	p := b.Take(8)
 	*(*uint64)(p) = 0 // just claimed

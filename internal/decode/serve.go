@@ -21,7 +21,7 @@ func (s *state) serve(site *decjit.Site, i int) (next int, resume decjit.Place) 
 		s.Bytes.Refill(max(2*s.Arg-2, block.Slack), len(s.src)-i)
 	case decjit.NeedRoom:
 		if site.Store == nil {
-			s.Bytes.Refill(16, len(s.src)-i)
+			s.Bytes.Refill(8, len(s.src)-i)
 		} else {
 			s.Refill(site.Store, 1, len(s.src)-i)
 		}

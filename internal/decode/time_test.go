@@ -9,7 +9,7 @@ func TestParseUTCAgreesWithTheTimePackage(t *testing.T) {
 	compare := func(text []byte) bool {
 		var want time.Time
 		got, ok := parseUTC(text)
-		if ok && (want.UnmarshalJSON(text) != nil || got != want) { //nolint:staticcheck // the representation must be the same too
+		if ok && (want.UnmarshalJSON(text) != nil || got != want) { // the representation must be the same too
 			t.Fatalf("%s: got %v, want %v", text, got, want)
 		}
 		return ok

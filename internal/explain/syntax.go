@@ -27,7 +27,7 @@ func (t *Tracker) Syntax(after []byte, code scan.Code, path []trail.Step, err er
 // LineHint returns what to add to the cause for a bad line of JSON Lines, if
 // the line looks like a part of one document.
 func LineHint(line []byte) string {
-	if text := strings.Trim(string(line[:min(len(line), context)]), space); len(text) == 1 && strings.Contains("[]{}", text) {
+	if text := strings.Trim(string(line[:min(len(line), context)]), space); len(text) == 1 && strings.ContainsAny(text, "[]{}") {
 		return "; the input may be one document on several lines, not JSON Lines"
 	}
 	return ""

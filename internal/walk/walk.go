@@ -274,7 +274,7 @@ func (w *Walker) ahead(pos int) (explain.Tracker, []trail.Step, []byte) {
 
 func (w *Walker) syntax(pos int, code scan.Code) error {
 	tracker, path, after := w.ahead(pos)
-	var cause error = io.ErrUnexpectedEOF
+	cause := io.ErrUnexpectedEOF
 	if code != scan.UnexpectedEnd {
 		cause = faults.SyntaxError{Pos: pos, Src: string(w.Stream.Buffered()), Code: code}
 	}
