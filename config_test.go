@@ -63,6 +63,7 @@ func TestDecodingOptionsAndErrors(t *testing.T) {
 		{config{NoValidateJSONSkip: true}, `{"x":[1,,],"Age":1}`, account{Age: 1}, ""},
 		{config{NoValidateJSONSkip: true}, `{"x":[1,,],"Own":2}`, account{Own: enginetest.Wrapped{Text: "2", Calls: 1}}, ""},
 		{config{NoValidateJSONSkip: true}, `{"x":[1,,],"Own":2,"Any":[1,,]}`, account{}, "syntax at 28"},
+		{config{NoValidateJSONSkip: true}, "{\"x\":[\"\n]{\"],\"y\":[\"\":],\"Small\":999}", account{}, "range"},
 		{config{}, "{\"Name\":\"\x01\"}", account{}, "syntax at 9"},
 		{config{}, `{"Age":1} x`, account{}, "syntax at 10"},
 		{config{}, ``, account{}, "syntax at 0"},

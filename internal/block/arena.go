@@ -23,7 +23,18 @@ type Store struct {
 	Use   Use
 	Slice reflect.Type // a slice of the pool's elements; for Objects, the object's type
 	Size  uintptr      // of one element or object
+
+	reciprocal uint64 // of Size, in units of 2^-48
 }
+
+// NewStore describes a pool of elements of the given size.
+func NewStore(index int, use Use, slice reflect.Type, size uintptr) *Store {
+	return &Store{index, use, slice, size, 1<<48/uint64(max(size, 1)) + 1}
+}
+
+// Count returns how many elements fit in the given bytes, without a slow division.
+// It is exact for fewer than 2^16 elements in under 2^24 bytes.
+func (s *Store) Count(bytes uintptr) int { return int(uint64(bytes) * s.reciprocal >> 48) }
 
 // SpanSize is the step of [Pool.Open].
 const SpanSize = unsafe.Sizeof(Span{})
@@ -136,7 +147,7 @@ func (a *Arena) Refill(s *Store, need, left int) *Span {
 func (p *Pool) renew(span *Span, want uintptr, need, left int) {
 	size := p.store.Size
 	want = min(want, uintptr(min(left, Size))*growthOverInput, Size)
-	base, n := p.Typed().New(max(need, int(uint32(want)/uint32(min(size, 2*Size))))) // a narrow division is faster
+	base, n := p.Typed().New(max(need, p.store.Count(want)))
 	span.reset(base, uintptr(n)*size)
 }
 
@@ -154,7 +165,7 @@ func (a *Arena) Prepare(left int) {
 }
 
 // CanGrow reports whether scratch space for n entries may be doubled.
-func (s *Store) CanGrow(n int) bool { return 2*uintptr(n)*s.Size <= maxScratch }
+func (s *Store) CanGrow(n int) bool { return 2*uintptr(n)*s.Size < maxScratch }
 
 // makeObjects fills the span with pointers to new objects, more each time.
 func (s *Span) makeObjects(store *Store) {

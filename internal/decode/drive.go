@@ -5,6 +5,8 @@ import (
 
 	"github.com/machjson/machjson/internal/jit"
 	"github.com/machjson/machjson/internal/jit/decjit"
+	"github.com/machjson/machjson/internal/layout"
+	"github.com/machjson/machjson/internal/plan/decplan"
 )
 
 // tailSize is how much input is read from a copy, which ends with a byte that
@@ -44,6 +46,13 @@ func (s *state) drive(program *decjit.Program, target unsafe.Pointer, i int) (en
 		switch {
 		case site.Exit == decjit.Finished:
 			return i
+		case site.Exit == decjit.CloseMap:
+			if s.closeMap(site); s.Dst-uintptr(target) <= layout.Word && s.decoder.plan.Root.Op == decplan.Any {
+				s.Top = addressOf(&s.frames[0]) // that was the root, and only its brace is left
+				return i + 1
+			}
+			s.Resume = program.Address(site.Done)
+			continue
 		case site.Exit == decjit.Measured:
 			s.knownStart, s.knownEnd = int(s.Arg-s.base), i
 			if s.measured(site.Node, toPointer(s.Dst+site.Offset)) == stop {

@@ -165,6 +165,6 @@ func insertInto[V any](p, entries unsafe.Pointer, count int) {
 	}
 	for i := range pending {
 		m[pending[i].key] = pending[i].value
+		pending[i] = entry[V]{}
 	}
-	clear(pending)
 }

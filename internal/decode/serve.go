@@ -30,14 +30,6 @@ func (s *state) serve(site *decjit.Site, i int) (next int, resume decjit.Place) 
 			return s.serveValue(site, i)
 		}
 		s.setFrames(make([]decjit.Frame, min(2*len(s.frames), decjit.MaxFrames)))
-	case decjit.CloseMap:
-		s.Top -= decjit.FrameSize
-		f, n := (*decjit.Frame)(toPointer(s.Top)), site.Node
-		count := uint32(s.Dst-f.Start) / uint32(n.Store.Size) // scratch space is small
-		s.insert(n, toPointer(f.Dst+site.Offset), toPointer(f.Start), int(count))
-		s.Pools[n.Store.Index].Open -= block.SpanSize
-		s.Dst = f.Dst
-		return i, site.Done
 	case decjit.GrowList, decjit.CloseList, decjit.GrowMap, decjit.EndArray:
 		s.serveList(site, i)
 		return i, site.Done
@@ -52,6 +44,16 @@ func (s *state) serve(site *decjit.Site, i int) (next int, resume decjit.Place) 
 		return s.serveValue(site, i)
 	}
 	return i, site.Retry
+}
+
+// closeMap moves the entries of the innermost frame into their map.
+func (s *state) closeMap(site *decjit.Site) {
+	s.Top -= decjit.FrameSize
+	f, n := (*decjit.Frame)(toPointer(s.Top)), site.Node
+	count := n.Store.Count(s.Dst - f.Start) // scratch space is small
+	s.Pools[n.Store.Index].Open -= block.SpanSize
+	s.Dst = f.Dst
+	s.insert(n, toPointer(f.Dst+site.Offset), toPointer(f.Start), count)
 }
 
 // measured decodes the value whose extent machine code has found.

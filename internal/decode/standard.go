@@ -131,7 +131,11 @@ func (p *Problem) context(src []byte) (owner reflect.Type, names []string, decla
 				n = n.Elem
 			}
 			if n.Op == decplan.Struct {
-				f := &n.Object().Fields[n.Object().Find([]byte(step.Key), false)]
+				index := n.Object().Find([]byte(step.Key), false)
+				if index < 0 { // text that was only bracket-matched has led the path astray
+					break
+				}
+				f := &n.Object().Fields[index]
 				for depth := 1; depth < len(f.Index); depth++ {
 					names = append(names, n.Type.FieldByIndex(f.Index[:depth]).Name)
 				}

@@ -99,6 +99,9 @@ func appendShortJSON(b, text []byte) ([]byte, bool) {
 			return out, true
 		}
 	}
+	if end, code := scan.Number(text, 0); code == scan.OK && end == len(text) && end <= shortJSON {
+		return append(b, text...), true
+	}
 	if len(text) <= shortJSON && isTight(text) && scan.Valid(text) {
 		return append(b, text...), true
 	}

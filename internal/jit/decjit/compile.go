@@ -42,7 +42,7 @@ func handles(n *decplan.Node) bool {
 	case decplan.Slice, decplan.Array:
 		return n.Size != 0 && n.Size < maxSize && n.Elem.Size != 0 && n.Elem.Size < maxSize
 	case decplan.Map:
-		return n.Store.Size < maxSize && (n.Key.Op == decplan.String || n.Key.IsScalar())
+		return n.Store.Size < maxSize/2 && (n.Key.Op == decplan.String || n.Key.IsScalar())
 	case decplan.Quoted:
 		return n.Elem.Op == decplan.Int || n.Elem.Op == decplan.Uint
 	default:

@@ -254,7 +254,7 @@ func (p *Plan) objects(t reflect.Type) *block.Store { return p.store(storeKey{t,
 func (p *Plan) store(key storeKey, slice reflect.Type) *block.Store {
 	s := p.stores[key]
 	if s == nil {
-		s = &block.Store{Index: len(p.stores), Use: key.use, Slice: slice, Size: key.elem.Size()}
+		s = block.NewStore(len(p.stores), key.use, slice, key.elem.Size())
 		p.stores[key] = s
 	}
 	return s
