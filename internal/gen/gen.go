@@ -6,10 +6,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/machjson/machjson/internal/atomicfile"
 )
 
 // Options are the generator's flags.
@@ -140,24 +143,16 @@ func (o Output) Current() (bool, error) {
 }
 
 // Write replaces the file in one step, so that a failure leaves the old one whole.
-func (o Output) Write() (err error) {
+func (o Output) Write() error {
 	if current, _ := o.Current(); current {
 		return nil
 	}
-	mode := fs.FileMode(0o644)
-	if old, err := os.Stat(o.Path); err == nil {
-		mode = old.Mode().Perm()
-	}
-	temp, err := os.CreateTemp(filepath.Dir(o.Path), "."+filepath.Base(o.Path)+".*")
+	err := atomicfile.Replace(o.Path, func(w io.Writer) error {
+		_, err := w.Write(o.Source)
+		return err
+	})
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", o.Path, err)
-	}
-	_, err = temp.Write(o.Source)
-	if err = errors.Join(err, temp.Close(), os.Chmod(temp.Name(), mode)); err == nil {
-		err = os.Rename(temp.Name(), o.Path)
-	}
-	if err != nil {
-		return errors.Join(fmt.Errorf("writing %s: %w", o.Path, err), os.Remove(temp.Name()))
 	}
 	return nil
 }

@@ -178,9 +178,6 @@ func (a *Assembler) Call(l Label) {
 	a.Distance(l)
 }
 
-// CallTo calls the address in a register or in memory.
-func (a *Assembler) CallTo(target Operand) { a.legacy(dword, 0xFF, 2, target, 0) }
-
 // Ret returns from a call.
 func (a *Assembler) Ret() { a.Bytes(0xC3) }
 

@@ -45,9 +45,6 @@ func (a *Assembler) Or(dst, src Operand) { a.arithmetic(1, qword, dst, src) }
 // Or32 is Or on 32 bits.
 func (a *Assembler) Or32(dst, src Operand) { a.arithmetic(1, dword, dst, src) }
 
-// Or8 is Or on 8 bits.
-func (a *Assembler) Or8(dst, src Operand) { a.arithmetic(1, byteSize, dst, src) }
-
 // Adc adds src and the carry to dst.
 func (a *Assembler) Adc(dst, src Operand) { a.arithmetic(2, qword, dst, src) }
 
@@ -66,10 +63,7 @@ func (a *Assembler) Sub(dst, src Operand) { a.arithmetic(5, qword, dst, src) }
 // Sub32 is Sub on 32 bits.
 func (a *Assembler) Sub32(dst, src Operand) { a.arithmetic(5, dword, dst, src) }
 
-// Xor flips in dst the bits of src.
-func (a *Assembler) Xor(dst, src Operand) { a.arithmetic(6, qword, dst, src) }
-
-// Xor32 is Xor on 32 bits.
+// Xor32 flips in the 32 bits of dst those of src.
 func (a *Assembler) Xor32(dst, src Operand) { a.arithmetic(6, dword, dst, src) }
 
 // Cmp sets the flags as Sub would.
@@ -101,9 +95,6 @@ func (a *Assembler) Not32(dst Operand) { a.legacy(dword, 0xF7, 2, dst, 0) }
 
 // Neg negates dst.
 func (a *Assembler) Neg(dst Operand) { a.legacy(qword, 0xF7, 3, dst, 0) }
-
-// Mul multiplies AX by src, unsigned, into DX (high) and AX (low).
-func (a *Assembler) Mul(src Operand) { a.legacy(qword, 0xF7, 4, src, 0) }
 
 // Imul multiplies dst by src.
 func (a *Assembler) Imul(dst Reg, src Operand) { a.legacy(qword, 0x0FAF, byte(dst), src, 0) }
@@ -144,17 +135,8 @@ func (a *Assembler) Lzcnt(dst Reg, src Operand) { a.count(0x0FBD, qword, dst, sr
 // Lzcnt32 is Lzcnt on 32 bits.
 func (a *Assembler) Lzcnt32(dst Reg, src Operand) { a.count(0x0FBD, dword, dst, src) }
 
-// Popcnt counts the bits that are set.
-func (a *Assembler) Popcnt(dst Reg, src Operand) { a.count(0x0FB8, qword, dst, src) }
-
-// Popcnt32 is Popcnt on 32 bits.
-func (a *Assembler) Popcnt32(dst Reg, src Operand) { a.count(0x0FB8, dword, dst, src) }
-
 // Bt copies the given bit of x to the carry.
 func (a *Assembler) Bt(x, bit Reg) { a.legacy(qword, 0x0FA3, byte(bit), x, 0) }
-
-// Bswap reverses the bytes of r.
-func (a *Assembler) Bswap(r Reg) { a.Bytes(0x48|byte(r>>3), 0x0F, 0xC8|byte(r&7)) }
 
 // Cmov copies src to dst if c holds.
 func (a *Assembler) Cmov(c Cond, dst Reg, src Operand) {
@@ -189,11 +171,6 @@ func (a *Assembler) Shrx(dst Reg, src Operand, n Reg) {
 // Bzhi sets dst to the low n bits of src.
 func (a *Assembler) Bzhi(dst Reg, src Operand, n Reg) {
 	a.vex(w1|map0F38|0xF5, false, byte(dst), byte(n), src, 0)
-}
-
-// Andn sets dst to the bits of src that mask does not have.
-func (a *Assembler) Andn(dst, mask Reg, src Operand) {
-	a.vex(w1|map0F38|0xF2, false, byte(dst), byte(mask), src, 0)
 }
 
 // Mulx multiplies DX by src, unsigned. It never changes the flags.

@@ -135,9 +135,6 @@ const (
 	NotZero = NotEqual
 )
 
-// Not returns the opposite condition.
-func (c Cond) Not() Cond { return c ^ 1 }
-
 func narrow(v int64) int32 {
 	if v != int64(int32(v)) {
 		panic("x86: constant does not fit in 32 bits")

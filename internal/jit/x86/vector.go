@@ -3,49 +3,34 @@ package x86
 // Instructions for [Assembler.V]: a destination and two sources.
 const (
 	VPADDB     = p66 | map0F | 0xFC
-	VPADDW     = p66 | map0F | 0xFD
-	VPADDD     = p66 | map0F | 0xFE
-	VPADDQ     = p66 | map0F | 0xD4
 	VPADDUSB   = p66 | map0F | 0xDC
 	VPSUBB     = p66 | map0F | 0xF8
 	VPSUBW     = p66 | map0F | 0xF9
-	VPSUBD     = p66 | map0F | 0xFA
 	VPSUBQ     = p66 | map0F | 0xFB
 	VPSUBUSB   = p66 | map0F | 0xD8
 	VPAND      = p66 | map0F | 0xDB
-	VPANDN     = p66 | map0F | 0xDF
 	VPOR       = p66 | map0F | 0xEB
 	VPXOR      = p66 | map0F | 0xEF
 	VPCMPEQB   = p66 | map0F | 0x74
 	VPCMPEQD   = p66 | map0F | 0x76
 	VPCMPGTB   = p66 | map0F | 0x64
 	VPMINUB    = p66 | map0F | 0xDA
-	VPMAXUB    = p66 | map0F | 0xDE
 	VPMULLW    = p66 | map0F | 0xD5
 	VPMULHUW   = p66 | map0F | 0xE4
 	VPMULUDQ   = p66 | map0F | 0xF4
 	VPMADDWD   = p66 | map0F | 0xF5
-	VPUNPCKLBW = p66 | map0F | 0x60
 	VPUNPCKLQ  = p66 | map0F | 0x6C
-	VPACKUSWB  = p66 | map0F | 0x67
 	VPSHUFB    = p66 | map0F38 // with opcode 0
 	VPMADDUBSW = p66 | map0F38 | 0x04
 	VPACKUSDW  = p66 | map0F38 | 0x2B
-	VPMULLD    = p66 | map0F38 | 0x40
-	VMULSD     = pF2 | map0F | 0x59
 	VDIVSD     = pF2 | map0F | 0x5E
 	VCVTSD2SS  = pF2 | map0F | 0x5A
-	VCVTSS2SD  = pF3 | map0F | 0x5A
 	VCVTSI2SD  = pF2 | map0F | 0x2A | w1 // the last operand is a 64-bit integer
 )
 
 // Instructions for [Assembler.V2]: two operands.
 const (
-	VPTEST         = p66 | map0F38 | 0x17
-	VPBROADCASTB   = p66 | map0F38 | 0x78
-	VPBROADCASTQ   = p66 | map0F38 | 0x59
-	VBROADCASTI128 = p66 | map0F38 | 0x5A
-	VUCOMISD       = p66 | map0F | 0x2E
+	VPTEST = p66 | map0F38 | 0x17
 )
 
 // VecShift is a shift of each lane by a constant.
@@ -53,14 +38,11 @@ type VecShift uint16
 
 // Instructions for [Assembler.VShift]: an opcode and the digit that extends it.
 const (
-	VPSRLW  VecShift = 0x71<<8 | 2
-	VPSLLW  VecShift = 0x71<<8 | 6
-	VPSRLD  VecShift = 0x72<<8 | 2
-	VPSLLD  VecShift = 0x72<<8 | 6
-	VPSRLQ  VecShift = 0x73<<8 | 2
-	VPSLLQ  VecShift = 0x73<<8 | 6
-	VPSRLDQ VecShift = 0x73<<8 | 3 // by bytes
-	VPSLLDQ VecShift = 0x73<<8 | 7 // by bytes
+	VPSRLW VecShift = 0x71<<8 | 2
+	VPSLLW VecShift = 0x71<<8 | 6
+	VPSLLD VecShift = 0x72<<8 | 6
+	VPSRLQ VecShift = 0x73<<8 | 2
+	VPSLLQ VecShift = 0x73<<8 | 6
 )
 
 // V emits dst = op(x, y), as wide as dst.
@@ -92,9 +74,6 @@ func (a *Assembler) VMask(dst Reg, src Vec) {
 
 // VFrom64 sets dst to 64 bits from a general register or memory.
 func (a *Assembler) VFrom64(dst Vec, src Operand) { a.V2(p66|map0F|0x6E|w1, dst.Low(), src) }
-
-// VFrom32 sets dst to 32 bits from a general register or memory.
-func (a *Assembler) VFrom32(dst Vec, src Operand) { a.V2(p66|map0F|0x6E, dst.Low(), src) }
 
 // VTo64 copies the low 64 bits of src to a general register or memory.
 func (a *Assembler) VTo64(dst Operand, src Vec) { a.V2(p66|map0F|0x7E|w1, src.Low(), dst) }

@@ -61,8 +61,8 @@ func (s *samples) integers(r Reg, rm Operand) {
 		"MOVQ": (*Assembler).Mov, "MOVL": (*Assembler).Mov32, "MOVW": (*Assembler).Mov16, "MOVB": (*Assembler).Mov8,
 		"ADDQ": (*Assembler).Add, "ADDL": (*Assembler).Add32, "ADCQ": (*Assembler).Adc, "SBBQ": (*Assembler).Sbb,
 		"SUBQ": (*Assembler).Sub, "SUBL": (*Assembler).Sub32, "ANDQ": (*Assembler).And, "ANDL": (*Assembler).And32,
-		"ORQ": (*Assembler).Or, "ORL": (*Assembler).Or32, "ORB": (*Assembler).Or8,
-		"XORQ": (*Assembler).Xor, "XORL": (*Assembler).Xor32,
+		"ORQ": (*Assembler).Or, "ORL": (*Assembler).Or32,
+		"XORL": (*Assembler).Xor32,
 		"CMPQ": (*Assembler).Cmp, "CMPL": (*Assembler).Cmp32, "CMPW": (*Assembler).Cmp16, "CMPB": (*Assembler).Cmp8,
 	} {
 		s.add(name, func(a *Assembler) { op(a, rm, r) }, rm, r)
@@ -80,8 +80,8 @@ func (s *samples) integers(r Reg, rm Operand) {
 		"MOVBQZX": (*Assembler).Movzx8, "MOVWLZX": (*Assembler).Movzx16, "MOVBQSX": (*Assembler).Movsx8,
 		"MOVWQSX": (*Assembler).Movsx16, "MOVLQSX": (*Assembler).Movsx32, "IMULQ": (*Assembler).Imul,
 		"TZCNTQ": (*Assembler).Tzcnt, "TZCNTL": (*Assembler).Tzcnt32, "LZCNTQ": (*Assembler).Lzcnt,
-		"LZCNTL": (*Assembler).Lzcnt32, "POPCNTQ": (*Assembler).Popcnt, "POPCNTL": (*Assembler).Popcnt32,
-		"BLSRQ": (*Assembler).Blsr, "BLSMSKQ": (*Assembler).Blsmsk,
+		"LZCNTL": (*Assembler).Lzcnt32,
+		"BLSRQ":  (*Assembler).Blsr, "BLSMSKQ": (*Assembler).Blsmsk,
 	} {
 		s.add(name, func(a *Assembler) { op(a, r, rm) }, r, rm)
 	}
@@ -92,7 +92,7 @@ func (s *samples) integers(r Reg, rm Operand) {
 		s.add(name, func(a *Assembler) { op(a, rm, 7) }, rm, Imm(7))
 	}
 	for name, op := range map[string]func(*Assembler, Operand){
-		"NOTQ": (*Assembler).Not, "NOTL": (*Assembler).Not32, "NEGQ": (*Assembler).Neg, "MULQ": (*Assembler).Mul,
+		"NOTQ": (*Assembler).Not, "NOTL": (*Assembler).Not32, "NEGQ": (*Assembler).Neg,
 	} {
 		s.add(name, func(a *Assembler) { op(a, rm) }, rm)
 	}
@@ -101,7 +101,6 @@ func (s *samples) integers(r Reg, rm Operand) {
 	} {
 		s.add(name, func(a *Assembler) { op(a, r, rm, R10) }, r, rm, R10)
 	}
-	s.add("ANDNQ", func(a *Assembler) { a.Andn(r, R11, rm) }, r, R11, rm)
 	s.add("MULXQ", func(a *Assembler) { a.Mulx(r, CX, rm) }, r, CX, rm)
 	s.add("IMUL3Q", func(a *Assembler) { a.ImulImm(r, rm, 1e8) }, r, rm, Imm(1e8))
 	s.add("CMOVQHI", func(a *Assembler) { a.Cmov(Above, r, rm) }, r, rm)
@@ -113,7 +112,6 @@ func (s *samples) registersOnly(r Reg) {
 		s.add("MOVQ", func(a *Assembler) { a.Mov(r, v) }, r, v)
 	}
 	s.add("MOVL", func(a *Assembler) { a.Mov(r, Imm(1<<31)) }, r, Imm(1<<31))
-	s.add("BSWAPQ", func(a *Assembler) { a.Bswap(r) }, r)
 	s.add("BTQ", func(a *Assembler) { a.Bt(r, R9) }, r, R9)
 	s.add("PUSHQ", func(a *Assembler) { a.Push(r) }, r)
 	s.add("POPQ", func(a *Assembler) { a.Pop(r) }, r)
@@ -121,18 +119,17 @@ func (s *samples) registersOnly(r Reg) {
 	s.add("VMOVQ", func(a *Assembler) { a.VTo64(r, X9) }, r, X9)
 	s.add("VMOVQ", func(a *Assembler) { a.VFrom64(X1, r) }, X1, r)
 	s.add("VMOVD", func(a *Assembler) { a.VTo32(r, X2) }, r, X2)
-	s.add("VMOVD", func(a *Assembler) { a.VFrom32(X12, r) }, X12, r)
 	s.add("VCVTSI2SDQ", func(a *Assembler) { a.V(VCVTSI2SD, X0, X15, r) }, X0, X15, r)
 }
 
 func (s *samples) vectors(v Vec, rm Operand) {
 	for name, op := range map[string]VexOp{
-		"VPADDB": VPADDB, "VPADDW": VPADDW, "VPADDD": VPADDD, "VPADDQ": VPADDQ, "VPADDUSB": VPADDUSB,
-		"VPSUBB": VPSUBB, "VPSUBW": VPSUBW, "VPSUBD": VPSUBD, "VPSUBQ": VPSUBQ, "VPSUBUSB": VPSUBUSB,
-		"VPAND": VPAND, "VPANDN": VPANDN, "VPOR": VPOR, "VPXOR": VPXOR, "VPCMPEQB": VPCMPEQB, "VPCMPEQD": VPCMPEQD,
-		"VPCMPGTB": VPCMPGTB, "VPMINUB": VPMINUB, "VPMAXUB": VPMAXUB, "VPMULLW": VPMULLW, "VPMULHUW": VPMULHUW,
-		"VPMULUDQ": VPMULUDQ, "VPMADDWD": VPMADDWD, "VPUNPCKLBW": VPUNPCKLBW, "VPUNPCKLQDQ": VPUNPCKLQ,
-		"VPACKUSWB": VPACKUSWB, "VPSHUFB": VPSHUFB, "VPMADDUBSW": VPMADDUBSW, "VPACKUSDW": VPACKUSDW, "VPMULLD": VPMULLD,
+		"VPADDB": VPADDB, "VPADDUSB": VPADDUSB,
+		"VPSUBB": VPSUBB, "VPSUBW": VPSUBW, "VPSUBQ": VPSUBQ, "VPSUBUSB": VPSUBUSB,
+		"VPAND": VPAND, "VPOR": VPOR, "VPXOR": VPXOR, "VPCMPEQB": VPCMPEQB, "VPCMPEQD": VPCMPEQD,
+		"VPCMPGTB": VPCMPGTB, "VPMINUB": VPMINUB, "VPMULLW": VPMULLW, "VPMULHUW": VPMULHUW,
+		"VPMULUDQ": VPMULUDQ, "VPMADDWD": VPMADDWD, "VPUNPCKLQDQ": VPUNPCKLQ,
+		"VPSHUFB": VPSHUFB, "VPMADDUBSW": VPMADDUBSW, "VPACKUSDW": VPACKUSDW,
 	} {
 		s.add(name, func(a *Assembler) { a.V(op, v, v^3, rm) }, v, v^3, rm)
 	}
@@ -140,8 +137,8 @@ func (s *samples) vectors(v Vec, rm Operand) {
 	m, inMemory := rm.(Mem)
 	if !inMemory {
 		for name, op := range map[string]VecShift{
-			"VPSRLW": VPSRLW, "VPSLLW": VPSLLW, "VPSRLD": VPSRLD, "VPSLLD": VPSLLD,
-			"VPSRLQ": VPSRLQ, "VPSLLQ": VPSLLQ, "VPSRLDQ": VPSRLDQ, "VPSLLDQ": VPSLLDQ,
+			"VPSRLW": VPSRLW, "VPSLLW": VPSLLW, "VPSLLD": VPSLLD,
+			"VPSRLQ": VPSRLQ, "VPSLLQ": VPSLLQ,
 		} {
 			s.add(name, func(a *Assembler) { a.VShift(op, v, rm.(Vec), 4) }, v, rm, Imm(4))
 		}
@@ -149,12 +146,8 @@ func (s *samples) vectors(v Vec, rm Operand) {
 	}
 	s.add("VMOVDQU", func(a *Assembler) { a.VLoad(v, m) }, v, m)
 	s.add("VMOVDQU", func(a *Assembler) { a.VStore(m, v) }, m, v)
-	s.add("VPBROADCASTB", func(a *Assembler) { a.V2(VPBROADCASTB, v, m) }, v, m)
-	s.add("VPBROADCASTQ", func(a *Assembler) { a.V2(VPBROADCASTQ, v, m) }, v, m)
-	s.add("VBROADCASTI128", func(a *Assembler) { a.V2(VBROADCASTI128, v|Y0, m) }, v|Y0, m)
 	x := v.Low()
-	s.add("VUCOMISD", func(a *Assembler) { a.V2(VUCOMISD, x, m) }, x, m)
-	for name, op := range map[string]VexOp{"VMULSD": VMULSD, "VDIVSD": VDIVSD, "VCVTSD2SS": VCVTSD2SS, "VCVTSS2SD": VCVTSS2SD} {
+	for name, op := range map[string]VexOp{"VDIVSD": VDIVSD, "VCVTSD2SS": VCVTSD2SS} {
 		s.add(name, func(a *Assembler) { a.V(op, x, X3, m) }, x, X3, m)
 	}
 }
