@@ -47,10 +47,13 @@ func TestInputNextToUnreadablePages(t *testing.T) {
 	}
 	docs := []string{repeated(recordText, 7), pretty.String(), `["` + strings.Repeat("é", 600) + `"]`, `"é` + strings.Repeat(`\u00e9`, 200) + `"`,
 		strings.Repeat("[", 600) + strings.Repeat("]", 600), `[{"x":` + strings.Repeat("[", 60) + strings.Repeat(" ", 900) + "1.5e3" + strings.Repeat("]", 60) + "}]"}
-	region := guardpage.New(t, 8192)
+	region, stride := guardpage.New(t, 8192), 1
+	if testing.Short() {
+		stride = 5
+	}
 	enginetest.Each(t, func(t *testing.T) {
 		for _, doc := range docs {
-			for end := range len(doc) + 1 {
+			for end := len(doc); end >= 0; end -= stride {
 				region.Each([]byte(doc[:end]), func(placed []byte) {
 					for _, target := range []any{new([]record), new(any)} {
 						p := Document(placed, target, FixUTF8|Options(end)&Borrow)
