@@ -29,7 +29,8 @@ var implied = []string{
 // scenery is what a snippet may use without declaring it.
 const scenery = `package snippet
 import "io"
-type User struct{ Name string }
+import "github.com/machjson/machjson/easyjson"
+type User struct{ easyjson.MarshalerUnmarshaler } // as if it had generated methods
 type Event struct{ ID int }
 var (
 	data, doc, buf []byte
