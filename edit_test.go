@@ -175,3 +175,11 @@ func ExampleDelete() {
 	fmt.Println(string(doc), err)
 	// Output: {"user": "ada"} <nil>
 }
+
+func TestEditsOfADocumentThatIsCopiedInPieces(t *testing.T) {
+	long := `"` + strings.Repeat("x", 5<<20) + `"`
+	got, err := machjson.SetRaw([]byte(`[`+long+`,1,`+long+`]`), []byte("22"), 1)
+	if err != nil || string(got) != `[`+long+`,22,`+long+`]` {
+		t.Errorf("got %d bytes, %v", len(got), err)
+	}
+}

@@ -3,6 +3,7 @@ package machjson
 import (
 	"errors"
 
+	"github.com/machjson/machjson/internal/block"
 	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/faults"
 	"github.com/machjson/machjson/internal/scan"
@@ -24,7 +25,9 @@ func UnmarshalString(text string, v any) error {
 
 func unmarshalBytes(data []byte, v any, opts decode.Options) error {
 	if problem := decode.Document(data, v, opts&^decode.Borrow); problem != nil {
-		return faults.Translate(problem, string(data), 0)
+		kept := make([]byte, len(data)) // the error outlives data
+		block.CopyBytes(kept, data)
+		return faults.Translate(problem, view.String(kept), 0)
 	}
 	return nil
 }

@@ -1,6 +1,9 @@
 package locate
 
 import (
+	"slices"
+
+	"github.com/machjson/machjson/internal/block"
 	"github.com/machjson/machjson/internal/scan"
 )
 
@@ -43,15 +46,22 @@ func edit(doc, value []byte, path []any) ([]byte, Fault) {
 	return o.out, Fault{}
 }
 
+// longCopy is the most that is copied in one go, during which the garbage collector must wait.
+const longCopy = 4 << 20
+
 // cut copies up to from and drops what lies between from and to.
 func (e *editor) cut(from, to int) {
-	if e.out == nil {
-		head := e.doc[:from]
+	switch text := e.doc[e.copied:from]; {
+	case len(text) > longCopy:
+		e.out = slices.Grow(e.out, len(e.doc)-e.copied+len(e.value))
+		e.out = e.out[:len(e.out)+len(text)]
+		block.CopyBytes(e.out[len(e.out)-len(text):], text)
+	case e.out == nil:
 		out := make([]byte, len(e.doc)+len(e.value)) // the compiler clears only what the copy leaves
-		copy(out, head)
+		copy(out, text)
 		e.out = out[:from]
-	} else {
-		e.out = append(e.out, e.doc[e.copied:from]...)
+	default:
+		e.out = append(e.out, text...)
 	}
 	e.copied = to
 }
