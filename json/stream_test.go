@@ -207,3 +207,62 @@ func TestDecoderGoesOnAfterAPanic(t *testing.T) {
 		}
 	})
 }
+
+type keptJSON []byte
+
+func (k *keptJSON) UnmarshalJSON(data []byte) error { *k = data; return nil }
+
+type keptText []byte
+
+func (k *keptText) UnmarshalText(text []byte) error { *k = text; return nil }
+
+// Methods may not keep their argument, but with encoding/json one that does is safe from other decoders.
+func TestDecodersDoNotShareWhatAMethodKeeps(t *testing.T) {
+	enginetest.Each(t, func(t *testing.T) {
+		var all [20]struct {
+			J keptJSON
+			T keptText
+		}
+		for i := range all {
+			if err := json.NewDecoder(strings.NewReader(fmt.Sprintf(`{"J":%d,"T":"%[1]d"}`, i))).Decode(&all[i]); err != nil {
+				t.Fatal(err)
+			}
+		}
+		for i, got := range all {
+			if want := fmt.Sprint(i); string(got.J) != want || string(got.T) != want {
+				t.Errorf("value %d now holds %s", i, got)
+			}
+		}
+	})
+}
+
+// A header reads its body from the stream that it came from.
+type header struct {
+	from tokenReader
+	Body string
+}
+
+func (h *header) UnmarshalJSON([]byte) error { return h.from.Decode(&h.Body) }
+
+func TestAMethodMayReadOnInItsOwnStream(t *testing.T) {
+	enginetest.Each(t, func(t *testing.T) {
+		for _, body := range []string{"short", strings.Repeat("long", 5000)} {
+			doc := strings.Repeat(`{"H":{},"After":"kept"} "`+body+`"`, 3)
+			for _, r := range []io.Reader{strings.NewReader(doc), iotest.OneByteReader(strings.NewReader(doc))} {
+				d := json.NewDecoder(r)
+				for range 3 {
+					got := struct {
+						H     header
+						After string
+					}{H: header{from: d}}
+					if err := d.Decode(&got); err != nil || got.H.Body != body || got.After != "kept" {
+						t.Fatalf("%.20q, %q, %v", got.H.Body, got.After, err)
+					}
+				}
+				if err := d.Decode(new(any)); !errors.Is(err, io.EOF) {
+					t.Errorf("at the end: %v", err)
+				}
+			}
+		}
+	})
+}

@@ -65,7 +65,10 @@ func Prefix(src []byte, v any, opts Options) (end int, problem *Problem) {
 type extent struct {
 	whole     bool  // only space may follow the value
 	validated bool  // the value is known to be valid
+	passed    bool  // the stream has been moved past the value
 	outside   int32 // containers that are open around it
+
+	stream *Stream // whose buffer the input is, if any
 }
 
 // A call is the part of the state that an interface's pointer takes along to

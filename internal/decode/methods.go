@@ -2,6 +2,7 @@ package decode
 
 import (
 	"bytes"
+	"cmp"
 	"encoding"
 	"encoding/json"
 	"reflect"
@@ -29,10 +30,23 @@ func (s *state) prepare(i int) int {
 		return stop
 	}
 	s.pin()
+	if s.stream != nil && !s.passed { // such code may panic, or read on in the stream
+		s.passed = true
+		s.stream.Consume(cmp.Or(s.end, len(s.src))) // a value that came validated is all of the input
+	}
 	if !wasValid && s.depth == 0 && !s.driving { // the value is the root, and has just been measured
 		return s.end
 	}
 	return s.span(i)
+}
+
+// argument returns a piece of the input for a method. Some keep it, against the
+// rules, and must not find another stream's data there once the buffer is pooled.
+func (s *state) argument(text []byte, i int) []byte {
+	if s.stream == nil || len(text) == 0 || s.stream.huge() {
+		return text
+	}
+	return s.Bytes.Clone(text, len(s.src)-i)
 }
 
 // returned handles the result of a method. The first encoding/json stops at
@@ -53,7 +67,7 @@ func (s *state) jsonMethod(n *decplan.Node, p unsafe.Pointer, i int) int {
 	if end == stop {
 		return stop
 	}
-	return s.returned(receiver(n, p).(json.Unmarshaler).UnmarshalJSON(s.src[i:end:end]), i, end)
+	return s.returned(receiver(n, p).(json.Unmarshaler).UnmarshalJSON(s.argument(s.src[i:end:end], i)), i, end)
 }
 
 func (s *state) textMethod(n *decplan.Node, p unsafe.Pointer, i int) int {
@@ -69,7 +83,9 @@ func (s *state) textMethod(n *decplan.Node, p unsafe.Pointer, i int) int {
 		return s.note(Problem{Cause: Mismatch, Type: n.Type, notText: true, Start: i, End: end})
 	}
 	text, verbatim, _ := s.literal(i)
-	if !verbatim { // not in scratch space, in case the method keeps it
+	if verbatim {
+		text = s.argument(text, i)
+	} else { // not in scratch space, in case the method keeps it
 		var ok bool
 		if text, ok = s.unquote(make([]byte, 0, len(text)), text, i); !ok {
 			return stop
@@ -105,7 +121,7 @@ func (s *state) foreign(n *decplan.Node, p unsafe.Pointer, i int) int {
 	if end == stop {
 		return stop
 	}
-	if err := s.standard(s.src[i:end:end], reflect.NewAt(n.Type, p).Interface()); err != nil {
+	if err := s.standard(s.argument(s.src[i:end:end], i), reflect.NewAt(n.Type, p).Interface()); err != nil {
 		return s.note(Problem{Cause: Foreign, Err: err, Start: i, End: end})
 	}
 	return end

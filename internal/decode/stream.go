@@ -32,6 +32,7 @@ type Stream struct {
 	dropped  int64   // bytes that came before buf
 	lastSize int     // of the last value
 	lastRead int
+	decoding int  // calls that are reading buf; a user's method may come back to the stream
 	hungry   bool // the last read filled the buffer
 	splitter scan.Splitter
 	small    [16]byte // holds a few unread bytes while the buffer is back in the pool
@@ -173,6 +174,10 @@ func (s *Stream) makeRoom() {
 		s.moveTo(*s.pooled)
 	case len(unread) > size/4*3, s.hungry && size < max(steadySize, min(8*s.lastSize, maxRead)):
 		s.moveTo(make([]byte, 0, 2*size))
+	case s.decoding > 0:
+		if len(s.buf) > size/4*3 {
+			s.moveTo(make([]byte, 0, size))
+		}
 	case len(s.buf) > size/4*3, len(unread) <= s.pos:
 		s.moveTo(s.buf)
 	}
@@ -191,7 +196,7 @@ func (s *Stream) moveTo(buf []byte) {
 // Settle lets go of a buffer that is drained or has grown huge. Slices of it
 // that the stream has returned are no longer good.
 func (s *Stream) Settle() {
-	if s.pooled == nil || len(s.buf)-s.pos > len(s.small) {
+	if s.pooled == nil || s.decoding > 0 || len(s.buf)-s.pos > len(s.small) {
 		s.Shrink()
 		return
 	}
@@ -264,7 +269,7 @@ func (s *Stream) limited() []byte {
 // is good until the next call.
 func (s *Stream) Decode(v any, opts Options, outside int) (src []byte, problem *Problem, err error) {
 	opts &^= Borrow | LooseSkip // the buffer is reused, and the splitter is strict
-	e := extent{outside: int32(outside)}
+	e := extent{outside: int32(outside), stream: s}
 	s.splitter.Reset()
 
 	// Most values are whole in the buffer, and need no pass to find their end.
@@ -295,20 +300,19 @@ func (s *Stream) Decode(v any, opts Options, outside int) (src []byte, problem *
 }
 
 func (s *Stream) decodeIn(buffered []byte, v any, opts Options, e extent) (src []byte, problem *Problem) {
-	end := stop
-	defer func() {
-		if end == stop { // a user's method has panicked, so the value is whole and valid
-			end, _ = scan.SkipLoose(buffered, 0)
-		}
-		if problem == nil || problem.Cause != Syntax {
-			s.pos, s.lastSize = s.pos+end, end
-		}
-	}()
-	if end, problem = decode(buffered, v, opts, e); e.validated {
+	start := s.Offset()
+	s.decoding++ // a panic leaves it raised, which only keeps buffers from being used again
+	end, problem := decode(buffered, v, opts, e)
+	s.decoding--
+	if problem != nil && problem.Cause == Syntax {
+		s.pos = int(max(start-s.dropped, 0))
+		return buffered, problem
+	}
+	if e.validated {
 		end = len(buffered)
 	}
-	if problem != nil && problem.Cause == Syntax {
-		return buffered, problem
+	if s.lastSize = end; s.Offset() == start { // otherwise it was passed before a user's method ran
+		s.pos += end
 	}
 	return buffered[:end], problem
 }
