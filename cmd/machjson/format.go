@@ -59,7 +59,7 @@ func (p *printer) format(in *input, w io.Writer, asLines bool) (hadComments bool
 	if asLines {
 		text, relaxer = in.relaxedLines()
 		p.compact = true
-		err = in.eachLine(p.untilFailure(text), in.env.stderr, p.line)
+		err = in.eachLine(p.keepingUp(text), in.env.stderr, p.line)
 	} else {
 		text, relaxer = textfile.Standard(in)
 		walker := walk.New(p.untilFailure(text))

@@ -48,7 +48,7 @@ in standard input, which is read as by fmt. Exits with 1 if there is none.`)
 	if *asLines {
 		text, _ := in.relaxedLines()
 		p.compact = true
-		err = in.eachLine(text, env.stderr, printFrom)
+		err = in.eachLine(p.keepingUp(text), env.stderr, printFrom)
 	} else if doc, readErr := in.readAll(false); readErr != nil {
 		return readErr
 	} else {

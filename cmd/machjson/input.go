@@ -30,6 +30,7 @@ type input struct {
 	size, read           int64
 	nextShown            time.Time
 	showsProgress, shown bool
+	relaxed              bool // a line may start with a byte order mark, as where files have been joined
 }
 
 // progressDelay is how long work must have gone on before progress is shown.
@@ -114,6 +115,9 @@ func (in *input) eachLine(r io.Reader, w io.Writer, use func(text []byte) error)
 		} else if err != nil {
 			return err
 		}
+		if in.relaxed {
+			line.Text = bytes.TrimPrefix(line.Text, []byte(textfile.Mark))
+		}
 		if err = checkLine(line); err == nil {
 			err = use(line.Text)
 		}
@@ -151,6 +155,7 @@ func checkLine(line lines.Line) error {
 // relaxedLines returns the input as JSON Lines without comments and trailing commas.
 func (in *input) relaxedLines() (io.Reader, *textfile.Relaxer) {
 	relaxer := new(textfile.Relaxer)
+	in.relaxed = true
 	return relaxer.Reader(textfile.NewDecoder(in)), relaxer
 }
 

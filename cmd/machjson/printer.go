@@ -80,14 +80,22 @@ func (p *printer) Close(bracket byte, empty bool) {
 }
 
 // untilFailure ends r once output has failed, so that a full disk does not cost a pass over the input.
-func (p *printer) untilFailure(r io.Reader) io.Reader { return guardedReader{r, p} }
+func (p *printer) untilFailure(r io.Reader) io.Reader { return guardedReader{r, p, false} }
+
+// keepingUp is untilFailure for JSON Lines. Output is written before each read,
+// which may wait for a live source.
+func (p *printer) keepingUp(r io.Reader) io.Reader { return guardedReader{r, p, true} }
 
 type guardedReader struct {
 	io.Reader
 	printer *printer
+	flushes bool
 }
 
 func (g guardedReader) Read(b []byte) (int, error) {
+	if g.flushes {
+		g.printer.err = g.printer.out.Flush()
+	}
 	if g.printer.err != nil {
 		return 0, g.printer.err
 	}
