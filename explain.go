@@ -7,6 +7,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/machjson/machjson/ast"
 	"github.com/machjson/machjson/easyjson/jlexer"
@@ -144,6 +145,11 @@ func findValue(text []byte, err error) (pos int, cause string) {
 			return explain.TokenNear(text, e.Offset-1), plainly(e.Reason + " " + strconv.Quote(e.Data))
 		}
 		return explain.TokenNear(text, e.Offset), plainly(e.Reason)
+	}
+	if e, ok := errors.AsType[*time.ParseError](err); ok { // the text tells the place if it occurs once
+		if value := []byte(`"` + e.Value + `"`); bytes.Count(text, value) == 1 {
+			return bytes.Index(text, value), plainly(err.Error())
+		}
 	}
 	if _, quoted, ok := strings.Cut(err.Error(), "json: unknown field "); ok {
 		if name, unquoteErr := strconv.Unquote(quoted); unquoteErr == nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 	"unicode"
 
 	"github.com/machjson/machjson"
@@ -156,4 +157,24 @@ func FuzzExplain(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestExplainTheStringOptionAndTimes(t *testing.T) {
+	type target struct {
+		Quoted int `json:",string"`
+		Small  int8
+		When   time.Time
+		Note   string
+	}
+	for doc, want := range map[string]string{
+		`{"Quoted":1}`:                "line 1, column 11: the number 1 is not in the form",
+		`{"Small":300}`:               "line 1, column 10: the number 300 is out of range for int8",
+		`{"When":"today"}`:            "line 1, column 9: parsing time",
+		`{"Note":"now","When":"now"}`: "parsing time",
+	} {
+		data := []byte(doc)
+		if got := machjson.Explain(data, machjson.Unmarshal(data, new(target))).Summary(); !strings.HasPrefix(got, want) {
+			t.Errorf("%s: got %s, want %s", doc, got, want)
+		}
+	}
 }

@@ -63,6 +63,7 @@ func TestStandardizeRefuses(t *testing.T) {
 		"\xff\xfe\"\x00\x3d\xd8\"\x00": "line 1, column 2: the file starts as UTF-16",
 		"\xff\xfe1\x002":               "line 1, column 2: the file starts as UTF-16",
 		"[1,\n /* open ]":              "line 2, column 2: this /* comment is never closed",
+		"[1, /* a\ncaf\xe9 */]":        "line 2, column 4: the byte 0xE9 is not UTF-8",
 		"[,]":                          "line 1, column 2: a value is missing",
 		"[1,,]":                        "line 1, column 4: a value is missing",
 		`{"a":,}`:                      "line 1, column 6: a value is missing",

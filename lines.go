@@ -16,7 +16,7 @@ import (
 // LineError reports one bad line of JSON Lines.
 type LineError struct {
 	Line int          // from 1, counting blank lines
-	Err  *Explanation // its position is in the whole input
+	Err  *Explanation // its position is in the whole input, read as UTF-8 without the leading byte order mark
 }
 
 // Error returns the line, the column, the cause and the path.
@@ -162,6 +162,9 @@ func (b *batch[T]) deliver(yield func(T, error) bool) (goOn bool) {
 	}
 	if b.failure != nil {
 		panic(b.failure) // where the caller can recover, as without Parallel
+	}
+	if len(b.errs) < len(b.lines) { // a method has called this, as t.Fatal does
+		runtime.Goexit()
 	}
 	return true
 }

@@ -26,7 +26,8 @@ func WithConfig(c Config) SeqOption { return func(s *seqSettings) { s.config = c
 
 // Parallel makes [Lines] decode on all cores. Records still come in order, on
 // the caller's goroutine. It reads up to a few megabytes ahead, and methods such
-// as UnmarshalJSON run on several goroutines at once.
+// as UnmarshalJSON run on several goroutines at once. If a live source pauses
+// after a burst of 4 KB or more, records may wait for its next input.
 func Parallel() SeqOption { return func(s *seqSettings) { s.parallel = true } }
 
 // AsLines makes [EncodeSeq] write JSON Lines instead of an array.

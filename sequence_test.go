@@ -157,6 +157,37 @@ func TestParallelLinesPanicOnTheCaller(t *testing.T) {
 	}
 }
 
+type exiting struct{}
+
+func (*exiting) UnmarshalJSON([]byte) error { runtime.Goexit(); return nil }
+
+func TestParallelLinesExitOnTheCaller(t *testing.T) {
+	wentOn, done := false, make(chan struct{})
+	go func() {
+		defer close(done)
+		for _, err := range machjson.Lines[exiting](strings.NewReader("1\n2\n"), machjson.Parallel()) {
+			t.Errorf("a record came, with error %v", err)
+		}
+		wentOn = true
+	}()
+	if <-done; wentOn {
+		t.Error("the loop lost its records in silence")
+	}
+}
+
+func TestElementsTellALoneSurrogateFromABadEscape(t *testing.T) {
+	strict := machjson.WithConfig(machjson.Config{UseUnicodeErrors: true})
+	for doc, want := range map[string]string{`["\u0041\ud800"]`: "column 9: this escape is half", `["\u004\ud800"]`: "four hexadecimal digits"} {
+		var last error
+		for _, err := range machjson.Elements[string](strings.NewReader(doc), strict) {
+			last = err
+		}
+		if last == nil || !strings.Contains(last.Error(), want) {
+			t.Errorf("%s: %v", doc, last)
+		}
+	}
+}
+
 func TestElements(t *testing.T) {
 	const doc = `{"skip": [{"a": "]"}], "d\u0061ta": [0, {"rows": [{"N": 1},` + "\n" + ` {"N": "x"}, {"N": 3}], "none": null, "one": 1}]}`
 	for _, c := range []struct {

@@ -51,6 +51,8 @@ func TestCommands(t *testing.T) {
 		{"[1,\n2 3]", "fmt", outcome{1, "", "<stdin>:2:3: a comma"}},
 		{"[1] /* open", "fmt", outcome{1, "", "<stdin>:1:5: this /* comment"}},
 		{lines, "fmt -lines", outcome{1, "{\"a\":1}\n{\"a\":[2]}\n", "<stdin>:4:8: the byte 0xE9"}},
+		{"[/* a\ncaf\xe9 */]", "fmt", outcome{1, "", "<stdin>:2:4: the byte 0xE9"}},
+		{"\ufeff1\n\ufeff2\n", "fmt -lines", outcome{0, "1\n2\n", ""}},
 		{doc, "get /a/7", outcome{0, "\"seven\"\n", ""}},
 		{doc, "get -compact /b", outcome{0, "[1.50,1e3,{}]\n", ""}},
 		{doc, "get /b/3", outcome{1, "", "there is no value at /b/3"}},
@@ -157,4 +159,21 @@ func FuzzFormatCommand(f *testing.F) {
 			t.Fatalf("%q sorted: %+v", data, got)
 		}
 	})
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+func TestLinesAreWrittenBeforeTheNextIsAwaited(t *testing.T) {
+	for _, args := range [][]string{{"fmt", "-lines"}, {"get", "-lines", ""}} {
+		var stdout strings.Builder
+		pause := readerFunc(func([]byte) (int, error) {
+			if stdout.String() != "[1]\n" {
+				t.Errorf("%s waits with %q written", args[0], stdout.String())
+			}
+			return 0, io.EOF
+		})
+		run(args, &environment{stdin: io.MultiReader(strings.NewReader("[ 1 ]\n"), pause), stdout: &stdout, stderr: io.Discard})
+	}
 }

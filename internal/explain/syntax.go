@@ -83,6 +83,10 @@ func (p place) cause() string {
 	case scan.InvalidEscape:
 		return `a backslash cannot come before ` + p.character() + `; a backslash itself is written as \\`
 	case scan.InvalidUnicode:
+		inEscape := strings.Contains(p.before[max(0, len(p.before)-len(`\u000`)):], `\u`)
+		if next == '\\' && !inEscape {
+			return "this escape is half of a surrogate pair, and the other half is missing"
+		}
 		return `\u must be followed by four hexadecimal digits; a backslash itself is written as \\`
 	default:
 	}

@@ -19,17 +19,26 @@ func Misfit(text []byte, t reflect.Type) string {
 	}
 	kind, goType := decode.KindAt(text[0]), shortened(t.String(), 60)
 	found := map[string]string{"object": "an object", "array": "an array"}[kind]
-	if end, code := scan.Value(text, 0, 0); found == "" && code == scan.OK {
+	end, code := scan.Value(text, 0, 0)
+	if found == "" && code == scan.OK {
 		found = "the " + kind + " " + Printable(shortened(string(text[:min(end, 4*maxKey)]), maxKey))
 	}
 	isInteger := t.Kind() >= reflect.Int && t.Kind() <= reflect.Uintptr
 	switch {
+	case code == scan.OK && fitsPlainly(text[:end], t):
+		return found + " is not in the form that its field takes; the string option wants it inside a string"
 	case kind == "number" && isInteger && strings.ContainsAny(strings.TrimPrefix(found, "the number"), ".eE") && !strings.HasSuffix(found, "..."):
 		return "expected an integer (" + goType + "), but found " + found
 	case kind == "number" && (isInteger || t.Kind() == reflect.Float32 || t.Kind() == reflect.Float64) && !decodesItself(t):
 		return found + " is out of range for " + goType
 	}
 	return "expected " + expectation(t) + " (" + goType + "), but found " + found
+}
+
+// fitsPlainly reports whether t is a predeclared scalar type that takes the
+// value, so that only the string option can have been in its way.
+func fitsPlainly(value []byte, t reflect.Type) bool {
+	return t.PkgPath() == "" && t.Name() != "" && value[0] != 'n' && decode.Document(value, reflect.New(t).Interface(), 0) == nil
 }
 
 func decodesItself(t reflect.Type) bool {

@@ -22,6 +22,7 @@ type step func(dst, src []byte, atEOF bool) (out []byte, used int, err error)
 type filter struct {
 	from    io.Reader
 	step    step
+	cutOff  func(dst []byte) []byte // if set, adds what the step has held back when reading fails
 	in, out []byte
 	sent    int // of out
 	err     error
@@ -45,8 +46,12 @@ func (f *filter) Read(p []byte) (int, error) {
 		var used int
 		f.out, used, f.err = f.step(f.out[:0], f.in, readErr != nil)
 		f.in, f.sent = f.in[:copy(f.in, f.in[used:])], 0
-		if f.err == nil || readErr != nil && readErr != io.EOF {
+		failed := readErr != nil && readErr != io.EOF
+		if f.err == nil || failed {
 			f.err = readErr // it explains whatever the step made of an early end
+		}
+		if failed && f.cutOff != nil {
+			f.out = f.cutOff(f.out)
 		}
 	}
 	n := copy(p, f.out[f.sent:])
@@ -74,9 +79,10 @@ func StandardBytes(data []byte) (text, json []byte, encoding Encoding, err error
 	if !scan.ValidUTF8(text) {
 		good = validPrefix(text)
 	}
-	json, _, err = new(Relaxer).step(make([]byte, 0, good), text[:good], true)
+	var relaxer Relaxer
+	json, _, err = relaxer.step(make([]byte, 0, good), text[:good], true)
 	if good < len(text) {
-		err = encoding.fault(text[good])
+		json, err = relaxer.openComment(json), encoding.fault(text[good])
 	}
 	return text, json, encoding, err
 }

@@ -28,7 +28,18 @@ const (
 )
 
 // Reader returns a reader that applies x to the UTF-8 text of r.
-func (x *Relaxer) Reader(r io.Reader) io.Reader { return &filter{from: r, step: x.step} }
+func (x *Relaxer) Reader(r io.Reader) io.Reader {
+	return &filter{from: r, step: x.step, cutOff: x.openComment}
+}
+
+// openComment appends the spaces for a /* comment that a fault has cut short,
+// so that the output ends where the fault is.
+func (x *Relaxer) openComment(dst []byte) []byte {
+	if x.state != inBlockComment {
+		return dst
+	}
+	return append(dst, x.held[x.openedAt:]...)
+}
 
 func (x *Relaxer) step(dst, src []byte, atEOF bool) (out []byte, used int, err error) {
 	for used < len(src) {
