@@ -101,10 +101,7 @@ var reenter func([]byte, any) error
 func (n *nesting) UnmarshalJSON(data []byte) error { return reenter(data, &n.inner) }
 
 func TestRecursiveMethodAtFullDepth(t *testing.T) {
-	depth := 10_000
-	if testing.Short() {
-		depth = 500
-	}
+	const depth = 10_000
 	doc := []byte(strings.Repeat("[", depth) + strings.Repeat("]", depth))
 	var want nesting
 	reenter = std.Unmarshal
@@ -113,7 +110,9 @@ func TestRecursiveMethodAtFullDepth(t *testing.T) {
 	reenter = json.Unmarshal
 	enginetest.Each(t, func(t *testing.T) {
 		var err error
-		if got := allocated(func() { err = reenter(doc, new(nesting)) }) / uint64(depth); err != nil || got > 4*perLevel {
+		runtime.GC()
+		runtime.GC() // empties the pools
+		if got := allocated(func() { err = reenter(doc, new(nesting)) }) / depth; err != nil || got > 4*perLevel {
 			t.Errorf("%d bytes for each level against %d; %v", got, perLevel, err)
 		}
 	})

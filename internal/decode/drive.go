@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"sync"
 	"unsafe"
 
 	"github.com/machjson/machjson/internal/jit"
@@ -23,8 +24,19 @@ type driver struct {
 
 	base   uintptr // the cursor's address for offset 0 of the input
 	inTail bool
-	tail   [decjit.Lookbehind + tailSize + decjit.Margin]byte
+
+	// A state keeps a tail only after an input of up to maxKeeping bytes, where
+	// the pool's cost would show. Otherwise it borrows one, so that a recursive
+	// method does not hold one for each level.
+	tail     *tail
+	borrowed bool
 }
+
+const maxKeeping = 128
+
+var tails = sync.Pool{New: func() any { return new(tail) }}
+
+type tail [decjit.Lookbehind + tailSize + decjit.Margin]byte
 
 // toPointer makes a real pointer of an address that machine code holds. The
 // address must lie inside an allocation that is still reachable.
@@ -78,8 +90,8 @@ func (s *state) drive(program *decjit.Program, target unsafe.Pointer, i int) (en
 
 func (s *state) start(program *decjit.Program, target unsafe.Pointer, i int) {
 	s.driving, s.program, s.target, s.inTail = true, program, target, false
-	if s.frames == nil {
-		s.setFrames(make([]decjit.Frame, 2*decjit.Headroom))
+	if len(s.frames) < program.Frames {
+		s.setFrames(make([]decjit.Frame, program.Frames))
 	}
 	s.Reserve(program.Pools)
 	s.Top, s.Dst, s.Resume = addressOf(&s.frames[0]), uintptr(target), program.Address(program.Start)
@@ -104,6 +116,9 @@ func (s *state) seek(i int) {
 	case s.inTail:
 		s.Limit = ^uintptr(0)
 	case left <= tailSize:
+		if s.tail == nil {
+			s.tail, s.borrowed = tails.Get().(*tail), len(s.src) > maxKeeping
+		}
 		copied := s.tail[decjit.Lookbehind:]
 		copied[copy(copied, s.src[i:])] = 0
 		s.base, s.inTail = addressOf(&copied[0])-uintptr(i), true
@@ -127,7 +142,7 @@ func (s *state) replay() {
 func (s *state) setFrames(frames []decjit.Frame) {
 	depth := copy(frames, s.open())
 	s.frames = frames
-	s.Top, s.Ceiling = addressOf(&frames[0])+uintptr(depth)*decjit.FrameSize, addressOf(&frames[len(frames)-decjit.Headroom])
+	s.Top, s.Ceiling = addressOf(&frames[0])+uintptr(depth)*decjit.FrameSize, addressOf(&frames[max(0, len(frames)-decjit.Headroom)])
 }
 
 // open returns the frames in use, outermost first.
@@ -166,6 +181,10 @@ func (s *state) halt() {
 			}
 			current = open[i].Dst
 		}
+	}
+	if s.borrowed {
+		tails.Put(s.tail)
+		s.tail, s.borrowed = nil, false
 	}
 	clear(s.pins)
 	s.driving, s.target = false, nil

@@ -29,7 +29,7 @@ func (s *state) serve(site *decjit.Site, i int) (next int, resume decjit.Place) 
 		if len(s.frames) == decjit.MaxFrames {
 			return s.serveValue(site, i)
 		}
-		s.setFrames(make([]decjit.Frame, min(2*len(s.frames), decjit.MaxFrames)))
+		s.setFrames(make([]decjit.Frame, min(2*max(len(s.frames), decjit.Headroom), decjit.MaxFrames)))
 	case decjit.GrowList, decjit.CloseList, decjit.GrowMap, decjit.EndArray:
 		s.serveList(site, i)
 		return i, site.Done

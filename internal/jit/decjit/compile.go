@@ -21,6 +21,7 @@ type compiler struct {
 	routines map[*decplan.Node]x86.Label
 	pending  []*decplan.Node // routines still to be written
 	inline   int             // levels open in the current routine
+	deepest  int             // the most so far
 	widths   int
 }
 
@@ -66,6 +67,7 @@ func Compile(p *decplan.Plan, variant Variant) (*Program, error) {
 		c.value(p.Root, 0)
 	}
 	c.leave(0)
+	c.program.Frames = c.deepest + 2     // for a call, and for the embedded pointers before it
 	for len(c.pending)+len(c.cold) > 0 { // each kind of code may ask for more of both
 		for ; len(c.pending) > 0; c.pending = c.pending[1:] {
 			c.routine(c.pending[0])

@@ -43,7 +43,7 @@ const (
 	// maxInline is how many levels one routine has.
 	maxInline = 8
 
-	logSize    = 16
+	logSize    = 8
 	widthSlots = 64
 	keyFront   = 2 // for a quote, and a byte that the hash of an empty name reads
 )
@@ -81,7 +81,7 @@ type Machine struct {
 	Logged uintptr // in bytes
 	Log    [logSize]PendingStore
 
-	widths [widthSlots]uint32 // of the indentation last seen at each place
+	widths [widthSlots]uint8 // of the indentation last seen at each place
 
 	key       [keyFront + maxName + 2*block.Slack]byte // a key, after its escapes are resolved
 	keyLength uintptr

@@ -67,10 +67,11 @@ type Site struct {
 
 // Program is the code for one plan and variant.
 type Program struct {
-	Gate  uintptr // enters the code at Machine.Resume
-	Start Place   // decodes the root, at Dst
-	Sites []Site
-	Pools int // how many the Arena must have
+	Gate   uintptr // enters the code at Machine.Resume
+	Start  Place   // decodes the root, at Dst
+	Sites  []Site
+	Pools  int // how many the Arena must have
+	Frames int // how many the root needs before it calls a routine
 
 	offsets []int32 // by place
 }

@@ -41,7 +41,7 @@ func (c *compiler) spaceThen(again x86.Label) {
 // Places that share a slot only predict less well.
 func (c *compiler) widthSlot() x86.Mem {
 	c.widths++
-	return mWidths.Plus(4 * (c.widths % widthSlots))
+	return mWidths.Plus(c.widths % widthSlots)
 }
 
 // indentation passes n bytes and then, in the pretty variant, up to 32 of space.
@@ -56,10 +56,10 @@ func (c *compiler) indentation(n int, width x86.Mem) {
 	}
 	known := c.NewLabel()
 	c.measureSpace(n)
-	c.Mov32(cx, width)
+	c.Movzx8(cx, width)
 	c.Cmp32(ax, cx)
 	c.J(x86.NotEqual, c.later(func() {
-		c.Mov32(width, ax)
+		c.Mov8(width, ax)
 		c.Mov32(cx, ax)
 		c.Jmp(known)
 	}))

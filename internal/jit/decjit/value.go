@@ -76,6 +76,7 @@ func (c *compiler) value(n *decplan.Node, offset int) {
 // written is value without the choice of calling a routine.
 func (c *compiler) written(n *decplan.Node, offset int) {
 	c.inline++
+	c.deepest = max(c.deepest, c.inline)
 	defer func() { c.inline-- }()
 	switch {
 	case !handles(n) || n.Op == decplan.Struct && !n.Reached():
