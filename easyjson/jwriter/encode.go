@@ -2,6 +2,8 @@ package jwriter
 
 import (
 	"errors"
+	"runtime"
+	"strconv"
 	"sync"
 )
 
@@ -15,6 +17,8 @@ const (
 
 	// maxDepth is far beyond what a decoder accepts, and far below what overflows a stack.
 	maxDepth = 100_000
+	// WebAssembly runs on its host's stack, which is much smaller.
+	maxWasmDepth = 12_000
 
 	// cleanDepth is the recursion below which the text is taken to be within a decoder's limit.
 	cleanDepth = 64
@@ -51,13 +55,21 @@ func (w *Writer) ensure(b []byte, n int) []byte {
 	return b
 }
 
-var errTooDeep = errors.New("json: unsupported value: it contains itself, or is nested more than 100000 deep")
+var errTooDeep = errors.New("json: unsupported value: it contains itself, or is nested more than " +
+	strconv.Itoa(depthLimit()) + " deep")
+
+func depthLimit() int {
+	if runtime.GOARCH == "wasm" {
+		return maxWasmDepth
+	}
+	return maxDepth
+}
 
 // Enter starts a value that could contain itself, and reports whether to write it.
 // If so, [Leave] must follow.
 func Enter(w *Writer) bool {
 	if w.depth >= cleanDepth {
-		if w.unchecked = true; w.depth >= maxDepth {
+		if w.unchecked = true; int(w.depth) >= depthLimit() {
 			w.fail(errTooDeep)
 		}
 	}
