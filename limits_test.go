@@ -40,6 +40,7 @@ func hostileInputs(size int) map[string]struct {
 	doc    string
 	target func() any
 } {
+	deepMismatches := size / 256 // Go 1.27's encoding/json spends the whole depth on each
 	var manyKeys, collidingKeys strings.Builder
 	for i := range size / 24 {
 		fmt.Fprintf(&manyKeys, `"%d":0,`, i)
@@ -59,7 +60,7 @@ func hostileInputs(size int) map[string]struct {
 		"colliding keys":  {"{" + collidingKeys.String() + `"":0}`, target[wideRecord]},
 		"repeated keys":   {"{" + strings.Repeat(`"Names":["a"],"By":null,`, size/24) + `"":0}`, target[wideRecord]},
 		"mismatches":      {listOf(`"x"`, size/4), target[[]int]},
-		"deep mismatches": {strings.Repeat(`{"Next":`, 5000) + `{"Names":` + listOf("1", size/2) + strings.Repeat("}", 5001), target[wideRecord]},
+		"deep mismatches": {strings.Repeat(`{"Next":`, 5000) + `{"Names":` + listOf("1", deepMismatches) + strings.Repeat("}", 5001), target[wideRecord]},
 		"bad keys":        {"{" + strings.Repeat(`"x":0,`, size/6) + `"1":0}`, target[map[int]int]},
 		"deep lists":      {strings.Repeat(`{"Kids":[`, 4000) + strings.Repeat("]}", 4000), target[wideRecord]},
 		"deep maps":       {strings.Repeat(`{"By":{"":`, 4000) + "{}" + strings.Repeat("}}", 4000), target[wideRecord]},

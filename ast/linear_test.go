@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/machjson/machjson/ast"
+	"github.com/machjson/machjson/internal/enginetest"
 	"github.com/machjson/machjson/internal/scan"
 )
 
@@ -41,7 +42,7 @@ func TestManyEdits(t *testing.T) {
 }
 
 func TestWalkOfDeepDocument(t *testing.T) {
-	const size = 16 << 20
+	size := enginetest.Rounds(16 << 20)
 	half := scan.MaxDepth / 2
 	text := strings.Repeat(`[1,{"k":`, half) + `"` + strings.Repeat("x", size) + `"` + strings.Repeat(`}]`, half)
 	eachTier(t, func(t *testing.T) {

@@ -84,7 +84,7 @@ func TestOptions(t *testing.T) {
 
 func TestUnsortedOutputMeansTheSame(t *testing.T) {
 	enginetest.Each(t, func(t *testing.T) {
-		for seed := range uint64(400) {
+		for seed := range enginetest.Rounds(uint64(400)) {
 			g := enginetest.NewGenerator(seed)
 			// Keys stay distinct when they are read back only if they are valid UTF-8.
 			var want, got any

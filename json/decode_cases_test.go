@@ -124,7 +124,7 @@ func TestUnmarshalLongInput(t *testing.T) {
 		Next  *row
 	}
 	g := enginetest.NewGenerator(2)
-	rows := make([]row, 400)
+	rows := make([]row, enginetest.Rounds(400))
 	for i := range rows {
 		n := enginetest.Pick(g, 0, 1, 2, 3, 5, 9, 40, 40, 700)
 		r := row{Text: strings.Repeat(g.String(), n%97), Ints: make([]int32, n), By: map[string]float64{}, Next: &row{Tags: make([]string, n)}}
@@ -138,7 +138,7 @@ func TestUnmarshalLongInput(t *testing.T) {
 		rows[9].Named[k] = enginetest.Base{ID: int64(k)}
 	}
 	compact, _ := std.Marshal(rows)
-	pretty, _ := std.MarshalIndent(rows[:100], "", "\t")
+	pretty, _ := std.MarshalIndent(rows[:len(rows)/4], "", "\t")
 	short, _ := std.Marshal(rows[:20])
 	enginetest.Each(t, func(t *testing.T) {
 		for _, doc := range [][]byte{compact, compact, compact, short, pretty, compact[:len(compact)-1]} { // earlier calls leave hints

@@ -87,6 +87,9 @@ func spoil(b []byte, r *rand.Rand) []byte {
 
 // eachDocument calls f with n valid documents and three spoiled copies of each.
 func eachDocument(n int, f func(doc []byte)) {
+	if testing.Short() { // emulators and the race detector
+		n = (n + 4) / 5
+	}
 	r := rand.New(rand.NewPCG(1, 2))
 	for range n {
 		doc := appendRandomValue(nil, r, r.IntN(7))
