@@ -57,13 +57,15 @@ func unchecked(text string) ast.Node {
 }
 
 func TestKeptChildStaysLive(t *testing.T) {
-	root := ast.NewRaw(`{"a":[],` + members(50) + `}`)
-	kept := root.Get("a")
-	wantRaw(t, root.Get("k49"), "49")
-	if err := kept.Add(ast.NewBool(true)); err != nil {
-		t.Fatal(err)
+	for _, n := range []int{50, 500} { // within the first batch of children, and far past it
+		root := ast.NewRaw(`{"a":[],` + members(n) + `}`)
+		kept, last := root.Get("a"), strconv.Itoa(n-1)
+		wantRaw(t, root.Get("k"+last), last)
+		if err := kept.Add(ast.NewBool(true)); err != nil {
+			t.Fatal(err)
+		}
+		wantRaw(t, &root, `{"a":[true],`+members(n)+`}`)
 	}
-	wantRaw(t, &root, `{"a":[true],`+members(50)+`}`)
 }
 
 func TestUnsetTwice(t *testing.T) {

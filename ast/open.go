@@ -8,7 +8,7 @@ import (
 )
 
 // batchSize is how many children are parsed at a time.
-const batchSize = 32
+const batchSize = 64
 
 // children opens a container if it is still raw. Of readers that race, the first to finish wins.
 func (n *Node) children() *body {
@@ -126,7 +126,7 @@ func trimEnd(text string, end int) int {
 
 // check is read for text that may be bad.
 func (r *reader) check(allocate func(count int) []Pair) {
-	var batch [batchSize / 2]Pair
+	var batch [batchSize / 4]Pair
 	b, closer := view.Bytes(r.text), r.text[0]+2
 	n := 0
 	for ; r.more && n < len(batch); n++ {
