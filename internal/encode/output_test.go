@@ -219,3 +219,42 @@ func TestTypesCompileOnlyWhenHot(t *testing.T) {
 		t.Errorf("compiled when hot: %v, when pretouched: %v", isCompiled(hot), isCompiled(touched))
 	}
 }
+
+type selfCodedInt int
+
+func (n selfCodedInt) MarshalJSON() ([]byte, error) { return fmt.Appendf(nil, `"#%d"`, int(n)), nil }
+
+func TestListsOfMethodsStayInGo(t *testing.T) {
+	restore, ok := jit.SetMode(jit.Lazy)
+	defer restore()
+	if !ok {
+		t.Skip("no JIT")
+	}
+	type half struct {
+		A selfCodedInt
+		B string
+	}
+	type third struct {
+		A    selfCodedInt
+		B, C string
+	}
+	type holder struct {
+		Halves []half
+		Each   [2]*selfCodedInt
+	}
+	for v, wantCode := range map[any]bool{
+		&[]selfCodedInt{1, 2}:   false,
+		&[]*half{{1, "b"}, nil}: false,
+		&[]third{{1, "b", "c"}}: true,
+		&holder{[]half{{1, "b"}}, [2]*selfCodedInt{new(selfCodedInt(2))}}: true,
+	} {
+		Pretouch(reflect.TypeOf(v), false)
+		e := acquire(0)
+		if hasCode := e.readyCode(e.rootFor(v).node.Elem) != nil; hasCode != wantCode {
+			t.Errorf("%T: compiled is %v", v, hasCode)
+		}
+		if want, err := json.Marshal(v); err != nil || !bytes.Equal(e.own(t, v), want) {
+			t.Errorf("%T: got %s, want %s; %v", v, e.own(t, v), want, err)
+		}
+	}
+}

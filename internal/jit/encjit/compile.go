@@ -97,7 +97,29 @@ func isDeclined(n *encplan.Node) bool {
 		}
 	}
 	return n.Size >= maxSize || n.Elem != nil && n.Elem.Size >= maxSize ||
-		n.Kind == encplan.Map && n.HasExtendedKey()
+		n.Kind == encplan.Map && n.HasExtendedKey() ||
+		jit.Current() != jit.Eager && isListOfMethods(n)
+}
+
+// isListOfMethods reports whether n is a list in which at least half of the values encode
+// themselves. Leaving machine code for each of them would cost more than the others gain.
+func isListOfMethods(n *encplan.Node) bool {
+	if n.Kind != encplan.Slice && n.Kind != encplan.Array {
+		return false
+	}
+	if n = n.Elem; n.Kind == encplan.Pointer {
+		n = n.Elem
+	}
+	calls := 0
+	for i := range n.Fields {
+		switch f := &n.Fields[i]; {
+		case f.Node.Kind > encplan.SelfCoded: // may hold any number of values
+			return false
+		case f.Node.Kind == encplan.SelfCoded && f.Omit == encplan.Never:
+			calls++
+		}
+	}
+	return n.Kind == encplan.SelfCoded || calls > 0 && 2*calls >= len(n.Fields)
 }
 
 func (c *compiler) symbol(name string) {
