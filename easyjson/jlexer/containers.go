@@ -16,6 +16,9 @@ func skipSpace(b []byte, i int) int {
 }
 
 func skipIndent(b []byte, i int) int {
+	if i < len(b) && b[i] == '\r' {
+		i++
+	}
 	if i < len(b) && (b[i] == '\n' || b[i] == ' ') {
 		i = indentEnd(b, i+1)
 	}

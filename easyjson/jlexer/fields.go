@@ -50,8 +50,13 @@ func NextField(l *Lexer, i int, f *Fields, last int) (field, next int) {
 		return l.fieldAfter(i, f, last)
 	}
 	at := i + 1
-	if at < len(b) && b[at] == '\n' {
-		at = indentEnd(b, at+1)
+	if at < len(b) && b[at] < ' ' {
+		if b[at] == '\r' {
+			at++
+		}
+		if at < len(b) && b[at] == '\n' {
+			at = indentEnd(b, at+1)
+		}
 	}
 	k := t.keys[last+1].successor.Load()
 	if at+window+2 <= len(b) {
