@@ -248,7 +248,7 @@ func layouts(g enginetest.Generator) [][]byte {
 	_ = json.Unmarshal(compact, &members)
 	members["extra"] = compact
 	sorted, _ := json.Marshal(members)
-	return [][]byte{compact, blanks, tabs, sorted}
+	return [][]byte{compact, blanks, tabs, sorted, bytes.ReplaceAll(blanks, []byte("\n"), []byte("\r\n"))}
 }
 
 // Key predictions are learnt in tables that goroutines share.
