@@ -6,10 +6,8 @@ import (
 	"io"
 	"reflect"
 	"runtime"
-	"runtime/metrics"
 	"runtime/pprof"
 	"runtime/trace"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -142,47 +140,4 @@ func TestStressUnderTheProfilerAndTheTracer(t *testing.T) {
 			}
 		})
 	})
-}
-
-// longestStop returns the upper bound of the longest wait to stop the world for a collection so far.
-func longestStop(since []uint64) (bound time.Duration, counts []uint64) {
-	sample := []metrics.Sample{{Name: "/sched/pauses/stopping/gc:seconds"}}
-	metrics.Read(sample)
-	h := sample[0].Value.Float64Histogram()
-	for i, n := range h.Counts {
-		if since != nil && n > since[i] {
-			bound = time.Duration(h.Buckets[i+1] * float64(time.Second))
-		}
-	}
-	return bound, h.Counts
-}
-
-// BenchmarkCollectorDelay reports how long work on 100 MB keeps the garbage collector waiting.
-func BenchmarkCollectorDelay(b *testing.B) {
-	const size = 100 << 20
-	_, texts, _ := logRecords()
-	for name, build := range map[string]func() (string, func() any){
-		"plain string":   func() (string, func() any) { return `"` + strings.Repeat("x", size) + `"`, target[string] },
-		"escaped string": func() (string, func() any) { return `["` + strings.Repeat("é", size/2) + `\n"]`, target[[]string] },
-		"numbers":        func() (string, func() any) { return listOf("1234567.5", size/10), target[[]float64] },
-		"space":          func() (string, func() any) { return "[" + strings.Repeat(" ", size) + "]", target[[]int] },
-		"records":        func() (string, func() any) { return listOf(string(texts[0]), size/len(texts[0])), target[[]logRecord] },
-		"raw":            func() (string, func() any) { return listOf(`"x"`, size/4), target[json.RawMessage] },
-	} {
-		b.Run(name, func(b *testing.B) {
-			text, fresh := build()
-			doc := []byte(text)
-			_, before := longestStop(nil)
-			enginetest.CollectConstantly(b)
-			for b.Loop() {
-				v := fresh()
-				err := json.Unmarshal(doc, v)
-				if _, encodeErr := json.Marshal(v); err != nil || encodeErr != nil || !json.Valid(doc) {
-					b.Fatal(err, encodeErr)
-				}
-			}
-			bound, _ := longestStop(before)
-			b.ReportMetric(bound.Seconds()*1000, "longest-wait-ms")
-		})
-	}
 }

@@ -3,7 +3,7 @@ package machjson
 import (
 	"errors"
 
-	"github.com/machjson/machjson/internal/block"
+	"github.com/machjson/machjson/internal/bulk"
 	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/faults"
 	"github.com/machjson/machjson/internal/scan"
@@ -25,9 +25,7 @@ func UnmarshalString(text string, v any) error {
 
 func unmarshalBytes(data []byte, v any, opts decode.Options) error {
 	if problem := decode.Document(data, v, opts&^decode.Borrow); problem != nil {
-		kept := make([]byte, len(data)) // the error outlives data
-		block.CopyBytes(kept, data)
-		return faults.Translate(problem, view.String(kept), 0)
+		return faults.Translate(problem, bulk.String(data), 0) // the error outlives data
 	}
 	return nil
 }

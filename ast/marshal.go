@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/machjson/machjson/internal/bulk"
 	"github.com/machjson/machjson/internal/encode"
 	"github.com/machjson/machjson/internal/scan"
 	"github.com/machjson/machjson/internal/view"
@@ -32,7 +33,7 @@ func (n *Node) MarshalJSON() ([]byte, error) {
 		return []byte("null"), nil
 	}
 	if n.isRaw() {
-		return []byte(n.text), nil
+		return bulk.Append(nil, view.Bytes(n.text)), nil
 	}
 	// An opened container still has its first text, which edits seldom outgrow by much.
 	if size := len(n.text); uint(size) > option.DefaultAstBufferSize {
@@ -55,7 +56,7 @@ var buffers sync.Pool // of *[]byte, each empty
 
 // UnmarshalJSON makes n a raw node for a copy of data. Invalid data leaves n as it was.
 func (n *Node) UnmarshalJSON(data []byte) error {
-	node := NewRaw(string(data))
+	node := NewRaw(bulk.String(data))
 	if err := node.Check(); err != nil {
 		return err
 	}
@@ -65,7 +66,7 @@ func (n *Node) UnmarshalJSON(data []byte) error {
 
 func (n *Node) appendTo(dst []byte, depth int) ([]byte, error) {
 	if n.isRaw() {
-		return append(dst, n.text...), nil
+		return bulk.Append(dst, view.Bytes(n.text)), nil
 	}
 	switch n.kind {
 	case kindNull:

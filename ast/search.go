@@ -3,6 +3,7 @@ package ast
 import (
 	"strings"
 
+	"github.com/machjson/machjson/internal/bulk"
 	"github.com/machjson/machjson/internal/locate"
 	"github.com/machjson/machjson/internal/scan"
 	"github.com/machjson/machjson/internal/view"
@@ -75,7 +76,7 @@ func (s *Searcher) GetMany(paths ...[]any) ([]Node, error) {
 	for i, m := range matches {
 		if m.Fault.Kind != locate.None {
 			if m.Fault.Kind != locate.Missing && own.CopyReturn { // one copy serves all the errors
-				own = Searcher{src: strings.Clone(s.src)}
+				own = Searcher{src: bulk.String(view.Bytes(s.src))}
 			}
 			nodes[i] = *errorNode(faultError(own.src, m.Fault))
 			continue
@@ -105,7 +106,7 @@ func (s *Searcher) take(b []byte, start, depth int) (string, error) {
 		return "", s.faultError(locate.Fault{Kind: locate.Syntax, Code: code, Pos: end})
 	}
 	if s.CopyReturn {
-		return strings.Clone(s.src[start:end]), nil
+		return bulk.String(b[start:end]), nil
 	}
 	return s.src[start:end], nil
 }
@@ -127,7 +128,7 @@ func checkScalarEnd(b []byte, end, depth int) scan.Code {
 // faultError honours CopyReturn too, because the text may be a view of a buffer that is reused.
 func (s *Searcher) faultError(f locate.Fault) error {
 	if s.CopyReturn && f.Kind != locate.Missing {
-		return faultError(strings.Clone(s.src), f)
+		return faultError(bulk.String(view.Bytes(s.src)), f)
 	}
 	return faultError(s.src, f)
 }

@@ -62,7 +62,7 @@ func linked(t *testing.T, tag string) (packages [][]string) {
 }
 
 func TestNoEngineIsLinked(t *testing.T) {
-	allowed := []string{"internal/scan", "internal/number", "internal/view", "internal/gen/frozen", "golang.org/x/sys/cpu"}
+	allowed := []string{"internal/scan", "internal/number", "internal/view", "internal/bulk", "internal/gen/frozen", "golang.org/x/sys/cpu"}
 	for _, p := range linked(t, "") {
 		if !strings.HasPrefix(p[0], "easyjson") && !slices.Contains(allowed, p[0]) {
 			t.Errorf("%s is linked", p[0])

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/machjson/machjson/internal/bulk"
 	"github.com/machjson/machjson/internal/scan"
 	"github.com/machjson/machjson/internal/view"
 )
@@ -36,7 +37,7 @@ func (r *Lexer) room(n, i int) (space []byte, shared bool) {
 // keep returns a copy of text, which is found at offset i.
 func (r *Lexer) keep(text []byte, i int) string {
 	if len(text) == 0 || len(text) > blockBytes/4 || !view.Shared {
-		return string(text)
+		return bulk.String(text)
 	}
 	space, _ := r.room(len(text), i)
 	r.text.used += len(text)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/machjson/machjson/internal/bulk"
 	"github.com/machjson/machjson/internal/number"
 	"github.com/machjson/machjson/internal/scan"
 )
@@ -111,10 +112,19 @@ func (w *Writer) appendEscaped(b []byte, s string) []byte {
 	}
 	b = w.ensure(b, len(s)+len(s)/8)
 	out := scan.AppendQuoted(b, s, flags)
-	if len(out)-len(b) > len(s)+len(`""`) && (strings.IndexByte(s, '\b') >= 0 || strings.IndexByte(s, '\f') >= 0) {
+	if len(out)-len(b) > len(s)+len(`""`) && hasShortEscape(s) {
 		return append(out[:len(b)], lengthenEscapes(string(out[len(b):]))...)
 	}
 	return out
+}
+
+func hasShortEscape(s string) bool {
+	for ; len(s) > bulk.Piece; s = s[bulk.Piece:] {
+		if hasShortEscape(s[:bulk.Piece]) { // the call is a chance to yield
+			return true
+		}
+	}
+	return strings.IndexByte(s, '\b') >= 0 || strings.IndexByte(s, '\f') >= 0
 }
 
 // lengthenEscapes rewrites the two short escapes that easyjson does not use.

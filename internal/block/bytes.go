@@ -1,13 +1,14 @@
 package block
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/machjson/machjson/internal/bulk"
+)
 
 const (
 	// Slack is how far a vector store may reach past the bytes that it keeps.
 	Slack = 32
-
-	// piece is how much is copied at a time, because copy cannot be preempted.
-	piece = 64 << 10
 
 	firstBytes = 256
 
@@ -69,22 +70,9 @@ func (b *Bytes) Clone(data []byte, left int) []byte {
 		return clone
 	}
 	clone := b.Spare(len(data), left)[:len(data)]
-	CopyBytes(clone, data)
+	bulk.Copy(clone, data)
 	return b.Keep(clone)
 }
-
-// CopyBytes is copy, in pieces between which the goroutine can yield. Both
-// slices have the same length.
-func CopyBytes(dst, src []byte) {
-	for done := 0; done < len(src); done += piece {
-		copyPiece(dst[done:], src[done:min(done+piece, len(src))])
-	}
-}
-
-// copyPiece is a call of its own for the sake of its stack check.
-//
-//go:noinline
-func copyPiece(dst, src []byte) { copy(dst, src) }
 
 // Scalar returns eight zero bytes, aligned for any scalar.
 func (b *Bytes) Scalar(left int) unsafe.Pointer {

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/machjson/machjson/internal/bulk"
 	"github.com/machjson/machjson/internal/layout"
 )
 
@@ -50,7 +51,7 @@ func (t *Typed) New(n int) (unsafe.Pointer, int) {
 
 // Copy copies n elements, in pieces between which the goroutine can yield.
 func (t *Typed) Copy(dst, src unsafe.Pointer, n int) {
-	step := max(1, piece/int(t.size))
+	step := max(1, bulk.Piece/int(t.size))
 	for done := 0; done < n; done += step {
 		count, offset := min(step, n-done), uintptr(done)*t.size // inside both arrays
 		*t.headers[0] = layout.Slice{Data: unsafe.Add(dst, offset), Len: count, Cap: count}

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/machjson/machjson/internal/block"
+	"github.com/machjson/machjson/internal/bulk"
 	"github.com/machjson/machjson/internal/jit/decjit"
 	"github.com/machjson/machjson/internal/layout"
 	"github.com/machjson/machjson/internal/plan/decplan"
@@ -132,7 +133,7 @@ func (s *state) growList(n *decplan.Node, old list, count, i int) (l list) {
 	if n.Store != nil {
 		s.Pool(n.Store).Typed().Copy(l.data, old.data, count)
 	} else { // both arrays hold that many bytes, and no pointers
-		block.CopyBytes(unsafe.Slice((*byte)(l.data), old.room), unsafe.Slice((*byte)(old.data), old.room))
+		bulk.Copy(unsafe.Slice((*byte)(l.data), old.room), unsafe.Slice((*byte)(old.data), old.room))
 	}
 	return l
 }

@@ -7,7 +7,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/machjson/machjson/internal/block"
+	"github.com/machjson/machjson/internal/bulk"
 	"github.com/machjson/machjson/internal/scan"
 )
 
@@ -189,7 +189,7 @@ func (s *Stream) moveTo(buf []byte) {
 	}
 	unread := s.Buffered()
 	s.buf = buf[:len(unread)]
-	block.CopyBytes(s.buf, unread) // forwards, so the two may overlap
+	bulk.Copy(s.buf, unread) // forwards, so the two may overlap
 	s.dropped, s.pos = s.Offset(), 0
 }
 

@@ -4,7 +4,7 @@ import (
 	"encoding/base64"
 	"unsafe"
 
-	"github.com/machjson/machjson/internal/block"
+	"github.com/machjson/machjson/internal/bulk"
 	"github.com/machjson/machjson/internal/fields"
 	"github.com/machjson/machjson/internal/plan/decplan"
 	"github.com/machjson/machjson/internal/scan"
@@ -136,7 +136,7 @@ func (s *state) raw(n *decplan.Node, p *[]byte, i int) int {
 		*p = text
 	case n.Op == decplan.Raw && cap(*p) >= len(text):
 		*p = (*p)[:len(text)]
-		block.CopyBytes(*p, text)
+		bulk.Copy(*p, text)
 	default:
 		*p = s.Bytes.Clone(text, len(s.src)-i)
 	}

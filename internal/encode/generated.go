@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"unsafe"
 
+	"github.com/machjson/machjson/internal/bulk"
 	"github.com/machjson/machjson/internal/fields"
 	"github.com/machjson/machjson/internal/plan/encplan"
 )
@@ -24,7 +25,7 @@ func (e *encoder) generated(b []byte, n *encplan.Node, v fields.Generated) ([]by
 	case clean && inPlace:
 		return e.reserve(b[:len(b)+len(text)], stepRoom), nil
 	case clean:
-		return appendLong(e.reserve(b, len(text)+stepRoom), text), nil
+		return bulk.Append(e.reserve(b, len(text)+stepRoom), text), nil
 	case inPlace:
 		text = bytes.Clone(text)
 	}

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/machjson/machjson/internal/bulk"
 	"github.com/machjson/machjson/internal/fields"
 	"github.com/machjson/machjson/internal/layout"
 	"github.com/machjson/machjson/internal/plan/encplan"
@@ -117,7 +118,7 @@ func (e *encoder) verbatim(b, text []byte) []byte {
 	if e.opts&EscapeHTML != 0 {
 		return scan.HTMLEscape(b, text)
 	}
-	return appendLong(b, text)
+	return bulk.Append(b, text)
 }
 
 // escapeSeparators appends text with U+2028 and U+2029 escaped, as v2 does even without HTML
@@ -157,5 +158,5 @@ func (e *encoder) delegate(b []byte, v any) ([]byte, error) {
 	if err := std.Encode(v); err != nil {
 		return nil, e.foreignError(err, b)
 	}
-	return appendLong(e.reserve(b, text.Len()+stepRoom), text.Bytes()[:text.Len()-len("\n")]), nil
+	return bulk.Append(e.reserve(b, text.Len()+stepRoom), text.Bytes()[:text.Len()-len("\n")]), nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/machjson/machjson/internal/bulk"
 	"github.com/machjson/machjson/internal/jit"
 	"github.com/machjson/machjson/option"
 )
@@ -70,11 +71,11 @@ func (o *output) grow(b []byte, n int) []byte {
 			o.streamErr = writeAll(o.stream, b[:last])
 		}
 		o.filledSize += last
-		return slices.Grow(append(b[:0], b[last:]...), n)
+		return bulk.Grow(append(b[:0], b[last:]...), n)
 	}
 	if need := len(b) + n; !o.borrowed && need <= o.limit() {
 		size := min(max(need, 2*cap(b), o.firstSize()), o.limit())
-		return appendLong(allocate(size)[:0:size], b)
+		return bulk.Append(allocate(size)[:0:size], b)
 	}
 	o.adopt(b)
 	o.filled, o.filledSize = append(o.filled, b[:last]), o.filledSize+last
@@ -114,29 +115,15 @@ func (o *output) begin(place []byte) []byte {
 	return o.scratch
 }
 
-// appendLong is append for data of any size. A single copy could not be preempted, and would hold
-// up the garbage collector.
-func appendLong(dst, data []byte) []byte {
-	for len(data) > jit.Quantum {
-		dst, data = appendStep(slices.Grow(dst, len(data)), data[:jit.Quantum]), data[jit.Quantum:]
-	}
-	return append(dst, data...)
-}
-
-// appendStep stays a function because its stack check is where the goroutine yields.
-//
-//go:noinline
-func appendStep(dst, data []byte) []byte { return append(dst, data...) }
-
 // join appends to dst all that was written, of which b is the end. A piece that already lies
 // where it belongs costs nothing, because the runtime skips a move onto itself.
 func (o *output) join(dst, b []byte) []byte {
 	for _, piece := range o.filled {
-		dst = appendLong(dst, piece)
+		dst = bulk.Append(dst, piece)
 	}
 	clear(o.filled)
 	o.filled, o.filledSize = o.filled[:0], 0
-	return appendLong(dst, b)
+	return bulk.Append(dst, b)
 }
 
 func (o *output) beginAfter(dst []byte) []byte { return o.begin(dst[len(dst):]) }
@@ -146,7 +133,7 @@ func (o *output) finishAfter(dst, b []byte) []byte {
 	if spare := dst[len(dst):]; len(o.filled) == 0 && cap(spare) >= len(b) && unsafe.SliceData(spare) == unsafe.SliceData(b) {
 		return dst[:len(dst)+len(b)]
 	}
-	return o.join(slices.Grow(dst, o.filledSize+len(b)), b)
+	return o.join(bulk.Grow(dst, o.filledSize+len(b)), b)
 }
 
 func (o *output) beginOwned(hint *sizeHint) []byte {

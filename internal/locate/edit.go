@@ -1,9 +1,7 @@
 package locate
 
 import (
-	"slices"
-
-	"github.com/machjson/machjson/internal/block"
+	"github.com/machjson/machjson/internal/bulk"
 	"github.com/machjson/machjson/internal/scan"
 )
 
@@ -46,22 +44,25 @@ func edit(doc, value []byte, path []any) ([]byte, Fault) {
 	return o.out, Fault{}
 }
 
-// longCopy is the most that is copied in one go, during which the garbage collector must wait.
-const longCopy = 4 << 20
+const (
+	// longCopy is the most that is copied in one go, during which the garbage collector must wait.
+	longCopy = 4 << 20
+
+	// spare is room for new keys, which saves a long result from being copied again.
+	spare = 4 << 10
+)
 
 // cut copies up to from and drops what lies between from and to.
 func (e *editor) cut(from, to int) {
 	switch text := e.doc[e.copied:from]; {
-	case len(text) > longCopy:
-		e.out = slices.Grow(e.out, len(e.doc)-e.copied+len(e.value))
-		e.out = e.out[:len(e.out)+len(text)]
-		block.CopyBytes(e.out[len(e.out)-len(text):], text)
-	case e.out == nil:
+	case e.out != nil:
+		e.out = bulk.Append(e.out, text)
+	case len(e.doc) > longCopy:
+		e.out = bulk.Append(make([]byte, 0, len(e.doc)+len(e.value)+spare), text)
+	default:
 		out := make([]byte, len(e.doc)+len(e.value)) // the compiler clears only what the copy leaves
 		copy(out, text)
 		e.out = out[:from]
-	default:
-		e.out = append(e.out, text...)
 	}
 	e.copied = to
 }

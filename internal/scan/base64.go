@@ -3,7 +3,8 @@ package scan
 import (
 	"encoding/base64"
 	"errors"
-	"slices"
+
+	"github.com/machjson/machjson/internal/bulk"
 )
 
 // base64Block is how many letters the kernel takes at once.
@@ -13,7 +14,7 @@ const base64Block = 32
 func DecodeBase64(dst, text []byte) ([]byte, error) {
 	read := 0
 	if haveBase64Kernel && useKernels() && len(text) > base64Block {
-		dst = slices.Grow(dst, base64.RawStdEncoding.DecodedLen(len(text)-2)) // it may end in padding
+		dst = bulk.Grow(dst, base64.RawStdEncoding.DecodedLen(len(text)-2)) // it may end in padding
 		for {
 			// The last letters are left alone, so that padding needs no room.
 			whole := min(len(text)-read-4, pieceSize) &^ (base64Block - 1)

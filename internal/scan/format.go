@@ -1,6 +1,6 @@
 package scan
 
-import "slices"
+import "github.com/machjson/machjson/internal/bulk"
 
 // Compact appends src without its insignificant space. If src is not a valid document,
 // dst is returned as it was.
@@ -10,10 +10,10 @@ func Compact(dst, src []byte, escapeHTML bool) (out []byte, pos int, code Code) 
 	}
 	if escapeHTML && findHTML(src, 0) < len(src) {
 		start := len(dst)
-		dst = HTMLEscape(slices.Grow(dst, len(src)), slices.Clone(src)) // dst may overlap src
+		dst = HTMLEscape(bulk.Grow(dst, len(src)), bulk.Append(nil, src)) // dst may overlap src
 		dst, src = dst[:start], dst[start:]
 	}
-	dst = slices.Grow(dst, len(src))
+	dst = bulk.Grow(dst, len(src))
 	if !useKernels() || len(src) < blockSize {
 		return compactGo(dst, src), pos, OK
 	}
@@ -43,14 +43,14 @@ func compactGo(dst, src []byte) []byte {
 		case c == '"':
 			i, _ = looseString(src, i+1)
 		case c <= ' ':
-			dst = append(dst, src[copied:i]...)
+			dst = bulk.Append(dst, src[copied:i])
 			i = skipSpaceRun(src, i)
 			copied = i
 		default:
 			i++
 		}
 	}
-	return append(dst, src[copied:]...)
+	return bulk.Append(dst, src[copied:])
 }
 
 // HTMLEscape appends src with '<', '>', '&', U+2028 and U+2029 written as \u escapes.
@@ -58,14 +58,14 @@ func HTMLEscape(dst, src []byte) []byte {
 	copied := 0
 	for i := findHTML(src, 0); i < len(src); i = findHTML(src, i+1) {
 		if c := src[i]; isHTML(c) {
-			dst = appendEscapedByte(append(dst, src[copied:i]...), c)
+			dst = appendEscapedByte(bulk.Append(dst, src[copied:i]), c)
 			copied = i + 1
 		} else if i+2 < len(src) && src[i+1] == 0x80 && src[i+2]&^1 == 0xa8 {
-			dst = append(append(dst, src[copied:i]...), '\\', 'u', '2', '0', '2', lowerHex[src[i+2]&15])
+			dst = append(bulk.Append(dst, src[copied:i]), '\\', 'u', '2', '0', '2', lowerHex[src[i+2]&15])
 			copied = i + 3
 		}
 	}
-	return append(dst, src[copied:]...)
+	return bulk.Append(dst, src[copied:])
 }
 
 // separatorLead is the first byte of U+2028 and U+2029.

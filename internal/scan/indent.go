@@ -2,7 +2,8 @@ package scan
 
 import (
 	"math/bits"
-	"slices"
+
+	"github.com/machjson/machjson/internal/bulk"
 )
 
 // Indent appends src laid out as encoding/json.Indent does: space before the value is dropped,
@@ -23,7 +24,7 @@ func AppendIndented(dst, src []byte, prefix, indent string) []byte {
 	}
 	src, trailing := src[:end:end], src[end:]
 	if cap(dst)-len(dst) < len(src) {
-		dst = slices.Grow(dst, len(src)+len(src)/2)
+		dst = bulk.Grow(dst, len(src)+len(src)/2)
 	}
 	var (
 		room   [4 * shortRun]byte
@@ -38,6 +39,9 @@ func AppendIndented(dst, src []byte, prefix, indent string) []byte {
 				i := base + bits.TrailingZeros64(word)
 				if i < copied {
 					continue
+				}
+				if i-copied > pieceSize {
+					dst, copied = bulk.Append(dst, src[copied:i]), i
 				}
 				c := src[i]
 				dst = appendRun(dst, src[copied:i+1])
@@ -66,7 +70,7 @@ func AppendIndented(dst, src []byte, prefix, indent string) []byte {
 			base += blockSize
 		}
 	}
-	return append(append(dst, src[copied:]...), trailing...)
+	return bulk.Append(bulk.Append(dst, src[copied:]), trailing)
 }
 
 const shortRun = 32

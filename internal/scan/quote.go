@@ -1,8 +1,9 @@
 package scan
 
 import (
-	"slices"
 	"unicode/utf8"
+
+	"github.com/machjson/machjson/internal/bulk"
 )
 
 // QuoteFlags selects what AppendQuoted escapes beyond quotes, backslashes and control bytes.
@@ -26,7 +27,7 @@ func AppendQuoted(dst []byte, s string, f QuoteFlags) []byte {
 	dst = append(dst, '"')
 	for useKernels() && len(s) > 0 {
 		if cap(dst)-len(dst) < len(s) {
-			dst = slices.Grow(dst, len(s)+blockSize)
+			dst = bulk.Grow(dst, len(s)+blockSize)
 		}
 		piece := s[:min(len(s), pieceSize)]
 		read, written := escapeKernel(dst[len(dst):cap(dst)], piece, f&EscapeHTML != 0, f&inspectRunes != 0)

@@ -110,6 +110,9 @@ func TestLongInputsCrossPieces(t *testing.T) {
 		"[" + long("9") + "." + long("0") + "e" + long("1") + "]",
 		"[" + long(`{"k":[true,-1.5e3,"<"]},`) + "null]",
 	}
+	for shift := range 4 { // a piece ends at each byte of a rune
+		docs = append(docs, `"`+"\xff"+strings.Repeat("x", shift)+long("😀")+`"`)
+	}
 	eachTier(t, func(t *testing.T) {
 		for _, doc := range docs {
 			checkAgainstStd(t, []byte(doc))

@@ -5,6 +5,9 @@ import (
 	"encoding/binary"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/machjson/machjson/internal/bulk"
+	"github.com/machjson/machjson/internal/view"
 )
 
 // StringFlags says what a string literal holds.
@@ -122,15 +125,22 @@ func hex4(b []byte) rune {
 // Unquote appends the text of body, the bytes between the quotes of a literal that passed String.
 // A lone surrogate becomes U+FFFD, and the offset in body of the first is returned, or -1.
 // With fixUTF8, each byte of invalid UTF-8 becomes U+FFFD too.
-// If dst has room for the result, it is not reallocated.
+// If dst has room for len(body) more bytes and nothing needs fixing, it is not reallocated.
 func Unquote(dst, body []byte, fixUTF8 bool) (out []byte, loneSurrogate int) {
 	fixUTF8 = fixUTF8 && !ValidUTF8(body)
+	if room := len(body); room > pieceSize { // append would grow dst without yielding
+		if fixUTF8 {
+			room += (len("\ufffd") - 1) * invalidBytes(body)
+		}
+		dst = bulk.Grow(dst, room)
+	}
 	loneSurrogate = -1
 	for i := 0; i < len(body); {
 		if body[i] != '\\' {
 			run := body[i:]
-			if len(run) > pieceSize && !fixUTF8 { // neither the search nor the copy can be preempted
-				run = run[:pieceSize]
+			if len(run) > pieceSize {
+				run = run[:pieceEnd(view.String(run[:pieceSize+1]))]
+				bulk.Yield()
 			}
 			if n := bytes.IndexByte(run, '\\'); n >= 0 {
 				run = run[:n]

@@ -18,10 +18,7 @@ func ValidUTF8(b []byte) bool {
 // checkUTF8 runs its kernel on pieces that start at runes.
 func checkUTF8(s string) (valid, separators bool) {
 	for len(s) > 0 {
-		n := min(len(s), pieceSize)
-		for n < len(s) && n > pieceSize-utf8.UTFMax && !utf8.RuneStart(s[n]) {
-			n--
-		}
+		n := pieceEnd(s)
 		ok, some := checkUTF8Kernel(s[:n])
 		if !ok {
 			return false, false
@@ -29,6 +26,30 @@ func checkUTF8(s string) (valid, separators bool) {
 		s, separators = s[n:], separators || some
 	}
 	return true, separators
+}
+
+// pieceEnd returns the length of the first piece of s, which cuts no rune in two.
+func pieceEnd(s string) int {
+	if len(s) <= pieceSize {
+		return len(s)
+	}
+	for n := pieceSize; n > pieceSize-utf8.UTFMax; n-- {
+		if utf8.RuneStart(s[n]) {
+			return n
+		}
+	}
+	return pieceSize // s[pieceSize] belongs to no rune
+}
+
+func invalidBytes(text []byte) (count int) {
+	for len(text) > 0 {
+		r, size := utf8.DecodeRune(text)
+		if r == utf8.RuneError && size == 1 {
+			count++
+		}
+		text = text[size:]
+	}
+	return count
 }
 
 func appendFixedUTF8(dst, text []byte) []byte {
