@@ -132,6 +132,27 @@ func TestKernelsIgnoreNeighbours(t *testing.T) {
 	})
 }
 
+// Whether a quote is escaped depends on a run of backslashes that may span any number of blocks.
+func TestQuoteAfterEveryRunOfBackslashes(t *testing.T) {
+	needKernels(t)
+	for lead := range 2*blockSize + 2 {
+		for _, blocks := range []int{0, 1, 2, 3} {
+			for extra := range 4 {
+				run := strings.Repeat(`\`, blocks*blockSize+extra)
+				doc := []byte(`["` + strings.Repeat("x", blockSize+lead) + run + `"],"` + strings.Repeat("y", lead) + `"]`)
+				for _, name := range []string{"skipString", "skipContainer", "skipElements"} {
+					got := twins[name](doc)
+					restore := SetSIMD(false)
+					want := twins[name](doc)
+					if restore(); !reflect.DeepEqual(got, want) {
+						t.Fatalf("%s(%s) = %v, want %v", name, doc, got, want)
+					}
+				}
+			}
+		}
+	}
+}
+
 // Every short sequence of tokens, and every short scalar, is tried across the end of a block.
 func TestValidatorExhaustively(t *testing.T) {
 	needKernels(t)

@@ -69,7 +69,7 @@ func skipSpaceRun(b []byte, i int) int {
 			i = min(i, len(b))
 			continue
 		}
-		for i++; (i < long || !useKernels()) && i+8 <= len(b); i += 8 {
+		for i++; i+8 <= len(b) && b[i] == ' ' && (i < long || !useKernels()); i += 8 {
 			if other := load(b, i) ^ (ones * ' '); other != 0 {
 				i += firstByte(other)
 				break
