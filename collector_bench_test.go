@@ -79,7 +79,7 @@ func longestCollection(job func() error) (longest time.Duration, err error) {
 
 // copyByteByByte can be preempted anywhere, so it shows what a collection takes beside any work.
 func copyByteByByte(dst, src []byte) {
-	for i, c := range src {
+	for i, c := range src { //nolint:staticcheck // copy cannot be preempted
 		dst[i] = c
 	}
 }
