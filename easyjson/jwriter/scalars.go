@@ -119,12 +119,16 @@ func (w *Writer) appendEscaped(b []byte, s string) []byte {
 }
 
 func hasShortEscape(s string) bool {
-	for ; len(s) > bulk.Piece; s = s[bulk.Piece:] {
-		if hasShortEscape(s[:bulk.Piece]) { // the call is a chance to yield
+	for {
+		piece := s[:min(len(s), bulk.Piece)]
+		if strings.IndexByte(piece, '\b') >= 0 || strings.IndexByte(piece, '\f') >= 0 {
 			return true
 		}
+		if s = s[len(piece):]; s == "" {
+			return false
+		}
+		bulk.Yield()
 	}
-	return strings.IndexByte(s, '\b') >= 0 || strings.IndexByte(s, '\f') >= 0
 }
 
 // lengthenEscapes rewrites the two short escapes that easyjson does not use.

@@ -84,7 +84,7 @@ func (e *encoder) finishString(b []byte, m *encjit.Machine, code *encplan.Code) 
 	const worthReturning = 256
 	s := m.Text()
 	for len(s) >= worthReturning {
-		n := pieceLength(s)
+		n := scan.PieceEnd(s, textPiece)
 		var rest string
 		b, rest = m.RunPiece(code, e.reserve(b, n+maxReserve), s[:n])
 		b, s = e.stringBody(b, rest), s[n:]

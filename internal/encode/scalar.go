@@ -3,7 +3,6 @@ package encode
 import (
 	"encoding/base64"
 	"math"
-	"unicode/utf8"
 	"unsafe"
 
 	"github.com/machjson/machjson/internal/jit/encjit"
@@ -95,7 +94,7 @@ func (e *encoder) escapedString(b []byte, s string) []byte {
 // stringBody appends s, escaped but without quotes, to b, which is not empty.
 func (e *encoder) stringBody(b []byte, s string) []byte {
 	for len(s) > 0 {
-		n := pieceLength(s)
+		n := scan.PieceEnd(s, textPiece)
 		b = e.reserve(b, n+stepRoom)
 		// The opening quote lands on the last byte, which is then put back.
 		at := len(b) - 1
@@ -105,19 +104,6 @@ func (e *encoder) stringBody(b []byte, s string) []byte {
 		b, s = b[:len(b)-1], s[n:]
 	}
 	return b
-}
-
-// pieceLength returns how much of s to write next, without cutting a character.
-func pieceLength(s string) int {
-	if len(s) <= textPiece {
-		return len(s)
-	}
-	for n := textPiece; n > textPiece-utf8.UTFMax; n-- {
-		if utf8.RuneStart(s[n]) {
-			return n
-		}
-	}
-	return textPiece
 }
 
 func (e *encoder) bytes(b, data []byte) []byte {

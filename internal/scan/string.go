@@ -139,7 +139,7 @@ func Unquote(dst, body []byte, fixUTF8 bool) (out []byte, loneSurrogate int) {
 		if body[i] != '\\' {
 			run := body[i:]
 			if len(run) > pieceSize {
-				run = run[:pieceEnd(view.String(run[:pieceSize+1]))]
+				run = run[:PieceEnd(view.String(run[:pieceSize+1]), pieceSize)]
 				bulk.Yield()
 			}
 			if n := bytes.IndexByte(run, '\\'); n >= 0 {

@@ -18,7 +18,7 @@ func ValidUTF8(b []byte) bool {
 // checkUTF8 runs its kernel on pieces that start at runes.
 func checkUTF8(s string) (valid, separators bool) {
 	for len(s) > 0 {
-		n := pieceEnd(s)
+		n := PieceEnd(s, pieceSize)
 		ok, some := checkUTF8Kernel(s[:n])
 		if !ok {
 			return false, false
@@ -28,17 +28,17 @@ func checkUTF8(s string) (valid, separators bool) {
 	return true, separators
 }
 
-// pieceEnd returns the length of the first piece of s, which cuts no rune in two.
-func pieceEnd(s string) int {
-	if len(s) <= pieceSize {
+// PieceEnd returns the length of the first piece of s, which is at most limit and cuts no rune in two.
+func PieceEnd(s string, limit int) int {
+	if len(s) <= limit {
 		return len(s)
 	}
-	for n := pieceSize; n > pieceSize-utf8.UTFMax; n-- {
+	for n := limit; n > limit-utf8.UTFMax; n-- {
 		if utf8.RuneStart(s[n]) {
 			return n
 		}
 	}
-	return pieceSize // s[pieceSize] belongs to no rune
+	return limit // s[limit] belongs to no rune
 }
 
 func invalidBytes(text []byte) (count int) {
