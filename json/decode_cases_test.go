@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"reflect"
 	"strconv"
 	"strings"
 	"testing"
@@ -197,6 +198,20 @@ func TestUnmarshalUnusualTargets(t *testing.T) {
 		compareAll(t, newOf[struct{ C chan int }], `{"C":1}`, `{"C":null}`)
 		compareAll(t, newOf[[]struct{}], `[{},null,{"a":1}]`)
 		compareAll(t, newOf[map[string]struct{}], `{"a":{},"b":1}`)
+	})
+}
+
+func TestUnmarshalStringOption(t *testing.T) {
+	enginetest.Each(t, func(t *testing.T) {
+		for _, v := range []any{0, "", true, 1.5, json.Number(""), struct{}{}, []int{}, [1]int{}, map[string]int{}, time.Time{}, delegating{}} {
+			for typ, depth := reflect.TypeOf(v), 0; depth < 3; typ, depth = reflect.PointerTo(typ), depth+1 {
+				outer := reflect.StructOf([]reflect.StructField{{Name: "V", Type: typ, Tag: `json:",string"`}, {Name: "After", Type: reflect.TypeFor[int]()}})
+				for _, value := range strings.Fields(`null "null" "nul\u006c" 1 "1" "true" "\"\"" "" {} "{}" [1] "[1]"`) {
+					compareAll(t, func() any { return reflect.New(outer).Interface() }, `{"V":`+value+`,"After":1}`)
+					compareAll(t, func() any { return enginetest.NewGenerator(1).Value(outer).Interface() }, `{"V":`+value+`,"After":1}`)
+				}
+			}
+		}
 	})
 }
 

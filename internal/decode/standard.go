@@ -177,7 +177,7 @@ func (p *Problem) secondGeneration(src []byte) error {
 			e.Offset = int64(p.Start)
 		}
 	}
-	if len(path) > 0 {
+	if len(path) > 0 || e.Field != "" {
 		e.Struct, e.Field = p.route[len(p.route)-1].plan.Root.Type.Name(), dotted(path, e.Field)
 	}
 	return e
