@@ -73,12 +73,30 @@ func TestLinesEdges(t *testing.T) {
 		check(strings.NewReader(""), machjson.Config{})
 		check(strings.NewReader("[\n"), machjson.Config{}, "line 1, column 2: the input ends before the value does; it may have been cut off; the input may be one document")
 		check(strings.NewReader("{\"N\":\r1}\n{}"), machjson.Config{}, "1", "0")
+		check(strings.NewReader("{\r\"N\"\r:\r1\r}\n{\r}"), machjson.Config{}, "1", "0")
+		check(strings.NewReader("{\"N\":\r1}\r"), machjson.Config{}, "1")
 		check(io.MultiReader(strings.NewReader("{\"N\":1}\n{}"), iotest.ErrReader(errBroken)), machjson.Config{}, "1", "broken pipe")
 		check(strings.NewReader(`{"x":1}`), machjson.Config{DisallowUnknownFields: true}, `line 1, column 2: unknown field "x"`)
 		long := `{"x":"` + strings.Repeat("y", 300_000) + `"}`
 		check(strings.NewReader(long+"\n{\"N\":2}\r\n"+long), machjson.Config{MaxValueBytes: 7},
 			"line 1, column 1: the line is longer than MaxValueBytes", "2", "line 3, column 1: the line is longer")
 		check(strings.NewReader(long+"\n{\"N\":2}"), machjson.Config{}, "0", "2")
+	}
+}
+
+func TestLinesGoOnAfterACutFirstLine(t *testing.T) {
+	const first = `{"N":1,"x":["y",true]}`
+	for cut := 1; cut < len(first); cut++ {
+		for _, ending := range []string{"\n", "\r\n", "\r"} {
+			for _, last := range []string{"", ending, ending + "{}" + ending} {
+				text := first[:cut] + ending + `{"N":2}` + ending + `{"N":3}` + last
+				for _, r := range readers([]byte(text)) {
+					if got := outcomes(machjson.Lines[event](r)); !startEach(got[:min(3, len(got))], "line 1", "2", "3") {
+						t.Fatalf("%q: %q", text, got)
+					}
+				}
+			}
+		}
 	}
 }
 

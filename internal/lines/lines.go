@@ -24,6 +24,7 @@ type Reader struct {
 	limit    int
 	number   int
 	ending   byte // zero until the first line has ended
+	doubts   int  // lone CRs that may have ended it
 	searched int  // buffered bytes that hold no ending
 	dropping bool // the current line is too long
 	start    int64
@@ -98,10 +99,10 @@ func isBlank(text []byte) bool {
 
 // find returns the offset of the byte that ends the first line, or -1.
 func (r *Reader) find(buffered []byte) int {
-	rest := buffered[r.searched:]
 	if r.ending == 0 {
 		r.decide(buffered)
 	}
+	rest := buffered[r.searched:]
 	var end int
 	if r.ending == '\r' {
 		end = bytes.IndexAny(rest, "\r\n")
@@ -114,17 +115,38 @@ func (r *Reader) find(buffered []byte) int {
 	return r.searched + end
 }
 
-// decide looks at the first line break. A lone CR is space to JSON, so it ends
-// a line only if a whole value, or nothing, comes before it.
+// decide looks at the first line breaks.
 func (r *Reader) decide(buffered []byte) {
-	i := bytes.IndexAny(buffered[r.searched:], "\r\n")
-	if i += r.searched; i < r.searched || buffered[i] == '\r' && i+1 == len(buffered) {
-		return
-	}
-	r.ending = '\n'
-	if buffered[i] == '\r' && buffered[i+1] != '\n' {
-		if _, code := scan.Document(buffered[:i]); code != scan.UnexpectedEnd || isBlank(buffered[:i]) {
-			r.ending = '\r'
+	for i := r.searched; r.ending == 0; i++ {
+		n := bytes.IndexAny(buffered[i:], "\r\n")
+		if i += n; n < 0 || buffered[i] == '\r' && i+1 == len(buffered) {
+			if r.doubts > 0 && r.err == io.EOF { //nolint:errorlint // only the bare EOF ends a stream
+				r.judge(buffered)
+			}
+			return
 		}
+		if buffered[i] == '\n' || buffered[i+1] == '\n' {
+			r.ending = '\n'
+		} else {
+			r.judge(buffered[:i+1])
+		}
+	}
+}
+
+// maxDoubts is how many lone CRs an unfinished first line may hold before they count as space.
+// A line that was cut off can take the next for its missing value, but not the one after that.
+const maxDoubts = 2
+
+// judge looks at the text up to a lone CR, which to JSON is space and so may be inside a record.
+func (r *Reader) judge(text []byte) {
+	_, code := scan.Document(text)
+	unfinished := code == scan.UnexpectedEnd && !isBlank(text)
+	switch {
+	case unfinished && r.doubts < maxDoubts:
+		r.doubts++
+	case unfinished, code == scan.OK && r.doubts > 0:
+		r.ending = '\n'
+	default:
+		r.ending, r.searched = '\r', 0
 	}
 }
