@@ -13,7 +13,7 @@ const base64Block = 32
 // DecodeBase64 is base64.StdEncoding.AppendDecode.
 func DecodeBase64(dst, text []byte) ([]byte, error) {
 	read := 0
-	if haveBase64Kernel && useKernels() && len(text) > base64Block {
+	if haveDecoders && useKernels() && len(text) > base64Block {
 		dst = bulk.Grow(dst, base64.RawStdEncoding.DecodedLen(len(text)-2)) // it may end in padding
 		for {
 			// The last letters are left alone, so that padding needs no room.

@@ -70,10 +70,11 @@ func skipContainerKernel(c *carried, b []byte, i int) (at int, found bool)
 func skipElementsKernel(c *carried, b []byte, i int) (at int, found bool)
 
 // skipMembersKernel is skipElementsKernel for the first comma at depth zero after which it cannot
-// rule out a key whose first eight bytes, under mask, are prefix.
+// rule out a key whose first eight bytes, under mask, are prefix, and that starts with plain.
+// plain has no byte that needs an escape.
 //
 //go:noescape
-func skipMembersKernel(c *carried, b []byte, i int, prefix, mask uint64) (at int, found bool)
+func skipMembersKernel(c *carried, b []byte, i int, prefix, mask uint64, plain string) (at int, found bool)
 
 // splitKernel stores the offsets of the commas and colons at depth zero, and counts them in
 // c.commas. It finds the one that fills offsets, or else an unmatched closer.
@@ -87,6 +88,12 @@ func splitKernel(c *carried, b []byte, i int, offsets []uint32) (at int, found b
 //
 //go:noescape
 func validateKernel(c *carried, b []byte, i int) (at int, found bool)
+
+// validateStringKernel finds the closing quote of a string whose body is valid from b[i] on.
+// It gives up, with at = len(b), on any error.
+//
+//go:noescape
+func validateStringKernel(c *carried, b []byte, i int) (at int, found bool)
 
 // checkUTF8Kernel reports whether s, of 1 to pieceSize bytes, is valid UTF-8, and whether it
 // holds U+2028 or U+2029.

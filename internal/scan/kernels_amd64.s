@@ -1274,9 +1274,9 @@ DATA all_2c<>+48(SB)/8, $0x2c2c2c2c2c2c2c2c
 DATA all_2c<>+56(SB)/8, $0x2c2c2c2c2c2c2c2c
 GLOBL all_2c<>(SB), RODATA|NOPTR, $64
 
-// func skipMembersKernel(c *[7]uint64, b []byte, i int, prefix uint64, mask uint64) (at int, found bool)
+// func skipMembersKernel(c *[7]uint64, b []byte, i int, prefix uint64, mask uint64, plain string) (at int, found bool)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
-TEXT ·skipMembersKernel(SB), $160-65
+TEXT ·skipMembersKernel(SB), $160-81
 	CMPB      ·wideKernels+0(SB), $0x00
 	JNE       wide
 	MOVQ      c+0(FP), AX
@@ -1372,9 +1372,9 @@ paused:
 	MOVQ AX, 16(SI)
 	MOVQ b_base+8(FP), AX
 	SUBQ AX, BX
-	MOVQ BX, at+56(FP)
+	MOVQ BX, at+72(FP)
 	XORL AX, AX
-	MOVB AL, found+64(FP)
+	MOVB AL, found+80(FP)
 	VZEROUPPER
 	RET
 
@@ -1466,10 +1466,12 @@ comma:
 	JNE       candidate
 
 key:
-	MOVQ   1(R11), R12
-	XORQ   prefix+40(FP), R12
-	ANDQ   mask+48(FP), R12
-	JEQ    candidate
+	MOVQ 1(R11), R12
+	XORQ prefix+40(FP), R12
+	ANDQ mask+48(FP), R12
+	JEQ  alike
+
+differs:
 	TZCNTQ R12, R12
 	SHRL   $0x03, R12
 	CMPB   1(R11)(R12*1), $0x5c
@@ -1478,14 +1480,35 @@ key:
 	JNE    comma
 	JMP    visited
 
+	// The last word may overlap the one before it.
+alike:
+	MOVQ plain_base+56(FP), R13
+	MOVQ plain_len+64(FP), R14
+	LEAQ 1(R11)(R14*1), R12
+	CMPQ R12, 136(SP)
+	JHI  candidate
+
+word:
+	SUBQ    $0x08, R14
+	JLE     candidate
+	MOVL    $0x00000008, R12
+	CMPQ    R14, R12
+	CMOVQLT R14, R12
+	ADDQ    R12, R11
+	ADDQ    R12, R13
+	MOVQ    1(R11), R12
+	XORQ    (R13), R12
+	JEQ     word
+	JMP     differs
+
 candidate:
 	TZCNTQ R10, AX
 	MOVQ   b_base+8(FP), CX
 	SUBQ   CX, BX
 	ADDQ   AX, BX
-	MOVQ   BX, at+56(FP)
+	MOVQ   BX, at+72(FP)
 	MOVL   $0x00000001, AX
-	MOVB   AL, found+64(FP)
+	MOVB   AL, found+80(FP)
 	VZEROUPPER
 	RET
 
@@ -1506,9 +1529,9 @@ visited:
 	MOVQ    b_base+8(FP), AX
 	SUBQ    AX, BX
 	ADDQ    R9, BX
-	MOVQ    BX, at+56(FP)
+	MOVQ    BX, at+72(FP)
 	MOVL    $0x00000001, AX
-	MOVB    AL, found+64(FP)
+	MOVB    AL, found+80(FP)
 	VZEROUPPER
 	RET
 
@@ -1612,9 +1635,9 @@ wide_paused:
 	MOVQ AX, 16(SI)
 	MOVQ b_base+8(FP), AX
 	SUBQ AX, BX
-	MOVQ BX, at+56(FP)
+	MOVQ BX, at+72(FP)
 	XORL AX, AX
-	MOVB AL, found+64(FP)
+	MOVB AL, found+80(FP)
 	VZEROUPPER
 	RET
 
@@ -1699,10 +1722,12 @@ wide_comma:
 	JNE       wide_candidate
 
 wide_key:
-	MOVQ   1(R11), R12
-	XORQ   prefix+40(FP), R12
-	ANDQ   mask+48(FP), R12
-	JEQ    wide_candidate
+	MOVQ 1(R11), R12
+	XORQ prefix+40(FP), R12
+	ANDQ mask+48(FP), R12
+	JEQ  wide_alike
+
+wide_differs:
 	TZCNTQ R12, R12
 	SHRL   $0x03, R12
 	CMPB   1(R11)(R12*1), $0x5c
@@ -1711,14 +1736,35 @@ wide_key:
 	JNE    wide_comma
 	JMP    wide_visited
 
+	// The last word may overlap the one before it.
+wide_alike:
+	MOVQ plain_base+56(FP), R13
+	MOVQ plain_len+64(FP), R14
+	LEAQ 1(R11)(R14*1), R12
+	CMPQ R12, 152(SP)
+	JHI  wide_candidate
+
+wide_word:
+	SUBQ    $0x08, R14
+	JLE     wide_candidate
+	MOVL    $0x00000008, R12
+	CMPQ    R14, R12
+	CMOVQLT R14, R12
+	ADDQ    R12, R11
+	ADDQ    R12, R13
+	MOVQ    1(R11), R12
+	XORQ    (R13), R12
+	JEQ     wide_word
+	JMP     wide_differs
+
 wide_candidate:
 	TZCNTQ R10, AX
 	MOVQ   b_base+8(FP), CX
 	SUBQ   CX, BX
 	ADDQ   AX, BX
-	MOVQ   BX, at+56(FP)
+	MOVQ   BX, at+72(FP)
 	MOVL   $0x00000001, AX
-	MOVB   AL, found+64(FP)
+	MOVB   AL, found+80(FP)
 	VZEROUPPER
 	RET
 
@@ -1739,9 +1785,9 @@ wide_visited:
 	MOVQ    b_base+8(FP), AX
 	SUBQ    AX, BX
 	ADDQ    R9, BX
-	MOVQ    BX, at+56(FP)
+	MOVQ    BX, at+72(FP)
 	MOVL    $0x00000001, AX
-	MOVB    AL, found+64(FP)
+	MOVB    AL, found+80(FP)
 	VZEROUPPER
 	RET
 
@@ -2289,8 +2335,8 @@ loaded:
 	ORQ       DX, BX
 	VPCMPEQB  all_5c<>+0(SB), Y3, Y2
 	VPCMPEQB  all_5c<>+0(SB), Y4, Y5
-	VPOR      Y2, Y5, Y6
-	VPMOVMSKB Y6, SI
+	VPOR      Y2, Y5, Y2
+	VPMOVMSKB Y2, SI
 	XORL      DX, DX
 	ORQ       24(AX), SI
 	ORQ       32(AX), SI
@@ -2298,43 +2344,43 @@ loaded:
 
 quotes_known:
 	VPADDUSB   all_60<>+0(SB), Y3, Y2
-	VPMOVMSKB  Y2, SI
-	VPADDUSB   all_60<>+0(SB), Y4, Y2
 	VPMOVMSKB  Y2, DI
-	SHLQ       $0x20, DI
-	ORQ        DI, SI
-	ANDNQ      16(AX), BX, DI
-	CMPQ       DI, $-1
+	VPADDUSB   all_60<>+0(SB), Y4, Y2
+	VPMOVMSKB  Y2, R8
+	SHLQ       $0x20, R8
+	ORQ        R8, DI
+	ANDNQ      16(AX), BX, R8
+	CMPQ       R8, $-1
 	JEQ        in_string
 	VMOVQ      BX, X2
 	VPCLMULQDQ $0x00, all_ff<>+0(SB), X2, X2
-	VMOVQ      X2, DI
-	XORQ       16(AX), DI
-	MOVQ       DI, R8
+	VMOVQ      X2, SI
+	XORQ       16(AX), SI
+	MOVQ       SI, R8
 	SARQ       $0x3f, R8
 	MOVQ       R8, 16(AX)
-	ANDNQ      DI, SI, SI
-	ORQ        SI, DX
-	MOVQ       DI, SI
-	ANDQ       BX, SI
-	MOVQ       SI, 152(SP)
-	ORQ        BX, DI
+	ANDNQ      SI, DI, DI
+	ORQ        DI, DX
+	MOVQ       SI, DI
+	ANDQ       BX, DI
+	MOVQ       DI, 152(SP)
+	ORQ        BX, SI
 	VPCMPEQB   all_2c<>+0(SB), Y3, Y2
 	VPMOVMSKB  Y2, BX
 	VPCMPEQB   all_2c<>+0(SB), Y4, Y2
-	VPMOVMSKB  Y2, SI
-	SHLQ       $0x20, SI
-	ORQ        SI, BX
-	ANDNQ      BX, DI, BX
+	VPMOVMSKB  Y2, DI
+	SHLQ       $0x20, DI
+	ORQ        DI, BX
+	ANDNQ      BX, SI, BX
 	VPCMPEQB   all_3a<>+0(SB), Y3, Y2
-	VPMOVMSKB  Y2, SI
+	VPMOVMSKB  Y2, DI
 	VPCMPEQB   all_3a<>+0(SB), Y4, Y2
 	VPMOVMSKB  Y2, R8
 	SHLQ       $0x20, R8
-	ORQ        R8, SI
-	ANDNQ      SI, DI, SI
+	ORQ        R8, DI
+	ANDNQ      DI, SI, DI
 	MOVQ       BX, 160(SP)
-	MOVQ       SI, 168(SP)
+	MOVQ       DI, 168(SP)
 	VPSHUFB    Y3, Y0, Y2
 	VPCMPEQB   Y3, Y2, Y2
 	VPMOVMSKB  Y2, R8
@@ -2344,8 +2390,8 @@ quotes_known:
 	SHLQ       $0x20, R9
 	ORQ        R9, R8
 	ORQ        BX, R8
-	ORQ        SI, R8
 	ORQ        DI, R8
+	ORQ        SI, R8
 	MOVQ       (AX), BX
 	MOVQ       BX, SI
 	ANDL       $0x01, SI
@@ -2674,11 +2720,9 @@ scalars_done:
 	JNE     decline
 	CMPQ    128(SP), $0x00
 	JGE     closed
-
-next:
-	ADDQ $0x40, CX
-	CMPQ CX, 136(SP)
-	JCS  block
+	ADDQ    $0x40, CX
+	CMPQ    CX, 136(SP)
+	JCS     block
 
 paused:
 	MOVQ b_base+8(FP), AX
@@ -2690,12 +2734,11 @@ paused:
 	RET
 
 in_string:
-	INCQ SI
-	ORQ  SI, DX
-	JNE  decline
-	MOVQ 24(AX), DX
-	ORQ  32(AX), DX
-	JNE  next
+	INCQ  DI
+	ORQ   DI, DX
+	JNE   decline
+	TESTQ SI, SI
+	JNE   escaped_text
 
 glide:
 	ADDQ      $0x40, CX
@@ -2719,6 +2762,102 @@ glide:
 	JNE       loaded
 	JMP       glide
 
+	// Whether the next block of such a string has escapes too is hard to predict, so take it that it does.
+escaped_text:
+	ADDQ      $0x40, CX
+	CMPQ      CX, 136(SP)
+	JCC       paused
+	VMOVDQU   (CX), Y3
+	VMOVDQU   32(CX), Y4
+	VPCMPEQB  all_22<>+0(SB), Y3, Y2
+	VPMOVMSKB Y2, BX
+	VPCMPEQB  all_22<>+0(SB), Y4, Y2
+	VPMOVMSKB Y2, DI
+	SHLQ      $0x20, DI
+	ORQ       DI, BX
+
+escapes:
+	VPCMPEQB  all_5c<>+0(SB), Y3, Y2
+	VPMOVMSKB Y2, DI
+	VPCMPEQB  all_5c<>+0(SB), Y4, Y2
+	VPMOVMSKB Y2, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	MOVQ      24(AX), R9
+	MOVQ      $0xaaaaaaaaaaaaaaaa, R8
+	ANDNQ     DI, R9, R10
+	LEAQ      (R10)(R10*1), R11
+	ORQ       R8, R11
+	SUBQ      R10, R11
+	XORQ      R8, R11
+	ORQ       DI, R9
+	XORQ      R11, R9
+	ANDQ      DI, R11
+	SHRQ      $0x3f, R11
+	MOVQ      R11, 24(AX)
+	VMOVDQU   common_escapes<>+0(SB), Y2
+	VPSHUFB   Y3, Y2, Y5
+	VPCMPEQB  Y3, Y5, Y5
+	VPMOVMSKB Y5, DI
+	VPSHUFB   Y4, Y2, Y2
+	VPCMPEQB  Y4, Y2, Y2
+	VPMOVMSKB Y2, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	ORQ       BX, DI
+	ANDNQ     BX, R9, BX
+	ANDNQ     R9, DI, DI
+	ORQ       32(AX), DI
+	JEQ       escapes_checked
+	VMOVDQU   escape_low<>+0(SB), Y2
+	VPSHUFB   Y3, Y2, Y2
+	VPSRLW    $0x04, Y3, Y5
+	VPAND     all_0f<>+0(SB), Y5, Y5
+	VMOVDQU   escape_high<>+0(SB), Y6
+	VPSHUFB   Y5, Y6, Y5
+	VPAND     Y2, Y5, Y2
+	VMOVDQU   escape_low<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y5
+	VPSRLW    $0x04, Y4, Y6
+	VPAND     all_0f<>+0(SB), Y6, Y6
+	VMOVDQU   escape_high<>+0(SB), Y7
+	VPSHUFB   Y6, Y7, Y6
+	VPAND     Y5, Y6, Y5
+	VPAND     all_0f<>+0(SB), Y2, Y6
+	VPADDB    all_7f<>+0(SB), Y6, Y6
+	VPMOVMSKB Y6, DI
+	VPAND     all_0f<>+0(SB), Y5, Y6
+	VPADDB    all_7f<>+0(SB), Y6, Y6
+	VPMOVMSKB Y6, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	ANDNQ     R9, DI, DI
+	ORQ       DI, DX
+	VPCMPEQB  all_75<>+0(SB), Y3, Y6
+	VPMOVMSKB Y6, DI
+	VPCMPEQB  all_75<>+0(SB), Y4, Y6
+	VPMOVMSKB Y6, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	ANDQ      R9, DI
+	IMUL3Q    $0x1e, DI, R8
+	ORQ       32(AX), R8
+	SHRQ      $0x3c, DI
+	IMUL3Q    $0x1e, DI, DI
+	SHRQ      $0x04, DI
+	MOVQ      DI, 32(AX)
+	VPADDB    all_70<>+0(SB), Y2, Y2
+	VPMOVMSKB Y2, DI
+	VPADDB    all_70<>+0(SB), Y5, Y2
+	VPMOVMSKB Y2, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, DI
+	ANDNQ     R8, DI, DI
+	ORQ       DI, DX
+
+escapes_checked:
+	JMP quotes_known
+
 closed:
 	MOVQ b_base+8(FP), AX
 	SUBQ AX, CX
@@ -2738,71 +2877,6 @@ decline:
 	MOVB AL, found+48(FP)
 	VZEROUPPER
 	RET
-
-escapes:
-	VPMOVMSKB Y2, SI
-	VPMOVMSKB Y5, DI
-	SHLQ      $0x20, DI
-	ORQ       DI, SI
-	VMOVDQU   escape_low<>+0(SB), Y2
-	VPSHUFB   Y3, Y2, Y2
-	VPSRLW    $0x04, Y3, Y5
-	VPAND     all_0f<>+0(SB), Y5, Y5
-	VMOVDQU   escape_high<>+0(SB), Y6
-	VPSHUFB   Y5, Y6, Y5
-	VPAND     Y2, Y5, Y2
-	VMOVDQU   escape_low<>+0(SB), Y5
-	VPSHUFB   Y4, Y5, Y5
-	VPSRLW    $0x04, Y4, Y6
-	VPAND     all_0f<>+0(SB), Y6, Y6
-	VMOVDQU   escape_high<>+0(SB), Y7
-	VPSHUFB   Y6, Y7, Y6
-	VPAND     Y5, Y6, Y5
-	MOVQ      24(AX), R8
-	MOVQ      $0xaaaaaaaaaaaaaaaa, DI
-	ANDNQ     SI, R8, R9
-	LEAQ      (R9)(R9*1), R10
-	ORQ       DI, R10
-	SUBQ      R9, R10
-	XORQ      DI, R10
-	ORQ       SI, R8
-	XORQ      R10, R8
-	ANDQ      SI, R10
-	SHRQ      $0x3f, R10
-	MOVQ      R10, 24(AX)
-	VPAND     all_0f<>+0(SB), Y2, Y6
-	VPADDB    all_7f<>+0(SB), Y6, Y6
-	VPMOVMSKB Y6, SI
-	VPAND     all_0f<>+0(SB), Y5, Y6
-	VPADDB    all_7f<>+0(SB), Y6, Y6
-	VPMOVMSKB Y6, DI
-	SHLQ      $0x20, DI
-	ORQ       DI, SI
-	ANDNQ     R8, SI, SI
-	ORQ       SI, DX
-	VPCMPEQB  all_75<>+0(SB), Y3, Y6
-	VPMOVMSKB Y6, SI
-	VPCMPEQB  all_75<>+0(SB), Y4, Y6
-	VPMOVMSKB Y6, DI
-	SHLQ      $0x20, DI
-	ORQ       DI, SI
-	ANDQ      R8, SI
-	IMUL3Q    $0x1e, SI, DI
-	ORQ       32(AX), DI
-	SHRQ      $0x3c, SI
-	IMUL3Q    $0x1e, SI, SI
-	SHRQ      $0x04, SI
-	MOVQ      SI, 32(AX)
-	VPADDB    all_70<>+0(SB), Y2, Y2
-	VPMOVMSKB Y2, SI
-	VPADDB    all_70<>+0(SB), Y5, Y2
-	VPMOVMSKB Y2, R9
-	SHLQ      $0x20, R9
-	ORQ       R9, SI
-	ANDNQ     DI, SI, SI
-	ORQ       SI, DX
-	ANDNQ     BX, R8, BX
-	JMP       quotes_known
 
 wide:
 	MOVQ      c+0(FP), AX
@@ -2844,37 +2918,37 @@ wide_loaded:
 wide_quotes_known:
 	VPADDUSB   all_60<>+0(SB), Z2, Z3
 	VPMOVB2M   Z3, K1
-	KMOVQ      K1, SI
-	ANDNQ      16(AX), BX, DI
-	CMPQ       DI, $-1
+	KMOVQ      K1, DI
+	ANDNQ      16(AX), BX, R8
+	CMPQ       R8, $-1
 	JEQ        wide_in_string
 	VMOVQ      BX, X3
 	VPCLMULQDQ $0x00, all_ff<>+0(SB), X3, X3
-	VMOVQ      X3, DI
-	XORQ       16(AX), DI
-	MOVQ       DI, R8
+	VMOVQ      X3, SI
+	XORQ       16(AX), SI
+	MOVQ       SI, R8
 	SARQ       $0x3f, R8
 	MOVQ       R8, 16(AX)
-	ANDNQ      DI, SI, SI
-	ORQ        SI, DX
-	MOVQ       DI, SI
-	ANDQ       BX, SI
-	MOVQ       SI, 224(SP)
-	ORQ        BX, DI
+	ANDNQ      SI, DI, DI
+	ORQ        DI, DX
+	MOVQ       SI, DI
+	ANDQ       BX, DI
+	MOVQ       DI, 224(SP)
+	ORQ        BX, SI
 	VPCMPEQB   all_2c<>+0(SB), Z2, K1
 	KMOVQ      K1, BX
-	ANDNQ      BX, DI, BX
+	ANDNQ      BX, SI, BX
 	VPCMPEQB   all_3a<>+0(SB), Z2, K1
-	KMOVQ      K1, SI
-	ANDNQ      SI, DI, SI
+	KMOVQ      K1, DI
+	ANDNQ      DI, SI, DI
 	MOVQ       BX, 232(SP)
-	MOVQ       SI, 240(SP)
+	MOVQ       DI, 240(SP)
 	VPSHUFB    Z2, Z0, Z3
 	VPCMPEQB   Z2, Z3, K1
 	KMOVQ      K1, R8
 	ORQ        BX, R8
-	ORQ        SI, R8
 	ORQ        DI, R8
+	ORQ        SI, R8
 	MOVQ       (AX), BX
 	MOVQ       BX, SI
 	ANDL       $0x01, SI
@@ -3176,11 +3250,9 @@ wide_scalars_done:
 	JNE     wide_decline
 	CMPQ    200(SP), $0x00
 	JGE     wide_closed
-
-wide_next:
-	ADDQ $0x40, CX
-	CMPQ CX, 208(SP)
-	JCS  wide_block
+	ADDQ    $0x40, CX
+	CMPQ    CX, 208(SP)
+	JCS     wide_block
 
 wide_paused:
 	MOVQ b_base+8(FP), AX
@@ -3192,12 +3264,11 @@ wide_paused:
 	RET
 
 wide_in_string:
-	INCQ SI
-	ORQ  SI, DX
-	JNE  wide_decline
-	MOVQ 24(AX), DX
-	ORQ  32(AX), DX
-	JNE  wide_next
+	INCQ  DI
+	ORQ   DI, DX
+	JNE   wide_decline
+	TESTQ SI, SI
+	JNE   wide_escaped_text
 
 wide_glide:
 	ADDQ      $0x40, CX
@@ -3213,6 +3284,70 @@ wide_glide:
 	TESTQ     DX, DX
 	JNE       wide_loaded
 	JMP       wide_glide
+
+	// Whether the next block of such a string has escapes too is hard to predict, so take it that it does.
+wide_escaped_text:
+	ADDQ      $0x40, CX
+	CMPQ      CX, 208(SP)
+	JCC       wide_paused
+	VMOVDQU64 (CX), Z2
+	VPCMPEQB  all_22<>+0(SB), Z2, K1
+	KMOVQ     K1, BX
+
+wide_escapes:
+	VPCMPEQB  all_5c<>+0(SB), Z2, K1
+	KMOVQ     K1, DI
+	MOVQ      24(AX), R9
+	MOVQ      $0xaaaaaaaaaaaaaaaa, R8
+	ANDNQ     DI, R9, R10
+	LEAQ      (R10)(R10*1), R11
+	ORQ       R8, R11
+	SUBQ      R10, R11
+	XORQ      R8, R11
+	ORQ       DI, R9
+	XORQ      R11, R9
+	ANDQ      DI, R11
+	SHRQ      $0x3f, R11
+	MOVQ      R11, 24(AX)
+	VMOVDQU64 common_escapes<>+0(SB), Z3
+	VPSHUFB   Z2, Z3, Z3
+	VPCMPEQB  Z2, Z3, K1
+	KMOVQ     K1, DI
+	ORQ       BX, DI
+	ANDNQ     BX, R9, BX
+	ANDNQ     R9, DI, DI
+	ORQ       32(AX), DI
+	JEQ       wide_escapes_checked
+	VMOVDQU64 escape_low<>+0(SB), Z3
+	VPSHUFB   Z2, Z3, Z3
+	VPSRLW    $0x04, Z2, Z4
+	VPANDQ    all_0f<>+0(SB), Z4, Z4
+	VMOVDQU64 escape_high<>+0(SB), Z5
+	VPSHUFB   Z4, Z5, Z4
+	VPANDQ    Z3, Z4, Z3
+	VPANDQ    all_0f<>+0(SB), Z3, Z4
+	VPADDB    all_7f<>+0(SB), Z4, Z4
+	VPMOVB2M  Z4, K1
+	KMOVQ     K1, DI
+	ANDNQ     R9, DI, DI
+	ORQ       DI, DX
+	VPCMPEQB  all_75<>+0(SB), Z2, K1
+	KMOVQ     K1, DI
+	ANDQ      R9, DI
+	IMUL3Q    $0x1e, DI, R8
+	ORQ       32(AX), R8
+	SHRQ      $0x3c, DI
+	IMUL3Q    $0x1e, DI, DI
+	SHRQ      $0x04, DI
+	MOVQ      DI, 32(AX)
+	VPADDB    all_70<>+0(SB), Z3, Z3
+	VPMOVB2M  Z3, K1
+	KMOVQ     K1, DI
+	ANDNQ     R8, DI, DI
+	ORQ       DI, DX
+
+wide_escapes_checked:
+	JMP wide_quotes_known
 
 wide_closed:
 	MOVQ b_base+8(FP), AX
@@ -3233,50 +3368,6 @@ wide_decline:
 	MOVB AL, found+48(FP)
 	VZEROUPPER
 	RET
-
-wide_escapes:
-	KMOVQ     K1, SI
-	VMOVDQU64 escape_low<>+0(SB), Z3
-	VPSHUFB   Z2, Z3, Z3
-	VPSRLW    $0x04, Z2, Z4
-	VPANDQ    all_0f<>+0(SB), Z4, Z4
-	VMOVDQU64 escape_high<>+0(SB), Z5
-	VPSHUFB   Z4, Z5, Z4
-	VPANDQ    Z3, Z4, Z3
-	MOVQ      24(AX), R8
-	MOVQ      $0xaaaaaaaaaaaaaaaa, DI
-	ANDNQ     SI, R8, R9
-	LEAQ      (R9)(R9*1), R10
-	ORQ       DI, R10
-	SUBQ      R9, R10
-	XORQ      DI, R10
-	ORQ       SI, R8
-	XORQ      R10, R8
-	ANDQ      SI, R10
-	SHRQ      $0x3f, R10
-	MOVQ      R10, 24(AX)
-	VPANDQ    all_0f<>+0(SB), Z3, Z4
-	VPADDB    all_7f<>+0(SB), Z4, Z4
-	VPMOVB2M  Z4, K1
-	KMOVQ     K1, SI
-	ANDNQ     R8, SI, SI
-	ORQ       SI, DX
-	VPCMPEQB  all_75<>+0(SB), Z2, K1
-	KMOVQ     K1, SI
-	ANDQ      R8, SI
-	IMUL3Q    $0x1e, SI, DI
-	ORQ       32(AX), DI
-	SHRQ      $0x3c, SI
-	IMUL3Q    $0x1e, SI, SI
-	SHRQ      $0x04, SI
-	MOVQ      SI, 32(AX)
-	VPADDB    all_70<>+0(SB), Z3, Z3
-	VPMOVB2M  Z3, K1
-	KMOVQ     K1, SI
-	ANDNQ     DI, SI, SI
-	ORQ       SI, DX
-	ANDNQ     BX, R8, BX
-	JMP       wide_quotes_known
 
 DATA all_60<>+0(SB)/8, $0x6060606060606060
 DATA all_60<>+8(SB)/8, $0x6060606060606060
@@ -3388,6 +3479,16 @@ DATA delimiters<>+240(SB)/8, $0x0000000000000000
 DATA delimiters<>+248(SB)/8, $0x0000000000000000
 GLOBL delimiters<>(SB), RODATA|NOPTR, $256
 
+DATA common_escapes<>+0(SB)/8, $0x00660074007200ff
+DATA common_escapes<>+8(SB)/8, $0x2f6e005c00000000
+DATA common_escapes<>+16(SB)/8, $0x00660074007200ff
+DATA common_escapes<>+24(SB)/8, $0x2f6e005c00000000
+DATA common_escapes<>+32(SB)/8, $0x00660074007200ff
+DATA common_escapes<>+40(SB)/8, $0x2f6e005c00000000
+DATA common_escapes<>+48(SB)/8, $0x00660074007200ff
+DATA common_escapes<>+56(SB)/8, $0x2f6e005c00000000
+GLOBL common_escapes<>(SB), RODATA|NOPTR, $64
+
 DATA escape_low<>+0(SB)/8, $0x10343838303d3010
 DATA escape_low<>+8(SB)/8, $0x0104000200001010
 DATA escape_low<>+16(SB)/8, $0x10343838303d3010
@@ -3437,6 +3538,373 @@ DATA all_70<>+40(SB)/8, $0x7070707070707070
 DATA all_70<>+48(SB)/8, $0x7070707070707070
 DATA all_70<>+56(SB)/8, $0x7070707070707070
 GLOBL all_70<>(SB), RODATA|NOPTR, $64
+
+// func validateStringKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
+// Requires: AVX, AVX2, BMI, CMOV
+TEXT ·validateStringKernel(SB), $144-49
+	MOVQ      c+0(FP), AX
+	MOVQ      b_base+8(FP), DX
+	MOVQ      b_len+16(FP), BX
+	MOVQ      i+32(FP), CX
+	ADDQ      DX, BX
+	ADDQ      DX, CX
+	MOVQ      CX, SI
+	ANDQ      $-64, CX
+	LEAQ      65536(CX), DX
+	CMPQ      BX, DX
+	CMOVQCS   BX, DX
+	MOVQ      DX, 128(SP)
+	MOVQ      BX, 136(SP)
+	VMOVDQU   all_20<>+0(SB), Y0
+	ANDL      $0x3f, SI
+	LEAQ      ramp<>+64(SB), DX
+	SUBQ      SI, DX
+	VMOVDQU   (DX), Y1
+	VMOVDQU   32(DX), Y2
+	VPBLENDVB Y1, (CX), Y0, Y1
+	VPBLENDVB Y2, 32(CX), Y0, Y2
+	JMP       loaded
+
+block:
+	VMOVDQU (CX), Y1
+	VMOVDQU 32(CX), Y2
+
+loaded:
+	VPMINUB   all_1f<>+0(SB), Y1, Y0
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, DX
+	VPMINUB   all_1f<>+0(SB), Y2, Y0
+	VPCMPEQB  Y2, Y0, Y0
+	VPMOVMSKB Y0, BX
+	SHLQ      $0x20, BX
+	ORQ       BX, DX
+	VPCMPEQB  all_22<>+0(SB), Y1, Y0
+	VPMOVMSKB Y0, BX
+	VPCMPEQB  all_22<>+0(SB), Y2, Y0
+	VPMOVMSKB Y0, SI
+	SHLQ      $0x20, SI
+	ORQ       SI, BX
+	VPCMPEQB  all_5c<>+0(SB), Y1, Y0
+	VPMOVMSKB Y0, SI
+	VPCMPEQB  all_5c<>+0(SB), Y2, Y0
+	VPMOVMSKB Y0, DI
+	SHLQ      $0x20, DI
+	ORQ       DI, SI
+	MOVQ      24(AX), R8
+	MOVQ      $0xaaaaaaaaaaaaaaaa, DI
+	ANDNQ     SI, R8, R9
+	LEAQ      (R9)(R9*1), R10
+	ORQ       DI, R10
+	SUBQ      R9, R10
+	XORQ      DI, R10
+	ORQ       SI, R8
+	XORQ      R10, R8
+	ANDQ      SI, R10
+	SHRQ      $0x3f, R10
+	MOVQ      R10, 24(AX)
+	VMOVDQU   common_escapes<>+0(SB), Y0
+	VPSHUFB   Y1, Y0, Y3
+	VPCMPEQB  Y1, Y3, Y3
+	VPMOVMSKB Y3, SI
+	VPSHUFB   Y2, Y0, Y0
+	VPCMPEQB  Y2, Y0, Y0
+	VPMOVMSKB Y0, DI
+	SHLQ      $0x20, DI
+	ORQ       DI, SI
+	ORQ       BX, SI
+	ANDNQ     BX, R8, BX
+	ANDNQ     R8, SI, SI
+	ORQ       32(AX), SI
+	JEQ       escapes_checked
+	VMOVDQU   escape_low<>+0(SB), Y0
+	VPSHUFB   Y1, Y0, Y0
+	VPSRLW    $0x04, Y1, Y3
+	VPAND     all_0f<>+0(SB), Y3, Y3
+	VMOVDQU   escape_high<>+0(SB), Y4
+	VPSHUFB   Y3, Y4, Y3
+	VPAND     Y0, Y3, Y0
+	VMOVDQU   escape_low<>+0(SB), Y3
+	VPSHUFB   Y2, Y3, Y3
+	VPSRLW    $0x04, Y2, Y4
+	VPAND     all_0f<>+0(SB), Y4, Y4
+	VMOVDQU   escape_high<>+0(SB), Y5
+	VPSHUFB   Y4, Y5, Y4
+	VPAND     Y3, Y4, Y3
+	VPAND     all_0f<>+0(SB), Y0, Y4
+	VPADDB    all_7f<>+0(SB), Y4, Y4
+	VPMOVMSKB Y4, SI
+	VPAND     all_0f<>+0(SB), Y3, Y4
+	VPADDB    all_7f<>+0(SB), Y4, Y4
+	VPMOVMSKB Y4, DI
+	SHLQ      $0x20, DI
+	ORQ       DI, SI
+	ANDNQ     R8, SI, SI
+	ORQ       SI, DX
+	VPCMPEQB  all_75<>+0(SB), Y1, Y1
+	VPMOVMSKB Y1, SI
+	VPCMPEQB  all_75<>+0(SB), Y2, Y1
+	VPMOVMSKB Y1, DI
+	SHLQ      $0x20, DI
+	ORQ       DI, SI
+	ANDQ      R8, SI
+	IMUL3Q    $0x1e, SI, DI
+	ORQ       32(AX), DI
+	SHRQ      $0x3c, SI
+	IMUL3Q    $0x1e, SI, SI
+	SHRQ      $0x04, SI
+	MOVQ      SI, 32(AX)
+	VPADDB    all_70<>+0(SB), Y0, Y0
+	VPMOVMSKB Y0, SI
+	VPADDB    all_70<>+0(SB), Y3, Y0
+	VPMOVMSKB Y0, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, SI
+	ANDNQ     DI, SI, SI
+	ORQ       SI, DX
+
+escapes_checked:
+	MOVQ BX, SI
+	ORQ  DX, SI
+	JNE  stopped
+	ADDQ $0x40, CX
+	CMPQ CX, 128(SP)
+	JCS  block
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, CX
+	MOVQ CX, at+40(FP)
+	XORL AX, AX
+	MOVB AL, found+48(FP)
+	VZEROUPPER
+	RET
+
+stopped:
+	BLSMSKQ BX, AX
+	TESTQ   AX, DX
+	JNE     decline
+	TZCNTQ  BX, AX
+	MOVQ    b_base+8(FP), DX
+	SUBQ    DX, CX
+	ADDQ    AX, CX
+	MOVQ    CX, at+40(FP)
+	MOVL    $0x00000001, AX
+	MOVB    AL, found+48(FP)
+	VZEROUPPER
+	RET
+
+decline:
+	MOVQ 136(SP), CX
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, CX
+	MOVQ CX, at+40(FP)
+	XORL AX, AX
+	MOVB AL, found+48(FP)
+	VZEROUPPER
+	RET
+
+// func unquoteKernel(dst []byte, body []byte) (read int, written int)
+// Requires: AVX, AVX2, BMI, BMI2, POPCNT
+TEXT ·unquoteKernel(SB), $128-64
+	MOVQ body_base+24(FP), AX
+	MOVQ body_len+32(FP), CX
+	MOVQ dst_base+0(FP), DX
+	ADDQ AX, CX
+	XORL BX, BX
+
+vector:
+	LEAQ      32(AX), SI
+	CMPQ      SI, CX
+	JHI       done
+	VMOVDQU   (AX), Y0
+	VPCMPEQB  all_5c<>+0(SB), Y0, Y1
+	VPMOVMSKB Y1, SI
+	MOVQ      SI, DI
+	ORQ       BX, DI
+	JNE       escapes
+	VMOVDQU   Y0, (DX)
+	ADDQ      $0x20, AX
+	ADDQ      $0x20, DX
+	JMP       vector
+
+escapes:
+	MOVQ         BX, DI
+	MOVQ         $0xaaaaaaaaaaaaaaaa, BX
+	ANDNQ        SI, DI, R8
+	LEAQ         (R8)(R8*1), R9
+	ORQ          BX, R9
+	SUBQ         R8, R9
+	XORQ         BX, R9
+	ORQ          SI, DI
+	XORQ         R9, DI
+	ANDQ         SI, R9
+	SHRQ         $0x3f, R9
+	MOVQ         R9, BX
+	VMOVD        DI, X1
+	VPBROADCASTD X1, Y1
+	VPSHUFB      byte_of_bit<>+0(SB), Y1, Y1
+	VPAND        bit_of_byte<>+0(SB), Y1, Y1
+	VPCMPEQB     bit_of_byte<>+0(SB), Y1, Y1
+	VPCMPGTB     all_61<>+0(SB), Y0, Y2
+	VPAVGB       all_00<>+0(SB), Y0, Y3
+	VMOVDQU      letter_changes<>+0(SB), Y4
+	VPSHUFB      Y3, Y4, Y3
+	VPAND        Y2, Y3, Y2
+	VPAND        Y2, Y1, Y1
+	VPXOR        Y1, Y0, Y1
+	VMOVDQU      Y1, (DX)
+	VPCMPEQB     all_75<>+0(SB), Y0, Y0
+	VPMOVMSKB    Y0, R8
+	ANDQ         DI, R8
+	ANDNQ        SI, DI, SI
+	NOTQ         SI
+	BLSMSKQ      R8, R9
+	ANDQ         R9, SI
+	ANDNQ        SI, R8, SI
+	MOVQ         DX, R9
+	MOVQ         $0x0101010101010101, R10
+	MOVQ         (R9), R12
+	PDEPQ        R10, SI, R11
+	SHRQ         $0x08, SI
+	POPCNTQ      R11, R13
+	IMUL3Q       $0x000000ff, R11, R11
+	PEXTQ        R11, R12, R12
+	MOVQ         R12, (DX)
+	ADDQ         R13, DX
+	MOVQ         8(R9), R12
+	PDEPQ        R10, SI, R11
+	SHRQ         $0x08, SI
+	POPCNTQ      R11, R13
+	IMUL3Q       $0x000000ff, R11, R11
+	PEXTQ        R11, R12, R12
+	MOVQ         R12, (DX)
+	ADDQ         R13, DX
+	MOVQ         16(R9), R12
+	PDEPQ        R10, SI, R11
+	SHRQ         $0x08, SI
+	POPCNTQ      R11, R13
+	IMUL3Q       $0x000000ff, R11, R11
+	PEXTQ        R11, R12, R12
+	MOVQ         R12, (DX)
+	ADDQ         R13, DX
+	MOVQ         24(R9), R9
+	PDEPQ        R10, SI, R10
+	SHRQ         $0x08, SI
+	POPCNTQ      R10, SI
+	IMUL3Q       $0x000000ff, R10, R10
+	PEXTQ        R10, R9, R9
+	MOVQ         R9, (DX)
+	ADDQ         SI, DX
+	TESTQ        R8, R8
+	JNE          unicode
+	SHRQ         $0x20, DI
+	MOVQ         DI, BX
+	ADDQ         $0x20, AX
+	JMP          vector
+
+unicode:
+	TZCNTQ R8, SI
+	LEAQ   -1(AX)(SI*1), AX
+	LEAQ   6(AX), SI
+	CMPQ   SI, CX
+	JHI    done
+
+rune:
+	MOVL   2(AX), SI
+	BSWAPL SI
+	RORXL  $0x06, SI, DI
+	ANDL   $0x01010101, DI
+	LEAQ   (DI)(DI*8), DI
+	ADDQ   DI, SI
+	MOVL   $0x0f0f0f0f, DI
+	PEXTL  DI, SI, SI
+	CMPL   SI, $0x00000080
+	JCC    two_bytes
+	MOVL   SI, (DX)
+	INCQ   DX
+	JMP    put
+
+two_bytes:
+	CMPL   SI, $0x00000800
+	JCC    three_bytes
+	MOVL   $0x1f3f0000, DI
+	PDEPL  DI, SI, SI
+	ORL    $0xc0800000, SI
+	BSWAPL SI
+	MOVL   SI, (DX)
+	ADDQ   $0x02, DX
+	JMP    put
+
+three_bytes:
+	LEAQ   -55296(SI), DI
+	CMPQ   DI, $0x00000800
+	JCS    done
+	MOVL   $0x0f3f3f00, DI
+	PDEPL  DI, SI, SI
+	ORL    $0xe0808000, SI
+	BSWAPL SI
+	MOVL   SI, (DX)
+	ADDQ   $0x03, DX
+
+put:
+	ADDQ $0x06, AX
+	LEAQ 6(AX), SI
+	CMPQ SI, CX
+	JHI  done
+	CMPW (AX), $0x755c
+	JEQ  rune
+	JMP  vector
+
+done:
+	SUBQ BX, AX
+	MOVQ body_base+24(FP), CX
+	SUBQ CX, AX
+	MOVQ dst_base+0(FP), CX
+	SUBQ CX, DX
+	MOVQ AX, read+48(FP)
+	MOVQ DX, written+56(FP)
+	VZEROUPPER
+	RET
+
+DATA bit_of_byte<>+0(SB)/8, $0x8040201008040201
+DATA bit_of_byte<>+8(SB)/8, $0x8040201008040201
+DATA bit_of_byte<>+16(SB)/8, $0x8040201008040201
+DATA bit_of_byte<>+24(SB)/8, $0x8040201008040201
+GLOBL bit_of_byte<>(SB), RODATA|NOPTR, $32
+
+DATA byte_of_bit<>+0(SB)/8, $0x0000000000000000
+DATA byte_of_bit<>+8(SB)/8, $0x0101010101010101
+DATA byte_of_bit<>+16(SB)/8, $0x0202020202020202
+DATA byte_of_bit<>+24(SB)/8, $0x0303030303030303
+GLOBL byte_of_bit<>(SB), RODATA|NOPTR, $32
+
+DATA all_61<>+0(SB)/8, $0x6161616161616161
+DATA all_61<>+8(SB)/8, $0x6161616161616161
+DATA all_61<>+16(SB)/8, $0x6161616161616161
+DATA all_61<>+24(SB)/8, $0x6161616161616161
+DATA all_61<>+32(SB)/8, $0x6161616161616161
+DATA all_61<>+40(SB)/8, $0x6161616161616161
+DATA all_61<>+48(SB)/8, $0x6161616161616161
+DATA all_61<>+56(SB)/8, $0x6161616161616161
+GLOBL all_61<>(SB), RODATA|NOPTR, $64
+
+DATA all_00<>+0(SB)/8, $0x0000000000000000
+DATA all_00<>+8(SB)/8, $0x0000000000000000
+DATA all_00<>+16(SB)/8, $0x0000000000000000
+DATA all_00<>+24(SB)/8, $0x0000000000000000
+DATA all_00<>+32(SB)/8, $0x0000000000000000
+DATA all_00<>+40(SB)/8, $0x0000000000000000
+DATA all_00<>+48(SB)/8, $0x0000000000000000
+DATA all_00<>+56(SB)/8, $0x0000000000000000
+GLOBL all_00<>(SB), RODATA|NOPTR, $64
+
+DATA letter_changes<>+0(SB)/8, $0x640000006a006a00
+DATA letter_changes<>+8(SB)/8, $0x00000000007d7f00
+DATA letter_changes<>+16(SB)/8, $0x640000006a006a00
+DATA letter_changes<>+24(SB)/8, $0x00000000007d7f00
+DATA letter_changes<>+32(SB)/8, $0x640000006a006a00
+DATA letter_changes<>+40(SB)/8, $0x00000000007d7f00
+DATA letter_changes<>+48(SB)/8, $0x640000006a006a00
+DATA letter_changes<>+56(SB)/8, $0x00000000007d7f00
+GLOBL letter_changes<>(SB), RODATA|NOPTR, $64
 
 // func checkUTF8Kernel(s string) (valid bool, separators bool)
 // Requires: AVX, AVX2
@@ -3779,50 +4247,49 @@ GLOBL escapes<>(SB), RODATA|NOPTR, $744
 // Requires: AVX, AVX2, BMI, BMI2, PCLMULQDQ, POPCNT
 TEXT ·compactKernel(SB), $128-64
 	MOVQ    dst_base+8(FP), AX
-	MOVQ    $0x0101010101010101, CX
-	MOVQ    c+0(FP), DX
-	MOVQ    src_base+32(FP), BX
-	MOVQ    src_len+40(FP), SI
-	ADDQ    BX, SI
+	MOVQ    c+0(FP), CX
+	MOVQ    src_base+32(FP), DX
+	MOVQ    src_len+40(FP), BX
+	ADDQ    DX, BX
 	VMOVDQU all_22<>+0(SB), Y0
 	VMOVDQU all_5c<>+0(SB), Y1
 	VMOVDQU spaces<>+0(SB), Y2
 
 block:
-	VMOVDQU   (BX), Y3
-	VMOVDQU   32(BX), Y4
+	VMOVDQU   (DX), Y3
+	VMOVDQU   32(DX), Y4
 	VPCMPEQB  Y0, Y3, Y5
-	VPMOVMSKB Y5, DI
+	VPMOVMSKB Y5, SI
 	VPCMPEQB  Y0, Y4, Y5
-	VPMOVMSKB Y5, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
+	VPMOVMSKB Y5, DI
+	SHLQ      $0x20, DI
+	ORQ       DI, SI
 	VPCMPEQB  Y1, Y3, Y5
 	VPCMPEQB  Y1, Y4, Y6
 	VPOR      Y5, Y6, Y7
-	VPMOVMSKB Y7, R8
-	ORQ       24(DX), R8
+	VPMOVMSKB Y7, DI
+	ORQ       24(CX), DI
 	JNE       backslashes
 
 quotes_known:
-	VMOVQ      DI, X5
+	VMOVQ      SI, X5
 	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
-	VMOVQ      X5, DI
-	XORQ       16(DX), DI
-	MOVQ       DI, R8
-	SARQ       $0x3f, R8
-	MOVQ       R8, 16(DX)
+	VMOVQ      X5, SI
+	XORQ       16(CX), SI
+	MOVQ       SI, DI
+	SARQ       $0x3f, DI
+	MOVQ       DI, 16(CX)
 	VPSHUFB    Y3, Y2, Y5
 	VPCMPEQB   Y3, Y5, Y5
-	VPMOVMSKB  Y5, R8
+	VPMOVMSKB  Y5, DI
 	VPSHUFB    Y4, Y2, Y5
 	VPCMPEQB   Y4, Y5, Y5
-	VPMOVMSKB  Y5, R9
-	SHLQ       $0x20, R9
-	ORQ        R9, R8
-	ANDNQ      R8, DI, DI
-	XORQ       $-1, DI
-	CMPQ       DI, $-1
+	VPMOVMSKB  Y5, R8
+	SHLQ       $0x20, R8
+	ORQ        R8, DI
+	ANDNQ      DI, SI, SI
+	XORQ       $-1, SI
+	CMPQ       SI, $-1
 	JNE        squeeze
 	VMOVDQU    Y3, (AX)
 	VMOVDQU    Y4, 32(AX)
@@ -3830,74 +4297,75 @@ quotes_known:
 	JMP        copied
 
 squeeze:
-	MOVQ    (BX), R9
-	PDEPQ   CX, DI, R8
-	SHRQ    $0x08, DI
+	MOVQ    $0x0101010101010101, DI
+	MOVQ    (DX), R9
+	PDEPQ   DI, SI, R8
+	SHRQ    $0x08, SI
 	POPCNTQ R8, R10
 	IMUL3Q  $0x000000ff, R8, R8
 	PEXTQ   R8, R9, R9
 	MOVQ    R9, (AX)
 	ADDQ    R10, AX
-	MOVQ    8(BX), R9
-	PDEPQ   CX, DI, R8
-	SHRQ    $0x08, DI
+	MOVQ    8(DX), R9
+	PDEPQ   DI, SI, R8
+	SHRQ    $0x08, SI
 	POPCNTQ R8, R10
 	IMUL3Q  $0x000000ff, R8, R8
 	PEXTQ   R8, R9, R9
 	MOVQ    R9, (AX)
 	ADDQ    R10, AX
-	MOVQ    16(BX), R9
-	PDEPQ   CX, DI, R8
-	SHRQ    $0x08, DI
+	MOVQ    16(DX), R9
+	PDEPQ   DI, SI, R8
+	SHRQ    $0x08, SI
 	POPCNTQ R8, R10
 	IMUL3Q  $0x000000ff, R8, R8
 	PEXTQ   R8, R9, R9
 	MOVQ    R9, (AX)
 	ADDQ    R10, AX
-	MOVQ    24(BX), R9
-	PDEPQ   CX, DI, R8
-	SHRQ    $0x08, DI
+	MOVQ    24(DX), R9
+	PDEPQ   DI, SI, R8
+	SHRQ    $0x08, SI
 	POPCNTQ R8, R10
 	IMUL3Q  $0x000000ff, R8, R8
 	PEXTQ   R8, R9, R9
 	MOVQ    R9, (AX)
 	ADDQ    R10, AX
-	MOVQ    32(BX), R9
-	PDEPQ   CX, DI, R8
-	SHRQ    $0x08, DI
+	MOVQ    32(DX), R9
+	PDEPQ   DI, SI, R8
+	SHRQ    $0x08, SI
 	POPCNTQ R8, R10
 	IMUL3Q  $0x000000ff, R8, R8
 	PEXTQ   R8, R9, R9
 	MOVQ    R9, (AX)
 	ADDQ    R10, AX
-	MOVQ    40(BX), R9
-	PDEPQ   CX, DI, R8
-	SHRQ    $0x08, DI
+	MOVQ    40(DX), R9
+	PDEPQ   DI, SI, R8
+	SHRQ    $0x08, SI
 	POPCNTQ R8, R10
 	IMUL3Q  $0x000000ff, R8, R8
 	PEXTQ   R8, R9, R9
 	MOVQ    R9, (AX)
 	ADDQ    R10, AX
-	MOVQ    48(BX), R9
-	PDEPQ   CX, DI, R8
-	SHRQ    $0x08, DI
+	MOVQ    48(DX), R9
+	PDEPQ   DI, SI, R8
+	SHRQ    $0x08, SI
 	POPCNTQ R8, R10
 	IMUL3Q  $0x000000ff, R8, R8
 	PEXTQ   R8, R9, R9
 	MOVQ    R9, (AX)
 	ADDQ    R10, AX
-	MOVQ    56(BX), R9
-	PDEPQ   CX, DI, R8
-	SHRQ    $0x08, DI
-	POPCNTQ R8, DI
-	IMUL3Q  $0x000000ff, R8, R8
-	PEXTQ   R8, R9, R9
-	MOVQ    R9, (AX)
-	ADDQ    DI, AX
+	MOVQ    56(DX), R8
+	PDEPQ   DI, SI, DI
+	SHRQ    $0x08, SI
+	POPCNTQ DI, SI
+	IMUL3Q  $0x000000ff, DI, DI
+	PEXTQ   DI, R8, R8
+	MOVQ    R8, (AX)
+	ADDQ    SI, AX
 
 copied:
-	ADDQ $0x40, BX
-	CMPQ BX, SI
+	ADDQ $0x40, DX
+	CMPQ DX, BX
 	JCS  block
 	MOVQ dst_base+8(FP), CX
 	SUBQ CX, AX
@@ -3906,23 +4374,23 @@ copied:
 	RET
 
 backslashes:
-	VPMOVMSKB Y5, R8
-	VPMOVMSKB Y6, R9
-	SHLQ      $0x20, R9
-	ORQ       R9, R8
-	MOVQ      24(DX), R10
-	MOVQ      $0xaaaaaaaaaaaaaaaa, R9
-	ANDNQ     R8, R10, R11
-	LEAQ      (R11)(R11*1), R12
-	ORQ       R9, R12
-	SUBQ      R11, R12
-	XORQ      R9, R12
-	ORQ       R8, R10
-	XORQ      R12, R10
-	ANDQ      R8, R12
-	SHRQ      $0x3f, R12
-	MOVQ      R12, 24(DX)
-	ANDNQ     DI, R10, DI
+	VPMOVMSKB Y5, DI
+	VPMOVMSKB Y6, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	MOVQ      24(CX), R9
+	MOVQ      $0xaaaaaaaaaaaaaaaa, R8
+	ANDNQ     DI, R9, R10
+	LEAQ      (R10)(R10*1), R11
+	ORQ       R8, R11
+	SUBQ      R10, R11
+	XORQ      R8, R11
+	ORQ       DI, R9
+	XORQ      R11, R9
+	ANDQ      DI, R11
+	SHRQ      $0x3f, R11
+	MOVQ      R11, 24(CX)
+	ANDNQ     SI, R9, SI
 	JMP       quotes_known
 
 // func markLayoutKernel(c *[7]uint64, dst []uint64, src []byte)

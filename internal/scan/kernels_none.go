@@ -19,16 +19,19 @@ func whyNoKernels() string {
 
 // useKernels is constantly false here, so the compiler drops every call to these.
 
-func findSpaceEndKernel([]byte, int) (int, bool)                          { panic(whyNoKernels()) }
-func findHTMLKernel([]byte, int) (int, bool)                              { panic(whyNoKernels()) }
-func findStringStopKernel([]byte, int) (int, bool, uint64)                { panic(whyNoKernels()) }
-func skipStringKernel(*carried, []byte, int) (int, bool)                  { panic(whyNoKernels()) }
-func skipContainerKernel(*carried, []byte, int) (int, bool)               { panic(whyNoKernels()) }
-func skipElementsKernel(*carried, []byte, int) (int, bool)                { panic(whyNoKernels()) }
-func skipMembersKernel(*carried, []byte, int, uint64, uint64) (int, bool) { panic(whyNoKernels()) }
-func splitKernel(*carried, []byte, int, []uint32) (int, bool)             { panic(whyNoKernels()) }
-func validateKernel(*carried, []byte, int) (int, bool)                    { panic(whyNoKernels()) }
-func checkUTF8Kernel(string) (bool, bool)                                 { panic(whyNoKernels()) }
-func escapeKernel([]byte, string, bool, bool) (int, int)                  { panic(whyNoKernels()) }
-func compactKernel(*carried, []byte, []byte) int                          { panic(whyNoKernels()) }
-func markLayoutKernel(*carried, []uint64, []byte)                         { panic(whyNoKernels()) }
+func findSpaceEndKernel([]byte, int) (int, bool)            { panic(whyNoKernels()) }
+func findHTMLKernel([]byte, int) (int, bool)                { panic(whyNoKernels()) }
+func findStringStopKernel([]byte, int) (int, bool, uint64)  { panic(whyNoKernels()) }
+func skipStringKernel(*carried, []byte, int) (int, bool)    { panic(whyNoKernels()) }
+func skipContainerKernel(*carried, []byte, int) (int, bool) { panic(whyNoKernels()) }
+func skipElementsKernel(*carried, []byte, int) (int, bool)  { panic(whyNoKernels()) }
+func skipMembersKernel(*carried, []byte, int, uint64, uint64, string) (int, bool) {
+	panic(whyNoKernels())
+}
+func validateStringKernel(*carried, []byte, int) (int, bool)  { panic(whyNoKernels()) }
+func splitKernel(*carried, []byte, int, []uint32) (int, bool) { panic(whyNoKernels()) }
+func validateKernel(*carried, []byte, int) (int, bool)        { panic(whyNoKernels()) }
+func checkUTF8Kernel(string) (bool, bool)                     { panic(whyNoKernels()) }
+func escapeKernel([]byte, string, bool, bool) (int, int)      { panic(whyNoKernels()) }
+func compactKernel(*carried, []byte, []byte) int              { panic(whyNoKernels()) }
+func markLayoutKernel(*carried, []uint64, []byte)             { panic(whyNoKernels()) }

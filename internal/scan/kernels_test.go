@@ -30,6 +30,13 @@ var twins = map[string]func(b []byte) []any{
 		key := []string{"key", "a", "", "\\", "\"key", "é", "世界", "😀", "plain words go on for a while"}[len(b)%9]
 		return results(FindMember(b, SkipSpace(b, bytes.IndexByte(b, '{')+1), key))
 	},
+	"unquote": func(b []byte) []any {
+		start := bytes.IndexByte(b, '"')
+		if end, _, code := String(b, start); start >= 0 && code == OK {
+			return results(Unquote([]byte("x"), b[start+1:end-1], len(b)%2 == 0))
+		}
+		return nil
+	},
 	"validate":  func(b []byte) []any { return results(Value(b, 0, 0)) },
 	"checkUTF8": func(b []byte) []any { return results(ValidUTF8(b)) },
 	"escape": func(b []byte) []any {
@@ -59,6 +66,7 @@ func checkTwins(t *testing.T, b []byte) {
 		}
 	}
 	checkKernelAccepts(t, b)
+	checkKernelAcceptsString(t, b)
 	checkSplit(t, b)
 }
 
@@ -100,6 +108,16 @@ func checkKernelAccepts(t *testing.T, b []byte) {
 	end, ok := tryContainer(b, i, 0)
 	if ok != (code == OK) && !hasLongExponent(b) || ok && end != want {
 		t.Fatalf("tryContainer(%q) = %d, %v; Go says %d, %q", b, end, ok, want, code.Message())
+	}
+}
+
+func checkKernelAcceptsString(t *testing.T, b []byte) {
+	t.Helper()
+	i := bytes.IndexByte(b, '"') + 1
+	end, ok := tryString(b, i)
+	defer SetSIMD(false)()
+	if want, _, code := stringRest(b, i); ok != (code == OK) || ok && end != want {
+		t.Fatalf("tryString(%q) = %d, %v; Go says %d, %q", b, end, ok, want, code.Message())
 	}
 }
 
@@ -151,6 +169,28 @@ func TestQuoteAfterEveryRunOfBackslashes(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestFindMemberAmongKeysThatStartAlike(t *testing.T) {
+	region := guardpage.New(t, 1<<16)
+	stem := strings.Repeat("node_modules/", 22)
+	eachTier(t, func(t *testing.T) {
+		for n := range len(stem) {
+			others := fmt.Sprintf(`{"":0,"%[1]s!":0,"%[1]sa!":{"%[1]sab":0},"%[1]sabc":0,"%[1]s":0,`, stem[:n])
+			for spelling, key := range map[string]string{"ab": "ab", `\u0061b`: "ab", `a\u0062`: "ab", `\\b`: `\b`, `a\"`: `a"`} {
+				for _, start := range []string{stem[:n], strings.Replace(stem[:n], "/", `\/`, 1)} {
+					region.Each([]byte(others+`"`+start+spelling+`":1}`), func(b []byte) {
+						if member, at, code := FindMember(b, 1, stem[:n]+key); member != len(others) || at != len(b)-2 || code != OK {
+							t.Fatalf("FindMember(%s, %s) = %d, %d, %v", b, stem[:n]+key, member, at, code)
+						}
+						if member, _, code := FindMember(b, 1, stem[:n]+key+stem); member != -1 || code != OK {
+							t.Fatalf("FindMember(%s) of an absent key = %d, %v", b, member, code)
+						}
+					})
+				}
+			}
+		}
+	})
 }
 
 // Every short sequence of tokens, and every short scalar, is tried across the end of a block.
@@ -240,7 +280,8 @@ func TestKernelsReturnAfterOnePiece(t *testing.T) {
 	at["skipString"], _ = skipStringKernel(&carried{}, b, 1)
 	at["skipContainer"], _ = skipContainerKernel(&carried{nesting: 1}, b, 1)
 	at["skipElements"], _ = skipElementsKernel(&carried{commas: 1}, b, 1)
-	at["skipMembers"], _ = skipMembersKernel(&carried{}, b, 1, 0, 0)
+	at["skipMembers"], _ = skipMembersKernel(&carried{}, b, 1, 0, 0, "")
+	at["validateString"], _ = validateStringKernel(&carried{}, b, 1)
 	at["split"], _ = splitKernel(&carried{}, b, 1, make([]uint32, 1))
 	at["validate"], _ = validateKernel(&carried{nesting: 1}, b, 0)
 	for name, n := range at {

@@ -54,7 +54,8 @@ func colon(b []byte, i int) (at int, code Code) {
 // -1, and at is the offset of the closing brace.
 func FindMember(b []byte, i int, key string) (member, at int, code Code) {
 	prefix, mask, whole := spell(key)
-	for more := true; more; {
+	plain := ""
+	for more, first := true, i; more; {
 		if uint(i) >= uint(len(b)) || b[i] != '"' {
 			at, code = failAt(b, i, InvalidChar)
 			return -1, at, code
@@ -67,7 +68,10 @@ func FindMember(b []byte, i int, key string) (member, at int, code Code) {
 			at, code = colon(b, end)
 			return i, at, code
 		}
-		if i, code = skipMembers(b, i, prefix, mask); code != OK {
+		if i != first && plain == "" { // keys start alike here, as paths and URLs do
+			plain = plainStart(key)
+		}
+		if i, code = skipMembers(b, i, prefix, mask, plain); code != OK {
 			return -1, i, code
 		}
 		if i, more, code = Next(b, i, '}'); code != OK {
@@ -96,14 +100,25 @@ func spell(key string) (prefix, mask uint64, whole bool) {
 	return prefix & mask, mask, whole
 }
 
+// plainStart returns the start of key that JSON can write without an escape. Its length is
+// bounded, because a kernel may compare all of it at each comma.
+func plainStart(key string) string {
+	const most = 256
+	n := 0
+	for n < min(len(key), most) && key[n] >= ' ' && key[n] != '"' && key[n] != '\\' {
+		n++
+	}
+	return key[:n]
+}
+
 // skipMembers is SkipElements for one member, and for any after it whose key cannot start as
-// prefix does.
-func skipMembers(b []byte, i int, prefix, mask uint64) (at int, code Code) {
+// prefix and plain do.
+func skipMembers(b []byte, i int, prefix, mask uint64, plain string) (at int, code Code) {
 	if !useKernels() {
 		return looseGo(b, i, 1)
 	}
 	var c carried
-	for found := false; i < len(b); i, found = skipMembersKernel(&c, b, i, prefix, mask) {
+	for found := false; i < len(b); i, found = skipMembersKernel(&c, b, i, prefix, mask, plain) {
 		if found {
 			return i, OK
 		}

@@ -18,6 +18,9 @@ func TestNarrowKernels(t *testing.T) {
 	t.Run("guard pages", TestKernelsMatchTwinsBesideGuardPages)
 	t.Run("neighbours", TestKernelsIgnoreNeighbours)
 	t.Run("exhaustive", TestValidatorExhaustively)
+	t.Run("escapes", TestEveryPairOfEscapesAtEveryOffset)
+	t.Run("letters", TestEveryByteAfterABackslash)
+	t.Run("keys", TestFindMemberAmongKeysThatStartAlike)
 	t.Run("pieces", TestKernelsReturnAfterOnePiece)
 	t.Run("long", TestLongInputsCrossPieces)
 }

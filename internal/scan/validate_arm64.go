@@ -65,10 +65,8 @@ func (c *carried) validateBlock(m *classes, b []byte) (last uint64, ok bool) {
 		return 0, false
 	}
 	within := upTo(last)
-	for starts := m.backslashes &^ escaped & within; starts != 0; starts &= starts - 1 {
-		if _, code := escape(b, lowest(starts)); code != OK {
-			return 0, false
-		}
+	if !validEscapes(b, m.backslashes&^escaped&within) {
+		return 0, false
 	}
 
 	bad, values := inside&m.controls, uint64(0)
@@ -78,6 +76,35 @@ func (c *carried) validateBlock(m *classes, b []byte) (last uint64, ok bool) {
 	}
 	bad |= c.own.checkOrder(m, inside&quotes, values, inObject)
 	return last, bad&within == 0
+}
+
+func validEscapes(b []byte, starts uint64) bool {
+	for ; starts != 0; starts &= starts - 1 {
+		if _, code := escape(b, lowest(starts)); code != OK {
+			return false
+		}
+	}
+	return true
+}
+
+func validateStringKernel(c *carried, b []byte, i int) (at int, found bool) {
+	var blocks classifier
+	for text := piece(b, i); i < len(text); {
+		batch := blocks.next(text[i:])
+		for n := range batch {
+			m := &batch[n]
+			escaped := c.own.escapedBytes(m.backslashes)
+			quotes := m.quotes &^ escaped
+			switch within := upTo(quotes); {
+			case m.controls&within != 0 || !validEscapes(b[i:], m.backslashes&^escaped&within):
+				return len(b), false
+			case quotes != 0:
+				return i + lowest(quotes), true
+			}
+			i += blockSize
+		}
+	}
+	return i, false
 }
 
 // matchBrackets returns the bytes after which the innermost container is an object. c.nesting has

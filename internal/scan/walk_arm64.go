@@ -93,7 +93,7 @@ func skipElementsKernel(c *carried, b []byte, i int) (at int, found bool) {
 	})
 }
 
-func skipMembersKernel(c *carried, b []byte, i int, prefix, mask uint64) (at int, found bool) {
+func skipMembersKernel(c *carried, b []byte, i int, prefix, mask uint64, _ string) (at int, found bool) {
 	return walkBrackets(c, b, i, func(base int, commas, _ uint64) uint64 {
 		for ; commas != 0; commas &= commas - 1 {
 			body := SkipSpace(b, base+lowest(commas)+1) + 1

@@ -26,11 +26,26 @@ func eachBlock(body func(p Register, b block, spaces, inside GPVirtual), done fu
 	f.detour()
 }
 
-// compact squeezes a block word by word. No store reaches a word that is still to be loaded.
+// squeeze appends to dst those of the size bytes at src that have a bit in keep, which it uses up.
+// dst may overlap them from below: no store reaches a word that is still to be loaded.
+func squeeze(dst, src Register, size int, keep GPVirtual) {
+	lowBits := GP64()
+	MOVQ(U64(0x0101010101010101), lowBits)
+	for offset := 0; offset < size; offset += 8 {
+		kept, word := GP64(), clone(Mem{Base: src, Disp: offset})
+		PDEPQ(lowBits, keep, kept)
+		SHRQ(U8(8), keep)
+		n := count(kept)
+		IMUL3Q(U32(0xff), kept, kept)
+		PEXTQ(kept, word, word)
+		MOVQ(word, Mem{Base: dst})
+		ADDQ(n, dst)
+	}
+}
+
 func compact() {
 	kernel("compactKernel", "func(c *[7]uint64, dst, src []byte) (written int)")
-	dst, lowBits := Load(Param("dst").Base(), GP64()), GP64()
-	MOVQ(U64(0x0101010101010101), lowBits)
+	dst := Load(Param("dst").Base(), GP64())
 	eachBlock(func(p Register, b block, keep, _ GPVirtual) {
 		XORQ(I8(-1), keep)
 		CMPQ(keep, I8(-1))
@@ -40,16 +55,7 @@ func compact() {
 		ADDQ(U8(64), dst)
 		JMP(to("copied"))
 		label("squeeze")
-		for offset := 0; offset < 64; offset += 8 {
-			kept, word := GP64(), clone(Mem{Base: p, Disp: offset})
-			PDEPQ(lowBits, keep, kept)
-			SHRQ(U8(8), keep)
-			n := count(kept)
-			IMUL3Q(U32(0xff), kept, kept)
-			PEXTQ(kept, word, word)
-			MOVQ(word, Mem{Base: dst})
-			ADDQ(n, dst)
-		}
+		squeeze(dst, p, 64, keep)
 		label("copied")
 	}, func() {
 		SUBQ(Load(Param("dst").Base(), GP64()), dst)

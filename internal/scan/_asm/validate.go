@@ -33,8 +33,7 @@ func validate() {
 	MOVQ(I32(-1), last)
 
 	v := validator{c: c, walk: startWalk(), bad: GP64()}
-	quotes, slashes := v.b.mask(is('"')), v.b.each(is('\\'))
-	some := slashes.some()
+	quotes, some := v.b.mask(is('"')), v.b.each(is('\\')).some()
 	XORL(v.bad.As32(), v.bad.As32())
 	ORQ(v.c.escaped(), some)
 	ORQ(v.c.hexDue(), some)
@@ -90,7 +89,6 @@ func validate() {
 	JNE(to("decline"))
 	CMPQ(last, U8(0))
 	JGE(to("closed"))
-	label("next")
 	v.advance()
 	label("paused")
 	v.finish(nil, false)
@@ -99,19 +97,23 @@ func validate() {
 	INCQ(printable)
 	ORQ(printable, v.bad)
 	JNE(to("decline"))
-	union(v.c.escaped(), v.c.hexDue())
-	JNE(to("next"))
+	TESTQ(some, some)
+	JNE(to("escaped_text"))
 	v.glide(isStop, nil)
+
+	Comment("Whether the next block of such a string has escapes too is hard to predict, so take it that it does.")
+	label("escaped_text")
+	v.loadNext()
+	MOVQ(v.b.mask(is('"')), quotes)
+	label("escapes")
+	v.checkEscapes(quotes)
+	JMP(to("quotes_known"))
 
 	label("closed")
 	v.finish(last, true)
 	label("decline")
 	MOVQ(v.end, v.p)
 	v.finish(nil, false)
-
-	label("escapes")
-	ANDNQ(quotes, v.checkEscapes(slashes.mask(itself)), quotes)
-	JMP(to("quotes_known"))
 }
 
 // add adds x to sum as parts of numbers that are as long as the input.
@@ -129,37 +131,6 @@ func (v validator) after(m Op, carry int) GPVirtual {
 }
 
 func (v validator) forbid(m Op) { ORQ(m, v.bad) }
-
-// checkEscapes returns the escaped bytes.
-func (v validator) checkEscapes(slashes GPVirtual) GPVirtual {
-	// A byte's class is the AND of what its two nibbles allow. The low four bits are the
-	// escape letters, row by row of the ASCII table; the next two are hexadecimal digits.
-	var low, high [16]byte
-	for bit, members := range []string{`"/`, `\`, "bfn", "rtu", "0123456789", "abcdefABCDEF"} {
-		for _, c := range []byte(members) {
-			low[c&15] |= 1 << bit
-			high[c>>4] |= 1 << bit
-		}
-	}
-	classes := v.b.each(func(x Register) Register {
-		return and(lookUp("escape_low", low, x), lookUp("escape_high", high, highNibbles(x)))
-	})
-	escaped := escapedBytes(slashes, v.c.escaped())
-	v.forbid(without(escaped, classes.mask(func(x Register) Register {
-		return apply(VPADDB, splat(0x7f), and(splat(0x0f), x))
-	})))
-
-	// Times 30 sets the four bits after each u. Where two overlap, a backslash is among them.
-	u, due := both(v.b.mask(is('u')), escaped), GP64()
-	IMUL3Q(U8(30), u, due)
-	ORQ(v.c.hexDue(), due)
-	SHRQ(U8(60), u)
-	IMUL3Q(U8(30), u, u)
-	SHRQ(U8(4), u)
-	MOVQ(u, v.c.hexDue())
-	v.forbid(without(due, classes.mask(func(x Register) Register { return apply(VPADDB, splat(0x70), x) })))
-	return escaped
-}
 
 // matchBrackets leaves in inObject the bytes after which the innermost container is an object.
 // The stack has one bit for each level, 1 for an object, under a leading 1.

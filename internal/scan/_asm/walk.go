@@ -169,14 +169,19 @@ func (w walk) advance() {
 	JCS(to("block"))
 }
 
-// glide advances in a short loop over the blocks in which no byte passes stops, and calls passed,
-// if not nil, for each. It goes to the label "loaded", or to "paused" at the end of the piece.
-func (w walk) glide(stops test, passed func()) {
-	label("glide")
+// loadNext loads the next block, or goes to the label "paused" at the end of the piece.
+func (w walk) loadNext() {
 	ADDQ(U8(64), w.p)
 	CMPQ(w.p, w.stop)
 	JCC(to("paused"))
 	w.load()
+}
+
+// glide advances in a short loop over the blocks in which no byte passes stops, and calls passed,
+// if not nil, for each. It goes to the label "loaded", or to "paused" at the end of the piece.
+func (w walk) glide(stops test, passed func()) {
+	label("glide")
+	w.loadNext()
 	some := w.b.each(stops).some()
 	TESTQ(some, some)
 	JNE(to("loaded"))

@@ -1,0 +1,8 @@
+//go:build !amd64 || purego || easyjson_nounsafe || appengine
+
+package scan
+
+const haveDecoders = false
+
+func unquoteKernel(_, _ []byte) (int, int) { panic("no decoding kernels in this build") }
+func decodeBase64Kernel(_, _ []byte) int   { panic("no decoding kernels in this build") }
