@@ -42,6 +42,39 @@ func (c *compiler) hex4(dst x86.Reg, digits x86.Mem) {
 	}
 }
 
+// markedEscapes takes the two-byte escapes of one vector from its marks in AX, so that each need
+// not wait for a search from the one before. rIn is at mark CX. If that is no backslash, it falls through.
+func (w textWriter) markedEscapes(plain, atStop x86.Label) {
+	const table = rStart
+	other := w.NewLabel()
+	w.Cmp8(x86.At(rIn, 0), x86.Imm('\\'))
+	w.J(x86.NotEqual, other)
+	w.Mov(dx, x86.Imm(1<<32)) // marks the vector's end
+	w.Or(ax, dx)
+	w.Shrx(ax, ax, cx)
+	w.Lea(table, w.escapeTable())
+	one := w.Here()
+	w.Movzx8(dx, x86.At(rIn, 1))
+	w.Movzx8(dx, x86.Indexed(table, dx, 1, 0))
+	w.Test32(dx, dx)
+	w.J(x86.Zero, w.escape)
+	w.Mov8(x86.At(rOut, 0), dx)
+	w.Add(rIn, x86.Imm(2))
+	w.Add(rOut, x86.Imm(1))
+	w.Shr(ax, 2)
+	w.J(x86.Zero, plain)
+	w.load()
+	w.Tzcnt(cx, ax)
+	w.advance(cx)
+	w.Shrx(ax, ax, cx)
+	w.Cmp(ax, x86.Imm(1))
+	w.J(x86.Equal, plain)
+	w.Cmp8(x86.At(rIn, 0), x86.Imm('\\'))
+	w.J(x86.Equal, one)
+	w.Jmp(atStop)
+	w.Bind(other)
+}
+
 // escapes decodes the run of escapes at rIn, and goes back to plain.
 func (w textWriter) escapes(plain x86.Label) {
 	next, unicode := w.NewLabel(), w.NewLabel()

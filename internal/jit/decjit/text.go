@@ -70,8 +70,9 @@ func (w textWriter) write() {
 	w.Jmp(plain)
 
 	w.Bind(stopped)
-	w.Tzcnt32(ax, ax)
-	w.advance(ax)
+	w.Tzcnt32(cx, ax)
+	w.advance(cx)
+	atStop := w.Here()
 	w.Cmp8(x86.At(rIn, 0), x86.Imm('"'))
 	w.J(x86.NotEqual, high)
 	w.Bind(finish)
@@ -91,6 +92,9 @@ func (w textWriter) write() {
 	w.Ret()
 
 	w.Bind(high)
+	if w.copies {
+		w.markedEscapes(plain, atStop)
+	}
 	w.Cmp8(x86.At(rIn, 0), x86.Imm(0))
 	w.J(x86.GreaterEq, w.escape)
 	w.unicodeLoop(finish)
