@@ -176,6 +176,13 @@ func ExampleDelete() {
 	// Output: {"user": "ada"} <nil>
 }
 
+func TestAnEditDoesNotHoldRoomForWhatItDrops(t *testing.T) {
+	doc := []byte(`{"long":"` + strings.Repeat("x", 1<<16) + `","n":1}`)
+	if got, err := machjson.Delete(doc, "long"); string(got) != `{"n":1}` || cap(got) > 64 || err != nil {
+		t.Errorf("got %s with room for %d, %v", got, cap(got), err)
+	}
+}
+
 func TestEditsOfADocumentThatIsCopiedInPieces(t *testing.T) {
 	long := `"` + strings.Repeat("x", 5<<20) + `"`
 	got, err := machjson.SetRaw([]byte(`[`+long+`,1,`+long+`]`), []byte("22"), 1)

@@ -54,13 +54,13 @@ const (
 
 // cut copies up to from and drops what lies between from and to.
 func (e *editor) cut(from, to int) {
-	switch text := e.doc[e.copied:from]; {
+	switch text, size := e.doc[e.copied:from], len(e.doc)-(to-from)+len(e.value); {
 	case e.out != nil:
 		e.out = bulk.Append(e.out, text)
-	case len(e.doc) > longCopy:
-		e.out = bulk.Append(make([]byte, 0, len(e.doc)+len(e.value)+spare), text)
+	case size > longCopy:
+		e.out = bulk.Append(make([]byte, 0, size+spare), text)
 	default:
-		out := make([]byte, len(e.doc)+len(e.value)) // the compiler clears only what the copy leaves
+		out := make([]byte, size) // the compiler clears only what the copy leaves
 		copy(out, text)
 		e.out = out[:from]
 	}
