@@ -9,22 +9,34 @@ import (
 	"github.com/machjson/machjson/internal/view"
 )
 
-// sort orders members by key, in place, and returns them. It sorts plain integers that hold the
-// first bytes in which the keys differ above an index, and compares strings only to break ties.
+// sort orders members by key, in place, and returns them.
 func (l *mapLevel) sort(members []member) []member {
-	if len(members) <= 4 {
-		for i := 1; i < len(members); i++ {
-			for j := i; j > 0 && precedes(members[j].Key, members[j-1].Key); j-- {
-				members[j], members[j-1] = members[j-1], members[j]
-			}
-		}
+	if len(members) <= fewKeys {
+		sortFew(members)
 		return members
 	}
-	skip := commonPrefix(members)
+	l.order = slices.Grow(l.order[:0], len(members))
+	l.sortAfter(0, members, l.order[:len(members)])
+	return members
+}
+
+const fewKeys = 4
+
+func sortFew(members []member) {
+	for i := 1; i < len(members); i++ {
+		for j := i; j > 0 && precedes(members[j].Key, members[j-1].Key); j-- {
+			members[j], members[j-1] = members[j-1], members[j]
+		}
+	}
+}
+
+// sortAfter orders keys that agree in their first skip bytes. It sorts plain integers that hold
+// the next bytes in which the keys differ above an index, and then does the same for each tie.
+func (l *mapLevel) sortAfter(skip int, members []member, order []uint64) {
+	skip = commonPrefix(members, skip)
 	indexMask := uint64(1)<<bits.Len(uint(len(members))) - 1
-	order := l.order[:0]
 	for i := range members {
-		order = append(order, leadingWord(members[i].Key[skip:])&^indexMask|uint64(i))
+		order[i] = leadingWord(members[i].Key[skip:])&^indexMask | uint64(i)
 	}
 	slices.Sort(order)
 	l.unsorted = append(l.unsorted[:0], members...)
@@ -32,16 +44,19 @@ func (l *mapLevel) sort(members []member) []member {
 		members[i] = l.unsorted[word&indexMask]
 	}
 	clear(l.unsorted)
-	l.order = order
 	for start, end := 0, 1; start < len(order); start, end = end, end+1 {
 		for end < len(order) && order[end]^order[start] <= indexMask {
 			end++
 		}
-		if end-start > 1 {
-			slices.SortFunc(members[start:end], compareKeys)
+		switch tied := members[start:end]; {
+		case len(tied) <= fewKeys:
+			sortFew(tied)
+		case len(tied) < len(members):
+			l.sortAfter(skip, tied, order[start:end])
+		default: // keys that are equal, or that only zero bytes tell apart
+			slices.SortFunc(tied, compareKeys)
 		}
 	}
-	return members
 }
 
 // precedes is a < b without a call for keys whose first bytes differ.
@@ -54,10 +69,11 @@ func precedes(a, b string) bool {
 
 func compareKeys(a, b member) int { return strings.Compare(a.Key, b.Key) }
 
-func commonPrefix(members []member) int {
+// commonPrefix returns how many bytes all keys start with, which is known to be at least known.
+func commonPrefix(members []member, known int) int {
 	prefix := members[0].Key
-	for i := 1; i < len(members) && prefix != ""; i++ {
-		key, n := members[i].Key, 0
+	for i := 1; i < len(members) && len(prefix) > known; i++ {
+		key, n := members[i].Key, known
 		for n < len(prefix) && n < len(key) && key[n] == prefix[n] {
 			n++
 		}
