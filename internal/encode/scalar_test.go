@@ -56,6 +56,32 @@ func TestEveryByteAtEveryOffset(t *testing.T) {
 	enginetest.Each(t, func(t *testing.T) { expectStandard(t, texts) })
 }
 
+func TestEveryPatternOfShortEscapes(t *testing.T) {
+	texts := []string{strings.Repeat("\n", 100_000), strings.Repeat("é\t\"a", 30_000)}
+	for marks := range 256 {
+		var group strings.Builder
+		for i := range 8 {
+			group.WriteByte([]string{"nrtbu", "\"\\\n\r\t"}[marks>>i&1][(marks+i)%5])
+		}
+		for repeats := range 10 {
+			texts = append(texts, strings.Repeat(group.String(), repeats)+[]string{"", "a", "\b", "<"}[marks%4]+group.String())
+		}
+	}
+	enginetest.Each(t, func(t *testing.T) { expectStandard(t, texts) })
+}
+
+func TestKeysThatStartAlikeAreSorted(t *testing.T) {
+	g, keys := enginetest.NewGenerator(1), map[string]bool{"": true}
+	for range 3000 {
+		key := ""
+		for range g.IntN(7) {
+			key += enginetest.Pick(g, "node_modules/", "node_modules/@", "lib/", "\x00\x00\x00\x00\x00")
+		}
+		keys[key+enginetest.Pick(g, "", "a", "b", "\x00")] = true
+	}
+	enginetest.Each(t, func(t *testing.T) { expectStandard(t, keys) })
+}
+
 func TestUTF8AcrossBlockEdges(t *testing.T) {
 	edges := []byte{'a', 0x80, 0x8f, 0x90, 0x9f, 0xa0, 0xa8, 0xa9, 0xbf, 0xc0, 0xc2}
 	var texts []string

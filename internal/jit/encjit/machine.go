@@ -97,7 +97,8 @@ type Machine struct {
 	pins           [maxFrames + 1]unsafe.Pointer
 	pinnedArgument unsafe.Pointer
 
-	edge [edgeRoom + blockSize]byte // for a string that ends at the end of a page
+	spread [blockSize]byte            // a block on its way through spreadBlock
+	edge   [edgeRoom + blockSize]byte // for a string that ends at the end of a page
 }
 
 // Start prepares a run of code over the value at p, which must stay reachable from the heap.

@@ -47,6 +47,7 @@ var (
 	stateLength   = inState(unsafe.Offsetof(Machine{}.length))
 	stateValues   = inState(unsafe.Offsetof(Machine{}.values))
 	stateEdge     = inState(unsafe.Offsetof(Machine{}.edge))
+	stateSpread   = inState(unsafe.Offsetof(Machine{}.spread))
 	stateDepth    = inState(unsafe.Offsetof(Machine{}.Depth))
 	stateOpenMaps = inState(unsafe.Offsetof(Machine{}.OpenMaps))
 	statePlace    = inState(unsafe.Offsetof(Machine{}.Place))

@@ -123,7 +123,53 @@ func (c *compiler) escapeLoop(ceiling x86.Operand, toGo, nonASCII x86.Label) {
 	c.Jmp(loop)
 
 	c.Bind(stop)
+	c.spreadBlock(loop)
 	c.escapeBlock(loop, toGo, nonASCII)
+}
+
+// spreadBlock writes the block in Y0 by shuffles, if it is not the last and all its escapes have
+// two bytes. That takes no branch on where they are. Otherwise it falls through.
+func (c *compiler) spreadBlock(next x86.Label) {
+	var members, changes [16]byte // by low nibble
+	members[0] = 0xff
+	for i, special := range []byte("\"\\\n\r\t") {
+		members[special&15], changes[special&15] = special, special^`"\nrt`[i]
+	}
+	other := c.NewLabel()
+	c.Cmp(regLength, x86.Imm(blockSize))
+	c.J(x86.BelowEq, other)
+	c.VLoad(x86.Y1, c.Splat(members[:]...))
+	c.V(x86.VPSHUFB, x86.Y1, x86.Y1, x86.Y0)
+	c.V(x86.VPCMPEQB, x86.Y1, x86.Y1, x86.Y0)
+	c.VMask(x86.AX, x86.Y1)
+	c.Cmp32(x86.AX, regMarks)
+	c.J(x86.NotEqual, other)
+	c.Lea(x86.AX, x86.Indexed(regOut, regLength, 1, blockSize))
+	c.Cmp(x86.AX, regLimit)
+	c.J(x86.Above, other)
+
+	// A shuffle can insert only zeros, so the text is flipped by a backslash before and after.
+	c.VLoad(x86.Y2, c.Splat(changes[:]...))
+	c.V(x86.VPSHUFB, x86.Y2, x86.Y2, x86.Y0)
+	c.V(x86.VPAND, x86.Y2, x86.Y2, x86.Y1)
+	c.V(x86.VPXOR, x86.Y0, x86.Y0, vecBackslash)
+	c.V(x86.VPXOR, x86.Y0, x86.Y0, x86.Y2)
+	c.VStore(stateSpread, x86.Y0)
+	for offset := 0; offset < blockSize; offset += 8 {
+		c.Movzx8(x86.AX, regMarks)
+		c.Shr32(regMarks, 8)
+		c.VFrom64(x86.X0, stateSpread.Plus(offset))
+		c.Add32(x86.AX, x86.AX)
+		c.V(x86.VPSHUFB, x86.X0, x86.X0, inTable(unsafe.Offsetof(tables.spreads), x86.AX, 8))
+		c.V(x86.VPXOR, x86.X0, x86.X0, vecBackslash.Low())
+		c.VStore(out(0), x86.X0)
+		c.Popcnt(x86.AX, x86.AX)
+		c.Lea(regOut, x86.Indexed(regOut, x86.AX, 1, 8))
+	}
+	c.Add(regArg, x86.Imm(blockSize))
+	c.Sub(regLength, x86.Imm(blockSize))
+	c.Jmp(next)
+	c.Bind(other)
 }
 
 // escapeBlock writes the block whose first mark is at CX, and goes on to the next. The address of

@@ -22,6 +22,9 @@ var tables struct {
 	prefix  [64]byte    // from offset 32-n, the mask that keeps n bytes
 	escapes [128]uint64 // the text, with its length in the top byte
 
+	// For each set of eight bytes, the shuffle that puts a zero before each member.
+	spreads [256][16]byte
+
 	// For each e, the least power 10^n that makes 10^n/2^e at least one.
 	scales [maxScale + 1]struct {
 		ratio uint64 // exact, with 60 bits of fraction
@@ -70,6 +73,15 @@ func fillStringTables() {
 	}
 	for i := range 32 {
 		tables.prefix[i] = 0xff
+	}
+	for marks := range tables.spreads {
+		shuffle := tables.spreads[marks][:0]
+		for i := range byte(8) {
+			if marks>>i&1 != 0 {
+				shuffle = append(shuffle, 0x80)
+			}
+			shuffle = append(shuffle, i)
+		}
 	}
 	for c := range rune(len(tables.escapes)) {
 		quoted := scan.AppendQuoted(nil, string(c), scan.EscapeHTML)

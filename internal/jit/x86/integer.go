@@ -123,6 +123,9 @@ func (a *Assembler) Shr32(dst Operand, n uint8) { a.shift(5, dword, dst, n) }
 // Sar shifts dst right by n bits, keeping its sign.
 func (a *Assembler) Sar(dst Operand, n uint8) { a.shift(7, qword, dst, n) }
 
+// Popcnt counts the bits that are set.
+func (a *Assembler) Popcnt(dst Reg, src Operand) { a.count(0x0FB8, qword, dst, src) }
+
 // Tzcnt counts trailing zeros, and sets the carry if src is zero.
 func (a *Assembler) Tzcnt(dst Reg, src Operand) { a.count(0x0FBC, qword, dst, src) }
 

@@ -79,7 +79,7 @@ func (s *samples) integers(r Reg, rm Operand) {
 	for name, op := range map[string]func(*Assembler, Reg, Operand){
 		"MOVBQZX": (*Assembler).Movzx8, "MOVWLZX": (*Assembler).Movzx16, "MOVBQSX": (*Assembler).Movsx8,
 		"MOVWQSX": (*Assembler).Movsx16, "MOVLQSX": (*Assembler).Movsx32, "IMULQ": (*Assembler).Imul,
-		"TZCNTQ": (*Assembler).Tzcnt, "TZCNTL": (*Assembler).Tzcnt32, "LZCNTQ": (*Assembler).Lzcnt,
+		"POPCNTQ": (*Assembler).Popcnt, "TZCNTQ": (*Assembler).Tzcnt, "TZCNTL": (*Assembler).Tzcnt32, "LZCNTQ": (*Assembler).Lzcnt,
 		"LZCNTL": (*Assembler).Lzcnt32,
 		"BLSRQ":  (*Assembler).Blsr, "BLSMSKQ": (*Assembler).Blsmsk,
 	} {
