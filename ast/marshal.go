@@ -33,7 +33,7 @@ func (n *Node) MarshalJSON() ([]byte, error) {
 		return []byte("null"), nil
 	}
 	if n.isRaw() {
-		return bulk.Append(nil, view.Bytes(n.text)), nil
+		return bulk.Clone(view.Bytes(n.text)), nil
 	}
 	// An opened container still has its first text, which edits seldom outgrow by much.
 	if size := len(n.text); uint(size) > option.DefaultAstBufferSize {

@@ -69,9 +69,10 @@ func (b *Bytes) Clone(data []byte, left int) []byte {
 		copy(clone, data)
 		return clone
 	}
-	clone := b.Spare(len(data), left)[:len(data)]
-	bulk.Copy(clone, data)
-	return b.Keep(clone)
+	if len(data) >= Large {
+		return bulk.Clone(data)
+	}
+	return b.Keep(append(b.Spare(len(data), left), data...))
 }
 
 // Scalar returns eight zero bytes, aligned for any scalar.

@@ -10,8 +10,12 @@ import (
 	"github.com/machjson/machjson/internal/view"
 )
 
-// Piece is the most that is handled without a chance to yield.
+// Piece is the most that a loop handles without a chance to yield.
 const Piece = 64 << 10
+
+// Whole is the most that is copied to new memory in one go. That spares clearing the memory
+// first, and takes the runtime well under a millisecond.
+const Whole = 1 << 20
 
 // Yield lets a waiting garbage collector stop the goroutine. A loop that calls only assembly
 // routines, such as those behind copy and bytes.IndexByte, offers no such chance by itself.
@@ -62,10 +66,20 @@ func Append(dst, data []byte) []byte {
 	return dst[:len(dst)+len(data)]
 }
 
+// Clone returns a copy of b without spare capacity.
+func Clone(b []byte) []byte {
+	if len(b) > Whole {
+		return slices.Clip(Append(nil, b))
+	}
+	clone := make([]byte, len(b))
+	copy(clone, b)
+	return clone
+}
+
 // String is string(b).
 func String(b []byte) string {
-	if len(b) <= Piece || !view.Shared {
+	if len(b) <= Whole || !view.Shared {
 		return string(b)
 	}
-	return view.String(Append(nil, b)) // nobody else holds the copy
+	return view.String(Clone(b)) // nobody else holds the copy
 }

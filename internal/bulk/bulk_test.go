@@ -13,7 +13,7 @@ func numbered(n int) []byte {
 	return b
 }
 
-var sizes = []int{0, 1, Piece - 1, Piece, Piece + 1, 2 * Piece, 3*Piece + 7}
+var sizes = []int{0, 1, Piece - 1, Piece, Piece + 1, 2 * Piece, 3*Piece + 7, Whole + 1}
 
 func TestAppendAndGrowMatchTheBuiltins(t *testing.T) {
 	for _, held := range sizes {
@@ -38,11 +38,11 @@ func TestCopyMovesDown(t *testing.T) {
 	}
 }
 
-func TestStringOwnsItsText(t *testing.T) {
+func TestCopiesOwnTheirText(t *testing.T) {
 	for _, n := range sizes {
 		b := numbered(n)
-		s := String(b)
-		if clear(b); s != string(numbered(n)) {
+		s, clone := String(b), Clone(b)
+		if clear(b); s != string(numbered(n)) || string(clone) != s || cap(clone) != n {
 			t.Errorf("%d bytes", n)
 		}
 	}

@@ -10,7 +10,7 @@ func Compact(dst, src []byte, escapeHTML bool) (out []byte, pos int, code Code) 
 	}
 	if escapeHTML && findHTML(src, 0) < len(src) {
 		start := len(dst)
-		dst = HTMLEscape(bulk.Grow(dst, len(src)), bulk.Append(nil, src)) // dst may overlap src
+		dst = HTMLEscape(bulk.Grow(dst, len(src)), bulk.Clone(src)) // dst may overlap src
 		dst, src = dst[:start], dst[start:]
 	}
 	dst = bulk.Grow(dst, len(src))
