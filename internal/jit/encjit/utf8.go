@@ -104,10 +104,12 @@ func (c *compiler) findFaults() {
 	c.V(x86.VPXOR, x86.Y1, x86.Y1, x86.Y2)
 	c.V(x86.VPOR, vecFaults, vecFaults, x86.Y1)
 
-	// U+2028 and U+2029 end in 80 A8 and 80 A9. So do a few others, which Go then lets pass.
+	// U+2028 and U+2029 are E2 80 A8 and E2 80 A9.
 	c.V(x86.VPOR, x86.Y2, x86.Y0, c.Splat(1))
 	c.V(x86.VPCMPEQB, x86.Y2, x86.Y2, c.Splat(0xa9))
 	c.V(x86.VPCMPEQB, x86.Y3, back1, c.Splat(0x80))
+	c.V(x86.VPAND, x86.Y2, x86.Y2, x86.Y3)
+	c.V(x86.VPCMPEQB, x86.Y3, back2, c.Splat(0xe2))
 	c.V(x86.VPAND, x86.Y2, x86.Y2, x86.Y3)
 	c.V(x86.VPOR, vecFaults, vecFaults, x86.Y2)
 }
