@@ -80,6 +80,7 @@ func TestUnmarshalEveryKindOfTextAtEveryOffset(t *testing.T) {
 	pieces := []string{
 		`\n`, `\"`, `\q`, `\u0041`, `\u00e9\u00E8\u07ff\u0080`, `\u65e5\u672c\u0800\uFFFF`, `\u00e9\u00e9\u00e9\u0041`, `\u65e5\u672c\u8a9e\u00e9`,
 		`\u65e5\u672c\u8a9e\ud83d\ude42`, `\u00e9\u00e9\u00e9\u00g9`, `\u00e9\u00e9\u00e9\u00:9`, `\ud83d`, `\ude42\ud83d`, `\ud83d\u0041`, `\u12`, "\x1f", "\x7f",
+		`\u003cb\u003E\u0000\u007f\u0080\n`, `\u00g1`, `\u004g`, `\u004`, `\u0122`,
 		`\\\\\\"\/a\tb\u0041\n`, `\na\q`, `\n\té\\`, "\\n\\\"a\x1f", "\\n\\t\xff\\n", strings.Repeat(`\"a\\`, 30),
 		"é", "語", "🙂", "é\xc3", "\xe8\xaa", "\xf0\x9f\x99", "\x80", "\xc0\xaf", "\xe0\x9f\xbf", "\xed\xa0\x80", "\xf0\x8f\xbf\xbf", "\xf4\x90\x80\x80", "\xf5\x80\x80\x80",
 	}

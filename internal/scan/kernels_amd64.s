@@ -132,8 +132,6 @@ TEXT ·findStringStopKernel(SB), $144-56
 	VPBLENDVB Y2, (CX), Y1, Y2
 	VPBLENDVB Y3, 32(CX), Y1, Y3
 	JMP       loaded
-
-block:
 	VMOVDQU (CX), Y2
 	VMOVDQU 32(CX), Y3
 
@@ -159,15 +157,39 @@ loaded:
 	TESTQ     DX, DX
 	JNE       hit
 	ORQ       BX, AX
+
+glide:
 	ADDQ      $0x40, CX
 	CMPQ      CX, 128(SP)
-	JCS       block
-	MOVQ      AX, nonASCII+48(FP)
-	MOVQ      b_base+0(FP), AX
-	SUBQ      AX, CX
-	MOVQ      CX, at+32(FP)
-	XORL      AX, AX
-	MOVB      AL, found+40(FP)
+	JCC       paused
+	VMOVDQU   (CX), Y2
+	VMOVDQU   32(CX), Y3
+	VPSHUFB   Y2, Y0, Y1
+	VPCMPEQB  Y2, Y1, Y1
+	VPMINUB   all_1f<>+0(SB), Y2, Y4
+	VPCMPEQB  Y2, Y4, Y4
+	VPOR      Y4, Y1, Y1
+	VPSHUFB   Y3, Y0, Y4
+	VPCMPEQB  Y3, Y4, Y4
+	VPMINUB   all_1f<>+0(SB), Y3, Y5
+	VPCMPEQB  Y3, Y5, Y5
+	VPOR      Y5, Y4, Y4
+	VPOR      Y1, Y4, Y1
+	VPMOVMSKB Y1, DX
+	TESTQ     DX, DX
+	JNE       loaded
+	VPOR      Y2, Y3, Y1
+	VPMOVMSKB Y1, DX
+	ORQ       DX, AX
+	JMP       glide
+
+paused:
+	MOVQ AX, nonASCII+48(FP)
+	MOVQ b_base+0(FP), AX
+	SUBQ AX, CX
+	MOVQ CX, at+32(FP)
+	XORL AX, AX
+	MOVB AL, found+40(FP)
 	VZEROUPPER
 	RET
 

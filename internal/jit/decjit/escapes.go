@@ -3,6 +3,7 @@ package decjit
 import (
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/machjson/machjson/internal/jit/x86"
 )
@@ -42,11 +43,11 @@ func (c *compiler) hex4(dst x86.Reg, digits x86.Mem) {
 	}
 }
 
-// markedEscapes takes the two-byte escapes of one vector from its marks in AX, so that each need
+// markedEscapes takes the ASCII escapes of one vector from its marks in AX, so that each need
 // not wait for a search from the one before. rIn is at mark CX. If that is no backslash, it falls through.
 func (w textWriter) markedEscapes(plain, atStop x86.Label) {
 	const table = rStart
-	other := w.NewLabel()
+	other, known := w.NewLabel(), w.NewLabel()
 	w.Cmp8(x86.At(rIn, 0), x86.Imm('\\'))
 	w.J(x86.NotEqual, other)
 	w.Mov(dx, x86.Imm(1<<32)) // marks the vector's end
@@ -57,7 +58,22 @@ func (w textWriter) markedEscapes(plain, atStop x86.Label) {
 	w.Movzx8(dx, x86.At(rIn, 1))
 	w.Movzx8(dx, x86.Indexed(table, dx, 1, 0))
 	w.Test32(dx, dx)
-	w.J(x86.Zero, w.escape)
+	w.J(x86.Zero, w.later(func() { // encoding/json writes three signs of HTML this way
+		w.Cmp32(x86.At(rIn, 0), x86.Imm('\\'|'u'<<8|'0'<<16|'0'<<24))
+		w.J(x86.NotEqual, w.escape)
+		for i, digit := range []x86.Reg{dx, cx} {
+			w.Movzx8(digit, x86.At(rIn, 4+i))
+			w.Movsx8(digit, x86.Indexed(table, digit, 1, hexTable))
+		}
+		w.Shl(dx, 4)
+		w.Or(dx, cx)
+		w.Cmp(dx, x86.Imm(utf8.RuneSelf))
+		w.J(x86.AboveEq, w.escape)
+		w.Add(rIn, x86.Imm(4))
+		w.Shr(ax, 4)
+		w.Jmp(known)
+	}))
+	w.Bind(known)
 	w.Mov8(x86.At(rOut, 0), dx)
 	w.Add(rIn, x86.Imm(2))
 	w.Add(rOut, x86.Imm(1))
