@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"net/netip"
 	"slices"
 	"strconv"
@@ -68,6 +69,10 @@ type (
 		Kind string          `json:"kind"`
 		Body json.RawMessage `json:"body"`
 	}
+	message struct {
+		Role    string `json:"role"`
+		Content string `json:"content"`
+	}
 	blob struct {
 		Name string `json:"name"`
 		Data []byte `json:"data"`
@@ -91,6 +96,17 @@ func (c *cents) UnmarshalJSON(data []byte) error {
 	n, err := strconv.ParseInt(string(data), 10, 64)
 	*c = cents(n)
 	return err
+}
+
+// prose returns a few KB of text with line breaks, tabs and quotes at irregular places, as in a chat.
+func prose(seed int) string {
+	words := strings.Split("the |order |is |paid, |so |we |can |ship |it. |return err\n|\n\n|\t|\"status\" |warehouse |tomorrow ", "|")
+	random := rand.New(rand.NewPCG(uint64(seed), 0))
+	var text strings.Builder
+	for range random.IntN(1500) {
+		text.WriteString(words[random.IntN(len(words))])
+	}
+	return text.String()
 }
 
 func podDocument() []byte { return must(ownPayloads.ReadFile("pod.json")) }
@@ -119,6 +135,7 @@ func realSamples() []sample {
 		listOf("raw-messages", func(i int) envelope {
 			return envelope{"order.paid", fmt.Appendf(nil, `{"order":%d,"items":[{"sku":"KT-%d","n":2}],"note":"%s"}`, i, i, strings.Repeat("x", i))}
 		}),
+		listOf("long-texts", func(i int) message { return message{"assistant", prose(i)} }),
 		listOf("base64", func(i int) blob { return blob{fmt.Sprint("file-", i), bytes.Repeat([]byte{byte(i), 0xF7, 3}, 5*i)} }),
 		listOf("small-integers", func(i int) reading { return reading{uint8(i), int16(i*301 - 9000), uint32(i) * 40503, float32(i) / 8} }),
 		listOf("embedded-and-named", func(i int) embedding {
