@@ -33,10 +33,10 @@ func validate() {
 	MOVQ(I32(-1), last)
 
 	v := validator{c: c, walk: startWalk(), bad: GP64()}
-	quotes, some := v.b.mask(is('"')), v.b.each(is('\\')).some()
+	quotes, hasEscapes := v.b.mask(is('"')), v.b.each(is('\\')).some()
 	XORL(v.bad.As32(), v.bad.As32())
-	ORQ(v.c.escaped(), some)
-	ORQ(v.c.hexDue(), some)
+	ORQ(v.c.escaped(), hasEscapes)
+	ORQ(v.c.hexDue(), hasEscapes)
 	JNE(to("escapes"))
 	label("quotes_known")
 	printable := v.b.mask(isNotControl)
@@ -97,7 +97,7 @@ func validate() {
 	INCQ(printable)
 	ORQ(printable, v.bad)
 	JNE(to("decline"))
-	TESTQ(some, some)
+	TESTQ(hasEscapes, hasEscapes)
 	JNE(to("escaped_text"))
 	v.glide(isStop, nil)
 
