@@ -75,6 +75,9 @@ func TestLinesEdges(t *testing.T) {
 		check(strings.NewReader("{\"N\":\r1}\n{}"), machjson.Config{}, "1", "0")
 		check(strings.NewReader("{\r\"N\"\r:\r1\r}\n{\r}"), machjson.Config{}, "1", "0")
 		check(strings.NewReader("{\"N\":\r1}\r"), machjson.Config{}, "1")
+		for _, raw := range []string{"a\r", "10%\r20%\r30%"} {
+			check(strings.NewReader(`{"x":"`+raw+"\"}\n{\"N\":2}\n?"), machjson.Config{}, "line 1", "2", "line 3")
+		}
 		check(io.MultiReader(strings.NewReader("{\"N\":1}\n{}"), iotest.ErrReader(errBroken)), machjson.Config{}, "1", "broken pipe")
 		check(strings.NewReader(`{"x":1}`), machjson.Config{DisallowUnknownFields: true}, `line 1, column 2: unknown field "x"`)
 		long := `{"x":"` + strings.Repeat("y", 300_000) + `"}`

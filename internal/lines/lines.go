@@ -24,7 +24,6 @@ type Reader struct {
 	limit    int
 	number   int
 	ending   byte // zero until the first line has ended
-	doubts   int  // lone CRs that may have ended it
 	searched int  // buffered bytes that hold no ending
 	dropping bool // the current line is too long
 	start    int64
@@ -120,33 +119,31 @@ func (r *Reader) decide(buffered []byte) {
 	for i := r.searched; r.ending == 0; i++ {
 		n := bytes.IndexAny(buffered[i:], "\r\n")
 		if i += n; n < 0 || buffered[i] == '\r' && i+1 == len(buffered) {
-			if r.doubts > 0 && r.err == io.EOF { //nolint:errorlint // only the bare EOF ends a stream
-				r.judge(buffered)
+			if r.err == io.EOF { //nolint:errorlint // only the bare EOF ends a stream
+				r.judge(bytes.TrimSuffix(buffered, []byte("\r")))
 			}
 			return
 		}
 		if buffered[i] == '\n' || buffered[i+1] == '\n' {
 			r.ending = '\n'
 		} else {
-			r.judge(buffered[:i+1])
+			r.judge(buffered[:i])
 		}
 	}
 }
 
-// maxDoubts is how many lone CRs an unfinished first line may hold before they count as space.
-// A line that was cut off can take the next for its missing value, but not the one after that.
-const maxDoubts = 2
-
-// judge looks at the text up to a lone CR, which to JSON is space and so may be inside a record.
+// judge looks at the text before the first or second lone CR. A CR may lie inside a record, so it
+// ends lines only if no record is open there, or if a whole one follows a first that was cut off.
 func (r *Reader) judge(text []byte) {
-	_, code := scan.Document(text)
-	unfinished := code == scan.UnexpectedEnd && !isBlank(text)
+	_, second, hasTwo := bytes.Cut(text, []byte("\r"))
 	switch {
-	case unfinished && r.doubts < maxDoubts:
-		r.doubts++
-	case unfinished, code == scan.OK && r.doubts > 0:
-		r.ending = '\n'
-	default:
+	case !hasTwo:
+		if _, code := scan.Document(text); code != scan.UnexpectedEnd || isBlank(text) {
+			r.ending = '\r'
+		}
+	case scan.Valid(second) && bytes.ContainsAny(second, "[{"):
 		r.ending, r.searched = '\r', 0
+	default:
+		r.ending = '\n'
 	}
 }
