@@ -119,8 +119,9 @@ func (r *Reader) decide(buffered []byte) {
 	for i := r.searched; r.ending == 0; i++ {
 		n := bytes.IndexAny(buffered[i:], "\r\n")
 		if i += n; n < 0 || buffered[i] == '\r' && i+1 == len(buffered) {
-			if r.err == io.EOF { //nolint:errorlint // only the bare EOF ends a stream
-				r.judge(bytes.TrimSuffix(buffered, []byte("\r")))
+			// The end of the input settles a CR that is still in doubt.
+			if text := bytes.TrimSuffix(buffered, []byte("\r")); r.err == io.EOF && bytes.IndexByte(text, '\r') >= 0 { //nolint:errorlint // only the bare EOF ends a stream
+				r.judge(text)
 			}
 			return
 		}
