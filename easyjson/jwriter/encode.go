@@ -99,7 +99,7 @@ func Finish(w *Writer) (text []byte, err error) {
 	switch err = w.Error; {
 	case err != nil:
 	case w.Buffer.Size() == len(last):
-		exact := make([]byte, len(last))
+		exact := make([]byte, len(last)) // a call to bulk.Clone would slow a tiny value
 		copy(exact, last)
 		text = exact
 	default:

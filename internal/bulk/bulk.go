@@ -13,9 +13,9 @@ import (
 // Piece is the most that a loop handles without a chance to yield.
 const Piece = 64 << 10
 
-// Whole is the most that is copied to new memory in one go. That spares clearing the memory
+// maxAtOnce is the most that is copied to new memory in one go. That spares clearing the memory
 // first, and takes the runtime well under a millisecond.
-const Whole = 1 << 20
+const maxAtOnce = 1 << 20
 
 // Yield lets a waiting garbage collector stop the goroutine. A loop that calls only assembly
 // routines, such as those behind copy and bytes.IndexByte, offers no such chance by itself.
@@ -68,7 +68,7 @@ func Append(dst, data []byte) []byte {
 
 // Clone returns a copy of b without spare capacity.
 func Clone(b []byte) []byte {
-	if len(b) > Whole {
+	if len(b) > maxAtOnce {
 		return slices.Clip(Append(nil, b))
 	}
 	clone := make([]byte, len(b))
@@ -78,7 +78,7 @@ func Clone(b []byte) []byte {
 
 // String is string(b).
 func String(b []byte) string {
-	if len(b) <= Whole || !view.Shared {
+	if len(b) <= maxAtOnce || !view.Shared {
 		return string(b)
 	}
 	return view.String(Clone(b)) // nobody else holds the copy

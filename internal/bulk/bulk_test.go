@@ -13,7 +13,7 @@ func numbered(n int) []byte {
 	return b
 }
 
-var sizes = []int{0, 1, Piece - 1, Piece, Piece + 1, 2 * Piece, 3*Piece + 7, Whole + 1}
+var sizes = []int{0, 1, Piece - 1, Piece, Piece + 1, 2 * Piece, 3*Piece + 7, maxAtOnce + 1}
 
 func TestAppendAndGrowMatchTheBuiltins(t *testing.T) {
 	for _, held := range sizes {

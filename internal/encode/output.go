@@ -153,7 +153,7 @@ func (o *output) finishOwned(b []byte, hint *sizeHint) []byte {
 	case len(o.filled) > 0 || size > jit.Quantum:
 		b = o.join(allocate(size), b)
 	default:
-		own := make([]byte, len(b))
+		own := make([]byte, len(b)) // a call to bulk.Clone would cost a tiny value a tenth of its time
 		copy(own, b)
 		return own
 	}

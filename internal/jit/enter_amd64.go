@@ -23,7 +23,7 @@ func Enter(code uintptr, state unsafe.Pointer) uint64 {
 func enter(code uintptr, state unsafe.Pointer) uint64
 
 func platformObstacle() string {
-	// Every CPU with these three also has LZCNT and MOVBE.
+	// Every CPU with these also has LZCNT and MOVBE.
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2 || !cpu.X86.HasPOPCNT {
 		return "the CPU lacks AVX2 or BMI2"
 	}
