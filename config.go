@@ -7,6 +7,7 @@ import (
 	"github.com/machjson/machjson/encoder"
 	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/encode"
+	"github.com/machjson/machjson/internal/memory/bulk"
 	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/report/sonic"
 	"github.com/machjson/machjson/internal/rules"
@@ -129,6 +130,9 @@ type frozen struct {
 	encoding encoder.Options
 	decoding decoder.Options
 	profile  *rules.Profile // nil without rules
+
+	// The settings for input that must be copied from, and for input that may be borrowed from.
+	forBytes, forText decode.Settings
 }
 
 func when[T ~uint64](on bool, bit T) T {
@@ -142,7 +146,7 @@ func when[T ~uint64](on bool, bit T) T {
 func (c Config) Froze() API { return c.freeze() }
 
 func (c Config) freeze() *frozen {
-	return &frozen{
+	f := &frozen{
 		config:  c,
 		profile: rules.ProfileOf(c.Rules),
 		encoding: when(c.EscapeHTML, encoder.EscapeHTML) |
@@ -165,6 +169,9 @@ func (c Config) freeze() *frozen {
 			when(c.CaseSensitive, decoder.OptionCaseSensitive) |
 			when(c.OwnMemory, decoder.OptionOwnMemory),
 	}
+	f.forText = decode.Settings{Options: sonic.EngineOptions(uint64(f.decoding)), Profile: f.profile}
+	f.forBytes = decode.Settings{Options: f.forText.Options &^ decode.Borrow, Profile: f.profile}
+	return f
 }
 
 func (f *frozen) encodeSettings() encode.Settings {
@@ -182,20 +189,27 @@ func (f *frozen) MarshalIndent(v any, prefix, indent string) ([]byte, error) {
 	return f.encodeSettings().MarshalIndent(v, encode.Indentation{Prefix: prefix, Indent: indent})
 }
 
-// decodeSettings returns the settings for input that may be borrowed from.
-func (f *frozen) decodeSettings() decode.Settings {
+// checkDecoding panics if the options for decoding contradict each other, as sonic does.
+func (f *frozen) checkDecoding() {
 	if f.config.UseInt64 && f.config.UseNumber {
-		new(decoder.Decoder).SetOptions(f.decoding) // panics, as sonic does
+		new(decoder.Decoder).SetOptions(f.decoding)
 	}
-	return decode.Settings{Options: sonic.EngineOptions(uint64(f.decoding)), Profile: f.profile}
 }
 
 func (f *frozen) Unmarshal(data []byte, v any) error {
-	return unmarshalBytes(data, v, f.decodeSettings())
+	f.checkDecoding()
+	if problem := f.forBytes.Document(data, v); problem != nil {
+		return sonic.Translate(problem, bulk.String(data), 0) // the error outlives data
+	}
+	return nil
 }
 
 func (f *frozen) UnmarshalFromString(text string, v any) error {
-	return unmarshalString(text, v, f.decodeSettings())
+	f.checkDecoding()
+	if problem := f.forText.Document(view.Bytes(text), v); problem != nil {
+		return sonic.Translate(problem, text, 0)
+	}
+	return nil
 }
 
 func (f *frozen) NewEncoder(w io.Writer) Encoder {

@@ -48,7 +48,9 @@ func settle(options []SeqOption) (s seqSettings) {
 
 // decoding returns the engine's settings, and the limit on one record or 0.
 func (s seqSettings) decoding() (settings decode.Settings, limit int) {
-	settings = s.config.freeze().decodeSettings()
+	f := s.config.freeze()
+	f.checkDecoding()
+	settings = f.forText
 	settings.Options &^= decode.Borrow
 	return settings, max(cmp.Or(s.config.MaxValueBytes, decoder.DefaultMaxValueBytes), 0)
 }

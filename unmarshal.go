@@ -4,11 +4,8 @@ import (
 	"errors"
 	"reflect"
 
-	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/decode/plan"
-	"github.com/machjson/machjson/internal/memory/bulk"
 	"github.com/machjson/machjson/internal/memory/view"
-	"github.com/machjson/machjson/internal/report/sonic"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -17,30 +14,14 @@ import (
 //
 // After a decoder.SyntaxError the target is untouched. After a
 // *decoder.MismatchTypeError the rest of the input has been decoded.
-func Unmarshal(data []byte, v any) error {
-	return unmarshalBytes(data, v, decode.Settings{Options: sonic.EngineOptions(0)})
-}
+func Unmarshal(data []byte, v any) error { return defaults.Unmarshal(data, v) }
 
 // UnmarshalString is [Unmarshal] for a string. Decoded strings point into text
 // where they can, and so keep all of it alive.
-func UnmarshalString(text string, v any) error {
-	return unmarshalString(text, v, decode.Settings{Options: sonic.EngineOptions(0)})
-}
+func UnmarshalString(text string, v any) error { return defaults.UnmarshalFromString(text, v) }
 
-func unmarshalBytes(data []byte, v any, settings decode.Settings) error {
-	settings.Options &^= decode.Borrow
-	if problem := settings.Document(data, v); problem != nil {
-		return sonic.Translate(problem, bulk.String(data), 0) // the error outlives data
-	}
-	return nil
-}
-
-func unmarshalString(text string, v any, settings decode.Settings) error {
-	if problem := settings.Document(view.Bytes(text), v); problem != nil {
-		return sonic.Translate(problem, text, 0)
-	}
-	return nil
-}
+// defaults is what [ConfigDefault] starts as. A program may assign to that, which must not change the functions.
+var defaults = Config{}.freeze()
 
 // Valid reports whether data is one JSON value, with nothing but space around it.
 func Valid(data []byte) bool { return scan.Valid(data) }

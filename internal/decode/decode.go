@@ -8,6 +8,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/machjson/machjson/internal/decode/compile"
 	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/memory/layout"
 	"github.com/machjson/machjson/internal/rules"
@@ -80,6 +81,7 @@ func (c Settings) decoderFor(target reflect.Type) (*decoder, error) {
 		return nil, d.plan.Err
 	}
 	d.footprint = d.plan.Footprint()
+	d.programs.refused.Store(!compile.Worthwhile(d.plan))
 	return c.decoders().Add(target, variant, d), nil
 }
 
@@ -91,7 +93,7 @@ func (c Settings) Check(target reflect.Type) error {
 
 // Document decodes src, which must be exactly one value, into v.
 func (c Settings) Document(src []byte, v any) *Problem {
-	_, problem := c.decode(src, v, extent{whole: true})
+	_, problem := c.decode(src, v, &wholeInput)
 	return problem
 }
 
@@ -102,7 +104,7 @@ func Document(src []byte, v any, opts Options) *Problem {
 
 // Prefix decodes the first value of src into v, and returns where it ends.
 func Prefix(src []byte, v any, opts Options) (end int, problem *Problem) {
-	return Settings{Options: opts}.decode(src, v, extent{})
+	return Settings{Options: opts}.decode(src, v, &extent{})
 }
 
 // An extent says what is known about the input around the value.
@@ -114,6 +116,9 @@ type extent struct {
 
 	stream *Stream // whose buffer the input is, if any
 }
+
+// wholeInput is the extent of a document. It is never written.
+var wholeInput = extent{whole: true}
 
 // A call is the part of the state that an interface's pointer takes along to
 // the decoder of another type.
@@ -131,7 +136,7 @@ type call struct {
 
 	standard Standard // set in the dialect of encoding/json/v2
 
-	// The last value that machine code has validated. It is never empty.
+	// The last value that machine code has validated, unless this is empty.
 	knownStart, knownEnd int
 
 	// Pointers in interfaces can form a cycle, which consumes no input.
@@ -141,36 +146,42 @@ type call struct {
 	opts Options
 }
 
-func (c Settings) decode(src []byte, v any, e extent) (int, *Problem) {
+func (c Settings) decode(src []byte, v any, e *extent) (int, *Problem) {
 	d := c.decoders().Get(reflect.TypeOf(v), uint32(c.Options&OwnMemory))
 	target := layout.Words(v).Data // only pointer types have a decoder, and they are stored directly
 	if d == nil || target == nil {
-		if t := reflect.TypeOf(v); t == nil || t.Kind() != reflect.Pointer || target == nil {
-			return invalidTarget(src, t, e)
-		}
-		var err error
-		d, err = c.decoderFor(reflect.TypeOf(v))
-		if err != nil {
-			return 0, &Problem{Cause: Refused, Err: err}
-		}
+		return c.decodeFirst(src, v, e)
 	}
-	s := d.acquire(src)
+	s := d.acquire(len(src))
 	defer s.release()
-	s.src, s.opts, s.extent = src, c.Options, e
-	undoable := !e.validated && d.isZero(target)
-	end := stop
+	s.src, s.opts, s.extent = src, c.Options, *e
+	undoable := !s.validated && d.isZero(target)
+	start, end := scan.SkipSpace(src, 0), stop
 	if undoable || s.validate() {
-		end = s.run(target, scan.SkipSpace(src, 0))
+		end = s.run(target, start)
 	}
-	if end == stop || e.whole && end != len(src) && scan.SkipSpace(src, end) != len(src) {
+	if end == stop || end != len(s.src) && s.whole && scan.SkipSpace(s.src, end) != len(s.src) {
 		end = s.conclude(target, undoable)
 	} else {
 		s.finished = true
 	}
 	if s.problem != nil {
 		s.problem.Preserved = s.preserved
+		s.addLeg(start)
 	}
 	return end, s.problem
+}
+
+// decodeFirst is decode for a target whose type has no decoder yet, or cannot have one.
+func (c Settings) decodeFirst(src []byte, v any, e *extent) (int, *Problem) {
+	t := reflect.TypeOf(v)
+	if t == nil || t.Kind() != reflect.Pointer || layout.Words(v).Data == nil {
+		return invalidTarget(src, t, *e)
+	}
+	if _, err := c.decoderFor(t); err != nil {
+		return 0, &Problem{Cause: Refused, Err: err}
+	}
+	return c.decode(src, v, e)
 }
 
 // conclude settles why decoding did not reach the end. Bad syntax anywhere in

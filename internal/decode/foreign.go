@@ -32,14 +32,18 @@ func (s *state) callOut(n *plan.Node, p unsafe.Pointer, i int, foreign func(end 
 	if mustValidate && !s.validate() {
 		return stop
 	}
-	s.admitForeignCode(i)
+	if s.shownMaps < len(s.openMaps) || s.stream != nil {
+		s.admitForeignCode(i)
+	}
 	end := s.end // validating the root has just measured it
 	if !isRoot {
 		end = s.span(i)
 	}
 	if n.Op != plan.Converted { // the engine itself reads what a conversion gets, and stores its result
 		s.foreignCalls++
-		end = s.inspect(i, end)
+		if s.ruleState != nil {
+			end = s.inspect(i, end)
+		}
 	}
 	if end == stop {
 		return stop
@@ -95,8 +99,11 @@ func (s *state) beforeReusing(b []byte) {
 //go:norace
 func pointsInto(text []byte, p unsafe.Pointer, size uintptr) bool {
 	const searched = 32 * layout.Word
-	start := uintptr(unsafe.Pointer(unsafe.SliceData(text)))
-	for _, word := range unsafe.Slice((*uintptr)(p), min(size, searched)/layout.Word) { // aligned, as it holds pointers
+	start, size := uintptr(unsafe.Pointer(unsafe.SliceData(text))), min(size, searched)
+	if size > 6*layout.Word && startsWithZeros(p, int(size)) { // most are, and that is quicker to see
+		return false
+	}
+	for _, word := range unsafe.Slice((*uintptr)(p), size/layout.Word) { // aligned, as it holds pointers
 		if word-start < uintptr(len(text)) {
 			return true
 		}

@@ -156,7 +156,7 @@ func TestAbruptEndReleasesTheBlocks(t *testing.T) {
 					var wg sync.WaitGroup
 					wg.Go(func() {
 						defer func() { _ = recover() }()
-						s = defaultDecoder[*target]().acquire(nil)
+						s = defaultDecoder[*target]().acquire(0)
 						s.release()
 						t.Errorf("the call returned %+v", Document([]byte(doc), &got, 0))
 					})

@@ -43,7 +43,7 @@ func (s *state) publishFrame(f *compile.Frame, site *compile.Site, current uintp
 			done += n.Store.Size
 		}
 		if done != 0 || *(*unsafe.Pointer)(owner) == nil {
-			s.insert(n, owner, toPointer(uintptr(f.Start)), n.Store.Count(done), int(s.Cursor-s.base))
+			s.insert(n, owner, toPointer(uintptr(f.Start)), n.Store.Count(done), s.offset())
 			f.Start = toPointer(current)
 		}
 	case compile.CloseList:
@@ -56,10 +56,12 @@ func (s *state) publishFrame(f *compile.Frame, site *compile.Site, current uintp
 	}
 }
 
-// noteCut deals with the open values that lie in linked blocks, now that the
-// arena has made a cut. A list is marked, and moves when it grows or closes. The
-// box of a list in an interface moves at once.
-func (s *state) noteCut(open []compile.Frame) {
+// settleCuts makes a cut if one is due, and deals with the open values that lie in
+// linked blocks. A list is marked, and moves when it grows or closes. The box of a
+// list in an interface moves at once.
+func (s *state) settleCuts(open []compile.Frame) {
+	s.CutIfDue()
+	s.cutsSeen = s.Cuts
 	for i := range open {
 		f := &open[i]
 		switch site := &s.program.Sites[f.Site]; site.Exit {

@@ -15,45 +15,51 @@ import (
 // The map is open at offset i of the input.
 func (s *state) insert(n *plan.Node, p, entries unsafe.Pointer, count, i int) {
 	s.Spend(uintptr(max(2*count, 8)) * n.Store.Size) // about what Go's maps take
-	var added int
+	var before int
+	if s.profile.UniqueKeys {
+		before = mapValue(n, p).Len()
+	}
 	switch n.Shape {
 	case layout.MapOfInterface:
-		added = insertInto[any](n, p, entries, count)
+		insertAs[any](n, p, entries, count)
 	case layout.MapOfString:
-		added = insertInto[string](n, p, entries, count)
+		insertAs[string](n, p, entries, count)
 	case layout.MapOfSlice:
-		added = insertInto[[]string](n, p, entries, count)
+		insertAs[[]string](n, p, entries, count)
 	case layout.MapOfPointer:
-		added = insertInto[unsafe.Pointer](n, p, entries, count)
+		insertAs[unsafe.Pointer](n, p, entries, count)
 	case layout.MapOf8Bits:
-		added = insertInto[uint8](n, p, entries, count)
+		insertAs[uint8](n, p, entries, count)
 	case layout.MapOf32Bits:
-		added = insertInto[uint32](n, p, entries, count)
+		insertAs[uint32](n, p, entries, count)
 	case layout.MapOf64Bits:
-		added = insertInto[uint64](n, p, entries, count)
+		insertAs[uint64](n, p, entries, count)
 	default:
-		added = s.insertByReflection(n, p, entries, count)
+		s.insertByReflection(n, p, entries, count)
 	}
-	if added != count && s.profile.UniqueKeys && i != stop {
+	if s.profile.UniqueKeys && i != stop && mapValue(n, p).Len() != before+count {
 		s.repeatedMapKey(n, i)
 	}
 }
 
-func (s *state) insertByReflection(n *plan.Node, p, entries unsafe.Pointer, count int) (added int) {
+func (s *state) insertByReflection(n *plan.Node, p, entries unsafe.Pointer, count int) {
 	slot := (*unsafe.Pointer)(p) // a map is one pointer
 	if *slot == nil {
 		*slot = reflect.MakeMapWithSize(n.Type, count).UnsafePointer()
 	}
-	m := reflect.ValueOf(layout.Interface{Type: n.MapWord, Data: *slot}.Any()) // an interface holds a map directly
-	before := m.Len()
+	m := mapValue(n, p)
 	for i := range uintptr(count) {
 		entry := unsafe.Add(entries, i*n.Store.Size) // one of count
-		m.SetMapIndex(n.KeyLens.At(entry), n.ValueLens.At(unsafe.Add(entry, n.ValueOffset)))
+		m.SetMapIndex(n.KeyLens.Read(entry), n.ValueLens.Read(unsafe.Add(entry, n.ValueOffset)))
 	}
 	if n.Store.Use == block.Scratch {
 		s.Pool(n.Store).Typed().Clear(entries, count)
 	}
-	return m.Len() - before
+}
+
+// mapValue returns the map at p.
+func mapValue(n *plan.Node, p unsafe.Pointer) reflect.Value {
+	return reflect.ValueOf(layout.Interface{Type: n.MapWord, Data: *(*unsafe.Pointer)(p)}.Any()) // an interface holds a map directly
 }
 
 type entry[V any] struct {
@@ -61,24 +67,28 @@ type entry[V any] struct {
 	value V
 }
 
-// insertInto is insert for a map of the shape that map[string]V has.
-func insertInto[V any](n *plan.Node, p, entries unsafe.Pointer, count int) (added int) {
-	m, pending := *(*map[string]V)(p), unsafe.Slice((*entry[V])(entries), count)
-	if m == nil {
-		if count <= 8 { // these fit one group, which the runtime makes faster without a size
-			m = map[string]V{}
+// insertInto is insert for a map of the shape that map[string]V has. It is not inlined,
+// because its loop would then save and restore all the variables of its caller.
+//
+//go:noinline
+func insertInto[V any](m *map[string]V, pending []entry[V], isScratch bool) {
+	if *m == nil {
+		if len(pending) <= 8 { // these fit one group, which the runtime makes faster without a size
+			*m = map[string]V{}
 		} else {
-			m = make(map[string]V, count)
+			*m = make(map[string]V, len(pending))
 		}
-		*(*map[string]V)(p) = m
 	}
-	before := len(m)
-	isScratch := n.Store.Use == block.Scratch
 	for i := range pending {
-		m[pending[i].key] = pending[i].value
-		if isScratch {
-			pending[i] = entry[V]{}
-		}
+		e := &pending[i]
+		(*m)[e.key] = e.value
 	}
-	return len(m) - before
+	if isScratch {
+		clear(pending)
+	}
+}
+
+// insertAs is insertInto for memory that has the types which that names.
+func insertAs[V any](n *plan.Node, p, entries unsafe.Pointer, count int) {
+	insertInto((*map[string]V)(p), unsafe.Slice((*entry[V])(entries), count), n.Store.Use == block.Scratch)
 }

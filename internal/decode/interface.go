@@ -42,10 +42,13 @@ func (s *state) through(pointer any, i int) int {
 	if err != nil {
 		return s.fail(&Problem{Cause: BrokenRule, Err: err, Start: i, End: i})
 	}
-	inner := d.acquire(s.src[i:])
+	inner := d.acquire(len(s.src) - i)
 	defer inner.release()
 	inner.call = s.call
 	end := inner.run(layout.Words(pointer).Data, i)
+	if inner.problem != s.problem {
+		inner.addLeg(i)
+	}
 	s.call, inner.finished = inner.call, end != stop
 	return end
 }

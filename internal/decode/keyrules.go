@@ -136,7 +136,7 @@ func (s *state) checkAllAtOnce(i int) {
 	s.opts |= searched
 	if s.isIntact() && s.unknownKeys.None(s.src, s.opts&FixUTF8 != 0) && !s.refusesSurrogateIn(s.src) {
 		s.opts |= checked
-		s.chooseFlags()
+		s.tune()
 	}
 }
 

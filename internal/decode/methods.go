@@ -37,7 +37,7 @@ func (s *state) returned(n *plan.Node, err error, start, end int) int {
 
 func (s *state) jsonMethod(n *plan.Node, p unsafe.Pointer, i int) int {
 	return s.callOut(n, p, i, func(end int) int {
-		err := receiver(n, p).(json.Unmarshaler).UnmarshalJSON(s.argument(s.src[i:end:end], i))
+		err := layout.As[json.Unmarshaler](n.MethodWord, p).UnmarshalJSON(s.argument(s.src[i:end:end], i))
 		return s.returned(n, err, i, end)
 	})
 }
@@ -61,7 +61,7 @@ func (s *state) textMethod(n *plan.Node, p unsafe.Pointer, i int) int {
 	}
 	s.knownStart, s.knownEnd = i, end
 	return s.callOut(n, p, i, func(end int) int {
-		return s.returned(n, receiver(n, p).(encoding.TextUnmarshaler).UnmarshalText(text), i, end)
+		return s.returned(n, layout.As[encoding.TextUnmarshaler](n.MethodWord, p).UnmarshalText(text), i, end)
 	})
 }
 

@@ -3,7 +3,6 @@
 package decode
 
 import (
-	"bytes"
 	"math"
 	"reflect"
 	"sync"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/machjson/machjson/internal/decode/compile"
 	"github.com/machjson/machjson/internal/jit"
+	"github.com/machjson/machjson/internal/text/scan"
 )
 
 // Work is counted in bytes that the portable engine has decoded.
@@ -35,31 +35,18 @@ type programs struct {
 	generation atomic.Int32
 }
 
-// program returns the code for this input, or nil if Go is to decode it. The
-// value may be shorter than src, unless whole is set.
-func (d *decoder) program(src []byte, opts Options, whole bool) *compile.Program {
-	mode := jit.Current()
-	if !jit.Supported || mode == jit.Off {
-		return nil
-	}
-	variant := variantFor(opts)
-	if looksPretty(src) {
-		variant |= compile.Pretty
-	}
-	if code := d.programs.code[variant].Load(); code != nil || d.programs.refused.Load() {
-		return code
-	}
-	return d.compileIfDue(variant, mode, whole && len(src) >= 4*workToCompile)
-}
-
-func (d *decoder) compileIfDue(variant compile.Variant, mode jit.Mode, isLarge bool) *compile.Program {
-	p := &d.programs
+// compileIfDue returns the code for a variant that has none yet, or nil if Go is to decode the input.
+// document is the size of the value, if that is known.
+func (d *decoder) compileIfDue(variant compile.Variant, document int) *compile.Program {
+	p, mode := &d.programs, jit.Current()
 	switch {
+	case !jit.Supported || mode == jit.Off || p.refused.Load():
+		return nil
 	case mode == jit.Eager:
 		p.compiling.Lock()
 		d.plan.Expand(math.MaxInt)
 	case p.work.Load() >= workToCompile && p.compiling.TryLock(): // other callers go on without it
-	case isLarge && p.compiling.TryLock():
+	case document >= 4*workToCompile && p.compiling.TryLock():
 		d.plan.Expand(fieldsAhead)
 	default:
 		return nil
@@ -73,14 +60,16 @@ func (d *decoder) compile(variant compile.Variant) *compile.Program {
 	if code := p.code[variant].Load(); code != nil {
 		return code
 	}
-	if compile.Worthwhile(d.plan) {
-		if code, err := compile.Compile(d.plan, variant); err == nil {
-			p.code[variant].Store(code)
-			return code
-		}
+	if p.refused.Load() {
+		return nil
 	}
-	p.refused.Store(true) // jit.Status has the reason for an error
-	return nil
+	code, err := compile.Compile(d.plan, variant)
+	if err != nil {
+		p.refused.Store(true) // jit.Status has the reason
+		return nil
+	}
+	p.code[variant].Store(code)
+	return code
 }
 
 func variantFor(opts Options) (variant compile.Variant) {
@@ -99,12 +88,22 @@ func looksPretty(src []byte) bool {
 	return len(src) > 1 && (src[1] <= ' ' || len(src) >= 2*sample && hasSpacedColon(src))
 }
 
-// sample is how many bytes are searched for a first key.
+// sample is how many bytes are searched for the end of a first key.
 const sample = 64
 
 func hasSpacedColon(src []byte) bool {
-	colon := bytes.IndexByte(src[:sample], ':')
-	return colon > 0 && src[colon+1] == ' ' && src[colon-1] == '"'
+	first := len(`{"`)
+	if src[0] == '[' {
+		first = len(`[{"`)
+	}
+	for i := first; i < sample; i += 8 {
+		stops := scan.StringStops(scan.Word(src, i))
+		if stops != 0 {
+			quote := i + scan.FirstByte(stops)
+			return src[quote+1] == ':' && src[quote+2] == ' '
+		}
+	}
+	return false
 }
 
 // account counts a call that the portable engine has served.

@@ -75,7 +75,7 @@ var errChanged = errors.New("json: the input or the target was changed while it 
 
 // pass decodes once. It is a rehearsal unless opts says that there has been one.
 func (d *decoder) pass(src []byte, target unsafe.Pointer, opts Options, standard Standard) (ok, metForeignCode bool, problem *Problem) {
-	s := d.acquire(src)
+	s := d.acquire(len(src))
 	defer s.release()
 	s.src, s.opts, s.standard = src, opts, standard
 	s.extent = extent{whole: true, validated: opts&checked != 0}
@@ -83,7 +83,11 @@ func (d *decoder) pass(src []byte, target unsafe.Pointer, opts Options, standard
 		s.firstPass = rehearsal{}
 		s.rehearsal = &s.firstPass
 	}
-	end := s.run(target, scan.SkipSpace(src, 0))
+	start := scan.SkipSpace(src, 0)
+	end := s.run(target, start)
+	if s.problem != nil {
+		s.addLeg(start)
+	}
 	s.finished = end != stop
 	return s.finished && s.problem == nil && scan.SkipSpace(src, end) == len(src), s.firstPass.metForeignCode, s.problem
 }

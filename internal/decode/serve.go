@@ -14,49 +14,48 @@ import (
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
-// serve handles an exit. It returns the offset and the place at which the code goes on.
-func (s *state) serve(site *compile.Site, open []compile.Frame, i int) (next int, place compile.Place) {
-	switch site.Exit {
+// serve handles an exit. It returns the place at which the code goes on, or none if decoding stops.
+func (s *state) serve(site *compile.Site, open []compile.Frame) compile.Place {
+	switch i := s.offset(); site.Exit {
 	case compile.NeedBytes: // refillBytes has declined
-		return s.serveValue(&s.program.Sites[site.Fallback], open, i)
+		return s.goOn(s.serveValue(&s.program.Sites[site.Fallback], open, i))
 	case compile.NeedRoom:
 		if site.Store == nil {
 			s.Bytes.Refill(8, len(s.src)-i)
 		} else {
 			s.Refill(site.Store, 1, len(s.src)-i)
 		}
+		return site.Retry
 	case compile.GrowList, compile.CloseList, compile.GrowMap, compile.EndArray:
 		s.serveList(site, &open[len(open)-1], i)
-		return i, site.Done
 	case compile.EmptyList:
 		*(*layout.Slice)(toPointer(s.Dst + site.Offset)) = layout.Slice{Data: unsafe.Pointer(&compile.Nothing)}
-		return i, site.Done
 	case compile.RepeatedField:
 		if !s.repeatedField(i) {
-			return stop, 0
+			return 0
 		}
-		return i, site.Done
 	case compile.MissingField:
 		s.checkRequired(site.Node.Object(), i)
-		return i, site.Done
 	case compile.BadSyntax:
 		s.Depth = 0 // nothing is worth publishing
-		return stop, 0
+		return 0
 	case compile.Yield:
+		return site.Retry
 	default:
-		return s.serveValue(site, open, i)
+		return s.goOn(s.serveValue(site, open, i))
 	}
-	return i, site.Retry
+	return site.Done
 }
 
 // refillBytes serves NeedBytes with a new block. It reports false if Go had
 // better decode the string: one that is malformed or large, or meant for a block
 // without slack. Go also takes over before a cut, which must not come between a
 // string's box and the string.
-func (s *state) refillBytes(i int) bool {
+func (s *state) refillBytes() bool {
 	if s.Arg == 0 || s.CutIsDue() {
 		return false
 	}
+	i := s.offset()
 	if s.Bytes.Small {
 		return s.Bytes.RefillSmall(s.Arg, len(s.src)-i)
 	}
@@ -67,10 +66,9 @@ func (s *state) refillBytes(i int) bool {
 	return true
 }
 
-// closeMap moves the entries of the innermost frame into their map, and pops the frame.
-func (s *state) closeMap(site *compile.Site, open []compile.Frame) {
-	f, n := &open[len(open)-1], site.Node
-	count := 1
+// closeMap moves the entries of f, the innermost frame, into their map, and pops the frame.
+func (s *state) closeMap(site *compile.Site, f *compile.Frame) {
+	n, count := site.Node, 1
 	if n.Store.Use == block.Scratch {
 		count = n.Store.Count(s.Dst - uintptr(f.Start)) // scratch space is small
 		s.Pools[n.Store.Index].Open -= block.SpanSize
@@ -79,24 +77,26 @@ func (s *state) closeMap(site *compile.Site, open []compile.Frame) {
 	}
 	s.Dst = f.Dst
 	s.Depth--
-	s.insert(n, toPointer(f.Dst+site.Offset), toPointer(uintptr(f.Start)), count, int(s.Cursor-s.base))
+	s.insert(n, toPointer(f.Dst+site.Offset), toPointer(uintptr(f.Start)), count, s.offset())
 }
 
-// serveMeasured decodes the value whose extent machine code has found.
+// serveMeasured decodes the value that starts at Arg. Unless the cursor is there too, it is at the value's end.
 func (s *state) serveMeasured(site *compile.Site, open []compile.Frame) (end int) {
-	n, p := site.Node, toPointer(s.Dst+site.Offset)
-	if !n.Inert {
+	n, p, start := site.Node, toPointer(s.Dst+site.Offset), int(s.Arg-s.base)
+	s.knownStart, s.knownEnd = start, s.offset()
+	if !n.Inert && len(open) > 0 {
 		s.publishFrames(open, false)
+	}
+	if n.Op == plan.Pointer { // the code has dealt with null
+		n, p = n.Elem, s.pointee(n, (*unsafe.Pointer)(p), start)
 	}
 	switch n.Op {
 	case plan.Time:
-		return s.time(n, p, s.knownStart)
-	case plan.Converted:
-		return s.converted(n, p, s.knownStart)
+		return s.time(n, p, start)
 	case plan.JSONMethod:
-		return s.jsonMethod(n, p, s.knownStart)
+		return s.jsonMethod(n, p, start)
 	default:
-		return s.value(n, p, s.knownStart)
+		return s.value(n, p, start)
 	}
 }
 

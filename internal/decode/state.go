@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/machjson/machjson/internal/decode/compile"
+	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/rules"
 )
 
@@ -45,17 +46,18 @@ func (d *decoder) newState() *state {
 	if s.profile != rules.Default {
 		s.ruleState = new(ruleState)
 	}
+	s.Bytes.Small = d.plan.OwnMemory
+	s.tune()
 	return s
 }
 
-// acquire returns a state for the given input. The caller defers its release.
-func (d *decoder) acquire(src []byte) *state {
+// acquire returns a state for input of the given size. The caller defers its release.
+func (d *decoder) acquire(size int) *state {
 	s, ok := d.states.Get().(*state)
 	if !ok {
 		s = d.newState()
 	}
-	s.Begin(len(src))
-	s.Bytes.Small = d.plan.OwnMemory
+	s.Begin(size)
 	return s
 }
 
@@ -85,22 +87,22 @@ func (s *state) release() {
 	s.decoder.states.Put(s)
 }
 
-// run decodes the value at i into the root of the plan, on the best engine.
-func (s *state) run(target unsafe.Pointer, i int) (end int) {
-	before := s.problem
-	if s.decoder.footprint.Generated && s.isFreshDocument(target) {
-		end = s.generated(target, i)
-	} else if program := s.decoder.program(s.src[i:], s.opts, s.whole && s.hops == 0); program != nil {
-		end = s.drive(program, target, i)
-	} else {
-		end = s.value(s.decoder.plan.Root, target, i)
+// runInGo is run without machine code.
+func (s *state) runInGo(target unsafe.Pointer, i int) (end int) {
+	root := s.decoder.plan.Root
+	switch {
+	case root.Op != plan.JSONMethod:
+		end = s.value(root, target, i)
 		s.decoder.account(end - i)
+		return end
+	case s.decoder.footprint.Generated && s.isFreshDocument(target):
+		return s.generated(target, i)
 	}
-	if s.problem != before {
-		s.problem.route = append(s.problem.route, leg{s.decoder.plan, i})
-	}
-	return end
+	return s.jsonMethod(root, target, i)
 }
+
+// addLeg notes that the way to the problem leads through the root of this state's plan, at offset i.
+func (s *state) addLeg(i int) { s.problem.route = append(s.problem.route, leg{s.decoder.plan, i}) }
 
 // note records a problem after which decoding goes on. The first one counts.
 func (s *state) note(p Problem) int {

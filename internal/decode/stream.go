@@ -329,7 +329,7 @@ func (s *Stream) mayHoldContainer() bool {
 func (s *Stream) decodeIn(buffered []byte, v any, opts Options, e extent) (src []byte, problem *Problem) {
 	start := s.Offset()
 	s.decoding++ // a panic leaves it raised, which only keeps buffers from being used again
-	end, problem := Settings{opts, s.Profile}.decode(buffered, v, e)
+	end, problem := Settings{opts, s.Profile}.decode(buffered, v, &e)
 	s.decoding--
 	if problem != nil && (problem.Cause == Syntax || problem.Cause == Refused) {
 		s.pos = int(max(start-s.dropped, 0))

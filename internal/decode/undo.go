@@ -16,6 +16,18 @@ import (
 //
 //go:norace
 func (d *decoder) isZero(target unsafe.Pointer) bool {
+	if d.footprint.Words == 0 {
+		return d.areRunsZero(target)
+	}
+	var seen uintptr
+	for i := range d.footprint.Words {
+		seen |= *(*uintptr)(unsafe.Add(target, i*layout.Word)) // aligned, and within the target
+	}
+	return seen == 0
+}
+
+//go:norace
+func (d *decoder) areRunsZero(target unsafe.Pointer) bool {
 	for _, run := range d.footprint.Runs {
 		if !allZero(unsafe.Add(target, run.Offset), run.Size) { // a field of the target
 			return false
@@ -24,22 +36,24 @@ func (d *decoder) isZero(target unsafe.Pointer) bool {
 	return !d.footprint.Unknown
 }
 
+var zeros [1 << 10]byte
+
+// allZero compares strings because the runtime does that with vectors.
+//
 //go:norace
 func allZero(p unsafe.Pointer, size uintptr) bool {
-	var seen, i uintptr
-	if uintptr(p)%layout.Word == 0 {
-		for ; i+4*layout.Word <= size; i += 4 * layout.Word {
-			words := (*[4]uintptr)(unsafe.Add(p, i)) // aligned, and within size
-			seen |= words[0] | words[1] | words[2] | words[3]
+	for ; size > uintptr(len(zeros)); size -= uintptr(len(zeros)) {
+		if !startsWithZeros(p, len(zeros)) {
+			return false
 		}
-		for ; i+layout.Word <= size; i += layout.Word {
-			seen |= *(*uintptr)(unsafe.Add(p, i)) // aligned, and within size
-		}
+		p = unsafe.Add(p, len(zeros)) // within size
 	}
-	for ; i < size; i++ {
-		seen |= uintptr(*(*byte)(unsafe.Add(p, i))) // within size
-	}
-	return seen == 0
+	return startsWithZeros(p, int(size))
+}
+
+//go:norace
+func startsWithZeros(p unsafe.Pointer, n int) bool {
+	return *(*string)(unsafe.Pointer(&layout.String{Data: p, Len: n})) == string(zeros[:n]) // it is only compared
 }
 
 // undo makes a target zero again.

@@ -154,15 +154,20 @@ func (s *state) pointer(n *plan.Node, p *unsafe.Pointer, i int) int {
 	if n.Store != nil && n.Store.Use == block.Elements {
 		return s.stringPointer(n, p, i)
 	}
-	if *p == nil {
-		if n.Store == nil {
-			*p = s.Bytes.Scalar(len(s.src) - i)
-		} else {
-			*p = reflect.New(n.Elem.Type).UnsafePointer()
-			s.Spend(n.Elem.Size)
-		}
+	return s.value(n.Elem, s.pointee(n, p, i), i)
+}
+
+// pointee returns what the pointer at p points to, after allocating that if need be.
+func (s *state) pointee(n *plan.Node, p *unsafe.Pointer, i int) unsafe.Pointer {
+	switch {
+	case *p != nil:
+	case n.Store == nil:
+		*p = s.Bytes.Scalar(len(s.src) - i)
+	default:
+		*p = reflect.New(n.Elem.Type).UnsafePointer()
+		s.Spend(n.Elem.Size)
 	}
-	return s.value(n.Elem, *p, i)
+	return *p
 }
 
 // stringPointer is pointer for a string whose box may come from a block.

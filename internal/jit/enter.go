@@ -14,12 +14,9 @@ const Supported = true
 // state must be on the heap, where it does not move. stack is the caller's
 // pointer variables. Those move with the goroutine's stack, so the code must not
 // remember their address from one entry to the next.
-func Enter(code uintptr, state, stack unsafe.Pointer) uint64 {
-	if Mode(mode.Load()) == Eager {
-		entries.Add(1)
-	}
-	return enter(code, state, stack)
-}
+func Enter(code uintptr, state, stack unsafe.Pointer) uint64 { return enter(code, state, stack) }
 
+// enter also counts [Entries]. If Enter did that, it would be too large to be inlined.
+//
 //go:noescape
 func enter(code uintptr, state, stack unsafe.Pointer) uint64

@@ -22,8 +22,9 @@ const (
 )
 
 var (
-	mode    atomic.Uint32
-	entries atomic.Uint64
+	// These are plain integers because the assembly of enter uses them too. Go uses them atomically.
+	mode    uint32
+	entries uint64
 
 	statusMu sync.Mutex
 	whyOff   string
@@ -31,7 +32,7 @@ var (
 
 // Current returns the mode in force. It is cheap enough for every call.
 func Current() Mode {
-	if m := Mode(mode.Load()); m != undecided {
+	if m := Mode(atomic.LoadUint32(&mode)); m != undecided {
 		return m
 	}
 	return decide()
@@ -40,7 +41,7 @@ func Current() Mode {
 func decide() Mode {
 	statusMu.Lock()
 	defer statusMu.Unlock()
-	if m := Mode(mode.Load()); m != undecided {
+	if m := Mode(atomic.LoadUint32(&mode)); m != undecided {
 		return m
 	}
 	whyOff = obstacle()
@@ -53,7 +54,7 @@ func decide() Mode {
 	case RaceDetector && setting != "on":
 		m = Off
 	}
-	mode.Store(uint32(m))
+	atomic.StoreUint32(&mode, uint32(m))
 	return m
 }
 
@@ -76,7 +77,7 @@ func switchOff(why string) {
 	statusMu.Lock()
 	defer statusMu.Unlock()
 	whyOff = why
-	mode.Store(uint32(Off))
+	atomic.StoreUint32(&mode, uint32(Off))
 }
 
 // Status reports whether new types can be compiled and, if not, why. The first
@@ -90,9 +91,9 @@ func Status() (on bool, why string) {
 	switch {
 	case whyOff != "":
 		return false, whyOff
-	case Mode(mode.Load()) == Off && RaceDetector:
+	case Mode(atomic.LoadUint32(&mode)) == Off && RaceDetector:
 		return false, "the race detector cannot see generated code (MACHJSON_JIT=on overrides this)"
-	case Mode(mode.Load()) == Off:
+	case Mode(atomic.LoadUint32(&mode)) == Off:
 		return false, "switched off by a test"
 	case budgetSpent.Load():
 		return false, errBudget.Error()
@@ -112,10 +113,10 @@ func SetMode(m Mode) (restore func(), ok bool) {
 	if whyOff != "" {
 		return func() {}, m == Off
 	}
-	mode.Store(uint32(m))
-	return func() { mode.Store(uint32(old)) }, true
+	atomic.StoreUint32(&mode, uint32(m))
+	return func() { atomic.StoreUint32(&mode, uint32(old)) }, true
 }
 
 // Entries returns how often machine code has been entered in [Eager] mode.
 // Other modes do not count, because that would write a shared cache line.
-func Entries() uint64 { return entries.Load() }
+func Entries() uint64 { return atomic.LoadUint64(&entries) }

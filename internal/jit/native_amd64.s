@@ -1,11 +1,17 @@
 //go:build !purego && (linux || darwin || windows)
 
+#include "go_asm.h"
+
 // func enter(code uintptr, state, stack unsafe.Pointer) uint64
 //
 // Not NOSPLIT: the stack check is where the goroutine yields between two runs
 // of generated code. It also leaves several hundred bytes of room below the
 // frame, of which generated code uses at most 128.
 TEXT ·enter(SB), 0, $16-32
+	CMPL ·mode(SB), $const_Eager
+	JEQ  count
+
+run:
 	MOVQ code+0(FP), AX
 	MOVQ state+8(FP), BX
 	MOVQ stack+16(FP), CX
@@ -13,6 +19,11 @@ TEXT ·enter(SB), 0, $16-32
 	VZEROUPPER
 	MOVQ AX, ret+24(FP)
 	RET
+
+count:
+	LOCK
+	INCQ ·entries(SB)
+	JMP  run
 
 // func hasLZCNT() bool
 //

@@ -1,5 +1,7 @@
 //go:build !purego && (linux || darwin || windows)
 
+#include "go_asm.h"
+
 // func enter(code uintptr, state, stack unsafe.Pointer) uint64
 //
 // Not NOSPLIT, and not a leaf: the stack check is where the goroutine yields between two runs of
@@ -9,6 +11,11 @@
 // registers, but fixes R18, R28, R29, the stack pointer and FPCR. Generated code writes none of
 // them. Nor does it store below the stack pointer, where Go keeps the caller's frame pointer.
 TEXT ·enter(SB), 0, $16-32
+	MOVWU ·mode(SB), R0
+	CMPW  $const_Eager, R0
+	BEQ   count
+
+counted:
 	// The caller has learnt of the code by an acquiring load, so this load sees a flag that was set
 	// before the code was published. If the thread changes core after the ISB, the return from the
 	// kernel is a context synchronization event too (Arm DEN 0024, "ISB in more detail").
@@ -23,3 +30,11 @@ run:
 	CALL (R0)
 	MOVD R0, ret+24(FP)
 	RET
+
+count:
+	MOVD  $·entries(SB), R0
+	LDAXR (R0), R1
+	ADD   $1, R1
+	STLXR R1, (R0), R2
+	CBNZ  R2, count
+	B     counted

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -35,6 +36,7 @@ var (
 // The second is mapped after the first is freed, and so usually at its address. If the processor
 // then runs stale instructions, the result shows it.
 func selfCheck(generate sampler) error {
+	defer atomic.StoreUint64(&entries, Entries()) // these entries do not count, and no other code runs yet
 	for round, index := range [...]int{3, 12} {
 		onStack, addend := uint64(1)<<40, uint32(100*(round+1))
 		code, err := generate(sampleText[index], addend)

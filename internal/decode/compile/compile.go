@@ -27,8 +27,10 @@ type compiler struct {
 	routines map[*plan.Node]macro.Label
 	pending  []*plan.Node // routines still to be written
 	inline   int          // levels open in the current routine
-	deepest  int          // the most so far
 	widths   int          // slots of Machine.widths handed out
+
+	// frames is how many of those levels have a frame, and mostFrames the most so far.
+	frames, mostFrames int
 }
 
 // maxSize keeps every offset within an instruction's reach.
@@ -74,9 +76,9 @@ func Compile(p *plan.Plan, variant Variant) (*Program, error) {
 	} else {
 		c.value(p.Root, 0)
 	}
-	c.leave(0)
-	c.program.Frames = c.deepest + 2     // for a call, and for the embedded pointers before it
-	for len(c.pending)+len(c.cold) > 0 { // each kind of code may ask for more of both
+	c.leave(FinishedSite)
+	c.program.Frames, c.mostFrames = c.mostFrames+1, 0 // one more is for a call
+	for len(c.pending)+len(c.cold) > 0 {               // each kind of code may ask for more of both
 		for ; len(c.pending) > 0; c.pending = c.pending[1:] {
 			c.routine(c.pending[0])
 		}
@@ -87,7 +89,8 @@ func Compile(p *plan.Plan, variant Variant) (*Program, error) {
 	}
 
 	if len(c.routines) > 0 {
-		c.program.Frames += headroom
+		c.program.Headroom = c.mostFrames + 1
+		c.program.Frames += c.program.Headroom
 	}
 	pages, err := c.Install("decode " + p.Root.Type.String())
 	if err != nil {
@@ -176,6 +179,15 @@ func isFlat(n *plan.Node) bool {
 	return n.Op <= plan.String || n.Op == plan.Quoted || n.Op == plan.Ignored || !handles(n) || n.Op == plan.Struct && !n.Reached()
 }
 
+// opensFrame reports whether the code for n may open a frame of its own, besides that of a call.
+func opensFrame(n *plan.Node) bool {
+	if n.Op == plan.Struct && n.Reached() {
+		return slices.ContainsFunc(n.Object().Fields, func(f plan.Field) bool { return len(f.Hops) > 0 })
+	}
+	return n.Op == plan.Slice || n.Op == plan.Array || n.Op == plan.Map || n.Op == plan.Union ||
+		n.Op == plan.Pointer && n.Elem.Op > plan.String
+}
+
 // call runs the routine for n on the value whose address is in target.
 func (c *compiler) call(n *plan.Node, target macro.Reg) { c.callFrom(0, n, target) }
 
@@ -201,7 +213,7 @@ func (c *compiler) routine(n *plan.Node) {
 	c.startPiece(n.Type.String())
 	entry, done := c.routines[n], c.NewLabel()
 	c.Bind(entry)
-	c.JumpIf(rTop, macro.AboveEq, mCeiling, c.exit(Site{Exit: NeedFrames, Node: n, Retry: entry, Done: done}))
+	c.JumpIf(rTop, macro.Above, mCeiling, c.exit(Site{Exit: NeedFrames, Node: n, Retry: entry, Done: done}))
 	if n.Op == plan.Any {
 		c.dynamic(n, 0)
 	} else {

@@ -17,9 +17,6 @@ const (
 	// Lookbehind is how many bytes before [Machine.Floor] must be readable.
 	Lookbehind = 3
 
-	// headroom is how many frames must be free for a routine to be entered.
-	headroom = maxInline + 2
-
 	// MaxFrames is the most that the driver may provide.
 	MaxFrames = 512
 
@@ -57,12 +54,12 @@ type Machine struct {
 	Dst    uintptr // the value that offsets are relative to
 	Arg    uintptr // more about an exit
 
-	Depth    int // how many frames are open
-	Capacity int // how many frames the Stack has
+	Depth         int // how many frames are open
+	MaxEntryDepth int // the most with which a routine may be entered: the Stack's frames less [Program.Headroom]
 
 	// Addresses in the Stack, which hold only until the code returns.
 	stack   uintptr
-	ceiling uintptr // a routine is entered only if the first free frame lies below it
+	ceiling uintptr // the first free frame at MaxEntryDepth
 
 	Flags Flags
 

@@ -41,7 +41,7 @@ var (
 	mDst        = inMachine(unsafe.Offsetof(Machine{}.Dst))
 	mArg        = inMachine(unsafe.Offsetof(Machine{}.Arg))
 	mDepth      = inMachine(unsafe.Offsetof(Machine{}.Depth))
-	mCapacity   = inMachine(unsafe.Offsetof(Machine{}.Capacity))
+	mMaxEntry   = inMachine(unsafe.Offsetof(Machine{}.MaxEntryDepth))
 	mStack      = inMachine(unsafe.Offsetof(Machine{}.stack))
 	mCeiling    = inMachine(unsafe.Offsetof(Machine{}.ceiling))
 	mSeen       = inMachine(unsafe.Offsetof(Machine{}.Seen))
@@ -86,7 +86,7 @@ func listingNames() macro.Names {
 		rMachine: "machine", rCursor: "cursor", rDst: "dst", rBytes: "bytes", rLimit: "limit", rTop: "top", rPools: "pools",
 		t0: "t0", t1: "t1", t2: "t2", rStart: "start", rTable: "table",
 		mResume: "machine.Resume", mCursor: "machine.Cursor", mLimit: "machine.Limit", mDst: "machine.Dst",
-		mArg: "machine.Arg", mDepth: "machine.Depth", mCapacity: "machine.Capacity", mStack: "machine.stack",
+		mArg: "machine.Arg", mDepth: "machine.Depth", mMaxEntry: "machine.MaxEntryDepth", mStack: "machine.stack",
 		mCeiling: "machine.ceiling", mFlags: "machine.Flags", mBytesCur: "machine.Bytes.Cur",
 		mBytesEnd: "machine.Bytes.End", mPools: "machine.Pools", mLogged: "machine.Logged",
 	}

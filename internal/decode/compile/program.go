@@ -34,7 +34,7 @@ const (
 	Yield          // nothing but move the limit
 
 	Value     // decode the value
-	Measured  // the same, but the code has validated it: it starts at Arg and ends at the cursor
+	Measured  // the same, but it starts at Arg; if the cursor is past that, the code has validated it up to its end there
 	Unplanned // the same, for a struct that no input had reached when this was compiled
 	Element   // the same, after clearing it if the list is in a block
 	Embedded  // decode Field of the struct Node, which is at Dst plus Offset
@@ -60,6 +60,9 @@ const (
 	BoxedList // no exit: it marks the frame of a []any that the value, an interface, holds in a box
 )
 
+// FinishedSite is the index of the one site whose exit is Finished.
+const FinishedSite = 0
+
 // Place is a position in the code: a label while that is written, and then an offset for
 // [Program.Address]. Zero is no place.
 type Place = macro.Label
@@ -78,11 +81,14 @@ type Site struct {
 
 // Program is the code for one plan and variant.
 type Program struct {
-	Gate   uintptr // enters the code at Machine.Resume
-	Start  Place   // decodes the root, at Dst
-	Sites  []Site
-	Pools  int // how many the Arena must have
-	Frames int // how many the code should be given at first
+	Gate  uintptr // enters the code at Machine.Resume
+	Start Place   // decodes the root, at Dst
+	Sites []Site
+	Pools int // how many the Arena must have
+
+	// Frames is the least that the Stack must have. Headroom is how many a routine may open
+	// before it enters another, or 0 if there is no routine.
+	Frames, Headroom int
 
 	NotesFields bool // the code uses Machine.Seen
 

@@ -77,9 +77,13 @@ func (c *compiler) value(n *plan.Node, offset int) {
 
 // inPlace is value without the choice of calling a routine.
 func (c *compiler) inPlace(n *plan.Node, offset int) {
+	outside := c.frames
+	if opensFrame(n) {
+		c.frames++
+		c.mostFrames = max(c.mostFrames, c.frames)
+	}
 	c.inline++
-	c.deepest = max(c.deepest, c.inline)
-	defer func() { c.inline-- }()
+	defer func() { c.inline, c.frames = c.inline-1, outside }()
 	switch {
 	case c.keepsText(n):
 		c.verbatim(n, offset)
@@ -128,13 +132,16 @@ func (c *compiler) declined(n *plan.Node, offset int) {
 		if rule == nullClears {
 			c.JumpIf8(input(0), macro.Equal, 'n', w.odd)
 		}
+		unmeasured := c.NewLabel()
 		if content.Op == plan.JSONMethod { // Go validates all input before a method, and then finds a closer faster
-			c.JumpIf8(input(0), macro.Equal, '{', w.slow)
-			c.JumpIf8(input(0), macro.Equal, '[', w.slow)
+			c.Move(t1, rCursor)
+			c.JumpIf8(input(0), macro.Equal, '{', unmeasured)
+			c.JumpIf8(input(0), macro.Equal, '[', unmeasured)
 		}
 		c.Call(c.skip)
 		c.JumpIfSignal(w.slow)
 		c.Move(t1, rStart)
+		c.Bind(unmeasured)
 		s.Exit, s.Done = Measured, w.done
 		c.leave(c.site(s))
 	} else {

@@ -21,6 +21,14 @@ var (
 	numberType      = reflect.TypeFor[json.Number]()
 )
 
+// interfaceFor returns the interface that declares the method of a JSONMethod or a TextMethod.
+func interfaceFor(op Op) reflect.Type {
+	if op == JSONMethod {
+		return jsonUnmarshaler
+	}
+	return textUnmarshaler
+}
+
 // methodOp returns the operation for a type that decodes itself.
 func methodOp(t reflect.Type) (op Op, ok bool) {
 	// Only a declared type, or a struct that embeds one, can have methods.

@@ -5,6 +5,7 @@ package plan
 import (
 	"reflect"
 
+	"github.com/machjson/machjson/internal/memory/layout"
 	"github.com/machjson/machjson/internal/rules/fields"
 )
 
@@ -14,6 +15,9 @@ import (
 type Footprint struct {
 	Parts []Part
 	Runs  []Run // the same bytes, merged
+
+	// Words is the size of the footprint if that is the whole target, and just a few words. Otherwise it is 0.
+	Words uintptr
 
 	// Unknown says that the target cannot be described in this way.
 	Unknown bool
@@ -38,8 +42,14 @@ func (p *Plan) Footprint() Footprint {
 	var f Footprint
 	f.add(p.Root, 0)
 	f.Generated = p.Root.Op == JSONMethod && !p.Profile.UniqueKeys && fields.IsGenerated(p.Root.Type) && !p.hasHiddenFields(p.Root.Type)
-	if t := p.Root.Type; len(f.Runs) > 1 && !f.opaque && !p.hasHiddenFields(t) { // only padding lies between them
+	t := p.Root.Type
+	if len(f.Runs) > 0 && !f.opaque && !p.hasHiddenFields(t) { // only padding lies around them
 		f.Runs = []Run{{0, t.Size()}}
+	}
+	const fewWords = 16
+	isWhole := !f.Unknown && len(f.Runs) == 1 && f.Runs[0].Size == t.Size()
+	if isWhole && uintptr(t.Align()) >= layout.Word && t.Size() <= fewWords*layout.Word {
+		f.Words = t.Size() / layout.Word
 	}
 	return f
 }

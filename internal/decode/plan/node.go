@@ -77,6 +77,9 @@ type Node struct {
 	// PointerWord is the type word of a pointer to a type with a method or a conversion.
 	PointerWord unsafe.Pointer
 
+	// MethodWord is the first word of the interface that declares the method, when it holds such a pointer.
+	MethodWord unsafe.Pointer
+
 	// Wrapper returns a struct whose first field is this quoted field, named
 	// "v", and whose second is a bool named "on".
 	Wrapper func() reflect.Type

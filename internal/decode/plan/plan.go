@@ -204,6 +204,7 @@ func (p *Plan) link(n *Node, plain bool) {
 		p.planDynamic()
 	case JSONMethod, TextMethod:
 		n.PointerWord, n.MayAlias = layout.TypeWord(reflect.PointerTo(t)), layout.HasPointers(t)
+		n.MethodWord = layout.InterfaceWord(interfaceFor(n.Op), reflect.PointerTo(t))
 	case Converted:
 		n.Elem = p.pointee(reflect.PointerTo(n.Conversion.Wire))
 	case Union:

@@ -21,9 +21,11 @@ type Arena struct {
 	budget uintptr // how much may be spent between two cuts
 	credit uintptr // how much more may be allocated on a guess
 
-	active        []int // pools that Release must visit
-	expected      []int // pools that the last two calls both took from
-	bytesExpected bool
+	// active lists the pools that Release must visit. Between calls, it lists those
+	// that the last two calls both took from.
+	active []int
+
+	objects []*Span // those of the pools of Objects that have some left
 }
 
 const (
@@ -73,10 +75,6 @@ func (a *Arena) Pool(s *Store) *Pool {
 	return p
 }
 
-func (a *Arena) activate(p *Pool) {
-	p.active, a.active = true, append(a.active, p.store.Index)
-}
-
 // Refill gives the free span of s a new block with room for at least need
 // elements, and returns the span. left is how much input remains.
 func (a *Arena) Refill(s *Store, need, left int) *Span {
@@ -84,17 +82,18 @@ func (a *Arena) Refill(s *Store, need, left int) *Span {
 	if level := int(p.Open / SpanSize); level == len(p.Levels)-1 {
 		p.Levels = append(p.Levels, Span{}) // noLevels has no spare capacity
 	}
-	if !p.active {
-		a.activate(p)
-	}
 	span := p.Free()
 	a.credit += span.guessed // the guess was not too large after all
 	span.guessed = 0
-	want := firstElements * s.Size
-	switch s.Use {
-	case Objects:
+	if s.Use == Objects {
 		a.makeObjects(span, p)
 		return span
+	}
+	if !p.active {
+		p.active, a.active = true, append(a.active, s.Index)
+	}
+	want := firstElements * s.Size
+	switch s.Use {
 	case Elements:
 		a.Spend(span.inBlock())
 		a.CutIfDue()
@@ -107,7 +106,7 @@ func (a *Arena) Refill(s *Store, need, left int) *Span {
 		}
 		want = span.hint
 		span.used, span.Cur = 0, uintptr(span.base)
-	case Scratch:
+	case Scratch, Objects:
 	}
 	a.renew(p, span, want, need, left)
 	return span
@@ -115,9 +114,7 @@ func (a *Arena) Refill(s *Store, need, left int) *Span {
 
 // renew gives span a block of about want bytes, and of need elements at least.
 func (a *Arena) renew(p *Pool, span *Span, want uintptr, need, left int) {
-	if p.store.Linked && !span.budgeted {
-		span.budgeted, a.budget = true, min(a.budget+budgetPerSpan, maxBudget)
-	}
+	a.addToBudget(p, span)
 	size := p.store.Size
 	want = min(want, uintptr(min(left, Size))*growthOverInput, Size)
 	if sure := max(uintptr(need)*size, span.taken()); want > sure {
@@ -126,6 +123,13 @@ func (a *Arena) renew(p *Pool, span *Span, want uintptr, need, left int) {
 	}
 	base, n := p.Typed().New(max(need, p.store.Count(want)))
 	span.reset(base, uintptr(n)*size)
+}
+
+// addToBudget counts a span that gets a block, once in a call.
+func (a *Arena) addToBudget(p *Pool, span *Span) {
+	if p.store.Linked && !span.budgeted {
+		span.budgeted, a.budget = true, min(a.budget+budgetPerSpan, maxBudget)
+	}
 }
 
 // guess returns how many of the wanted bytes the credit can pay for, and pays.
@@ -147,16 +151,28 @@ func (a *Arena) Expected(s *Store, count int) int {
 // Prepare starts the blocks that recent calls all needed, which spares machine
 // code a return for each. left is how much input there is.
 func (a *Arena) Prepare(left int) {
-	if a.bytesExpected {
-		a.Bytes.prepare(left)
+	if a.Bytes.Room() < a.Bytes.expected || len(a.active) > 0 {
+		a.prepare(left)
 	}
-	for _, index := range a.expected {
+}
+
+func (a *Arena) prepare(left int) {
+	if a.Bytes.Room() < min(a.Bytes.expected, uintptr(left)) {
+		a.Bytes.Refill(0, left)
+	}
+	largest := min(uintptr(min(left, Size))*growthOverInput, Size)
+	for _, index := range a.active {
 		p := &a.Pools[index]
-		if size := p.store.Size; size <= a.credit {
-			a.credit -= size // even the first element is a guess
-			a.activate(p)
-			a.renew(p, &p.Levels[0], p.Levels[0].hint, 1, left)
+		span, size := &p.Levels[0], p.store.Size
+		if size > a.credit { // even the first element is a guess
+			continue
 		}
+		want := max(size, min(span.hint, largest, a.credit))
+		a.credit -= want
+		span.guessed = want - size
+		a.addToBudget(p, span)
+		base, n := p.typed.New(max(1, p.store.Count(want)))
+		span.reset(base, uintptr(n)*size)
 	}
 }
 
@@ -165,6 +181,9 @@ func (a *Arena) makeObjects(span *Span, p *Pool) {
 	if span.base == nil {
 		span.base = unsafe.Pointer(new([maxObjects]unsafe.Pointer))
 	}
+	if !span.listed {
+		span.listed, a.objects = true, append(a.objects, span) // the levels of such a pool never grow again
+	}
 	size := max(p.store.Size, 1)
 	span.hint = min(2*span.hint+1, maxObjects, 2*Size/size+1)
 	span.guessed = a.guess((span.hint - 1) * size)
@@ -172,7 +191,7 @@ func (a *Arena) makeObjects(span *Span, p *Pool) {
 	list := (*[maxObjects]unsafe.Pointer)(span.base) // as allocated above
 	p.Typed().fill(list[:count])
 	clear(list[count:])
-	span.Cur, span.End, span.last = uintptr(span.base), uintptr(span.base)+count*layout.Word, 0
+	span.Cur, span.End, span.last = uintptr(span.base), uintptr(span.base)+count*layout.Word, uintptr(span.base)
 	a.Spend(count * size)
 }
 
@@ -201,7 +220,8 @@ func (a *Arena) cut() {
 		}
 		for i := int(p.Open / SpanSize); i < len(p.Levels)-1; i++ {
 			if span := &p.Levels[i]; span.base != nil {
-				span.release()
+				span.learn()
+				span.drop()
 			}
 		}
 	}

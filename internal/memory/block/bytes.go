@@ -30,6 +30,9 @@ type Bytes struct {
 
 	size  uintptr // of the block
 	spent uintptr // see Arena.spent
+
+	expected uintptr // the hint, if the last two calls that were measured both took something
+	renewed  bool    // this call has started a block
 }
 
 // Largest returns the size of the largest block. A value of more than half
@@ -63,7 +66,7 @@ func (b *Bytes) Refill(need uintptr, left int) {
 	default:
 		size = (size + Slack + 15) &^ 15
 	}
-	b.size = size
+	b.size, b.renewed = size, true
 	b.reset(unsafe.Pointer(unsafe.SliceData(newBytes(size))), size)
 }
 
@@ -76,23 +79,24 @@ func newBytes(size uintptr) []byte {
 	return make([]byte, size)
 }
 
-// prepare starts a call, with a new block unless what the last call has left will probably do.
-func (b *Bytes) prepare(left int) {
-	if b.Room() < min(b.hint, uintptr(left)) {
-		b.Refill(0, left)
+// release ends a call that has started a block or used one up. Only such calls are measured: the
+// others have found room enough in what was left to them. The rest of a small block stays for the
+// next call, which spares most small inputs an allocation.
+func (b *Bytes) release() {
+	b.expected, b.renewed = 0, false
+	if b.learn() {
+		b.expected = b.hint
+	}
+	if b.Room() > 0 && b.Tight() {
+		b.skipTaken()
+	} else {
+		b.drop()
 	}
 }
 
-// release ends a call, and reports whether this call and the last both took something. The rest of
-// a small block stays for the next call, which spares most small inputs an allocation.
-func (b *Bytes) release() (regular bool) {
-	if b.Room() == 0 || !b.Tight() {
-		return b.Span.release()
-	}
-	regular = b.learn()
-	b.base = b.Peek()
-	return regular
-}
+// skipTaken makes the block start at its free part, which must not be empty unless there is no block.
+// Like dropping the block, this store shows it to a collection that is under way.
+func (b *Bytes) skipTaken() { b.base = b.Peek() }
 
 // RefillSmall is Refill for machine code, if [Bytes.Small] is set and a string has not fitted after
 // written bytes. It declines if a new block would have too little room as well, or if the input

@@ -10,64 +10,72 @@ import (
 
 // Release ends a call in which every list was closed.
 func (a *Arena) Release() {
-	a.bytesExpected = a.Bytes.release()
-	if len(a.active)+len(a.expected) > 0 {
+	if b := &a.Bytes; b.renewed || b.Cur == b.End && b.base != nil {
+		b.release()
+	} else {
+		b.skipTaken()
+	}
+	if len(a.active) > 0 {
 		a.releasePools()
+	}
+	if len(a.objects) > 0 {
+		a.releaseObjects()
 	}
 }
 
 func (a *Arena) releasePools() {
-	stillActive := 0
-	a.expected = a.expected[:0]
+	expected := 0
 	for _, index := range a.active {
-		p := &a.Pools[index]
-		p.longest, p.lastLongest, p.expected = 0, p.longest, min(p.longest, p.lastLongest)
-		if p.store.Use == Objects {
-			p.active = p.Levels[0].releaseObjects()
-		} else {
-			p.active = false
-			if p.releaseBlocks() {
-				a.expected = append(a.expected, index)
-			}
-		}
-		if p.active {
-			a.active[stillActive] = index
-			stillActive++
+		if a.Pools[index].release() {
+			a.active[expected] = index
+			expected++
 		}
 	}
-	a.active = a.active[:stillActive]
+	a.active = a.active[:expected]
 }
 
-// releaseObjects forgets the objects that were taken, and reports whether some are left. Those serve
-// the next call, which may take them without Go noticing. s.last is how much was forgotten before.
-func (s *Span) releaseObjects() (someLeft bool) {
-	list := (*[maxObjects]unsafe.Pointer)(s.base) // as makeObjects has allocated it
-	taken := s.inBlock()
-	for i := s.last / layout.Word; i < taken/layout.Word; i++ {
-		list[i] = nil
+// releaseObjects forgets the objects that were taken. Those that are left serve the next call, which
+// may take them without Go noticing. In such a span, last is where Cur stood when this was last done.
+func (a *Arena) releaseObjects() {
+	for i := len(a.objects) - 1; i >= 0; i-- {
+		s := a.objects[i]
+		s.guessed = 0
+		if s.last == s.Cur {
+			continue
+		}
+		for ; s.last < s.Cur; s.last += layout.Word {
+			*(*unsafe.Pointer)(unsafe.Add(s.base, s.last-uintptr(s.base))) = nil // in the list that makeObjects has filled
+		}
+		if s.Room() == 0 {
+			last := len(a.objects) - 1
+			s.listed, a.objects[i], a.objects = false, a.objects[last], a.objects[:last]
+		}
 	}
-	s.last, s.guessed = taken, 0
-	return s.Room() > 0
 }
 
-// releaseBlocks reports whether the next call is likely to need a block from p.
-func (p *Pool) releaseBlocks() (expected bool) {
+// release reports whether the next call is likely to need a block from p.
+func (p *Pool) release() (expected bool) {
+	p.longest, p.lastLongest, p.expected = 0, p.longest, min(p.longest, p.lastLongest)
 	if len(p.Levels) > keptLevels+1 {
 		p.Levels = append(make([]Span, 0, keptLevels+1), p.Levels[:keptLevels]...)[:keptLevels+1]
 	}
-	for i := range len(p.Levels) - 1 {
-		switch span := &p.Levels[i]; p.store.Use {
-		case Elements:
-			regular := span.release()
-			span.budgeted = false
-			expected = expected || regular && i == 0
-		case Arrays:
-			length := span.inBlock()
-			span.hint, span.last = min(length, span.last), length
-			span.Cur, span.End, span.base, span.used, span.guessed = 0, 0, nil, 0, 0
-		case Scratch, Objects:
+	switch levels := p.Levels[:len(p.Levels)-1]; p.store.Use {
+	case Elements:
+		for i := len(levels) - 1; i >= 0; i-- { // the verdict is that of the first
+			expected = levels[i].learn()
+			levels[i].drop()
+			levels[i].budgeted = false
 		}
+	case Arrays:
+		for i := range levels {
+			span := &levels[i]
+			length := span.inBlock()
+			span.hint, span.last, span.used = min(length, span.last), length, 0
+			span.drop()
+		}
+	case Scratch, Objects:
 	}
+	p.active = expected
 	return expected
 }
 
@@ -77,5 +85,6 @@ func (a *Arena) Discard() {
 		p := &a.Pools[i]
 		*p = Pool{Levels: noLevels[:], store: p.store, typed: p.typed}
 	}
-	*a = Arena{Pools: a.Pools, active: a.active[:0], expected: a.expected[:0]}
+	clear(a.objects[:cap(a.objects)])
+	*a = Arena{Bytes: Bytes{Small: a.Bytes.Small}, Pools: a.Pools, active: a.active[:0], objects: a.objects[:0]}
 }

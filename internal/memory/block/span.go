@@ -22,6 +22,7 @@ type Span struct {
 	guessed uintptr // bytes of the block that were paid from the arena's credit
 
 	budgeted bool // the arena's budget counts this span
+	listed   bool // in Arena.objects
 }
 
 // Room returns how many bytes are free.
@@ -74,12 +75,8 @@ func (s *Span) Abandon() { s.End = s.Cur }
 // a block that is too large costs less than a second block.
 const maxFickle = 1 << 10
 
-// release lets go of the block, at the end of a call or at a cut. It returns what learn does.
-func (s *Span) release() (regular bool) {
-	regular = s.learn()
-	s.Cur, s.End, s.base, s.guessed = 0, 0, nil, 0
-	return regular
-}
+// drop lets go of the block.
+func (s *Span) drop() { s.Cur, s.End, s.base, s.guessed = 0, 0, nil, 0 }
 
 // learn sets the hint from what was taken, and reports whether something was taken both this time
 // and the time before. A small hint follows the recent maximum; a larger one must be needed twice

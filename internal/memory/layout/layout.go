@@ -60,6 +60,12 @@ func InterfaceWord(iface, t reflect.Type) unsafe.Pointer {
 	return (*Interface)(v.UnsafePointer()).Type // every interface has this shape
 }
 
+// As returns the value of the interface type I that holds the pointer p. word must be what
+// [InterfaceWord] gives for I and the type of p.
+func As[I any](word, p unsafe.Pointer) I {
+	return *(*I)(unsafe.Pointer(&Interface{word, p})) // every interface has this shape, and holds a pointer directly
+}
+
 // IsDirect reports whether an interface holds a value of the concrete type t
 // in its data word, rather than a pointer to it. That does not follow from the
 // type's shape, so the runtime is asked: only a direct zero value is a nil word.
