@@ -2,11 +2,18 @@
 
 package scan
 
-// haveCounter says that the kernel below exists. Another instruction set need not supply it.
+// haveCounter says that the function below exists. Another instruction set need not supply it.
 const haveCounter = true
 
-// validateAndCountKernel is validateKernel that also counts the bytes of space outside strings, in
-// c.commas.
-//
-//go:noescape
-func validateAndCountKernel(c *carried, b []byte, i int) (at int, found bool)
+// validateAndCountKernel is tryDocument in the form of a kernel. It finds the last byte of b, and leaves
+// c.commas at zero only if the document is tight.
+func validateAndCountKernel(c *carried, b []byte, i int) (at int, found bool) {
+	ok, tight := tryDocument(b, i)
+	if !ok {
+		return len(b), false
+	}
+	if !tight {
+		c.commas = 1
+	}
+	return len(b) - 1, true
+}

@@ -82,13 +82,6 @@ func skipMembersKernel(c *carried, b []byte, i int, prefix, mask uint64, plain s
 //go:noescape
 func splitKernel(c *carried, b []byte, i int, offsets []uint32) (at int, found bool)
 
-// validateKernel finds the end of the valid container that opens at b[i]; c.nesting starts as 1.
-// It gives up, with at = len(b), on any error, on more than kernelDepth levels and on
-// exponents of twenty digits.
-//
-//go:noescape
-func validateKernel(c *carried, b []byte, i int) (at int, found bool)
-
 // validateStringKernel finds the closing quote of a string whose body is valid from b[i] on.
 // It gives up, with at = len(b), on any error.
 //

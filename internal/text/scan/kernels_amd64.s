@@ -2575,1154 +2575,1016 @@ DATA separators<>+48(SB)/8, $0x00000000000000ff
 DATA separators<>+56(SB)/8, $0x0000002c003a0000
 GLOBL separators<>(SB), RODATA|NOPTR, $64
 
-// func validateKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, BMI, BMI2, CMOV, PCLMULQDQ
-TEXT ·validateKernel(SB), $272-49
-	CMPB      ·wideKernels+0(SB), $0x00
-	JNE       wide
-	MOVQ      c+0(FP), AX
-	VMOVDQU   spaces<>+0(SB), Y0
-	VMOVDQU   string_stops<>+0(SB), Y1
-	MOVQ      $-1, 128(SP)
-	MOVQ      b_base+8(FP), DX
-	MOVQ      b_len+16(FP), BX
-	MOVQ      i+32(FP), CX
-	ADDQ      DX, BX
-	ADDQ      DX, CX
-	MOVQ      CX, SI
-	ANDQ      $-64, CX
-	LEAQ      65536(CX), DX
-	CMPQ      BX, DX
-	CMOVQCS   BX, DX
-	MOVQ      DX, 136(SP)
-	MOVQ      BX, 144(SP)
-	VMOVDQU   all_20<>+0(SB), Y2
-	ANDL      $0x3f, SI
-	LEAQ      ramp<>+64(SB), DX
-	SUBQ      SI, DX
-	VMOVDQU   (DX), Y3
-	VMOVDQU   32(DX), Y4
-	VPBLENDVB Y3, (CX), Y2, Y3
-	VPBLENDVB Y4, 32(CX), Y2, Y4
-	JMP       loaded
-
-block:
-	VMOVDQU (CX), Y3
-	VMOVDQU 32(CX), Y4
+// func validateKernel(c *[14]uint64, b []byte, i int, contexts []byte) (at int, found bool)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
+TEXT ·validateKernel(SB), $248-73
+	MOVQ    c+0(FP), AX
+	MOVQ    16(AX), CX
+	MOVQ    48(AX), DX
+	MOVQ    56(AX), BX
+	MOVQ    $+0, 128(SP)
+	MOVQ    (AX), SI
+	VMOVDQU all_0f<>+0(SB), Y0
+	VMOVDQU class_low_0<>+0(SB), Y1
+	VMOVDQU class_high_0<>+0(SB), Y2
+	VMOVDQU class_low_1<>+0(SB), Y3
+	VMOVDQU class_high_1<>+0(SB), Y4
+	MOVQ    i+32(FP), DI
+	MOVQ    b_base+8(FP), R8
+	MOVQ    b_len+16(FP), R9
+	MOVQ    b_cap+24(FP), R10
+	ADDQ    R8, DI
+	ADDQ    R8, R9
+	LEAQ    -1(R8)(R10*1), R10
+	ORQ     $0x00000fff, R10
+	SUBQ    $0x7e, R10
+	LEAQ    65536(DI), R8
+	CMPQ    R9, R8
+	CMOVQCS R9, R8
+	CMPQ    R10, R8
+	CMOVQCS R10, R8
+	MOVQ    R8, 136(SP)
+	MOVQ    R9, 144(SP)
+	CMPQ    DI, R8
+	JCC     paused
+	VMOVDQU (DI), Y5
+	VMOVDQU 32(DI), Y6
 
 loaded:
-	VPCMPEQB  all_22<>+0(SB), Y3, Y2
-	VPMOVMSKB Y2, BX
-	VPCMPEQB  all_22<>+0(SB), Y4, Y2
-	VPMOVMSKB Y2, DX
-	SHLQ      $0x20, DX
-	ORQ       DX, BX
-	VPCMPEQB  all_5c<>+0(SB), Y3, Y2
-	VPCMPEQB  all_5c<>+0(SB), Y4, Y5
-	VPOR      Y2, Y5, Y2
-	VPMOVMSKB Y2, SI
-	XORL      DX, DX
-	ORQ       24(AX), SI
-	ORQ       32(AX), SI
-	JNE       escapes
+	VPSRLW  $0x04, Y5, Y7
+	VPAND   Y0, Y7, Y7
+	VPSHUFB Y5, Y1, Y8
+	VPSHUFB Y7, Y2, Y9
+	VPAND   Y8, Y9, Y8
+	VPSHUFB Y5, Y3, Y5
+	VPSHUFB Y7, Y4, Y7
+	VPAND   Y5, Y7, Y5
+	VPOR    Y8, Y5, Y5
+	VPSLLW  $0x04, Y5, Y7
+	VPOR    Y5, Y7, Y5
+	VPSRLW  $0x04, Y6, Y7
+	VPAND   Y0, Y7, Y7
+	VPSHUFB Y6, Y1, Y8
+	VPSHUFB Y7, Y2, Y9
+	VPAND   Y8, Y9, Y8
+	VPSHUFB Y6, Y3, Y6
+	VPSHUFB Y7, Y4, Y7
+	VPAND   Y6, Y7, Y6
+	VPOR    Y8, Y6, Y6
+	VPSLLW  $0x04, Y6, Y7
+	VPOR    Y6, Y7, Y6
 
-quotes_known:
-	VPADDUSB   all_60<>+0(SB), Y3, Y2
-	VPMOVMSKB  Y2, DI
-	VPADDUSB   all_60<>+0(SB), Y4, Y2
-	VPMOVMSKB  Y2, R8
-	SHLQ       $0x20, R8
-	ORQ        R8, DI
-	ANDNQ      16(AX), BX, R8
-	CMPQ       R8, $-1
-	JEQ        in_string
-	VMOVQ      BX, X2
-	VPCLMULQDQ $0x00, all_ff<>+0(SB), X2, X2
-	VMOVQ      X2, SI
-	XORQ       16(AX), SI
-	MOVQ       SI, R8
-	SARQ       $0x3f, R8
-	MOVQ       R8, 16(AX)
-	ANDNQ      SI, DI, DI
-	ORQ        DI, DX
-	MOVQ       SI, DI
-	ANDQ       BX, DI
-	MOVQ       DI, 152(SP)
-	ORQ        BX, SI
-	VPCMPEQB   all_2c<>+0(SB), Y3, Y2
-	VPMOVMSKB  Y2, BX
-	VPCMPEQB   all_2c<>+0(SB), Y4, Y2
-	VPMOVMSKB  Y2, DI
-	SHLQ       $0x20, DI
-	ORQ        DI, BX
-	ANDNQ      BX, SI, BX
-	VPCMPEQB   all_3a<>+0(SB), Y3, Y2
-	VPMOVMSKB  Y2, DI
-	VPCMPEQB   all_3a<>+0(SB), Y4, Y2
-	VPMOVMSKB  Y2, R8
-	SHLQ       $0x20, R8
-	ORQ        R8, DI
-	ANDNQ      DI, SI, DI
-	MOVQ       BX, 160(SP)
-	MOVQ       DI, 168(SP)
-	VPSHUFB    Y3, Y0, Y2
-	VPCMPEQB   Y3, Y2, Y2
-	VPMOVMSKB  Y2, R8
-	VPSHUFB    Y4, Y0, Y2
-	VPCMPEQB   Y4, Y2, Y2
-	VPMOVMSKB  Y2, R9
-	SHLQ       $0x20, R9
-	ORQ        R9, R8
-	ORQ        BX, R8
-	ORQ        DI, R8
-	ORQ        SI, R8
-	MOVQ       (AX), BX
-	MOVQ       BX, SI
-	ANDL       $0x01, SI
-	NEGQ       SI
-	MOVBLZX    43(AX), DI
-	NOTQ       R8
-	ORQ        R8, DI
-	JNE        mixed
-
-	// A block of strings and separators only.
-	MOVQ 152(SP), BX
-	MOVQ 160(SP), DI
-	MOVQ BX, R8
-	ORQ  DI, R8
-	ORQ  168(SP), R8
-	ANDQ SI, DI
-
-	// In an object a key, or the closer, follows the opener and each comma.
-	ANDNQ   R8, DI, SI
-	MOVBLZX 48(AX), R9
-	NEGL    R9
-	SBBQ    DI, SI
-	SETCS   48(AX)
-	ANDNQ   R8, SI, SI
-	MOVQ    152(SP), DI
-	ANDNQ   SI, DI, DI
-	ORQ     DI, DX
-
-	// A closer follows an opener or a value that is no key.
-	ANDNQ   BX, SI, SI
-	ANDNQ   R8, SI, DI
-	MOVBLZX 47(AX), R9
-	NEGL    R9
-	SBBQ    SI, DI
-	SETCS   47(AX)
-
-	// A colon follows each key, a comma or a closer each other value, and they stand nowhere else.
-	ANDNQ   R8, BX, SI
-	MOVBLZX 46(AX), R9
-	NEGL    R9
-	SBBQ    BX, SI
-	SETCS   46(AX)
-	ANDNQ   R8, SI, BX
-	ANDQ    BX, DI
-	XORQ    168(SP), DI
-	ORQ     DI, DX
-	XORQ    168(SP), BX
-	XORQ    160(SP), BX
-	ORQ     BX, DX
-	TESTQ   DX, DX
-	JNE     decline
-	ADDQ    $0x40, CX
-	CMPQ    CX, 136(SP)
-	JCS     block
-	JMP     paused
-
-mixed:
-	VPOR      all_20<>+0(SB), Y3, Y2
-	VPOR      all_20<>+0(SB), Y4, Y5
-	VPCMPEQB  all_7b<>+0(SB), Y2, Y6
-	VPMOVMSKB Y6, DI
-	VPCMPEQB  all_7b<>+0(SB), Y5, Y6
+classified:
+	VPMOVMSKB Y5, R8
 	VPMOVMSKB Y6, R9
 	SHLQ      $0x20, R9
-	ORQ       R9, DI
-	VPCMPEQB  all_7d<>+0(SB), Y2, Y2
-	VPMOVMSKB Y2, R9
-	VPCMPEQB  all_7d<>+0(SB), Y5, Y2
-	VPMOVMSKB Y2, R10
+	ORQ       R9, R8
+	VPSLLW    $0x02, Y5, Y7
+	VPMOVMSKB Y7, R9
+	VPSLLW    $0x02, Y6, Y7
+	VPMOVMSKB Y7, R10
 	SHLQ      $0x20, R10
 	ORQ       R10, R9
-	ANDQ      R8, DI
-	ANDQ      R8, R9
-	MOVQ      DI, 176(SP)
-	MOVQ      R9, 184(SP)
-	ORQ       DI, R9
-	XORQ      R9, R8
-	MOVQ      $-1, DI
-	TESTQ     R9, R9
-	JEQ       matched
+	ANDNQ     R8, R9, R10
+	ANDNQ     CX, R10, R11
+	CMPQ      R11, $-1
+	JEQ       plain_text
 
-bracket:
-	TZCNTQ  R9, R10
-	MOVBLZX (CX)(R10*1), R11
-	RORXL   $0x05, R11, R12
-	ANDL    $0x01, R12
-	MOVQ    BX, R13
-	LEAQ    (R12)(BX*2), R14
-	SHRQ    $0x01, BX
-	XORL    R13, R12
-	SHRL    $0x02, R11
-	CMOVQCS R14, BX
-	ANDL    R11, R12
-	TESTB   $0x01, R12
+not_plain_text:
+	VPSLLW    $0x01, Y5, Y7
+	VPMOVMSKB Y7, R11
+	VPSLLW    $0x01, Y6, Y7
+	VPMOVMSKB Y7, R12
+	SHLQ      $0x20, R12
+	ORQ       R12, R11
+	VPSLLW    $0x03, Y5, Y5
+	VPMOVMSKB Y5, R12
+	VPSLLW    $0x03, Y6, Y5
+	VPMOVMSKB Y5, R13
+	SHLQ      $0x20, R13
+	ORQ       R13, R12
+	MOVQ      R8, 152(SP)
+	MOVQ      R11, 160(SP)
+	MOVQ      R9, 168(SP)
+	MOVQ      R12, 176(SP)
+	MOVQ      R10, R12
+	ANDQ      R11, R12
+	XORQ      R12, R10
+
+	// Up to the first backslash in a string, it is right to take every quote at its word.
+	MOVQ  even_bits<>+0(SB), R14
+	PDEPQ R12, R14, R14
+	ANDNQ R12, R14, R13
+	SUBQ  R14, R13
+	XORQ  CX, R13
+	ANDQ  R13, R10
+	ORQ   24(AX), R10
+	ORQ   32(AX), R10
+	JNE   odd_text
+
+strings_known:
+	MOVQ R13, CX
+	SARQ $0x3f, CX
+
+	// The classes take long to arrive, so those of the next block are ordered now.
+	LEAQ    64(DI), R10
+	VMOVDQU (R10), Y5
+	VMOVDQU 32(R10), Y6
+	VPSRLW  $0x04, Y5, Y7
+	VPAND   Y0, Y7, Y7
+	VPSHUFB Y5, Y1, Y8
+	VPSHUFB Y7, Y2, Y9
+	VPAND   Y8, Y9, Y8
+	VPSHUFB Y5, Y3, Y5
+	VPSHUFB Y7, Y4, Y7
+	VPAND   Y5, Y7, Y5
+	VPOR    Y8, Y5, Y5
+	VPSLLW  $0x04, Y5, Y7
+	VPOR    Y5, Y7, Y5
+	VPSRLW  $0x04, Y6, Y7
+	VPAND   Y0, Y7, Y7
+	VPSHUFB Y6, Y1, Y8
+	VPSHUFB Y7, Y2, Y9
+	VPAND   Y8, Y9, Y8
+	VPSHUFB Y6, Y3, Y6
+	VPSHUFB Y7, Y4, Y7
+	VPAND   Y6, Y7, Y6
+	VPOR    Y8, Y6, Y6
+	VPSLLW  $0x04, Y6, Y7
+	VPOR    Y6, Y7, Y6
+	ORQ     R13, R8
+	ANDNQ   R11, R8, R10
+	ANDNQ   R9, R8, R8
+	ANDNQ   R10, R8, R9
+	ANDNQ   R8, R10, R11
+	POPCNTQ R11, R14
+	SUBQ    R14, SI
+	JLE     may_end
+
+goes_on:
+	POPCNTQ R9, R9
+	ADDQ    R9, SI
+
+bounded:
+	MOVQ    160(SP), R9
+	ORQ     168(SP), R9
+	ANDNQ   176(SP), R9, R9
+	MOVQ    R10, R11
+	ORQ     R8, R11
+	ORQ     R13, R9
+	ORQ     R12, R9
+	ORQ     R11, R9
+	MOVQ    176(SP), R14
+	ANDQ    R9, R14
+	NOTQ    R9
+	ANDQ    R12, R13
+	ORQ     R13, R11
+	LEAQ    (DX)(R9*2), R12
+	MOVQ    R9, DX
+	SHRQ    $0x3f, DX
+	ANDNQ   R9, R12, R13
+	ORQ     R13, R11
+	PEXTQ   R11, R10, R10
+	PEXTQ   R11, R8, R8
+	PEXTQ   R11, R14, R14
+	POPCNTQ R11, R11
+
+list:
+	SHLXQ   BX, R10, R13
+	ORQ     R13, 72(AX)
+	SHLXQ   BX, R8, R13
+	ORQ     R13, 80(AX)
+	SHLXQ   BX, R14, R13
+	ORQ     R13, 88(AX)
+	ADDQ    R11, BX
+	CMPQ    BX, $0x40
+	JCC     window_full
+	ANDNQ   R9, R12, R8
+	ORQ     R9, R12
+	JEQ     scalars_done
+	MOVQ    R9, R10
+	ANDQ    168(SP), R10
+	MOVQ    R10, R11
+	ANDQ    160(SP), R11
+	ANDNQ   R10, R11, R12
+	MOVQ    R12, R13
+	MOVBLZX 64(DI), R14
+	SUBL    $0x30, R14
+	CMPL    R14, $0x0a
+	RCRQ    $0x01, R13
+	MOVQ    R12, R14
+	ANDQ    176(SP), R14
+	ANDQ    R13, R14
+	ANDNQ   R9, R12, R12
+	MOVBLZX 40(AX), R15
+	ORB     41(AX), R15
+	ORB     42(AX), R15
+	ORQ     R12, R15
+	JNE     not_only_digits
+
+first_digits:
+	// No digit follows a leading zero.
+	TESTQ R14, R8
+	JNE   decline
+
+scalars_done:
+	ADDQ $0x40, DI
+	CMPQ DI, 136(SP)
+	JCS  classified
+	CMPQ 128(SP), $0x00
+	JEQ  paused
+	DECQ BX
+
+last_window:
+	BZHIQ BX, stride_mask<>+0(SB), CX
+	MOVQ  CX, 184(SP)
+	MOVQ  72(AX), CX
+	MOVQ  80(AX), DX
+	ANDNQ CX, DX, SI
+	ANDNQ DX, CX, DI
+
+	// Of two neighbours, either the first leads or the second trails. Both hold only in [] and {}.
+	MOVQ DX, R8
+	SHRQ $0x01, R8
+	XORQ CX, R8
+	MOVQ DI, R9
+	SHRQ $0x01, R9
+	ANDQ SI, R9
+	ORQ  R9, R8
+	NOTQ R8
+	MOVQ CX, R9
+	ANDQ DX, R9
+	ANDQ 88(AX), R9
+	ORQ  DX, CX
+
+	// A string comes before each colon.
+	MOVQ  R9, DX
+	SHRQ  $0x01, DX
+	ANDNQ 88(AX), CX, R10
+	ANDNQ DX, R10, DX
+	ORQ   DX, R8
+
+	// A key or a '}' follows '{', and neither follows '['.
+	MOVQ DI, DX
+	ANDQ 88(AX), DX
+	SHRQ $0x01, DX
+	MOVQ R9, R10
+	SHRQ $0x02, R10
+	ORQ  DX, R10
+	XORQ 88(AX), R10
+	ANDQ SI, R10
+	ORQ  R10, R8
+
+	// A string or a scalar has the same context at both ends. For a key, that rules out a second key beside it.
+	MOVQ  R9, R10
+	SHRQ  $0x03, R10
+	ORQ   DX, R10
+	LEAQ  (R9)(R9*1), DX
+	MOVQ  DX, R9
+	XORQ  R10, R9
+	ANDNQ R9, CX, CX
+	ORQ   CX, R8
+	TESTQ R8, 184(SP)
+	JNE   decline
+	ANDQ  SI, DX
+	ANDQ  DI, R10
+	ORQ   R10, DX
+
+	// The outermost pair is left out, so a closer that would end the value early finds no opener.
+	MOVQ  SI, CX
+	ORQ   DI, CX
+	XORQ  64(AX), CX
+	ANDQ  184(SP), CX
+	TESTQ CX, CX
+	JEQ   last_matched
+
+last_round:
+	PEXTQ CX, SI, SI
+	PEXTQ CX, DI, DI
+	PEXTQ CX, DX, DX
+	MOVQ  DI, CX
+	SHRQ  $0x01, CX
+	MOVQ  DX, R8
+	SHRQ  $0x01, R8
+	XORQ  DX, R8
+	ANDQ  SI, CX
+	JEQ   last_unpaired
+	TESTQ CX, R8
+	JNE   decline
+	LEAQ  (CX)(CX*2), CX
+	MOVQ  SI, R8
+	ORQ   DI, R8
+	XORQ  R8, CX
+	JNE   last_round
+	JMP   last_matched
+
+last_unpaired:
+	POPCNTQ DI, CX
+	POPCNTQ SI, SI
+	MOVQ    96(AX), DI
+	SUBQ    CX, DI
+	JCS     decline
+	ADDQ    DI, SI
+	MOVQ    SI, 96(AX)
+	MOVQ    DI, SI
+	SHRQ    $0x03, SI
+	ANDL    $0x07, DI
+	LEAQ    8(SI), R8
+	CMPQ    R8, contexts_len+48(FP)
+	SETHI   104(AX)
+	JHI     decline
+	ADDQ    contexts_base+40(FP), SI
+	MOVQ    DX, R8
+	BSWAPQ  R8
+	MOVQ    low_nibbles<>+0(SB), R9
+	ANDQ    R8, R9
+	XORQ    R9, R8
+	SHRQ    $0x04, R8
+	SHLQ    $0x04, R9
+	ORQ     R9, R8
+	MOVQ    low_pairs<>+0(SB), R9
+	ANDQ    R8, R9
+	XORQ    R9, R8
+	SHRQ    $0x02, R8
+	SHLQ    $0x02, R9
+	ORQ     R9, R8
+	MOVQ    even_bits<>+0(SB), R9
+	ANDQ    R8, R9
+	XORQ    R9, R8
+	SHRQ    $0x01, R8
+	SHLQ    $0x01, R9
+	ORQ     R9, R8
+	MOVQ    CX, R9
+	NEGQ    R9
+	SHRXQ   R9, R8, R8
+	SHRXQ   DI, (SI), R9
+	XORQ    R8, R9
+	BZHIQ   CX, R9, R9
 	JNE     decline
-	XORL    BX, R13
-	ANDL    $0x01, R13
-	NEGQ    R13
-	SHLXQ   R10, R13, R13
-	XORQ    R13, SI
-	CMPQ    BX, $0x01
-	JLE     empty_or_full
+	SHRXQ   CX, DX, DX
+	SHLXQ   DI, DX, DX
+	BZHIQ   DI, (SI), DI
+	ORQ     DI, DX
+	MOVQ    DX, (SI)
+
+last_matched:
+	SUBQ $0x38, BX
+	CMPQ BX, $0x01
+	JLE  all_checked
+	SHRQ $0x38, 72(AX)
+	SHRQ $0x38, 80(AX)
+	SHRQ $0x38, 88(AX)
+	MOVQ $+0, 64(AX)
+	JMP  last_window
+
+all_checked:
+	CMPQ 96(AX), $0x00
+	JNE  decline
+	MOVQ 128(SP), DI
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, DI
+	MOVQ DI, at+64(FP)
+	MOVL $0x00000001, AX
+	MOVB AL, found+72(FP)
+	VZEROUPPER
+	RET
+
+may_end:
+	ADDQ    SI, R14
+	MOVQ    R11, R15
+	SUBQ    R9, R15
+	ANDQ    R11, R15
+	POPCNTQ R15, R15
+	CMPQ    R14, R15
+	JHI     goes_on
+
+closer:
+	TESTQ   R11, R11
+	JEQ     goes_on
+	BLSMSKQ R11, R15
+	ANDQ    R9, R15
+	POPCNTQ R15, R15
+	DECQ    R14
+	ADDQ    R14, R15
+	JEQ     last_closer
+	BLSRQ   R11, R11
+	JMP     closer
+
+last_closer:
+	TZCNTQ R11, R9
+
+	// What follows the value is passed as if it were the plain text of a string.
+	LEAQ  (DI)(R9*1), R11
+	MOVQ  R11, 128(SP)
+	MOVQ  $+0, 136(SP)
+	MOVQ  $-2, R11
+	SHLXQ R9, R11, R11
+	ANDNQ R10, R11, R10
+	ANDNQ R8, R11, R8
+	ANDNQ R12, R11, R12
+	ORQ   R11, R13
+	JMP   bounded
+
+not_only_digits:
+	ANDNQ   R9, R10, R12
+	MOVBLZX 40(AX), R15
+	NEGL    R15
+	ADCQ    R12, R9
+	SETCS   40(AX)
+	ANDQ    R9, R10
+	ANDQ    R10, R11
+	ANDNQ   R12, R9, R9
+	JEQ     tails_done
+	MOVQ    R10, 192(SP)
+	MOVQ    R13, 200(SP)
+
+tail:
+	TZCNTQ    R9, R10
+	MOVQ      (DI)(R10*1), R12
+	BTQ       R10, R8
+	JCS       literal
+	ORL       $0x20, R12
+	CMPB      R12, $0x65
+	JNE       decline
+	SHRL      $0x08, R12
+	SUBL      $0x2b, R12
+	ANDL      $0x000000fd, R12
+	CMPL      R12, $0x01
+	ADCQ      $0x01, R10
+	VMOVDQU   (DI)(R10*1), Y7
+	VPADDB    all_46<>+0(SB), Y7, Y7
+	VPCMPGTB  all_75<>+0(SB), Y7, Y7
+	VPMOVMSKB Y7, R12
+	NOTQ      R12
+	TZCNTQ    R12, R12
+	JEQ       decline
+	LEAQ      tails<>+0(SB), R13
+	JMP       tail_measured
+
+literal:
+	LEAQ  tails<>+0(SB), R13
+	MOVQ  R12, R15
+	ANDL  $0x18, R15
+	XORQ  (R13)(R15*1), R12
+	TESTQ R12, 32(R13)(R15*1)
+	JNE   decline
+	MOVQ  64(R13)(R15*1), R12
+
+tail_measured:
+	ADDQ    R12, R10
+	MOVBLZX (DI)(R10*1), R12
+	CMPB    96(R13)(R12*1), $0x00
+	JEQ     decline
 	BLSRQ   R9, R9
-	JNE     bracket
-	MOVQ    BX, (AX)
-	JMP     matched
+	JNE     tail
+	MOVQ    192(SP), R10
+	MOVQ    200(SP), R13
 
-empty_or_full:
-	JNE     decline
-	MOVQ    R10, 128(SP)
-	BLSMSKQ R9, DI
-
-matched:
-	MOVQ      SI, 192(SP)
-	ANDQ      DI, R8
-	MOVBLZX   43(AX), BX
-	ORQ       R8, BX
-	JEQ       scalars_done
-	MOVQ      R8, BX
-	MOVBLZX   43(AX), SI
-	NEGL      SI
-	ADCQ      BX, BX
-	SETCS     43(AX)
-	ANDNQ     R8, BX, BX
-	VPADDB    all_46<>+0(SB), Y3, Y2
-	VPCMPGTB  all_75<>+0(SB), Y2, Y2
-	VPMOVMSKB Y2, SI
-	VPADDB    all_46<>+0(SB), Y4, Y2
-	VPCMPGTB  all_75<>+0(SB), Y2, Y2
-	VPMOVMSKB Y2, R9
-	SHLQ      $0x20, R9
-	ORQ       R9, SI
-	VMOVDQU   signs<>+0(SB), Y2
-	VPSHUFB   Y3, Y2, Y5
-	VPCMPEQB  Y3, Y5, Y5
-	VPMOVMSKB Y5, R9
-	VPSHUFB   Y4, Y2, Y2
-	VPCMPEQB  Y4, Y2, Y2
-	VPMOVMSKB Y2, R10
-	SHLQ      $0x20, R10
-	ORQ       R10, R9
-	MOVQ      SI, R10
-	ORQ       R9, R10
-	ANDNQ     R8, R10, R10
-	MOVQ      R8, R11
-	MOVBLZX   44(AX), R12
-	NEGL      R12
-	ADCQ      R10, R11
-	SETCS     44(AX)
-	ANDNQ     R10, R11, R12
-	ANDQ      R8, R11
-	ANDNQ     R11, R10, R11
-	ANDQ      R11, R9
-	MOVQ      BX, R8
-	MOVBLZX   40(AX), R10
-	ORB       42(AX), R10
-	ORQ       R9, R10
-	JEQ       signs_done
+tails_done:
+	MOVBLZX 41(AX), R9
+	ORB     42(AX), R9
+	ORQ     R11, R9
+	JEQ     first_digits
 
 	// A digit follows a minus and a dot. A minus comes first, and a dot does not.
-	MOVQ      R9, R10
-	MOVBLZX   40(AX), R13
-	NEGL      R13
-	ADCQ      R10, R10
-	SETCS     40(AX)
-	ANDNQ     R10, SI, R10
-	ORQ       R10, DX
-	VPCMPEQB  all_2d<>+0(SB), Y3, Y2
-	VPMOVMSKB Y2, R10
-	VPCMPEQB  all_2d<>+0(SB), Y4, Y2
-	VPMOVMSKB Y2, R13
-	SHLQ      $0x20, R13
-	ORQ       R13, R10
-	ANDQ      R9, R10
-	MOVQ      R10, R13
-	MOVBLZX   41(AX), R14
-	NEGL      R14
-	ADCQ      R13, R13
-	SETCS     41(AX)
-	ORQ       R13, R8
-	ANDNQ     R9, R10, R13
-	ANDQ      BX, R9
-	XORQ      R10, R9
-	ORQ       R9, DX
+	ANDNQ   R11, R13, R9
+	JNE     decline
+	MOVQ    R11, R9
+	ANDQ    176(SP), R9
+	MOVQ    R8, R12
+	ANDQ    R11, R12
+	CMPQ    R12, R9
+	JNE     decline
+	ANDNQ   R11, R9, R11
+	MOVBLZX 41(AX), R12
+	NEGL    R12
+	ADCQ    R9, R9
+	SETCS   41(AX)
+	ORQ     R9, R8
 
 	// A second dot would stop the carry that the first one starts.
 	MOVBLZX 42(AX), R9
 	NEGL    R9
-	ADCQ    R13, R11
+	ADCQ    R11, R10
 	SETCS   42(AX)
-	ANDQ    R11, R13
-	ORQ     R13, DX
+	TESTQ   R10, R11
+	JEQ     first_digits
+	JMP     decline
 
-signs_done:
-	// No digit follows a leading zero.
-	VPCMPEQB  all_30<>+0(SB), Y3, Y2
-	VPMOVMSKB Y2, R9
-	VPCMPEQB  all_30<>+0(SB), Y4, Y2
-	VPMOVMSKB Y2, R10
-	SHLQ      $0x20, R10
-	ORQ       R10, R9
-	ANDQ      R9, R8
-	MOVBLZX   45(AX), R9
-	NEGL      R9
-	ADCQ      R8, R8
-	SETCS     45(AX)
-	ANDQ      R8, SI
-	ORQ       SI, DX
-	TESTQ     R12, R12
-	JEQ       scalars_done
+window_full:
+	// The tokens that did not fit are listed afterwards.
+	SUBQ  BX, R11
+	SHRXQ R11, R10, R10
+	SHRXQ R11, R8, R8
+	SHRXQ R11, R14, R14
+	MOVQ  R9, 208(SP)
+	MOVQ  R12, 216(SP)
+	MOVQ  R10, 224(SP)
+	MOVQ  R8, 232(SP)
+	MOVQ  R14, 240(SP)
+	MOVQ  72(AX), R8
+	MOVQ  80(AX), R9
+	ANDNQ R8, R9, R10
+	ANDNQ R9, R8, R11
 
-tail:
-	TZCNTQ  R12, SI
-	LEAQ    (CX)(SI*1), R8
-	MOVBLZX (R8), R9
-	BTQ     SI, BX
-	JCS     literal
-	ORL     $0x20, R9
-	CMPL    R9, $0x65
-	JNE     decline
-	LEAQ    24(R8), SI
-	CMPQ    SI, 144(SP)
-	CMOVQHI 144(SP), SI
-	INCQ    R8
-	CMPQ    R8, SI
-	JCC     decline
-	MOVBLZX (R8), R9
-	SUBL    $0x2b, R9
-	TESTL   $-3, R9
-	JNE     unsigned
-	INCQ    R8
+	// Of two neighbours, either the first leads or the second trails. Both hold only in [] and {}.
+	MOVQ R9, R12
+	SHRQ $0x01, R12
+	XORQ R8, R12
+	MOVQ R11, R13
+	SHRQ $0x01, R13
+	ANDQ R10, R13
+	ORQ  R13, R12
+	NOTQ R12
+	MOVQ R8, R13
+	ANDQ R9, R13
+	ANDQ 88(AX), R13
+	ORQ  R9, R8
 
-unsigned:
-	CMPQ    R8, SI
-	JCC     decline
-	MOVBLZX (R8), R9
-	SUBL    $0x30, R9
-	CMPL    R9, $0x09
-	JHI     decline
+	// A string comes before each colon.
+	MOVQ  R13, R9
+	SHRQ  $0x01, R9
+	ANDNQ 88(AX), R8, R14
+	ANDNQ R9, R14, R9
+	ORQ   R9, R12
 
-exponent_digit:
-	INCQ    R8
-	CMPQ    R8, SI
-	JCC     decline
-	MOVBLZX (R8), R9
-	LEAL    -48(R9), R10
-	CMPL    R10, $0x09
-	JLS     exponent_digit
-	JMP     delimiter
+	// A key or a '}' follows '{', and neither follows '['.
+	MOVQ R11, R9
+	ANDQ 88(AX), R9
+	SHRQ $0x01, R9
+	MOVQ R13, R14
+	SHRQ $0x02, R14
+	ORQ  R9, R14
+	XORQ 88(AX), R14
+	ANDQ R10, R14
+	ORQ  R14, R12
 
-literal:
-	LEAQ    literals<>+0(SB), SI
-	ANDL    $0x18, R9
-	ADDQ    R9, SI
-	MOVBLZX 5(SI), R9
-	MOVQ    R8, R10
-	ADDQ    R9, R8
-	CMPQ    R8, 144(SP)
-	JCC     decline
-	MOVBLZX (R8), R9
-	MOVL    (R10), R10
-	CMPL    R10, (SI)
-	JNE     decline
-	MOVBLZX -1(R8), R10
-	CMPB    R10, 4(SI)
-	JNE     decline
-
-delimiter:
-	LEAQ  delimiters<>+0(SB), SI
-	CMPB  (SI)(R9*1), $0x00
-	JEQ   decline
-	BLSRQ R12, R12
-	JNE   tail
-
-scalars_done:
-	MOVQ 152(SP), SI
-	MOVQ 160(SP), R8
-	MOVQ 184(SP), R9
-	ORQ  176(SP), R8
-	ORQ  BX, SI
-	ORQ  R9, SI
-	MOVQ SI, BX
-	ORQ  R8, BX
-	ORQ  168(SP), BX
-	ANDQ 192(SP), R8
-
-	// In an object a key, or the closer, follows the opener and each comma.
-	ANDNQ   BX, R8, R10
-	MOVBLZX 48(AX), R11
-	NEGL    R11
-	SBBQ    R8, R10
-	SETCS   48(AX)
-	ORQ     R9, R10
-	ANDNQ   BX, R10, R10
-	MOVQ    152(SP), R8
-	ANDNQ   R10, R8, R8
-	ORQ     R8, DX
-
-	// A closer follows an opener or a value that is no key.
-	ANDNQ   SI, R10, R8
-	ORQ     176(SP), R8
-	ANDNQ   BX, R8, R10
-	MOVBLZX 47(AX), R11
-	NEGL    R11
-	SBBQ    R8, R10
-	SETCS   47(AX)
-	MOVQ    R9, R8
-	ANDQ    R10, R8
-	ORQ     R8, DX
-
-	// A colon follows each key, a comma or a closer each other value, and they stand nowhere else.
-	ANDNQ   BX, SI, R8
-	MOVBLZX 46(AX), R11
-	NEGL    R11
-	SBBQ    SI, R8
-	SETCS   46(AX)
-	ANDNQ   BX, R8, BX
-	ANDQ    BX, R10
-	XORQ    168(SP), R10
-	ORQ     R10, DX
-	XORQ    168(SP), BX
-	XORQ    160(SP), BX
-	ANDNQ   BX, R9, BX
-	ORQ     BX, DX
-	TESTQ   DI, DX
-	JNE     decline
-	CMPQ    128(SP), $0x00
-	JGE     closed
-	ADDQ    $0x40, CX
-	CMPQ    CX, 136(SP)
-	JCS     block
-
-paused:
-	MOVQ b_base+8(FP), AX
-	SUBQ AX, CX
-	MOVQ CX, at+40(FP)
-	XORL AX, AX
-	MOVB AL, found+48(FP)
-	VZEROUPPER
-	RET
-
-in_string:
-	INCQ  DI
-	ORQ   DI, DX
+	// A string or a scalar has the same context at both ends. For a key, that rules out a second key beside it.
+	MOVQ  R13, R14
+	SHRQ  $0x03, R14
+	ORQ   R9, R14
+	LEAQ  (R13)(R13*1), R9
+	MOVQ  R9, R13
+	XORQ  R14, R13
+	ANDNQ R13, R8, R8
+	ORQ   R8, R12
+	TESTQ R12, stride_mask<>+0(SB)
 	JNE   decline
-	TESTQ SI, SI
-	JNE   escaped_text
+	ANDQ  R10, R9
+	ANDQ  R11, R14
+	ORQ   R14, R9
+
+	// The outermost pair is left out, so a closer that would end the value early finds no opener.
+	MOVQ  R10, R8
+	ORQ   R11, R8
+	XORQ  64(AX), R8
+	ANDQ  stride_mask<>+0(SB), R8
+	TESTQ R8, R8
+	JEQ   full_matched
+
+full_round:
+	PEXTQ R8, R10, R10
+	PEXTQ R8, R11, R11
+	PEXTQ R8, R9, R9
+	MOVQ  R11, R8
+	SHRQ  $0x01, R8
+	MOVQ  R9, R12
+	SHRQ  $0x01, R12
+	XORQ  R9, R12
+	ANDQ  R10, R8
+	JEQ   full_unpaired
+	TESTQ R8, R12
+	JNE   decline
+	LEAQ  (R8)(R8*2), R8
+	MOVQ  R10, R12
+	ORQ   R11, R12
+	XORQ  R12, R8
+	JNE   full_round
+	JMP   full_matched
+
+full_unpaired:
+	POPCNTQ R11, R8
+	POPCNTQ R10, R10
+	MOVQ    96(AX), R11
+	SUBQ    R8, R11
+	JCS     decline
+	ADDQ    R11, R10
+	MOVQ    R10, 96(AX)
+	MOVQ    R11, R10
+	SHRQ    $0x03, R10
+	ANDL    $0x07, R11
+	LEAQ    8(R10), R12
+	CMPQ    R12, contexts_len+48(FP)
+	SETHI   104(AX)
+	JHI     decline
+	ADDQ    contexts_base+40(FP), R10
+	MOVQ    R9, R12
+	BSWAPQ  R12
+	MOVQ    low_nibbles<>+0(SB), R13
+	ANDQ    R12, R13
+	XORQ    R13, R12
+	SHRQ    $0x04, R12
+	SHLQ    $0x04, R13
+	ORQ     R13, R12
+	MOVQ    low_pairs<>+0(SB), R13
+	ANDQ    R12, R13
+	XORQ    R13, R12
+	SHRQ    $0x02, R12
+	SHLQ    $0x02, R13
+	ORQ     R13, R12
+	MOVQ    even_bits<>+0(SB), R13
+	ANDQ    R12, R13
+	XORQ    R13, R12
+	SHRQ    $0x01, R12
+	SHLQ    $0x01, R13
+	ORQ     R13, R12
+	MOVQ    R8, R13
+	NEGQ    R13
+	SHRXQ   R13, R12, R12
+	SHRXQ   R11, (R10), R13
+	XORQ    R12, R13
+	BZHIQ   R8, R13, R13
+	JNE     decline
+	SHRXQ   R8, R9, R9
+	SHLXQ   R11, R9, R9
+	BZHIQ   R11, (R10), R11
+	ORQ     R11, R9
+	MOVQ    R9, (R10)
+
+full_matched:
+	SHRQ $0x38, 72(AX)
+	SHRQ $0x38, 80(AX)
+	SHRQ $0x38, 88(AX)
+	MOVQ $+0, 64(AX)
+	MOVQ 208(SP), R9
+	MOVQ 216(SP), R12
+	MOVQ 224(SP), R10
+	MOVQ 232(SP), R8
+	MOVQ 240(SP), R14
+	LEAQ -64(BX), R11
+	MOVL $0x00000008, BX
+	JMP  list
+
+plain_text:
+	MOVQ    24(AX), R11
+	ORQ     32(AX), R11
+	JNE     not_plain_text
+	VMOVDQU string_stops<>+0(SB), Y7
 
 glide:
-	ADDQ      $0x40, CX
-	CMPQ      CX, 136(SP)
+	ADDQ      $0x40, DI
+	CMPQ      DI, 136(SP)
 	JCC       paused
-	VMOVDQU   (CX), Y3
-	VMOVDQU   32(CX), Y4
-	VPSHUFB   Y3, Y1, Y2
-	VPCMPEQB  Y3, Y2, Y2
-	VPMINUB   all_1f<>+0(SB), Y3, Y5
-	VPCMPEQB  Y3, Y5, Y5
-	VPOR      Y5, Y2, Y2
-	VPSHUFB   Y4, Y1, Y5
-	VPCMPEQB  Y4, Y5, Y5
-	VPMINUB   all_1f<>+0(SB), Y4, Y6
-	VPCMPEQB  Y4, Y6, Y6
-	VPOR      Y6, Y5, Y5
-	VPOR      Y2, Y5, Y2
-	VPMOVMSKB Y2, DX
-	TESTQ     DX, DX
+	VMOVDQU   (DI), Y5
+	VMOVDQU   32(DI), Y6
+	VPSHUFB   Y5, Y7, Y8
+	VPCMPEQB  Y5, Y8, Y8
+	VPMINUB   all_1f<>+0(SB), Y5, Y9
+	VPCMPEQB  Y5, Y9, Y9
+	VPOR      Y9, Y8, Y8
+	VPSHUFB   Y6, Y7, Y9
+	VPCMPEQB  Y6, Y9, Y9
+	VPMINUB   all_1f<>+0(SB), Y6, Y10
+	VPCMPEQB  Y6, Y10, Y10
+	VPOR      Y10, Y9, Y9
+	VPOR      Y8, Y9, Y8
+	VPMOVMSKB Y8, R8
+	TESTQ     R8, R8
 	JNE       loaded
 	JMP       glide
 
-	// Whether the next block of such a string has escapes too is hard to predict, so take it that it does.
-escaped_text:
-	CMPL    SI, $0x02
-	JEQ     check_next
-	CMPB    63(CX), $0x5c
-	JEQ     check_next
-	VMOVDQU all_5c<>+0(SB), Y2
-	VMOVDQU escape_letters<>+0(SB), Y5
+odd_text:
+	VMOVDQU   (DI), Y5
+	VMOVDQU   32(DI), Y6
+	VPADDUSB  all_60<>+0(SB), Y5, Y7
+	VPMOVMSKB Y7, R10
+	VPADDUSB  all_60<>+0(SB), Y6, Y7
+	VPMOVMSKB Y7, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, R10
+	VPCMPEQB  all_5c<>+0(SB), Y5, Y7
+	VPMOVMSKB Y7, R8
+	VPCMPEQB  all_5c<>+0(SB), Y6, Y7
+	VPMOVMSKB Y7, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	MOVQ      24(AX), R11
+	MOVQ      $0xaaaaaaaaaaaaaaaa, R9
+	ANDNQ     R8, R11, R13
+	LEAQ      (R13)(R13*1), R14
+	ORQ       R9, R14
+	SUBQ      R13, R14
+	XORQ      R9, R14
+	ORQ       R8, R11
+	XORQ      R14, R11
+	ANDQ      R8, R14
+	SHRQ      $0x3f, R14
+	MOVQ      R14, 24(AX)
+	VMOVDQU   common_escapes<>+0(SB), Y7
+	VPSHUFB   Y5, Y7, Y8
+	VPCMPEQB  Y5, Y8, Y8
+	VPMOVMSKB Y8, R8
+	VPSHUFB   Y6, Y7, Y7
+	VPCMPEQB  Y6, Y7, Y7
+	VPMOVMSKB Y7, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	ORQ       R12, R8
+	ANDNQ     R12, R11, R12
+	ANDNQ     R11, R8, R8
+	MOVQ      R8, R9
+	ORQ       32(AX), R9
+	JNE       rare_escapes
+	ANDNQ     CX, R12, R8
+	CMPQ      R8, $-1
+	JNE       escapes_checked
+	CMPQ      R10, $-1
+	JNE       decline
 
-glide_over_escapes:
-	ADDQ      $0x40, CX
-	CMPQ      CX, 136(SP)
-	JCC       escapes_paused
-	VMOVDQU   (CX), Y3
-	VMOVDQU   32(CX), Y4
-	VPCMPEQB  -1(CX), Y2, Y6
-	VPCMPEQB  all_22<>+0(SB), Y3, Y7
-	VPSHUFB   Y3, Y5, Y8
-	VPCMPEQB  Y3, Y8, Y8
-	VPANDN    Y6, Y8, Y6
-	VPXOR     Y7, Y6, Y6
-	VPADDUSB  all_60<>+0(SB), Y3, Y7
-	VPANDN    Y7, Y6, Y6
-	VPCMPEQB  31(CX), Y2, Y7
-	VPCMPEQB  all_22<>+0(SB), Y4, Y8
-	VPSHUFB   Y4, Y5, Y9
-	VPCMPEQB  Y4, Y9, Y9
-	VPANDN    Y7, Y9, Y7
-	VPXOR     Y8, Y7, Y7
-	VPADDUSB  all_60<>+0(SB), Y4, Y8
-	VPANDN    Y8, Y7, Y7
-	VPAND     Y6, Y7, Y6
-	VPMOVMSKB Y6, DX
-	INCL      DX
-	JEQ       glide_over_escapes
-	XORL      DX, DX
-	CMPB      -1(CX), $0x5c
-	SETEQ     DL
-	MOVQ      DX, 24(AX)
-	JMP       loaded
+	// A backslash at the end of this block may itself be escaped.
+	CMPW    62(DI), $0x5c5c
+	JNE     common_glide_start
+	ADDQ    $0x40, DI
+	CMPQ    DI, 136(SP)
+	JCC     paused
+	VMOVDQU (DI), Y5
+	VMOVDQU 32(DI), Y6
+	JMP     loaded
 
-escapes_paused:
-	XORL  DX, DX
-	CMPB  -1(CX), $0x5c
-	SETEQ DL
-	MOVQ  DX, 24(AX)
+common_glide_start:
+	VMOVDQU all_5c<>+0(SB), Y7
+	VMOVDQU common_glide<>+0(SB), Y8
+
+common_glide:
+	ADDQ      $0x40, DI
+	CMPQ      DI, 136(SP)
+	JCC       common_glide_done
+	VMOVDQU   (DI), Y5
+	VMOVDQU   32(DI), Y6
+	VPCMPEQB  -1(DI), Y7, Y9
+	VPCMPEQB  all_22<>+0(SB), Y5, Y10
+	VPSHUFB   Y5, Y8, Y11
+	VPCMPEQB  Y5, Y11, Y11
+	VPANDN    Y9, Y11, Y9
+	VPXOR     Y10, Y9, Y9
+	VPADDUSB  all_60<>+0(SB), Y5, Y10
+	VPANDN    Y10, Y9, Y9
+	VPCMPEQB  31(DI), Y7, Y10
+	VPCMPEQB  all_22<>+0(SB), Y6, Y11
+	VPSHUFB   Y6, Y8, Y12
+	VPCMPEQB  Y6, Y12, Y12
+	VPANDN    Y10, Y12, Y10
+	VPXOR     Y11, Y10, Y10
+	VPADDUSB  all_60<>+0(SB), Y6, Y11
+	VPANDN    Y11, Y10, Y10
+	VPAND     Y9, Y10, Y9
+	VPMOVMSKB Y9, R8
+	INCL      R8
+	JEQ       common_glide
+
+common_glide_done:
+	XORL  R8, R8
+	CMPB  -1(DI), $0x5c
+	SETEQ R8
+	MOVQ  R8, 24(AX)
+	CMPQ  DI, 136(SP)
+	JCS   loaded
 	JMP   paused
 
-check_next:
-	ADDQ      $0x40, CX
-	CMPQ      CX, 136(SP)
-	JCC       paused
-	VMOVDQU   (CX), Y3
-	VMOVDQU   32(CX), Y4
-	VPCMPEQB  all_22<>+0(SB), Y3, Y2
-	VPMOVMSKB Y2, BX
-	VPCMPEQB  all_22<>+0(SB), Y4, Y2
-	VPMOVMSKB Y2, SI
-	SHLQ      $0x20, SI
-	ORQ       SI, BX
-
-escapes:
-	MOVL      $0x00000001, SI
-	VPCMPEQB  all_5c<>+0(SB), Y3, Y2
-	VPMOVMSKB Y2, DI
-	VPCMPEQB  all_5c<>+0(SB), Y4, Y2
-	VPMOVMSKB Y2, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	MOVQ      24(AX), R9
-	MOVQ      $0xaaaaaaaaaaaaaaaa, R8
-	ANDNQ     DI, R9, R10
-	LEAQ      (R10)(R10*1), R11
-	ORQ       R8, R11
-	SUBQ      R10, R11
-	XORQ      R8, R11
-	ORQ       DI, R9
-	XORQ      R11, R9
-	ANDQ      DI, R11
-	SHRQ      $0x3f, R11
-	MOVQ      R11, 24(AX)
-	VMOVDQU   common_escapes<>+0(SB), Y2
-	VPSHUFB   Y3, Y2, Y5
-	VPCMPEQB  Y3, Y5, Y5
-	VPMOVMSKB Y5, DI
-	VPSHUFB   Y4, Y2, Y2
-	VPCMPEQB  Y4, Y2, Y2
-	VPMOVMSKB Y2, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	ORQ       BX, DI
-	ANDNQ     BX, R9, BX
-	ANDNQ     R9, DI, DI
-	ORQ       32(AX), DI
-	JEQ       escapes_checked
-	MOVL      $0x00000002, SI
-	VMOVDQU   escape_low<>+0(SB), Y2
-	VPSHUFB   Y3, Y2, Y2
-	VPSRLW    $0x04, Y3, Y5
-	VPAND     all_0f<>+0(SB), Y5, Y5
-	VMOVDQU   escape_high<>+0(SB), Y6
-	VPSHUFB   Y5, Y6, Y5
-	VPAND     Y2, Y5, Y2
-	VMOVDQU   escape_low<>+0(SB), Y5
-	VPSHUFB   Y4, Y5, Y5
-	VPSRLW    $0x04, Y4, Y6
-	VPAND     all_0f<>+0(SB), Y6, Y6
-	VMOVDQU   escape_high<>+0(SB), Y7
-	VPSHUFB   Y6, Y7, Y6
-	VPAND     Y5, Y6, Y5
-	VPAND     all_0f<>+0(SB), Y2, Y6
-	VPADDB    all_7f<>+0(SB), Y6, Y6
-	VPMOVMSKB Y6, DI
-	VPAND     all_0f<>+0(SB), Y5, Y6
-	VPADDB    all_7f<>+0(SB), Y6, Y6
-	VPMOVMSKB Y6, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	ANDNQ     R9, DI, DI
-	ORQ       DI, DX
-	VPCMPEQB  all_75<>+0(SB), Y3, Y6
-	VPMOVMSKB Y6, DI
-	VPCMPEQB  all_75<>+0(SB), Y4, Y6
-	VPMOVMSKB Y6, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	ANDQ      R9, DI
-	IMUL3Q    $0x1e, DI, R8
+rare_escapes:
+	VMOVDQU   rare_escapes<>+0(SB), Y7
+	VPSHUFB   Y5, Y7, Y8
+	VPCMPEQB  Y5, Y8, Y8
+	VPMOVMSKB Y8, R9
+	VPSHUFB   Y6, Y7, Y7
+	VPCMPEQB  Y6, Y7, Y7
+	VPMOVMSKB Y7, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, R9
+	ANDNQ     R8, R9, R9
+	ANDNQ     R10, R9, R10
+	VPCMPEQB  all_75<>+0(SB), Y5, Y7
+	VPMOVMSKB Y7, R9
+	VPCMPEQB  all_75<>+0(SB), Y6, Y7
+	VPMOVMSKB Y7, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, R9
+	ANDQ      R8, R9
+	IMUL3Q    $0x1e, R9, R8
 	ORQ       32(AX), R8
-	SHRQ      $0x3c, DI
-	IMUL3Q    $0x1e, DI, DI
-	SHRQ      $0x04, DI
-	MOVQ      DI, 32(AX)
-	VPADDB    all_70<>+0(SB), Y2, Y2
-	VPMOVMSKB Y2, DI
-	VPADDB    all_70<>+0(SB), Y5, Y2
-	VPMOVMSKB Y2, R9
-	SHLQ      $0x20, R9
-	ORQ       R9, DI
-	ANDNQ     R8, DI, DI
-	ORQ       DI, DX
+	SHRQ      $0x3c, R9
+	IMUL3Q    $0x1e, R9, R9
+	SHRQ      $0x04, R9
+	MOVQ      R9, 32(AX)
+	ANDNQ     R12, R8, R12
+	VMOVDQU   hex_limits<>+0(SB), Y7
+	VPOR      all_20<>+0(SB), Y5, Y8
+	VPSUBB    all_30<>+0(SB), Y8, Y9
+	VPSHUFB   Y8, Y7, Y8
+	VPSUBUSB  Y9, Y8, Y8
+	VPMOVMSKB Y8, R9
+	VPOR      all_20<>+0(SB), Y6, Y8
+	VPSUBB    all_30<>+0(SB), Y8, Y9
+	VPSHUFB   Y8, Y7, Y7
+	VPSUBUSB  Y9, Y7, Y7
+	VPMOVMSKB Y7, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, R9
+	ANDNQ     R8, R9, R8
+	ANDNQ     R10, R8, R10
+	ANDNQ     CX, R12, R8
+	CMPQ      R8, $-1
+	JNE       escapes_checked
+	CMPQ      R10, $-1
+	JNE       decline
+
+	// A backslash at the end of this block may itself be escaped.
+	CMPW    62(DI), $0x5c5c
+	JNE     unicode_glide_start
+	ADDQ    $0x40, DI
+	CMPQ    DI, 136(SP)
+	JCC     paused
+	VMOVDQU (DI), Y5
+	VMOVDQU 32(DI), Y6
+	JMP     loaded
+
+unicode_glide_start:
+	VMOVDQU all_5c<>+0(SB), Y7
+	VMOVDQU unicode_glide<>+0(SB), Y8
+	MOVQ    32(AX), R8
+
+unicode_glide:
+	ADDQ      $0x40, DI
+	CMPQ      DI, 136(SP)
+	JCC       unicode_glide_done
+	VMOVDQU   (DI), Y5
+	VMOVDQU   32(DI), Y6
+	VPCMPEQB  -1(DI), Y7, Y9
+	VPCMPEQB  all_22<>+0(SB), Y5, Y10
+	VPSHUFB   Y5, Y8, Y11
+	VPCMPEQB  Y5, Y11, Y11
+	VPANDN    Y9, Y11, Y11
+	VPXOR     Y10, Y11, Y10
+	VPADDUSB  all_60<>+0(SB), Y5, Y11
+	VPANDN    Y11, Y10, Y10
+	VPCMPEQB  all_75<>+0(SB), Y5, Y11
+	VPAND     Y11, Y9, Y9
+	VPCMPEQB  31(DI), Y7, Y11
+	VPCMPEQB  all_22<>+0(SB), Y6, Y12
+	VPSHUFB   Y6, Y8, Y13
+	VPCMPEQB  Y6, Y13, Y13
+	VPANDN    Y11, Y13, Y13
+	VPXOR     Y12, Y13, Y12
+	VPADDUSB  all_60<>+0(SB), Y6, Y13
+	VPANDN    Y13, Y12, Y12
+	VPCMPEQB  all_75<>+0(SB), Y6, Y13
+	VPAND     Y13, Y11, Y11
+	VPAND     Y10, Y12, Y10
+	VPMOVMSKB Y10, R9
+	INCL      R9
+	JNE       unicode_glide_done
+	VPMOVMSKB Y9, R9
+	VPMOVMSKB Y11, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R9
+	IMUL3Q    $0x1e, R9, R10
+	ORQ       R8, R10
+	VMOVDQU   hex_limits<>+0(SB), Y9
+	VPOR      all_20<>+0(SB), Y5, Y10
+	VPSUBB    all_30<>+0(SB), Y10, Y11
+	VPSHUFB   Y10, Y9, Y10
+	VPSUBUSB  Y11, Y10, Y10
+	VPMOVMSKB Y10, R8
+	VPOR      all_20<>+0(SB), Y6, Y10
+	VPSUBB    all_30<>+0(SB), Y10, Y11
+	VPSHUFB   Y10, Y9, Y9
+	VPSUBUSB  Y11, Y9, Y9
+	VPMOVMSKB Y9, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, R8
+	ANDNQ     R10, R8, R8
+	JNE       decline
+	SHRQ      $0x3c, R9
+	IMUL3Q    $0x1e, R9, R9
+	SHRQ      $0x04, R9
+	MOVQ      R9, R8
+	JMP       unicode_glide
+
+unicode_glide_done:
+	MOVQ  R8, 32(AX)
+	XORL  R8, R8
+	CMPB  -1(DI), $0x5c
+	SETEQ R8
+	MOVQ  R8, 24(AX)
+	CMPQ  DI, 136(SP)
+	JCS   loaded
+	JMP   paused
 
 escapes_checked:
-	JMP quotes_known
+	MOVQ  even_bits<>+0(SB), R8
+	PDEPQ R12, R8, R8
+	ANDNQ R12, R8, R13
+	SUBQ  R8, R13
+	XORQ  CX, R13
+	MOVQ  152(SP), R8
+	MOVQ  160(SP), R11
+	MOVQ  168(SP), R9
+	ANDNQ R13, R10, CX
+	JEQ   strings_known
 
-closed:
+	// The value may end before the first fault. From there on everything is hidden, so it cannot end later.
+	ORQ  CX, R13
+	NEGQ CX
+	ORQ  CX, R13
+	MOVQ $+0, 136(SP)
+	JMP  strings_known
+
+paused:
+	CMPQ 136(SP), $0x00
+	JEQ  decline
+	MOVQ SI, (AX)
+	MOVQ CX, 16(AX)
+	MOVQ DX, 48(AX)
+	MOVQ BX, 56(AX)
 	MOVQ b_base+8(FP), AX
-	SUBQ AX, CX
-	ADDQ 128(SP), CX
-	MOVQ CX, at+40(FP)
-	MOVL $0x00000001, AX
-	MOVB AL, found+48(FP)
+	SUBQ AX, DI
+	MOVQ DI, at+64(FP)
+	XORL AX, AX
+	MOVB AL, found+72(FP)
 	VZEROUPPER
 	RET
 
 decline:
-	MOVQ 144(SP), CX
+	MOVQ 144(SP), DI
 	MOVQ b_base+8(FP), AX
-	SUBQ AX, CX
-	MOVQ CX, at+40(FP)
+	SUBQ AX, DI
+	MOVQ DI, at+64(FP)
 	XORL AX, AX
-	MOVB AL, found+48(FP)
+	MOVB AL, found+72(FP)
 	VZEROUPPER
 	RET
 
-wide:
-	MOVQ      c+0(FP), AX
-	VMOVDQU64 spaces<>+0(SB), Z0
-	VMOVDQU64 string_stops<>+0(SB), Z1
-	MOVQ      $-1, 200(SP)
-	MOVQ      b_base+8(FP), DX
-	MOVQ      b_len+16(FP), BX
-	MOVQ      i+32(FP), CX
-	ADDQ      DX, BX
-	ADDQ      DX, CX
-	MOVQ      CX, SI
-	ANDQ      $-64, CX
-	LEAQ      65536(CX), DX
-	CMPQ      BX, DX
-	CMOVQCS   BX, DX
-	MOVQ      DX, 208(SP)
-	MOVQ      BX, 216(SP)
-	VMOVDQU64 all_20<>+0(SB), Z2
-	MOVQ      $-1, DX
-	SHLXQ     SI, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU8  (CX), K1, Z2
-	JMP       wide_loaded
+DATA all_0f<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA all_0f<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA all_0f<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA all_0f<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA all_0f<>+32(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA all_0f<>+40(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA all_0f<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA all_0f<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL all_0f<>(SB), RODATA|NOPTR, $64
 
-wide_block:
-	VMOVDQU64 (CX), Z2
+DATA class_low_0<>+0(SB)/8, $0x8282828282cb8283
+DATA class_low_0<>+8(SB)/8, $0x80e8f9e080969282
+DATA class_low_0<>+16(SB)/8, $0x8282828282cb8283
+DATA class_low_0<>+24(SB)/8, $0x80e8f9e080969282
+DATA class_low_0<>+32(SB)/8, $0x8282828282cb8283
+DATA class_low_0<>+40(SB)/8, $0x80e8f9e080969282
+DATA class_low_0<>+48(SB)/8, $0x8282828282cb8283
+DATA class_low_0<>+56(SB)/8, $0x80e8f9e080969282
+GLOBL class_low_0<>(SB), RODATA|NOPTR, $64
 
-wide_loaded:
-	VPCMPEQB all_22<>+0(SB), Z2, K1
-	KMOVQ    K1, BX
-	VPCMPEQB all_5c<>+0(SB), Z2, K1
-	KMOVQ    K1, SI
-	XORL     DX, DX
-	ORQ      24(AX), SI
-	ORQ      32(AX), SI
-	JNE      wide_escapes
+DATA class_high_0<>+0(SB)/8, $0x0000000006698090
+DATA class_high_0<>+8(SB)/8, $0x0000000000000000
+DATA class_high_0<>+16(SB)/8, $0x0000000006698090
+DATA class_high_0<>+24(SB)/8, $0x0000000000000000
+DATA class_high_0<>+32(SB)/8, $0x0000000006698090
+DATA class_high_0<>+40(SB)/8, $0x0000000000000000
+DATA class_high_0<>+48(SB)/8, $0x0000000006698090
+DATA class_high_0<>+56(SB)/8, $0x0000000000000000
+GLOBL class_high_0<>(SB), RODATA|NOPTR, $64
 
-wide_quotes_known:
-	VPADDUSB   all_60<>+0(SB), Z2, Z3
-	VPMOVB2M   Z3, K1
-	KMOVQ      K1, DI
-	ANDNQ      16(AX), BX, R8
-	CMPQ       R8, $-1
-	JEQ        wide_in_string
-	VMOVQ      BX, X3
-	VPCLMULQDQ $0x00, all_ff<>+0(SB), X3, X3
-	VMOVQ      X3, SI
-	XORQ       16(AX), SI
-	MOVQ       SI, R8
-	SARQ       $0x3f, R8
-	MOVQ       R8, 16(AX)
-	ANDNQ      SI, DI, DI
-	ORQ        DI, DX
-	MOVQ       SI, DI
-	ANDQ       BX, DI
-	MOVQ       DI, 224(SP)
-	ORQ        BX, SI
-	VPCMPEQB   all_2c<>+0(SB), Z2, K1
-	KMOVQ      K1, BX
-	ANDNQ      BX, SI, BX
-	VPCMPEQB   all_3a<>+0(SB), Z2, K1
-	KMOVQ      K1, DI
-	ANDNQ      DI, SI, DI
-	MOVQ       BX, 232(SP)
-	MOVQ       DI, 240(SP)
-	VPSHUFB    Z2, Z0, Z3
-	VPCMPEQB   Z2, Z3, K1
-	KMOVQ      K1, R8
-	ORQ        BX, R8
-	ORQ        DI, R8
-	ORQ        SI, R8
-	MOVQ       (AX), BX
-	MOVQ       BX, SI
-	ANDL       $0x01, SI
-	NEGQ       SI
-	MOVBLZX    43(AX), DI
-	NOTQ       R8
-	ORQ        R8, DI
-	JNE        wide_mixed
+DATA class_low_1<>+0(SB)/8, $0x8080808080808090
+DATA class_low_1<>+8(SB)/8, $0x0000210841108080
+DATA class_low_1<>+16(SB)/8, $0x8080808080808090
+DATA class_low_1<>+24(SB)/8, $0x0000210841108080
+DATA class_low_1<>+32(SB)/8, $0x8080808080808090
+DATA class_low_1<>+40(SB)/8, $0x0000210841108080
+DATA class_low_1<>+48(SB)/8, $0x8080808080808090
+DATA class_low_1<>+56(SB)/8, $0x0000210841108080
+GLOBL class_low_1<>(SB), RODATA|NOPTR, $64
 
-	// A block of strings and separators only.
-	MOVQ 224(SP), BX
-	MOVQ 232(SP), DI
-	MOVQ BX, R8
-	ORQ  DI, R8
-	ORQ  240(SP), R8
-	ANDQ SI, DI
+DATA class_high_1<>+0(SB)/8, $0x6100680090000000
+DATA class_high_1<>+8(SB)/8, $0x0000000000000000
+DATA class_high_1<>+16(SB)/8, $0x6100680090000000
+DATA class_high_1<>+24(SB)/8, $0x0000000000000000
+DATA class_high_1<>+32(SB)/8, $0x6100680090000000
+DATA class_high_1<>+40(SB)/8, $0x0000000000000000
+DATA class_high_1<>+48(SB)/8, $0x6100680090000000
+DATA class_high_1<>+56(SB)/8, $0x0000000000000000
+GLOBL class_high_1<>(SB), RODATA|NOPTR, $64
 
-	// In an object a key, or the closer, follows the opener and each comma.
-	ANDNQ   R8, DI, SI
-	MOVBLZX 48(AX), R9
-	NEGL    R9
-	SBBQ    DI, SI
-	SETCS   48(AX)
-	ANDNQ   R8, SI, SI
-	MOVQ    224(SP), DI
-	ANDNQ   SI, DI, DI
-	ORQ     DI, DX
+DATA even_bits<>+0(SB)/8, $0x5555555555555555
+GLOBL even_bits<>(SB), RODATA|NOPTR, $8
 
-	// A closer follows an opener or a value that is no key.
-	ANDNQ   BX, SI, SI
-	ANDNQ   R8, SI, DI
-	MOVBLZX 47(AX), R9
-	NEGL    R9
-	SBBQ    SI, DI
-	SETCS   47(AX)
+DATA stride_mask<>+0(SB)/8, $0x01fffffffffffffe
+GLOBL stride_mask<>(SB), RODATA|NOPTR, $8
 
-	// A colon follows each key, a comma or a closer each other value, and they stand nowhere else.
-	ANDNQ   R8, BX, SI
-	MOVBLZX 46(AX), R9
-	NEGL    R9
-	SBBQ    BX, SI
-	SETCS   46(AX)
-	ANDNQ   R8, SI, BX
-	ANDQ    BX, DI
-	XORQ    240(SP), DI
-	ORQ     DI, DX
-	XORQ    240(SP), BX
-	XORQ    232(SP), BX
-	ORQ     BX, DX
-	TESTQ   DX, DX
-	JNE     wide_decline
-	ADDQ    $0x40, CX
-	CMPQ    CX, 208(SP)
-	JCS     wide_block
-	JMP     wide_paused
+DATA low_nibbles<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL low_nibbles<>(SB), RODATA|NOPTR, $8
 
-wide_mixed:
-	VPORQ    all_20<>+0(SB), Z2, Z3
-	VPCMPEQB all_7b<>+0(SB), Z3, K1
-	KMOVQ    K1, DI
-	VPCMPEQB all_7d<>+0(SB), Z3, K1
-	KMOVQ    K1, R9
-	ANDQ     R8, DI
-	ANDQ     R8, R9
-	MOVQ     DI, 248(SP)
-	MOVQ     R9, 256(SP)
-	ORQ      DI, R9
-	XORQ     R9, R8
-	MOVQ     $-1, DI
-	TESTQ    R9, R9
-	JEQ      wide_matched
-
-wide_bracket:
-	TZCNTQ  R9, R10
-	MOVBLZX (CX)(R10*1), R11
-	RORXL   $0x05, R11, R12
-	ANDL    $0x01, R12
-	MOVQ    BX, R13
-	LEAQ    (R12)(BX*2), R14
-	SHRQ    $0x01, BX
-	XORL    R13, R12
-	SHRL    $0x02, R11
-	CMOVQCS R14, BX
-	ANDL    R11, R12
-	TESTB   $0x01, R12
-	JNE     wide_decline
-	XORL    BX, R13
-	ANDL    $0x01, R13
-	NEGQ    R13
-	SHLXQ   R10, R13, R13
-	XORQ    R13, SI
-	CMPQ    BX, $0x01
-	JLE     wide_empty_or_full
-	BLSRQ   R9, R9
-	JNE     wide_bracket
-	MOVQ    BX, (AX)
-	JMP     wide_matched
-
-wide_empty_or_full:
-	JNE     wide_decline
-	MOVQ    R10, 200(SP)
-	BLSMSKQ R9, DI
-
-wide_matched:
-	MOVQ      SI, 264(SP)
-	ANDQ      DI, R8
-	MOVBLZX   43(AX), BX
-	ORQ       R8, BX
-	JEQ       wide_scalars_done
-	MOVQ      R8, BX
-	MOVBLZX   43(AX), SI
-	NEGL      SI
-	ADCQ      BX, BX
-	SETCS     43(AX)
-	ANDNQ     R8, BX, BX
-	VPADDB    all_46<>+0(SB), Z2, Z3
-	VPCMPGTB  all_75<>+0(SB), Z3, K1
-	KMOVQ     K1, SI
-	VMOVDQU64 signs<>+0(SB), Z3
-	VPSHUFB   Z2, Z3, Z3
-	VPCMPEQB  Z2, Z3, K1
-	KMOVQ     K1, R9
-	MOVQ      SI, R10
-	ORQ       R9, R10
-	ANDNQ     R8, R10, R10
-	MOVQ      R8, R11
-	MOVBLZX   44(AX), R12
-	NEGL      R12
-	ADCQ      R10, R11
-	SETCS     44(AX)
-	ANDNQ     R10, R11, R12
-	ANDQ      R8, R11
-	ANDNQ     R11, R10, R11
-	ANDQ      R11, R9
-	MOVQ      BX, R8
-	MOVBLZX   40(AX), R10
-	ORB       42(AX), R10
-	ORQ       R9, R10
-	JEQ       wide_signs_done
-
-	// A digit follows a minus and a dot. A minus comes first, and a dot does not.
-	MOVQ     R9, R10
-	MOVBLZX  40(AX), R13
-	NEGL     R13
-	ADCQ     R10, R10
-	SETCS    40(AX)
-	ANDNQ    R10, SI, R10
-	ORQ      R10, DX
-	VPCMPEQB all_2d<>+0(SB), Z2, K1
-	KMOVQ    K1, R10
-	ANDQ     R9, R10
-	MOVQ     R10, R13
-	MOVBLZX  41(AX), R14
-	NEGL     R14
-	ADCQ     R13, R13
-	SETCS    41(AX)
-	ORQ      R13, R8
-	ANDNQ    R9, R10, R13
-	ANDQ     BX, R9
-	XORQ     R10, R9
-	ORQ      R9, DX
-
-	// A second dot would stop the carry that the first one starts.
-	MOVBLZX 42(AX), R9
-	NEGL    R9
-	ADCQ    R13, R11
-	SETCS   42(AX)
-	ANDQ    R11, R13
-	ORQ     R13, DX
-
-wide_signs_done:
-	// No digit follows a leading zero.
-	VPCMPEQB all_30<>+0(SB), Z2, K1
-	KMOVQ    K1, R9
-	ANDQ     R9, R8
-	MOVBLZX  45(AX), R9
-	NEGL     R9
-	ADCQ     R8, R8
-	SETCS    45(AX)
-	ANDQ     R8, SI
-	ORQ      SI, DX
-	TESTQ    R12, R12
-	JEQ      wide_scalars_done
-
-wide_tail:
-	TZCNTQ  R12, SI
-	LEAQ    (CX)(SI*1), R8
-	MOVBLZX (R8), R9
-	BTQ     SI, BX
-	JCS     wide_literal
-	ORL     $0x20, R9
-	CMPL    R9, $0x65
-	JNE     wide_decline
-	LEAQ    24(R8), SI
-	CMPQ    SI, 216(SP)
-	CMOVQHI 216(SP), SI
-	INCQ    R8
-	CMPQ    R8, SI
-	JCC     wide_decline
-	MOVBLZX (R8), R9
-	SUBL    $0x2b, R9
-	TESTL   $-3, R9
-	JNE     wide_unsigned
-	INCQ    R8
-
-wide_unsigned:
-	CMPQ    R8, SI
-	JCC     wide_decline
-	MOVBLZX (R8), R9
-	SUBL    $0x30, R9
-	CMPL    R9, $0x09
-	JHI     wide_decline
-
-wide_exponent_digit:
-	INCQ    R8
-	CMPQ    R8, SI
-	JCC     wide_decline
-	MOVBLZX (R8), R9
-	LEAL    -48(R9), R10
-	CMPL    R10, $0x09
-	JLS     wide_exponent_digit
-	JMP     wide_delimiter
-
-wide_literal:
-	LEAQ    literals<>+0(SB), SI
-	ANDL    $0x18, R9
-	ADDQ    R9, SI
-	MOVBLZX 5(SI), R9
-	MOVQ    R8, R10
-	ADDQ    R9, R8
-	CMPQ    R8, 216(SP)
-	JCC     wide_decline
-	MOVBLZX (R8), R9
-	MOVL    (R10), R10
-	CMPL    R10, (SI)
-	JNE     wide_decline
-	MOVBLZX -1(R8), R10
-	CMPB    R10, 4(SI)
-	JNE     wide_decline
-
-wide_delimiter:
-	LEAQ  delimiters<>+0(SB), SI
-	CMPB  (SI)(R9*1), $0x00
-	JEQ   wide_decline
-	BLSRQ R12, R12
-	JNE   wide_tail
-
-wide_scalars_done:
-	MOVQ 224(SP), SI
-	MOVQ 232(SP), R8
-	MOVQ 256(SP), R9
-	ORQ  248(SP), R8
-	ORQ  BX, SI
-	ORQ  R9, SI
-	MOVQ SI, BX
-	ORQ  R8, BX
-	ORQ  240(SP), BX
-	ANDQ 264(SP), R8
-
-	// In an object a key, or the closer, follows the opener and each comma.
-	ANDNQ   BX, R8, R10
-	MOVBLZX 48(AX), R11
-	NEGL    R11
-	SBBQ    R8, R10
-	SETCS   48(AX)
-	ORQ     R9, R10
-	ANDNQ   BX, R10, R10
-	MOVQ    224(SP), R8
-	ANDNQ   R10, R8, R8
-	ORQ     R8, DX
-
-	// A closer follows an opener or a value that is no key.
-	ANDNQ   SI, R10, R8
-	ORQ     248(SP), R8
-	ANDNQ   BX, R8, R10
-	MOVBLZX 47(AX), R11
-	NEGL    R11
-	SBBQ    R8, R10
-	SETCS   47(AX)
-	MOVQ    R9, R8
-	ANDQ    R10, R8
-	ORQ     R8, DX
-
-	// A colon follows each key, a comma or a closer each other value, and they stand nowhere else.
-	ANDNQ   BX, SI, R8
-	MOVBLZX 46(AX), R11
-	NEGL    R11
-	SBBQ    SI, R8
-	SETCS   46(AX)
-	ANDNQ   BX, R8, BX
-	ANDQ    BX, R10
-	XORQ    240(SP), R10
-	ORQ     R10, DX
-	XORQ    240(SP), BX
-	XORQ    232(SP), BX
-	ANDNQ   BX, R9, BX
-	ORQ     BX, DX
-	TESTQ   DI, DX
-	JNE     wide_decline
-	CMPQ    200(SP), $0x00
-	JGE     wide_closed
-	ADDQ    $0x40, CX
-	CMPQ    CX, 208(SP)
-	JCS     wide_block
-
-wide_paused:
-	MOVQ b_base+8(FP), AX
-	SUBQ AX, CX
-	MOVQ CX, at+40(FP)
-	XORL AX, AX
-	MOVB AL, found+48(FP)
-	VZEROUPPER
-	RET
-
-wide_in_string:
-	INCQ  DI
-	ORQ   DI, DX
-	JNE   wide_decline
-	TESTQ SI, SI
-	JNE   wide_escaped_text
-
-wide_glide:
-	ADDQ      $0x40, CX
-	CMPQ      CX, 208(SP)
-	JCC       wide_paused
-	VMOVDQU64 (CX), Z2
-	VPSHUFB   Z2, Z1, Z3
-	VPCMPEQB  Z2, Z3, K1
-	VPMINUB   all_1f<>+0(SB), Z2, Z3
-	VPCMPEQB  Z2, Z3, K2
-	KORQ      K2, K1, K1
-	KMOVQ     K1, DX
-	TESTQ     DX, DX
-	JNE       wide_loaded
-	JMP       wide_glide
-
-	// Whether the next block of such a string has escapes too is hard to predict, so take it that it does.
-wide_escaped_text:
-	ADDQ      $0x40, CX
-	CMPQ      CX, 208(SP)
-	JCC       wide_paused
-	VMOVDQU64 (CX), Z2
-	VPCMPEQB  all_22<>+0(SB), Z2, K1
-	KMOVQ     K1, BX
-
-wide_escapes:
-	MOVL      $0x00000001, SI
-	VPCMPEQB  all_5c<>+0(SB), Z2, K1
-	KMOVQ     K1, DI
-	MOVQ      24(AX), R9
-	MOVQ      $0xaaaaaaaaaaaaaaaa, R8
-	ANDNQ     DI, R9, R10
-	LEAQ      (R10)(R10*1), R11
-	ORQ       R8, R11
-	SUBQ      R10, R11
-	XORQ      R8, R11
-	ORQ       DI, R9
-	XORQ      R11, R9
-	ANDQ      DI, R11
-	SHRQ      $0x3f, R11
-	MOVQ      R11, 24(AX)
-	VMOVDQU64 common_escapes<>+0(SB), Z3
-	VPSHUFB   Z2, Z3, Z3
-	VPCMPEQB  Z2, Z3, K1
-	KMOVQ     K1, DI
-	ORQ       BX, DI
-	ANDNQ     BX, R9, BX
-	ANDNQ     R9, DI, DI
-	ORQ       32(AX), DI
-	JEQ       wide_escapes_checked
-	MOVL      $0x00000002, SI
-	VMOVDQU64 escape_low<>+0(SB), Z3
-	VPSHUFB   Z2, Z3, Z3
-	VPSRLW    $0x04, Z2, Z4
-	VPANDQ    all_0f<>+0(SB), Z4, Z4
-	VMOVDQU64 escape_high<>+0(SB), Z5
-	VPSHUFB   Z4, Z5, Z4
-	VPANDQ    Z3, Z4, Z3
-	VPANDQ    all_0f<>+0(SB), Z3, Z4
-	VPADDB    all_7f<>+0(SB), Z4, Z4
-	VPMOVB2M  Z4, K1
-	KMOVQ     K1, DI
-	ANDNQ     R9, DI, DI
-	ORQ       DI, DX
-	VPCMPEQB  all_75<>+0(SB), Z2, K1
-	KMOVQ     K1, DI
-	ANDQ      R9, DI
-	IMUL3Q    $0x1e, DI, R8
-	ORQ       32(AX), R8
-	SHRQ      $0x3c, DI
-	IMUL3Q    $0x1e, DI, DI
-	SHRQ      $0x04, DI
-	MOVQ      DI, 32(AX)
-	VPADDB    all_70<>+0(SB), Z3, Z3
-	VPMOVB2M  Z3, K1
-	KMOVQ     K1, DI
-	ANDNQ     R8, DI, DI
-	ORQ       DI, DX
-
-wide_escapes_checked:
-	JMP wide_quotes_known
-
-wide_closed:
-	MOVQ b_base+8(FP), AX
-	SUBQ AX, CX
-	ADDQ 200(SP), CX
-	MOVQ CX, at+40(FP)
-	MOVL $0x00000001, AX
-	MOVB AL, found+48(FP)
-	VZEROUPPER
-	RET
-
-wide_decline:
-	MOVQ 216(SP), CX
-	MOVQ b_base+8(FP), AX
-	SUBQ AX, CX
-	MOVQ CX, at+40(FP)
-	XORL AX, AX
-	MOVB AL, found+48(FP)
-	VZEROUPPER
-	RET
-
-DATA all_60<>+0(SB)/8, $0x6060606060606060
-DATA all_60<>+8(SB)/8, $0x6060606060606060
-DATA all_60<>+16(SB)/8, $0x6060606060606060
-DATA all_60<>+24(SB)/8, $0x6060606060606060
-DATA all_60<>+32(SB)/8, $0x6060606060606060
-DATA all_60<>+40(SB)/8, $0x6060606060606060
-DATA all_60<>+48(SB)/8, $0x6060606060606060
-DATA all_60<>+56(SB)/8, $0x6060606060606060
-GLOBL all_60<>(SB), RODATA|NOPTR, $64
-
-DATA all_3a<>+0(SB)/8, $0x3a3a3a3a3a3a3a3a
-DATA all_3a<>+8(SB)/8, $0x3a3a3a3a3a3a3a3a
-DATA all_3a<>+16(SB)/8, $0x3a3a3a3a3a3a3a3a
-DATA all_3a<>+24(SB)/8, $0x3a3a3a3a3a3a3a3a
-DATA all_3a<>+32(SB)/8, $0x3a3a3a3a3a3a3a3a
-DATA all_3a<>+40(SB)/8, $0x3a3a3a3a3a3a3a3a
-DATA all_3a<>+48(SB)/8, $0x3a3a3a3a3a3a3a3a
-DATA all_3a<>+56(SB)/8, $0x3a3a3a3a3a3a3a3a
-GLOBL all_3a<>(SB), RODATA|NOPTR, $64
+DATA low_pairs<>+0(SB)/8, $0x3333333333333333
+GLOBL low_pairs<>(SB), RODATA|NOPTR, $8
 
 DATA all_75<>+0(SB)/8, $0x7575757575757575
 DATA all_75<>+8(SB)/8, $0x7575757575757575
@@ -3744,85 +3606,61 @@ DATA all_46<>+48(SB)/8, $0x4646464646464646
 DATA all_46<>+56(SB)/8, $0x4646464646464646
 GLOBL all_46<>(SB), RODATA|NOPTR, $64
 
-DATA signs<>+0(SB)/8, $0x00000000000000ff
-DATA signs<>+8(SB)/8, $0x002e2d0000000000
-DATA signs<>+16(SB)/8, $0x00000000000000ff
-DATA signs<>+24(SB)/8, $0x002e2d0000000000
-DATA signs<>+32(SB)/8, $0x00000000000000ff
-DATA signs<>+40(SB)/8, $0x002e2d0000000000
-DATA signs<>+48(SB)/8, $0x00000000000000ff
-DATA signs<>+56(SB)/8, $0x002e2d0000000000
-GLOBL signs<>(SB), RODATA|NOPTR, $64
+DATA tails<>+0(SB)/8, $0x00000065736c6166
+DATA tails<>+8(SB)/8, $0x000000006c6c756e
+DATA tails<>+16(SB)/8, $0x0000000065757274
+DATA tails<>+24(SB)/8, $0x000000006c6c756e
+DATA tails<>+32(SB)/8, $0x000000ffffffffff
+DATA tails<>+40(SB)/8, $0x00000000ffffffff
+DATA tails<>+48(SB)/8, $0x00000000ffffffff
+DATA tails<>+56(SB)/8, $0x00000000ffffffff
+DATA tails<>+64(SB)/8, $0x0000000000000005
+DATA tails<>+72(SB)/8, $0x0000000000000004
+DATA tails<>+80(SB)/8, $0x0000000000000004
+DATA tails<>+88(SB)/8, $0x0000000000000004
+DATA tails<>+96(SB)/8, $0x0000000000000000
+DATA tails<>+104(SB)/8, $0x0000010000010100
+DATA tails<>+112(SB)/8, $0x0000000000000000
+DATA tails<>+120(SB)/8, $0x0000000000000000
+DATA tails<>+128(SB)/8, $0x0000000000000001
+DATA tails<>+136(SB)/8, $0x0000000100000000
+DATA tails<>+144(SB)/8, $0x0000000000000000
+DATA tails<>+152(SB)/8, $0x0000000000000000
+DATA tails<>+160(SB)/8, $0x0000000000000000
+DATA tails<>+168(SB)/8, $0x0000000000000000
+DATA tails<>+176(SB)/8, $0x0000000000000000
+DATA tails<>+184(SB)/8, $0x0000010000000000
+DATA tails<>+192(SB)/8, $0x0000000000000000
+DATA tails<>+200(SB)/8, $0x0000000000000000
+DATA tails<>+208(SB)/8, $0x0000000000000000
+DATA tails<>+216(SB)/8, $0x0000010000000000
+DATA tails<>+224(SB)/8, $0x0000000000000000
+DATA tails<>+232(SB)/8, $0x0000000000000000
+DATA tails<>+240(SB)/8, $0x0000000000000000
+DATA tails<>+248(SB)/8, $0x0000000000000000
+DATA tails<>+256(SB)/8, $0x0000000000000000
+DATA tails<>+264(SB)/8, $0x0000000000000000
+DATA tails<>+272(SB)/8, $0x0000000000000000
+DATA tails<>+280(SB)/8, $0x0000000000000000
+DATA tails<>+288(SB)/8, $0x0000000000000000
+DATA tails<>+296(SB)/8, $0x0000000000000000
+DATA tails<>+304(SB)/8, $0x0000000000000000
+DATA tails<>+312(SB)/8, $0x0000000000000000
+DATA tails<>+320(SB)/8, $0x0000000000000000
+DATA tails<>+328(SB)/8, $0x0000000000000000
+DATA tails<>+336(SB)/8, $0x0000000000000000
+DATA tails<>+344(SB)/8, $0x0000000000000000
+GLOBL tails<>(SB), RODATA|NOPTR, $352
 
-DATA all_2d<>+0(SB)/8, $0x2d2d2d2d2d2d2d2d
-DATA all_2d<>+8(SB)/8, $0x2d2d2d2d2d2d2d2d
-DATA all_2d<>+16(SB)/8, $0x2d2d2d2d2d2d2d2d
-DATA all_2d<>+24(SB)/8, $0x2d2d2d2d2d2d2d2d
-DATA all_2d<>+32(SB)/8, $0x2d2d2d2d2d2d2d2d
-DATA all_2d<>+40(SB)/8, $0x2d2d2d2d2d2d2d2d
-DATA all_2d<>+48(SB)/8, $0x2d2d2d2d2d2d2d2d
-DATA all_2d<>+56(SB)/8, $0x2d2d2d2d2d2d2d2d
-GLOBL all_2d<>(SB), RODATA|NOPTR, $64
-
-DATA all_30<>+0(SB)/8, $0x3030303030303030
-DATA all_30<>+8(SB)/8, $0x3030303030303030
-DATA all_30<>+16(SB)/8, $0x3030303030303030
-DATA all_30<>+24(SB)/8, $0x3030303030303030
-DATA all_30<>+32(SB)/8, $0x3030303030303030
-DATA all_30<>+40(SB)/8, $0x3030303030303030
-DATA all_30<>+48(SB)/8, $0x3030303030303030
-DATA all_30<>+56(SB)/8, $0x3030303030303030
-GLOBL all_30<>(SB), RODATA|NOPTR, $64
-
-DATA literals<>+0(SB)/8, $0x00000565736c6166
-DATA literals<>+8(SB)/8, $0x0000046c6c6c756e
-DATA literals<>+16(SB)/8, $0x0000046565757274
-DATA literals<>+24(SB)/8, $0x0000046c6c6c756e
-GLOBL literals<>(SB), RODATA|NOPTR, $32
-
-DATA delimiters<>+0(SB)/8, $0x0000000000000000
-DATA delimiters<>+8(SB)/8, $0x0000010000010100
-DATA delimiters<>+16(SB)/8, $0x0000000000000000
-DATA delimiters<>+24(SB)/8, $0x0000000000000000
-DATA delimiters<>+32(SB)/8, $0x0000000000000001
-DATA delimiters<>+40(SB)/8, $0x0000000100000000
-DATA delimiters<>+48(SB)/8, $0x0000000000000000
-DATA delimiters<>+56(SB)/8, $0x0000000000000000
-DATA delimiters<>+64(SB)/8, $0x0000000000000000
-DATA delimiters<>+72(SB)/8, $0x0000000000000000
-DATA delimiters<>+80(SB)/8, $0x0000000000000000
-DATA delimiters<>+88(SB)/8, $0x0000010000000000
-DATA delimiters<>+96(SB)/8, $0x0000000000000000
-DATA delimiters<>+104(SB)/8, $0x0000000000000000
-DATA delimiters<>+112(SB)/8, $0x0000000000000000
-DATA delimiters<>+120(SB)/8, $0x0000010000000000
-DATA delimiters<>+128(SB)/8, $0x0000000000000000
-DATA delimiters<>+136(SB)/8, $0x0000000000000000
-DATA delimiters<>+144(SB)/8, $0x0000000000000000
-DATA delimiters<>+152(SB)/8, $0x0000000000000000
-DATA delimiters<>+160(SB)/8, $0x0000000000000000
-DATA delimiters<>+168(SB)/8, $0x0000000000000000
-DATA delimiters<>+176(SB)/8, $0x0000000000000000
-DATA delimiters<>+184(SB)/8, $0x0000000000000000
-DATA delimiters<>+192(SB)/8, $0x0000000000000000
-DATA delimiters<>+200(SB)/8, $0x0000000000000000
-DATA delimiters<>+208(SB)/8, $0x0000000000000000
-DATA delimiters<>+216(SB)/8, $0x0000000000000000
-DATA delimiters<>+224(SB)/8, $0x0000000000000000
-DATA delimiters<>+232(SB)/8, $0x0000000000000000
-DATA delimiters<>+240(SB)/8, $0x0000000000000000
-DATA delimiters<>+248(SB)/8, $0x0000000000000000
-GLOBL delimiters<>(SB), RODATA|NOPTR, $256
-
-DATA escape_letters<>+0(SB)/8, $0x00660074007200ff
-DATA escape_letters<>+8(SB)/8, $0x2f6e000000000000
-DATA escape_letters<>+16(SB)/8, $0x00660074007200ff
-DATA escape_letters<>+24(SB)/8, $0x2f6e000000000000
-DATA escape_letters<>+32(SB)/8, $0x00660074007200ff
-DATA escape_letters<>+40(SB)/8, $0x2f6e000000000000
-DATA escape_letters<>+48(SB)/8, $0x00660074007200ff
-DATA escape_letters<>+56(SB)/8, $0x2f6e000000000000
-GLOBL escape_letters<>(SB), RODATA|NOPTR, $64
+DATA all_60<>+0(SB)/8, $0x6060606060606060
+DATA all_60<>+8(SB)/8, $0x6060606060606060
+DATA all_60<>+16(SB)/8, $0x6060606060606060
+DATA all_60<>+24(SB)/8, $0x6060606060606060
+DATA all_60<>+32(SB)/8, $0x6060606060606060
+DATA all_60<>+40(SB)/8, $0x6060606060606060
+DATA all_60<>+48(SB)/8, $0x6060606060606060
+DATA all_60<>+56(SB)/8, $0x6060606060606060
+GLOBL all_60<>(SB), RODATA|NOPTR, $64
 
 DATA common_escapes<>+0(SB)/8, $0x00660074007200ff
 DATA common_escapes<>+8(SB)/8, $0x2f6e005c00000000
@@ -3834,1212 +3672,983 @@ DATA common_escapes<>+48(SB)/8, $0x00660074007200ff
 DATA common_escapes<>+56(SB)/8, $0x2f6e005c00000000
 GLOBL common_escapes<>(SB), RODATA|NOPTR, $64
 
-DATA escape_low<>+0(SB)/8, $0x10343838303d3010
-DATA escape_low<>+8(SB)/8, $0x0104000200001010
-DATA escape_low<>+16(SB)/8, $0x10343838303d3010
-DATA escape_low<>+24(SB)/8, $0x0104000200001010
-DATA escape_low<>+32(SB)/8, $0x10343838303d3010
-DATA escape_low<>+40(SB)/8, $0x0104000200001010
-DATA escape_low<>+48(SB)/8, $0x10343838303d3010
-DATA escape_low<>+56(SB)/8, $0x0104000200001010
-GLOBL escape_low<>(SB), RODATA|NOPTR, $64
+DATA common_glide<>+0(SB)/8, $0x00660074007200ff
+DATA common_glide<>+8(SB)/8, $0x2f6e000000000000
+DATA common_glide<>+16(SB)/8, $0x00660074007200ff
+DATA common_glide<>+24(SB)/8, $0x2f6e000000000000
+DATA common_glide<>+32(SB)/8, $0x00660074007200ff
+DATA common_glide<>+40(SB)/8, $0x2f6e000000000000
+DATA common_glide<>+48(SB)/8, $0x00660074007200ff
+DATA common_glide<>+56(SB)/8, $0x2f6e000000000000
+GLOBL common_glide<>(SB), RODATA|NOPTR, $64
 
-DATA all_0f<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA all_0f<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA all_0f<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA all_0f<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA all_0f<>+32(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA all_0f<>+40(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA all_0f<>+48(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA all_0f<>+56(SB)/8, $0x0f0f0f0f0f0f0f0f
-GLOBL all_0f<>(SB), RODATA|NOPTR, $64
+DATA rare_escapes<>+0(SB)/8, $0x00007500006200ff
+DATA rare_escapes<>+8(SB)/8, $0x0000000000000000
+DATA rare_escapes<>+16(SB)/8, $0x00007500006200ff
+DATA rare_escapes<>+24(SB)/8, $0x0000000000000000
+DATA rare_escapes<>+32(SB)/8, $0x00007500006200ff
+DATA rare_escapes<>+40(SB)/8, $0x0000000000000000
+DATA rare_escapes<>+48(SB)/8, $0x00007500006200ff
+DATA rare_escapes<>+56(SB)/8, $0x0000000000000000
+GLOBL rare_escapes<>(SB), RODATA|NOPTR, $64
 
-DATA escape_high<>+0(SB)/8, $0x0824022010010000
-DATA escape_high<>+8(SB)/8, $0x0000000000000000
-DATA escape_high<>+16(SB)/8, $0x0824022010010000
-DATA escape_high<>+24(SB)/8, $0x0000000000000000
-DATA escape_high<>+32(SB)/8, $0x0824022010010000
-DATA escape_high<>+40(SB)/8, $0x0000000000000000
-DATA escape_high<>+48(SB)/8, $0x0824022010010000
-DATA escape_high<>+56(SB)/8, $0x0000000000000000
-GLOBL escape_high<>(SB), RODATA|NOPTR, $64
+DATA hex_limits<>+0(SB)/8, $0x87b6b5b4b3b2b180
+DATA hex_limits<>+8(SB)/8, $0x0000000000008988
+DATA hex_limits<>+16(SB)/8, $0x87b6b5b4b3b2b180
+DATA hex_limits<>+24(SB)/8, $0x0000000000008988
+DATA hex_limits<>+32(SB)/8, $0x87b6b5b4b3b2b180
+DATA hex_limits<>+40(SB)/8, $0x0000000000008988
+DATA hex_limits<>+48(SB)/8, $0x87b6b5b4b3b2b180
+DATA hex_limits<>+56(SB)/8, $0x0000000000008988
+GLOBL hex_limits<>(SB), RODATA|NOPTR, $64
 
-DATA all_7f<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA all_7f<>+8(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA all_7f<>+16(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA all_7f<>+24(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA all_7f<>+32(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA all_7f<>+40(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA all_7f<>+48(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA all_7f<>+56(SB)/8, $0x7f7f7f7f7f7f7f7f
-GLOBL all_7f<>(SB), RODATA|NOPTR, $64
+DATA all_30<>+0(SB)/8, $0x3030303030303030
+DATA all_30<>+8(SB)/8, $0x3030303030303030
+DATA all_30<>+16(SB)/8, $0x3030303030303030
+DATA all_30<>+24(SB)/8, $0x3030303030303030
+DATA all_30<>+32(SB)/8, $0x3030303030303030
+DATA all_30<>+40(SB)/8, $0x3030303030303030
+DATA all_30<>+48(SB)/8, $0x3030303030303030
+DATA all_30<>+56(SB)/8, $0x3030303030303030
+GLOBL all_30<>(SB), RODATA|NOPTR, $64
 
-DATA all_70<>+0(SB)/8, $0x7070707070707070
-DATA all_70<>+8(SB)/8, $0x7070707070707070
-DATA all_70<>+16(SB)/8, $0x7070707070707070
-DATA all_70<>+24(SB)/8, $0x7070707070707070
-DATA all_70<>+32(SB)/8, $0x7070707070707070
-DATA all_70<>+40(SB)/8, $0x7070707070707070
-DATA all_70<>+48(SB)/8, $0x7070707070707070
-DATA all_70<>+56(SB)/8, $0x7070707070707070
-GLOBL all_70<>(SB), RODATA|NOPTR, $64
+DATA unicode_glide<>+0(SB)/8, $0x00667574007200ff
+DATA unicode_glide<>+8(SB)/8, $0x2f6e000000000000
+DATA unicode_glide<>+16(SB)/8, $0x00667574007200ff
+DATA unicode_glide<>+24(SB)/8, $0x2f6e000000000000
+DATA unicode_glide<>+32(SB)/8, $0x00667574007200ff
+DATA unicode_glide<>+40(SB)/8, $0x2f6e000000000000
+DATA unicode_glide<>+48(SB)/8, $0x00667574007200ff
+DATA unicode_glide<>+56(SB)/8, $0x2f6e000000000000
+GLOBL unicode_glide<>(SB), RODATA|NOPTR, $64
 
-// func validateAndCountKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
-TEXT ·validateAndCountKernel(SB), $288-49
-	CMPB    ·wideKernels+0(SB), $0x00
-	JNE     wide
+// func validateDocumentKernel(c *[14]uint64, b []byte, i int, contexts []byte) (at int, found bool)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
+TEXT ·validateDocumentKernel(SB), $256-73
 	MOVQ    c+0(FP), AX
-	VMOVDQU spaces<>+0(SB), Y0
-	VMOVDQU string_stops<>+0(SB), Y1
-	MOVQ    $-1, 128(SP)
-
-	// The spaces that stand in for the bytes before b[i] do not count.
-	MOVQ      b_base+8(FP), CX
-	MOVQ      i+32(FP), DX
-	ADDQ      DX, CX
-	ANDQ      $0x3f, CX
-	SUBQ      CX, 8(AX)
-	MOVQ      b_base+8(FP), DX
-	MOVQ      b_len+16(FP), BX
-	MOVQ      i+32(FP), CX
-	ADDQ      DX, BX
-	ADDQ      DX, CX
-	MOVQ      CX, SI
-	ANDQ      $-64, CX
-	LEAQ      65536(CX), DX
-	CMPQ      BX, DX
-	CMOVQCS   BX, DX
-	MOVQ      DX, 136(SP)
-	MOVQ      BX, 144(SP)
-	VMOVDQU   all_20<>+0(SB), Y2
-	ANDL      $0x3f, SI
-	LEAQ      ramp<>+64(SB), DX
-	SUBQ      SI, DX
-	VMOVDQU   (DX), Y3
-	VMOVDQU   32(DX), Y4
-	VPBLENDVB Y3, (CX), Y2, Y3
-	VPBLENDVB Y4, 32(CX), Y2, Y4
-	JMP       loaded
-
-block:
-	VMOVDQU (CX), Y3
-	VMOVDQU 32(CX), Y4
+	MOVQ    16(AX), CX
+	MOVQ    48(AX), DX
+	MOVQ    56(AX), BX
+	MOVQ    $+0, 128(SP)
+	MOVQ    b_base+8(FP), SI
+	MOVQ    b_len+16(FP), DI
+	LEAQ    -64(SI)(DI*1), SI
+	MOVQ    SI, 136(SP)
+	VMOVDQU all_0f<>+0(SB), Y0
+	VMOVDQU class_low_0<>+0(SB), Y1
+	VMOVDQU class_high_0<>+0(SB), Y2
+	VMOVDQU class_low_1<>+0(SB), Y3
+	VMOVDQU class_high_1<>+0(SB), Y4
+	MOVQ    i+32(FP), SI
+	MOVQ    b_base+8(FP), DI
+	MOVQ    b_len+16(FP), R8
+	MOVQ    b_cap+24(FP), R9
+	ADDQ    DI, SI
+	ADDQ    DI, R8
+	LEAQ    -1(DI)(R9*1), R9
+	ORQ     $0x00000fff, R9
+	SUBQ    $0x7e, R9
+	LEAQ    65536(SI), DI
+	CMPQ    R8, DI
+	CMOVQCS R8, DI
+	CMPQ    R9, DI
+	CMOVQCS R9, DI
+	MOVQ    DI, 144(SP)
+	MOVQ    R8, 152(SP)
+	CMPQ    SI, DI
+	JCC     paused
+	VMOVDQU (SI), Y5
+	VMOVDQU 32(SI), Y6
 
 loaded:
-	VPCMPEQB  all_22<>+0(SB), Y3, Y2
-	VPMOVMSKB Y2, BX
-	VPCMPEQB  all_22<>+0(SB), Y4, Y2
-	VPMOVMSKB Y2, DX
-	SHLQ      $0x20, DX
-	ORQ       DX, BX
-	VPCMPEQB  all_5c<>+0(SB), Y3, Y2
-	VPCMPEQB  all_5c<>+0(SB), Y4, Y5
-	VPOR      Y2, Y5, Y2
-	VPMOVMSKB Y2, SI
-	XORL      DX, DX
-	ORQ       24(AX), SI
-	ORQ       32(AX), SI
-	JNE       escapes
+	VPSRLW  $0x04, Y5, Y7
+	VPAND   Y0, Y7, Y7
+	VPSHUFB Y5, Y1, Y8
+	VPSHUFB Y7, Y2, Y9
+	VPAND   Y8, Y9, Y8
+	VPSHUFB Y5, Y3, Y5
+	VPSHUFB Y7, Y4, Y7
+	VPAND   Y5, Y7, Y5
+	VPOR    Y8, Y5, Y5
+	VPSLLW  $0x04, Y5, Y7
+	VPOR    Y5, Y7, Y5
+	VPSRLW  $0x04, Y6, Y7
+	VPAND   Y0, Y7, Y7
+	VPSHUFB Y6, Y1, Y8
+	VPSHUFB Y7, Y2, Y9
+	VPAND   Y8, Y9, Y8
+	VPSHUFB Y6, Y3, Y6
+	VPSHUFB Y7, Y4, Y7
+	VPAND   Y6, Y7, Y6
+	VPOR    Y8, Y6, Y6
+	VPSLLW  $0x04, Y6, Y7
+	VPOR    Y6, Y7, Y6
 
-quotes_known:
-	VPADDUSB   all_60<>+0(SB), Y3, Y2
-	VPMOVMSKB  Y2, DI
-	VPADDUSB   all_60<>+0(SB), Y4, Y2
-	VPMOVMSKB  Y2, R8
-	SHLQ       $0x20, R8
-	ORQ        R8, DI
-	ANDNQ      16(AX), BX, R8
-	CMPQ       R8, $-1
-	JEQ        in_string
-	VMOVQ      BX, X2
-	VPCLMULQDQ $0x00, all_ff<>+0(SB), X2, X2
-	VMOVQ      X2, SI
-	XORQ       16(AX), SI
-	MOVQ       SI, R8
-	SARQ       $0x3f, R8
-	MOVQ       R8, 16(AX)
-	ANDNQ      SI, DI, DI
-	ORQ        DI, DX
-	MOVQ       SI, DI
-	ANDQ       BX, DI
-	MOVQ       DI, 152(SP)
-	ORQ        BX, SI
-	VPCMPEQB   all_2c<>+0(SB), Y3, Y2
-	VPMOVMSKB  Y2, BX
-	VPCMPEQB   all_2c<>+0(SB), Y4, Y2
-	VPMOVMSKB  Y2, DI
-	SHLQ       $0x20, DI
-	ORQ        DI, BX
-	ANDNQ      BX, SI, BX
-	VPCMPEQB   all_3a<>+0(SB), Y3, Y2
-	VPMOVMSKB  Y2, DI
-	VPCMPEQB   all_3a<>+0(SB), Y4, Y2
-	VPMOVMSKB  Y2, R8
-	SHLQ       $0x20, R8
-	ORQ        R8, DI
-	ANDNQ      DI, SI, DI
-	MOVQ       BX, 160(SP)
-	MOVQ       DI, 168(SP)
-	VPSHUFB    Y3, Y0, Y2
-	VPCMPEQB   Y3, Y2, Y2
-	VPMOVMSKB  Y2, R8
-	VPSHUFB    Y4, Y0, Y2
-	VPCMPEQB   Y4, Y2, Y2
-	VPMOVMSKB  Y2, R9
-	SHLQ       $0x20, R9
-	ORQ        R9, R8
-	ANDNQ      R8, SI, R9
-	MOVQ       R9, 176(SP)
-	ORQ        BX, R8
-	ORQ        DI, R8
-	ORQ        SI, R8
-	MOVQ       (AX), BX
-	MOVQ       BX, SI
-	ANDL       $0x01, SI
-	NEGQ       SI
-	MOVBLZX    43(AX), DI
-	NOTQ       R8
-	ORQ        R8, DI
-	JNE        mixed
-
-	// A block of strings and separators only.
-	POPCNTQ 176(SP), BX
-	ADDQ    BX, 8(AX)
-	MOVQ    152(SP), BX
-	MOVQ    160(SP), DI
-	MOVQ    BX, R8
-	ORQ     DI, R8
-	ORQ     168(SP), R8
-	ANDQ    SI, DI
-
-	// In an object a key, or the closer, follows the opener and each comma.
-	ANDNQ   R8, DI, SI
-	MOVBLZX 48(AX), R9
-	NEGL    R9
-	SBBQ    DI, SI
-	SETCS   48(AX)
-	ANDNQ   R8, SI, SI
-	MOVQ    152(SP), DI
-	ANDNQ   SI, DI, DI
-	ORQ     DI, DX
-
-	// A closer follows an opener or a value that is no key.
-	ANDNQ   BX, SI, SI
-	ANDNQ   R8, SI, DI
-	MOVBLZX 47(AX), R9
-	NEGL    R9
-	SBBQ    SI, DI
-	SETCS   47(AX)
-
-	// A colon follows each key, a comma or a closer each other value, and they stand nowhere else.
-	ANDNQ   R8, BX, SI
-	MOVBLZX 46(AX), R9
-	NEGL    R9
-	SBBQ    BX, SI
-	SETCS   46(AX)
-	ANDNQ   R8, SI, BX
-	ANDQ    BX, DI
-	XORQ    168(SP), DI
-	ORQ     DI, DX
-	XORQ    168(SP), BX
-	XORQ    160(SP), BX
-	ORQ     BX, DX
-	TESTQ   DX, DX
-	JNE     decline
-	ADDQ    $0x40, CX
-	CMPQ    CX, 136(SP)
-	JCS     block
-	JMP     paused
-
-mixed:
-	VPOR      all_20<>+0(SB), Y3, Y2
-	VPOR      all_20<>+0(SB), Y4, Y5
-	VPCMPEQB  all_7b<>+0(SB), Y2, Y6
-	VPMOVMSKB Y6, DI
-	VPCMPEQB  all_7b<>+0(SB), Y5, Y6
-	VPMOVMSKB Y6, R9
+classified:
+	VPMOVMSKB Y5, DI
+	VPMOVMSKB Y6, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	VPSLLW    $0x02, Y5, Y7
+	VPMOVMSKB Y7, R8
+	VPSLLW    $0x02, Y6, Y7
+	VPMOVMSKB Y7, R9
 	SHLQ      $0x20, R9
-	ORQ       R9, DI
-	VPCMPEQB  all_7d<>+0(SB), Y2, Y2
-	VPMOVMSKB Y2, R9
-	VPCMPEQB  all_7d<>+0(SB), Y5, Y2
-	VPMOVMSKB Y2, R10
-	SHLQ      $0x20, R10
-	ORQ       R10, R9
-	ANDQ      R8, DI
-	ANDQ      R8, R9
-	MOVQ      DI, 184(SP)
-	MOVQ      R9, 192(SP)
-	ORQ       DI, R9
-	XORQ      R9, R8
-	MOVQ      $-1, DI
-	TESTQ     R9, R9
-	JEQ       matched
+	ORQ       R9, R8
+	ANDNQ     DI, R8, R9
+	ANDNQ     CX, R9, R10
+	CMPQ      R10, $-1
+	JEQ       plain_text
 
-bracket:
-	TZCNTQ  R9, R10
-	MOVBLZX (CX)(R10*1), R11
-	RORXL   $0x05, R11, R12
-	ANDL    $0x01, R12
-	MOVQ    BX, R13
-	LEAQ    (R12)(BX*2), R14
-	SHRQ    $0x01, BX
-	XORL    R13, R12
-	SHRL    $0x02, R11
-	CMOVQCS R14, BX
-	ANDL    R11, R12
-	TESTB   $0x01, R12
-	JNE     decline
-	XORL    BX, R13
-	ANDL    $0x01, R13
-	NEGQ    R13
-	SHLXQ   R10, R13, R13
-	XORQ    R13, SI
-	CMPQ    BX, $0x01
-	JLE     empty_or_full
-	BLSRQ   R9, R9
-	JNE     bracket
-	MOVQ    BX, (AX)
-	JMP     matched
+not_plain_text:
+	VPSLLW    $0x01, Y5, Y7
+	VPMOVMSKB Y7, R10
+	VPSLLW    $0x01, Y6, Y7
+	VPMOVMSKB Y7, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, R10
+	VPSLLW    $0x03, Y5, Y5
+	VPMOVMSKB Y5, R11
+	VPSLLW    $0x03, Y6, Y5
+	VPMOVMSKB Y5, R12
+	SHLQ      $0x20, R12
+	ORQ       R12, R11
+	MOVQ      DI, 160(SP)
+	MOVQ      R10, 168(SP)
+	MOVQ      R8, 176(SP)
+	MOVQ      R11, 184(SP)
+	MOVQ      R9, R11
+	ANDQ      R10, R11
+	XORQ      R11, R9
 
-empty_or_full:
-	JNE     decline
-	MOVQ    R10, 128(SP)
-	BLSMSKQ R9, DI
+	// Up to the first backslash in a string, it is right to take every quote at its word.
+	MOVQ  even_bits<>+0(SB), R13
+	PDEPQ R11, R13, R13
+	ANDNQ R11, R13, R12
+	SUBQ  R13, R12
+	XORQ  CX, R12
+	ANDQ  R12, R9
+	ORQ   24(AX), R9
+	ORQ   32(AX), R9
+	JNE   odd_text
 
-matched:
-	MOVQ      SI, 200(SP)
-	MOVQ      176(SP), BX
-	ANDQ      DI, BX
-	POPCNTQ   BX, BX
-	ADDQ      BX, 8(AX)
-	ANDQ      DI, R8
-	MOVBLZX   43(AX), BX
-	ORQ       R8, BX
-	JEQ       scalars_done
-	MOVQ      R8, BX
-	MOVBLZX   43(AX), SI
-	NEGL      SI
-	ADCQ      BX, BX
-	SETCS     43(AX)
-	ANDNQ     R8, BX, BX
-	VPADDB    all_46<>+0(SB), Y3, Y2
-	VPCMPGTB  all_75<>+0(SB), Y2, Y2
-	VPMOVMSKB Y2, SI
-	VPADDB    all_46<>+0(SB), Y4, Y2
-	VPCMPGTB  all_75<>+0(SB), Y2, Y2
-	VPMOVMSKB Y2, R9
-	SHLQ      $0x20, R9
-	ORQ       R9, SI
-	VMOVDQU   signs<>+0(SB), Y2
-	VPSHUFB   Y3, Y2, Y5
-	VPCMPEQB  Y3, Y5, Y5
-	VPMOVMSKB Y5, R9
-	VPSHUFB   Y4, Y2, Y2
-	VPCMPEQB  Y4, Y2, Y2
-	VPMOVMSKB Y2, R10
-	SHLQ      $0x20, R10
-	ORQ       R10, R9
-	MOVQ      SI, R10
-	ORQ       R9, R10
-	ANDNQ     R8, R10, R10
-	MOVQ      R8, R11
-	MOVBLZX   44(AX), R12
-	NEGL      R12
-	ADCQ      R10, R11
-	SETCS     44(AX)
-	ANDNQ     R10, R11, R12
-	ANDQ      R8, R11
-	ANDNQ     R11, R10, R11
-	ANDQ      R11, R9
-	MOVQ      BX, R8
-	MOVBLZX   40(AX), R10
-	ORB       42(AX), R10
-	ORQ       R9, R10
-	JEQ       signs_done
+strings_known:
+	MOVQ R12, CX
+	SARQ $0x3f, CX
 
-	// A digit follows a minus and a dot. A minus comes first, and a dot does not.
-	MOVQ      R9, R10
-	MOVBLZX   40(AX), R13
-	NEGL      R13
-	ADCQ      R10, R10
-	SETCS     40(AX)
-	ANDNQ     R10, SI, R10
-	ORQ       R10, DX
-	VPCMPEQB  all_2d<>+0(SB), Y3, Y2
-	VPMOVMSKB Y2, R10
-	VPCMPEQB  all_2d<>+0(SB), Y4, Y2
-	VPMOVMSKB Y2, R13
-	SHLQ      $0x20, R13
-	ORQ       R13, R10
-	ANDQ      R9, R10
-	MOVQ      R10, R13
-	MOVBLZX   41(AX), R14
-	NEGL      R14
-	ADCQ      R13, R13
-	SETCS     41(AX)
-	ORQ       R13, R8
-	ANDNQ     R9, R10, R13
-	ANDQ      BX, R9
-	XORQ      R10, R9
-	ORQ       R9, DX
+	// The classes take long to arrive, so those of the next block are ordered now.
+	LEAQ    64(SI), R9
+	VMOVDQU (R9), Y5
+	VMOVDQU 32(R9), Y6
+	VPSRLW  $0x04, Y5, Y7
+	VPAND   Y0, Y7, Y7
+	VPSHUFB Y5, Y1, Y8
+	VPSHUFB Y7, Y2, Y9
+	VPAND   Y8, Y9, Y8
+	VPSHUFB Y5, Y3, Y5
+	VPSHUFB Y7, Y4, Y7
+	VPAND   Y5, Y7, Y5
+	VPOR    Y8, Y5, Y5
+	VPSLLW  $0x04, Y5, Y7
+	VPOR    Y5, Y7, Y5
+	VPSRLW  $0x04, Y6, Y7
+	VPAND   Y0, Y7, Y7
+	VPSHUFB Y6, Y1, Y8
+	VPSHUFB Y7, Y2, Y9
+	VPAND   Y8, Y9, Y8
+	VPSHUFB Y6, Y3, Y6
+	VPSHUFB Y7, Y4, Y7
+	VPAND   Y6, Y7, Y6
+	VPOR    Y8, Y6, Y6
+	VPSLLW  $0x04, Y6, Y7
+	VPOR    Y6, Y7, Y6
+	ORQ     R12, DI
+	ANDNQ   R10, DI, R9
+	ANDNQ   R8, DI, DI
+	CMPQ    SI, 136(SP)
+	JCC     last_block
 
-	// A second dot would stop the carry that the first one starts.
-	MOVBLZX 42(AX), R9
-	NEGL    R9
-	ADCQ    R13, R11
-	SETCS   42(AX)
-	ANDQ    R11, R13
-	ORQ     R13, DX
+bounded:
+	MOVQ    168(SP), R8
+	ORQ     176(SP), R8
+	ANDNQ   184(SP), R8, R8
+	ANDNQ   R8, R12, R10
+	ORQ     R10, 8(AX)
+	MOVQ    R9, R10
+	ORQ     DI, R10
+	ORQ     R12, R8
+	ORQ     R11, R8
+	ORQ     R10, R8
+	MOVQ    184(SP), R13
+	ANDQ    R8, R13
+	NOTQ    R8
+	ANDQ    R11, R12
+	ORQ     R12, R10
+	LEAQ    (DX)(R8*2), R11
+	MOVQ    R8, DX
+	SHRQ    $0x3f, DX
+	ANDNQ   R8, R11, R12
+	ORQ     R12, R10
+	PEXTQ   R10, R9, R9
+	PEXTQ   R10, DI, DI
+	PEXTQ   R10, R13, R13
+	POPCNTQ R10, R10
 
-signs_done:
+list:
+	SHLXQ   BX, R9, R12
+	ORQ     R12, 72(AX)
+	SHLXQ   BX, DI, R12
+	ORQ     R12, 80(AX)
+	SHLXQ   BX, R13, R12
+	ORQ     R12, 88(AX)
+	ADDQ    R10, BX
+	CMPQ    BX, $0x40
+	JCC     window_full
+	ANDNQ   R8, R11, DI
+	ORQ     R8, R11
+	JEQ     scalars_done
+	MOVQ    R8, R9
+	ANDQ    176(SP), R9
+	MOVQ    R9, R10
+	ANDQ    168(SP), R10
+	ANDNQ   R9, R10, R11
+	MOVQ    R11, R12
+	MOVBLZX 64(SI), R13
+	SUBL    $0x30, R13
+	CMPL    R13, $0x0a
+	RCRQ    $0x01, R12
+	MOVQ    R11, R13
+	ANDQ    184(SP), R13
+	ANDQ    R12, R13
+	ANDNQ   R8, R11, R11
+	MOVBLZX 40(AX), R14
+	ORB     41(AX), R14
+	ORB     42(AX), R14
+	ORQ     R11, R14
+	JNE     not_only_digits
+
+first_digits:
 	// No digit follows a leading zero.
-	VPCMPEQB  all_30<>+0(SB), Y3, Y2
-	VPMOVMSKB Y2, R9
-	VPCMPEQB  all_30<>+0(SB), Y4, Y2
-	VPMOVMSKB Y2, R10
-	SHLQ      $0x20, R10
-	ORQ       R10, R9
-	ANDQ      R9, R8
-	MOVBLZX   45(AX), R9
-	NEGL      R9
-	ADCQ      R8, R8
-	SETCS     45(AX)
-	ANDQ      R8, SI
-	ORQ       SI, DX
-	TESTQ     R12, R12
-	JEQ       scalars_done
-
-tail:
-	TZCNTQ  R12, SI
-	LEAQ    (CX)(SI*1), R8
-	MOVBLZX (R8), R9
-	BTQ     SI, BX
-	JCS     literal
-	ORL     $0x20, R9
-	CMPL    R9, $0x65
-	JNE     decline
-	LEAQ    24(R8), SI
-	CMPQ    SI, 144(SP)
-	CMOVQHI 144(SP), SI
-	INCQ    R8
-	CMPQ    R8, SI
-	JCC     decline
-	MOVBLZX (R8), R9
-	SUBL    $0x2b, R9
-	TESTL   $-3, R9
-	JNE     unsigned
-	INCQ    R8
-
-unsigned:
-	CMPQ    R8, SI
-	JCC     decline
-	MOVBLZX (R8), R9
-	SUBL    $0x30, R9
-	CMPL    R9, $0x09
-	JHI     decline
-
-exponent_digit:
-	INCQ    R8
-	CMPQ    R8, SI
-	JCC     decline
-	MOVBLZX (R8), R9
-	LEAL    -48(R9), R10
-	CMPL    R10, $0x09
-	JLS     exponent_digit
-	JMP     delimiter
-
-literal:
-	LEAQ    literals<>+0(SB), SI
-	ANDL    $0x18, R9
-	ADDQ    R9, SI
-	MOVBLZX 5(SI), R9
-	MOVQ    R8, R10
-	ADDQ    R9, R8
-	CMPQ    R8, 144(SP)
-	JCC     decline
-	MOVBLZX (R8), R9
-	MOVL    (R10), R10
-	CMPL    R10, (SI)
-	JNE     decline
-	MOVBLZX -1(R8), R10
-	CMPB    R10, 4(SI)
-	JNE     decline
-
-delimiter:
-	LEAQ  delimiters<>+0(SB), SI
-	CMPB  (SI)(R9*1), $0x00
-	JEQ   decline
-	BLSRQ R12, R12
-	JNE   tail
+	TESTQ R13, DI
+	JNE   decline
 
 scalars_done:
-	MOVQ 152(SP), SI
-	MOVQ 160(SP), R8
-	MOVQ 192(SP), R9
-	ORQ  184(SP), R8
-	ORQ  BX, SI
-	ORQ  R9, SI
-	MOVQ SI, BX
-	ORQ  R8, BX
-	ORQ  168(SP), BX
-	ANDQ 200(SP), R8
+	ADDQ $0x40, SI
+	CMPQ SI, 144(SP)
+	JCS  classified
+	CMPQ 128(SP), $0x00
+	JEQ  paused
+	DECQ BX
 
-	// In an object a key, or the closer, follows the opener and each comma.
-	ANDNQ   BX, R8, R10
-	MOVBLZX 48(AX), R11
-	NEGL    R11
-	SBBQ    R8, R10
-	SETCS   48(AX)
-	ORQ     R9, R10
-	ANDNQ   BX, R10, R10
-	MOVQ    152(SP), R8
-	ANDNQ   R10, R8, R8
-	ORQ     R8, DX
+last_window:
+	BZHIQ BX, stride_mask<>+0(SB), CX
+	MOVQ  CX, 192(SP)
+	MOVQ  72(AX), CX
+	MOVQ  80(AX), DX
+	ANDNQ CX, DX, SI
+	ANDNQ DX, CX, DI
 
-	// A closer follows an opener or a value that is no key.
-	ANDNQ   SI, R10, R8
-	ORQ     184(SP), R8
-	ANDNQ   BX, R8, R10
-	MOVBLZX 47(AX), R11
-	NEGL    R11
-	SBBQ    R8, R10
-	SETCS   47(AX)
-	MOVQ    R9, R8
-	ANDQ    R10, R8
-	ORQ     R8, DX
+	// Of two neighbours, either the first leads or the second trails. Both hold only in [] and {}.
+	MOVQ DX, R8
+	SHRQ $0x01, R8
+	XORQ CX, R8
+	MOVQ DI, R9
+	SHRQ $0x01, R9
+	ANDQ SI, R9
+	ORQ  R9, R8
+	NOTQ R8
+	MOVQ CX, R9
+	ANDQ DX, R9
+	ANDQ 88(AX), R9
+	ORQ  DX, CX
 
-	// A colon follows each key, a comma or a closer each other value, and they stand nowhere else.
-	ANDNQ   BX, SI, R8
-	MOVBLZX 46(AX), R11
-	NEGL    R11
-	SBBQ    SI, R8
-	SETCS   46(AX)
-	ANDNQ   BX, R8, BX
-	ANDQ    BX, R10
-	XORQ    168(SP), R10
-	ORQ     R10, DX
-	XORQ    168(SP), BX
-	XORQ    160(SP), BX
-	ANDNQ   BX, R9, BX
-	ORQ     BX, DX
-	TESTQ   DI, DX
+	// A string comes before each colon.
+	MOVQ  R9, DX
+	SHRQ  $0x01, DX
+	ANDNQ 88(AX), CX, R10
+	ANDNQ DX, R10, DX
+	ORQ   DX, R8
+
+	// A key or a '}' follows '{', and neither follows '['.
+	MOVQ DI, DX
+	ANDQ 88(AX), DX
+	SHRQ $0x01, DX
+	MOVQ R9, R10
+	SHRQ $0x02, R10
+	ORQ  DX, R10
+	XORQ 88(AX), R10
+	ANDQ SI, R10
+	ORQ  R10, R8
+
+	// A string or a scalar has the same context at both ends. For a key, that rules out a second key beside it.
+	MOVQ  R9, R10
+	SHRQ  $0x03, R10
+	ORQ   DX, R10
+	LEAQ  (R9)(R9*1), DX
+	MOVQ  DX, R9
+	XORQ  R10, R9
+	ANDNQ R9, CX, CX
+	ORQ   CX, R8
+	TESTQ R8, 192(SP)
+	JNE   decline
+	ANDQ  SI, DX
+	ANDQ  DI, R10
+	ORQ   R10, DX
+
+	// The outermost pair is left out, so a closer that would end the value early finds no opener.
+	MOVQ  SI, CX
+	ORQ   DI, CX
+	XORQ  64(AX), CX
+	ANDQ  192(SP), CX
+	TESTQ CX, CX
+	JEQ   last_matched
+
+last_round:
+	PEXTQ CX, SI, SI
+	PEXTQ CX, DI, DI
+	PEXTQ CX, DX, DX
+	MOVQ  DI, CX
+	SHRQ  $0x01, CX
+	MOVQ  DX, R8
+	SHRQ  $0x01, R8
+	XORQ  DX, R8
+	ANDQ  SI, CX
+	JEQ   last_unpaired
+	TESTQ CX, R8
+	JNE   decline
+	LEAQ  (CX)(CX*2), CX
+	MOVQ  SI, R8
+	ORQ   DI, R8
+	XORQ  R8, CX
+	JNE   last_round
+	JMP   last_matched
+
+last_unpaired:
+	POPCNTQ DI, CX
+	POPCNTQ SI, SI
+	MOVQ    96(AX), DI
+	SUBQ    CX, DI
+	JCS     decline
+	ADDQ    DI, SI
+	MOVQ    SI, 96(AX)
+	MOVQ    DI, SI
+	SHRQ    $0x03, SI
+	ANDL    $0x07, DI
+	LEAQ    8(SI), R8
+	CMPQ    R8, contexts_len+48(FP)
+	SETHI   104(AX)
+	JHI     decline
+	ADDQ    contexts_base+40(FP), SI
+	MOVQ    DX, R8
+	BSWAPQ  R8
+	MOVQ    low_nibbles<>+0(SB), R9
+	ANDQ    R8, R9
+	XORQ    R9, R8
+	SHRQ    $0x04, R8
+	SHLQ    $0x04, R9
+	ORQ     R9, R8
+	MOVQ    low_pairs<>+0(SB), R9
+	ANDQ    R8, R9
+	XORQ    R9, R8
+	SHRQ    $0x02, R8
+	SHLQ    $0x02, R9
+	ORQ     R9, R8
+	MOVQ    even_bits<>+0(SB), R9
+	ANDQ    R8, R9
+	XORQ    R9, R8
+	SHRQ    $0x01, R8
+	SHLQ    $0x01, R9
+	ORQ     R9, R8
+	MOVQ    CX, R9
+	NEGQ    R9
+	SHRXQ   R9, R8, R8
+	SHRXQ   DI, (SI), R9
+	XORQ    R8, R9
+	BZHIQ   CX, R9, R9
 	JNE     decline
-	CMPQ    128(SP), $0x00
-	JGE     closed
-	ADDQ    $0x40, CX
-	CMPQ    CX, 136(SP)
-	JCS     block
+	SHRXQ   CX, DX, DX
+	SHLXQ   DI, DX, DX
+	BZHIQ   DI, (SI), DI
+	ORQ     DI, DX
+	MOVQ    DX, (SI)
 
-paused:
+last_matched:
+	SUBQ $0x38, BX
+	CMPQ BX, $0x01
+	JLE  all_checked
+	SHRQ $0x38, 72(AX)
+	SHRQ $0x38, 80(AX)
+	SHRQ $0x38, 88(AX)
+	MOVQ $+0, 64(AX)
+	JMP  last_window
+
+all_checked:
+	CMPQ 96(AX), $0x00
+	JNE  decline
+	MOVQ 128(SP), SI
 	MOVQ b_base+8(FP), AX
-	SUBQ AX, CX
-	MOVQ CX, at+40(FP)
-	XORL AX, AX
-	MOVB AL, found+48(FP)
+	SUBQ AX, SI
+	MOVQ SI, at+64(FP)
+	MOVL $0x00000001, AX
+	MOVB AL, found+72(FP)
 	VZEROUPPER
 	RET
 
-in_string:
-	INCQ  DI
-	ORQ   DI, DX
+last_block:
+	MOVQ  152(SP), R8
+	SUBQ  SI, R8
+	DECQ  R8
+	ANDNQ DI, R9, R10
+	BTQ   R8, R10
+	JCC   decline
+
+	// What follows the value is passed as if it were the plain text of a string.
+	LEAQ  (SI)(R8*1), R10
+	MOVQ  R10, 128(SP)
+	MOVQ  $+0, 144(SP)
+	MOVQ  $-2, R10
+	SHLXQ R8, R10, R10
+	ANDNQ R9, R10, R9
+	ANDNQ DI, R10, DI
+	ANDNQ R11, R10, R11
+	ORQ   R10, R12
+	JMP   bounded
+
+not_only_digits:
+	ANDNQ   R8, R9, R11
+	MOVBLZX 40(AX), R14
+	NEGL    R14
+	ADCQ    R11, R8
+	SETCS   40(AX)
+	ANDQ    R8, R9
+	ANDQ    R9, R10
+	ANDNQ   R11, R8, R8
+	JEQ     tails_done
+	MOVQ    R9, 200(SP)
+	MOVQ    R12, 208(SP)
+
+tail:
+	TZCNTQ    R8, R9
+	MOVQ      (SI)(R9*1), R11
+	BTQ       R9, DI
+	JCS       literal
+	ORL       $0x20, R11
+	CMPB      R11, $0x65
+	JNE       decline
+	SHRL      $0x08, R11
+	SUBL      $0x2b, R11
+	ANDL      $0x000000fd, R11
+	CMPL      R11, $0x01
+	ADCQ      $0x01, R9
+	VMOVDQU   (SI)(R9*1), Y7
+	VPADDB    all_46<>+0(SB), Y7, Y7
+	VPCMPGTB  all_75<>+0(SB), Y7, Y7
+	VPMOVMSKB Y7, R11
+	NOTQ      R11
+	TZCNTQ    R11, R11
+	JEQ       decline
+	LEAQ      tails<>+0(SB), R12
+	JMP       tail_measured
+
+literal:
+	LEAQ  tails<>+0(SB), R12
+	MOVQ  R11, R14
+	ANDL  $0x18, R14
+	XORQ  (R12)(R14*1), R11
+	TESTQ R11, 32(R12)(R14*1)
 	JNE   decline
-	TESTQ SI, SI
-	JNE   escaped_text
+	MOVQ  64(R12)(R14*1), R11
+
+tail_measured:
+	ADDQ    R11, R9
+	MOVBLZX (SI)(R9*1), R11
+	CMPB    96(R12)(R11*1), $0x00
+	JEQ     decline
+	BLSRQ   R8, R8
+	JNE     tail
+	MOVQ    200(SP), R9
+	MOVQ    208(SP), R12
+
+tails_done:
+	MOVBLZX 41(AX), R8
+	ORB     42(AX), R8
+	ORQ     R10, R8
+	JEQ     first_digits
+
+	// A digit follows a minus and a dot. A minus comes first, and a dot does not.
+	ANDNQ   R10, R12, R8
+	JNE     decline
+	MOVQ    R10, R8
+	ANDQ    184(SP), R8
+	MOVQ    DI, R11
+	ANDQ    R10, R11
+	CMPQ    R11, R8
+	JNE     decline
+	ANDNQ   R10, R8, R10
+	MOVBLZX 41(AX), R11
+	NEGL    R11
+	ADCQ    R8, R8
+	SETCS   41(AX)
+	ORQ     R8, DI
+
+	// A second dot would stop the carry that the first one starts.
+	MOVBLZX 42(AX), R8
+	NEGL    R8
+	ADCQ    R10, R9
+	SETCS   42(AX)
+	TESTQ   R9, R10
+	JEQ     first_digits
+	JMP     decline
+
+window_full:
+	// The tokens that did not fit are listed afterwards.
+	SUBQ  BX, R10
+	SHRXQ R10, R9, R9
+	SHRXQ R10, DI, DI
+	SHRXQ R10, R13, R13
+	MOVQ  R8, 216(SP)
+	MOVQ  R11, 224(SP)
+	MOVQ  R9, 232(SP)
+	MOVQ  DI, 240(SP)
+	MOVQ  R13, 248(SP)
+	MOVQ  72(AX), DI
+	MOVQ  80(AX), R8
+	ANDNQ DI, R8, R9
+	ANDNQ R8, DI, R10
+
+	// Of two neighbours, either the first leads or the second trails. Both hold only in [] and {}.
+	MOVQ R8, R11
+	SHRQ $0x01, R11
+	XORQ DI, R11
+	MOVQ R10, R12
+	SHRQ $0x01, R12
+	ANDQ R9, R12
+	ORQ  R12, R11
+	NOTQ R11
+	MOVQ DI, R12
+	ANDQ R8, R12
+	ANDQ 88(AX), R12
+	ORQ  R8, DI
+
+	// A string comes before each colon.
+	MOVQ  R12, R8
+	SHRQ  $0x01, R8
+	ANDNQ 88(AX), DI, R13
+	ANDNQ R8, R13, R8
+	ORQ   R8, R11
+
+	// A key or a '}' follows '{', and neither follows '['.
+	MOVQ R10, R8
+	ANDQ 88(AX), R8
+	SHRQ $0x01, R8
+	MOVQ R12, R13
+	SHRQ $0x02, R13
+	ORQ  R8, R13
+	XORQ 88(AX), R13
+	ANDQ R9, R13
+	ORQ  R13, R11
+
+	// A string or a scalar has the same context at both ends. For a key, that rules out a second key beside it.
+	MOVQ  R12, R13
+	SHRQ  $0x03, R13
+	ORQ   R8, R13
+	LEAQ  (R12)(R12*1), R8
+	MOVQ  R8, R12
+	XORQ  R13, R12
+	ANDNQ R12, DI, DI
+	ORQ   DI, R11
+	TESTQ R11, stride_mask<>+0(SB)
+	JNE   decline
+	ANDQ  R9, R8
+	ANDQ  R10, R13
+	ORQ   R13, R8
+
+	// The outermost pair is left out, so a closer that would end the value early finds no opener.
+	MOVQ  R9, DI
+	ORQ   R10, DI
+	XORQ  64(AX), DI
+	ANDQ  stride_mask<>+0(SB), DI
+	TESTQ DI, DI
+	JEQ   full_matched
+
+full_round:
+	PEXTQ DI, R9, R9
+	PEXTQ DI, R10, R10
+	PEXTQ DI, R8, R8
+	MOVQ  R10, DI
+	SHRQ  $0x01, DI
+	MOVQ  R8, R11
+	SHRQ  $0x01, R11
+	XORQ  R8, R11
+	ANDQ  R9, DI
+	JEQ   full_unpaired
+	TESTQ DI, R11
+	JNE   decline
+	LEAQ  (DI)(DI*2), DI
+	MOVQ  R9, R11
+	ORQ   R10, R11
+	XORQ  R11, DI
+	JNE   full_round
+	JMP   full_matched
+
+full_unpaired:
+	POPCNTQ R10, DI
+	POPCNTQ R9, R9
+	MOVQ    96(AX), R10
+	SUBQ    DI, R10
+	JCS     decline
+	ADDQ    R10, R9
+	MOVQ    R9, 96(AX)
+	MOVQ    R10, R9
+	SHRQ    $0x03, R9
+	ANDL    $0x07, R10
+	LEAQ    8(R9), R11
+	CMPQ    R11, contexts_len+48(FP)
+	SETHI   104(AX)
+	JHI     decline
+	ADDQ    contexts_base+40(FP), R9
+	MOVQ    R8, R11
+	BSWAPQ  R11
+	MOVQ    low_nibbles<>+0(SB), R12
+	ANDQ    R11, R12
+	XORQ    R12, R11
+	SHRQ    $0x04, R11
+	SHLQ    $0x04, R12
+	ORQ     R12, R11
+	MOVQ    low_pairs<>+0(SB), R12
+	ANDQ    R11, R12
+	XORQ    R12, R11
+	SHRQ    $0x02, R11
+	SHLQ    $0x02, R12
+	ORQ     R12, R11
+	MOVQ    even_bits<>+0(SB), R12
+	ANDQ    R11, R12
+	XORQ    R12, R11
+	SHRQ    $0x01, R11
+	SHLQ    $0x01, R12
+	ORQ     R12, R11
+	MOVQ    DI, R12
+	NEGQ    R12
+	SHRXQ   R12, R11, R11
+	SHRXQ   R10, (R9), R12
+	XORQ    R11, R12
+	BZHIQ   DI, R12, R12
+	JNE     decline
+	SHRXQ   DI, R8, R8
+	SHLXQ   R10, R8, R8
+	BZHIQ   R10, (R9), R10
+	ORQ     R10, R8
+	MOVQ    R8, (R9)
+
+full_matched:
+	SHRQ $0x38, 72(AX)
+	SHRQ $0x38, 80(AX)
+	SHRQ $0x38, 88(AX)
+	MOVQ $+0, 64(AX)
+	MOVQ 216(SP), R8
+	MOVQ 224(SP), R11
+	MOVQ 232(SP), R9
+	MOVQ 240(SP), DI
+	MOVQ 248(SP), R13
+	LEAQ -64(BX), R10
+	MOVL $0x00000008, BX
+	JMP  list
+
+plain_text:
+	MOVQ    24(AX), R10
+	ORQ     32(AX), R10
+	JNE     not_plain_text
+	VMOVDQU string_stops<>+0(SB), Y7
 
 glide:
-	ADDQ      $0x40, CX
-	CMPQ      CX, 136(SP)
+	ADDQ      $0x40, SI
+	CMPQ      SI, 144(SP)
 	JCC       paused
-	VMOVDQU   (CX), Y3
-	VMOVDQU   32(CX), Y4
-	VPSHUFB   Y3, Y1, Y2
-	VPCMPEQB  Y3, Y2, Y2
-	VPMINUB   all_1f<>+0(SB), Y3, Y5
-	VPCMPEQB  Y3, Y5, Y5
-	VPOR      Y5, Y2, Y2
-	VPSHUFB   Y4, Y1, Y5
-	VPCMPEQB  Y4, Y5, Y5
-	VPMINUB   all_1f<>+0(SB), Y4, Y6
-	VPCMPEQB  Y4, Y6, Y6
-	VPOR      Y6, Y5, Y5
-	VPOR      Y2, Y5, Y2
-	VPMOVMSKB Y2, DX
-	TESTQ     DX, DX
+	VMOVDQU   (SI), Y5
+	VMOVDQU   32(SI), Y6
+	VPSHUFB   Y5, Y7, Y8
+	VPCMPEQB  Y5, Y8, Y8
+	VPMINUB   all_1f<>+0(SB), Y5, Y9
+	VPCMPEQB  Y5, Y9, Y9
+	VPOR      Y9, Y8, Y8
+	VPSHUFB   Y6, Y7, Y9
+	VPCMPEQB  Y6, Y9, Y9
+	VPMINUB   all_1f<>+0(SB), Y6, Y10
+	VPCMPEQB  Y6, Y10, Y10
+	VPOR      Y10, Y9, Y9
+	VPOR      Y8, Y9, Y8
+	VPMOVMSKB Y8, DI
+	TESTQ     DI, DI
 	JNE       loaded
 	JMP       glide
 
-	// Whether the next block of such a string has escapes too is hard to predict, so take it that it does.
-escaped_text:
-	CMPL    SI, $0x02
-	JEQ     check_next
-	CMPB    63(CX), $0x5c
-	JEQ     check_next
-	VMOVDQU all_5c<>+0(SB), Y2
-	VMOVDQU escape_letters<>+0(SB), Y5
+odd_text:
+	VMOVDQU   (SI), Y5
+	VMOVDQU   32(SI), Y6
+	VPADDUSB  all_60<>+0(SB), Y5, Y7
+	VPMOVMSKB Y7, R9
+	VPADDUSB  all_60<>+0(SB), Y6, Y7
+	VPMOVMSKB Y7, DI
+	SHLQ      $0x20, DI
+	ORQ       DI, R9
+	VPCMPEQB  all_5c<>+0(SB), Y5, Y7
+	VPMOVMSKB Y7, DI
+	VPCMPEQB  all_5c<>+0(SB), Y6, Y7
+	VPMOVMSKB Y7, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	MOVQ      24(AX), R10
+	MOVQ      $0xaaaaaaaaaaaaaaaa, R8
+	ANDNQ     DI, R10, R12
+	LEAQ      (R12)(R12*1), R13
+	ORQ       R8, R13
+	SUBQ      R12, R13
+	XORQ      R8, R13
+	ORQ       DI, R10
+	XORQ      R13, R10
+	ANDQ      DI, R13
+	SHRQ      $0x3f, R13
+	MOVQ      R13, 24(AX)
+	VMOVDQU   common_escapes<>+0(SB), Y7
+	VPSHUFB   Y5, Y7, Y8
+	VPCMPEQB  Y5, Y8, Y8
+	VPMOVMSKB Y8, DI
+	VPSHUFB   Y6, Y7, Y7
+	VPCMPEQB  Y6, Y7, Y7
+	VPMOVMSKB Y7, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	ORQ       R11, DI
+	ANDNQ     R11, R10, R11
+	ANDNQ     R10, DI, DI
+	MOVQ      DI, R8
+	ORQ       32(AX), R8
+	JNE       rare_escapes
+	ANDNQ     CX, R11, DI
+	CMPQ      DI, $-1
+	JNE       escapes_checked
+	CMPQ      R9, $-1
+	JNE       decline
 
-glide_over_escapes:
-	ADDQ      $0x40, CX
-	CMPQ      CX, 136(SP)
-	JCC       escapes_paused
-	VMOVDQU   (CX), Y3
-	VMOVDQU   32(CX), Y4
-	VPCMPEQB  -1(CX), Y2, Y6
-	VPCMPEQB  all_22<>+0(SB), Y3, Y7
-	VPSHUFB   Y3, Y5, Y8
-	VPCMPEQB  Y3, Y8, Y8
-	VPANDN    Y6, Y8, Y6
-	VPXOR     Y7, Y6, Y6
-	VPADDUSB  all_60<>+0(SB), Y3, Y7
-	VPANDN    Y7, Y6, Y6
-	VPCMPEQB  31(CX), Y2, Y7
-	VPCMPEQB  all_22<>+0(SB), Y4, Y8
-	VPSHUFB   Y4, Y5, Y9
-	VPCMPEQB  Y4, Y9, Y9
-	VPANDN    Y7, Y9, Y7
-	VPXOR     Y8, Y7, Y7
-	VPADDUSB  all_60<>+0(SB), Y4, Y8
-	VPANDN    Y8, Y7, Y7
-	VPAND     Y6, Y7, Y6
-	VPMOVMSKB Y6, DX
-	INCL      DX
-	JEQ       glide_over_escapes
-	XORL      DX, DX
-	CMPB      -1(CX), $0x5c
-	SETEQ     DL
-	MOVQ      DX, 24(AX)
-	JMP       loaded
+	// A backslash at the end of this block may itself be escaped.
+	CMPW    62(SI), $0x5c5c
+	JNE     common_glide_start
+	ADDQ    $0x40, SI
+	CMPQ    SI, 144(SP)
+	JCC     paused
+	VMOVDQU (SI), Y5
+	VMOVDQU 32(SI), Y6
+	JMP     loaded
 
-escapes_paused:
-	XORL  DX, DX
-	CMPB  -1(CX), $0x5c
-	SETEQ DL
-	MOVQ  DX, 24(AX)
+common_glide_start:
+	VMOVDQU all_5c<>+0(SB), Y7
+	VMOVDQU common_glide<>+0(SB), Y8
+
+common_glide:
+	ADDQ      $0x40, SI
+	CMPQ      SI, 144(SP)
+	JCC       common_glide_done
+	VMOVDQU   (SI), Y5
+	VMOVDQU   32(SI), Y6
+	VPCMPEQB  -1(SI), Y7, Y9
+	VPCMPEQB  all_22<>+0(SB), Y5, Y10
+	VPSHUFB   Y5, Y8, Y11
+	VPCMPEQB  Y5, Y11, Y11
+	VPANDN    Y9, Y11, Y9
+	VPXOR     Y10, Y9, Y9
+	VPADDUSB  all_60<>+0(SB), Y5, Y10
+	VPANDN    Y10, Y9, Y9
+	VPCMPEQB  31(SI), Y7, Y10
+	VPCMPEQB  all_22<>+0(SB), Y6, Y11
+	VPSHUFB   Y6, Y8, Y12
+	VPCMPEQB  Y6, Y12, Y12
+	VPANDN    Y10, Y12, Y10
+	VPXOR     Y11, Y10, Y10
+	VPADDUSB  all_60<>+0(SB), Y6, Y11
+	VPANDN    Y11, Y10, Y10
+	VPAND     Y9, Y10, Y9
+	VPMOVMSKB Y9, DI
+	INCL      DI
+	JEQ       common_glide
+
+common_glide_done:
+	XORL  DI, DI
+	CMPB  -1(SI), $0x5c
+	SETEQ DI
+	MOVQ  DI, 24(AX)
+	CMPQ  SI, 144(SP)
+	JCS   loaded
 	JMP   paused
 
-check_next:
-	ADDQ      $0x40, CX
-	CMPQ      CX, 136(SP)
-	JCC       paused
-	VMOVDQU   (CX), Y3
-	VMOVDQU   32(CX), Y4
-	VPCMPEQB  all_22<>+0(SB), Y3, Y2
-	VPMOVMSKB Y2, BX
-	VPCMPEQB  all_22<>+0(SB), Y4, Y2
-	VPMOVMSKB Y2, SI
-	SHLQ      $0x20, SI
-	ORQ       SI, BX
-
-escapes:
-	MOVL      $0x00000001, SI
-	VPCMPEQB  all_5c<>+0(SB), Y3, Y2
-	VPMOVMSKB Y2, DI
-	VPCMPEQB  all_5c<>+0(SB), Y4, Y2
-	VPMOVMSKB Y2, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	MOVQ      24(AX), R9
-	MOVQ      $0xaaaaaaaaaaaaaaaa, R8
-	ANDNQ     DI, R9, R10
-	LEAQ      (R10)(R10*1), R11
-	ORQ       R8, R11
-	SUBQ      R10, R11
-	XORQ      R8, R11
-	ORQ       DI, R9
-	XORQ      R11, R9
-	ANDQ      DI, R11
-	SHRQ      $0x3f, R11
-	MOVQ      R11, 24(AX)
-	VMOVDQU   common_escapes<>+0(SB), Y2
-	VPSHUFB   Y3, Y2, Y5
-	VPCMPEQB  Y3, Y5, Y5
-	VPMOVMSKB Y5, DI
-	VPSHUFB   Y4, Y2, Y2
-	VPCMPEQB  Y4, Y2, Y2
-	VPMOVMSKB Y2, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	ORQ       BX, DI
-	ANDNQ     BX, R9, BX
-	ANDNQ     R9, DI, DI
+rare_escapes:
+	VMOVDQU   rare_escapes<>+0(SB), Y7
+	VPSHUFB   Y5, Y7, Y8
+	VPCMPEQB  Y5, Y8, Y8
+	VPMOVMSKB Y8, R8
+	VPSHUFB   Y6, Y7, Y7
+	VPCMPEQB  Y6, Y7, Y7
+	VPMOVMSKB Y7, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R8
+	ANDNQ     DI, R8, R8
+	ANDNQ     R9, R8, R9
+	VPCMPEQB  all_75<>+0(SB), Y5, Y7
+	VPMOVMSKB Y7, R8
+	VPCMPEQB  all_75<>+0(SB), Y6, Y7
+	VPMOVMSKB Y7, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R8
+	ANDQ      DI, R8
+	IMUL3Q    $0x1e, R8, DI
 	ORQ       32(AX), DI
-	JEQ       escapes_checked
-	MOVL      $0x00000002, SI
-	VMOVDQU   escape_low<>+0(SB), Y2
-	VPSHUFB   Y3, Y2, Y2
-	VPSRLW    $0x04, Y3, Y5
-	VPAND     all_0f<>+0(SB), Y5, Y5
-	VMOVDQU   escape_high<>+0(SB), Y6
-	VPSHUFB   Y5, Y6, Y5
-	VPAND     Y2, Y5, Y2
-	VMOVDQU   escape_low<>+0(SB), Y5
-	VPSHUFB   Y4, Y5, Y5
-	VPSRLW    $0x04, Y4, Y6
-	VPAND     all_0f<>+0(SB), Y6, Y6
-	VMOVDQU   escape_high<>+0(SB), Y7
-	VPSHUFB   Y6, Y7, Y6
-	VPAND     Y5, Y6, Y5
-	VPAND     all_0f<>+0(SB), Y2, Y6
-	VPADDB    all_7f<>+0(SB), Y6, Y6
-	VPMOVMSKB Y6, DI
-	VPAND     all_0f<>+0(SB), Y5, Y6
-	VPADDB    all_7f<>+0(SB), Y6, Y6
-	VPMOVMSKB Y6, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	ANDNQ     R9, DI, DI
-	ORQ       DI, DX
-	VPCMPEQB  all_75<>+0(SB), Y3, Y6
-	VPMOVMSKB Y6, DI
-	VPCMPEQB  all_75<>+0(SB), Y4, Y6
-	VPMOVMSKB Y6, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	ANDQ      R9, DI
-	IMUL3Q    $0x1e, DI, R8
-	ORQ       32(AX), R8
-	SHRQ      $0x3c, DI
-	IMUL3Q    $0x1e, DI, DI
-	SHRQ      $0x04, DI
-	MOVQ      DI, 32(AX)
-	VPADDB    all_70<>+0(SB), Y2, Y2
-	VPMOVMSKB Y2, DI
-	VPADDB    all_70<>+0(SB), Y5, Y2
-	VPMOVMSKB Y2, R9
+	SHRQ      $0x3c, R8
+	IMUL3Q    $0x1e, R8, R8
+	SHRQ      $0x04, R8
+	MOVQ      R8, 32(AX)
+	ANDNQ     R11, DI, R11
+	VMOVDQU   hex_limits<>+0(SB), Y7
+	VPOR      all_20<>+0(SB), Y5, Y8
+	VPSUBB    all_30<>+0(SB), Y8, Y9
+	VPSHUFB   Y8, Y7, Y8
+	VPSUBUSB  Y9, Y8, Y8
+	VPMOVMSKB Y8, R8
+	VPOR      all_20<>+0(SB), Y6, Y8
+	VPSUBB    all_30<>+0(SB), Y8, Y9
+	VPSHUFB   Y8, Y7, Y7
+	VPSUBUSB  Y9, Y7, Y7
+	VPMOVMSKB Y7, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R8
+	ANDNQ     DI, R8, DI
+	ANDNQ     R9, DI, R9
+	ANDNQ     CX, R11, DI
+	CMPQ      DI, $-1
+	JNE       escapes_checked
+	CMPQ      R9, $-1
+	JNE       decline
+
+	// A backslash at the end of this block may itself be escaped.
+	CMPW    62(SI), $0x5c5c
+	JNE     unicode_glide_start
+	ADDQ    $0x40, SI
+	CMPQ    SI, 144(SP)
+	JCC     paused
+	VMOVDQU (SI), Y5
+	VMOVDQU 32(SI), Y6
+	JMP     loaded
+
+unicode_glide_start:
+	VMOVDQU all_5c<>+0(SB), Y7
+	VMOVDQU unicode_glide<>+0(SB), Y8
+	MOVQ    32(AX), DI
+
+unicode_glide:
+	ADDQ      $0x40, SI
+	CMPQ      SI, 144(SP)
+	JCC       unicode_glide_done
+	VMOVDQU   (SI), Y5
+	VMOVDQU   32(SI), Y6
+	VPCMPEQB  -1(SI), Y7, Y9
+	VPCMPEQB  all_22<>+0(SB), Y5, Y10
+	VPSHUFB   Y5, Y8, Y11
+	VPCMPEQB  Y5, Y11, Y11
+	VPANDN    Y9, Y11, Y11
+	VPXOR     Y10, Y11, Y10
+	VPADDUSB  all_60<>+0(SB), Y5, Y11
+	VPANDN    Y11, Y10, Y10
+	VPCMPEQB  all_75<>+0(SB), Y5, Y11
+	VPAND     Y11, Y9, Y9
+	VPCMPEQB  31(SI), Y7, Y11
+	VPCMPEQB  all_22<>+0(SB), Y6, Y12
+	VPSHUFB   Y6, Y8, Y13
+	VPCMPEQB  Y6, Y13, Y13
+	VPANDN    Y11, Y13, Y13
+	VPXOR     Y12, Y13, Y12
+	VPADDUSB  all_60<>+0(SB), Y6, Y13
+	VPANDN    Y13, Y12, Y12
+	VPCMPEQB  all_75<>+0(SB), Y6, Y13
+	VPAND     Y13, Y11, Y11
+	VPAND     Y10, Y12, Y10
+	VPMOVMSKB Y10, R8
+	INCL      R8
+	JNE       unicode_glide_done
+	VPMOVMSKB Y9, R8
+	VPMOVMSKB Y11, R9
 	SHLQ      $0x20, R9
-	ORQ       R9, DI
-	ANDNQ     R8, DI, DI
-	ORQ       DI, DX
+	ORQ       R9, R8
+	IMUL3Q    $0x1e, R8, R9
+	ORQ       DI, R9
+	VMOVDQU   hex_limits<>+0(SB), Y9
+	VPOR      all_20<>+0(SB), Y5, Y10
+	VPSUBB    all_30<>+0(SB), Y10, Y11
+	VPSHUFB   Y10, Y9, Y10
+	VPSUBUSB  Y11, Y10, Y10
+	VPMOVMSKB Y10, DI
+	VPOR      all_20<>+0(SB), Y6, Y10
+	VPSUBB    all_30<>+0(SB), Y10, Y11
+	VPSHUFB   Y10, Y9, Y9
+	VPSUBUSB  Y11, Y9, Y9
+	VPMOVMSKB Y9, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, DI
+	ANDNQ     R9, DI, DI
+	JNE       decline
+	SHRQ      $0x3c, R8
+	IMUL3Q    $0x1e, R8, R8
+	SHRQ      $0x04, R8
+	MOVQ      R8, DI
+	JMP       unicode_glide
+
+unicode_glide_done:
+	MOVQ  DI, 32(AX)
+	XORL  DI, DI
+	CMPB  -1(SI), $0x5c
+	SETEQ DI
+	MOVQ  DI, 24(AX)
+	CMPQ  SI, 144(SP)
+	JCS   loaded
+	JMP   paused
 
 escapes_checked:
-	JMP quotes_known
+	MOVQ  even_bits<>+0(SB), DI
+	PDEPQ R11, DI, DI
+	ANDNQ R11, DI, R12
+	SUBQ  DI, R12
+	XORQ  CX, R12
+	MOVQ  160(SP), DI
+	MOVQ  168(SP), R10
+	MOVQ  176(SP), R8
+	ANDNQ R12, R9, CX
+	JEQ   strings_known
 
-closed:
+	// The value may end before the first fault. From there on everything is hidden, so it cannot end later.
+	ORQ  CX, R12
+	NEGQ CX
+	ORQ  CX, R12
+	MOVQ $+0, 144(SP)
+	JMP  strings_known
+
+paused:
+	CMPQ 144(SP), $0x00
+	JEQ  decline
+	MOVQ CX, 16(AX)
+	MOVQ DX, 48(AX)
+	MOVQ BX, 56(AX)
 	MOVQ b_base+8(FP), AX
-	SUBQ AX, CX
-	ADDQ 128(SP), CX
-	MOVQ CX, at+40(FP)
-	MOVL $0x00000001, AX
-	MOVB AL, found+48(FP)
+	SUBQ AX, SI
+	MOVQ SI, at+64(FP)
+	XORL AX, AX
+	MOVB AL, found+72(FP)
 	VZEROUPPER
 	RET
 
 decline:
-	MOVQ 144(SP), CX
+	MOVQ 152(SP), SI
 	MOVQ b_base+8(FP), AX
-	SUBQ AX, CX
-	MOVQ CX, at+40(FP)
+	SUBQ AX, SI
+	MOVQ SI, at+64(FP)
 	XORL AX, AX
-	MOVB AL, found+48(FP)
-	VZEROUPPER
-	RET
-
-wide:
-	MOVQ      c+0(FP), AX
-	VMOVDQU64 spaces<>+0(SB), Z0
-	VMOVDQU64 string_stops<>+0(SB), Z1
-	MOVQ      $-1, 208(SP)
-
-	// The spaces that stand in for the bytes before b[i] do not count.
-	MOVQ      b_base+8(FP), CX
-	MOVQ      i+32(FP), DX
-	ADDQ      DX, CX
-	ANDQ      $0x3f, CX
-	SUBQ      CX, 8(AX)
-	MOVQ      b_base+8(FP), DX
-	MOVQ      b_len+16(FP), BX
-	MOVQ      i+32(FP), CX
-	ADDQ      DX, BX
-	ADDQ      DX, CX
-	MOVQ      CX, SI
-	ANDQ      $-64, CX
-	LEAQ      65536(CX), DX
-	CMPQ      BX, DX
-	CMOVQCS   BX, DX
-	MOVQ      DX, 216(SP)
-	MOVQ      BX, 224(SP)
-	VMOVDQU64 all_20<>+0(SB), Z2
-	MOVQ      $-1, DX
-	SHLXQ     SI, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU8  (CX), K1, Z2
-	JMP       wide_loaded
-
-wide_block:
-	VMOVDQU64 (CX), Z2
-
-wide_loaded:
-	VPCMPEQB all_22<>+0(SB), Z2, K1
-	KMOVQ    K1, BX
-	VPCMPEQB all_5c<>+0(SB), Z2, K1
-	KMOVQ    K1, SI
-	XORL     DX, DX
-	ORQ      24(AX), SI
-	ORQ      32(AX), SI
-	JNE      wide_escapes
-
-wide_quotes_known:
-	VPADDUSB   all_60<>+0(SB), Z2, Z3
-	VPMOVB2M   Z3, K1
-	KMOVQ      K1, DI
-	ANDNQ      16(AX), BX, R8
-	CMPQ       R8, $-1
-	JEQ        wide_in_string
-	VMOVQ      BX, X3
-	VPCLMULQDQ $0x00, all_ff<>+0(SB), X3, X3
-	VMOVQ      X3, SI
-	XORQ       16(AX), SI
-	MOVQ       SI, R8
-	SARQ       $0x3f, R8
-	MOVQ       R8, 16(AX)
-	ANDNQ      SI, DI, DI
-	ORQ        DI, DX
-	MOVQ       SI, DI
-	ANDQ       BX, DI
-	MOVQ       DI, 232(SP)
-	ORQ        BX, SI
-	VPCMPEQB   all_2c<>+0(SB), Z2, K1
-	KMOVQ      K1, BX
-	ANDNQ      BX, SI, BX
-	VPCMPEQB   all_3a<>+0(SB), Z2, K1
-	KMOVQ      K1, DI
-	ANDNQ      DI, SI, DI
-	MOVQ       BX, 240(SP)
-	MOVQ       DI, 248(SP)
-	VPSHUFB    Z2, Z0, Z3
-	VPCMPEQB   Z2, Z3, K1
-	KMOVQ      K1, R8
-	ANDNQ      R8, SI, R9
-	MOVQ       R9, 256(SP)
-	ORQ        BX, R8
-	ORQ        DI, R8
-	ORQ        SI, R8
-	MOVQ       (AX), BX
-	MOVQ       BX, SI
-	ANDL       $0x01, SI
-	NEGQ       SI
-	MOVBLZX    43(AX), DI
-	NOTQ       R8
-	ORQ        R8, DI
-	JNE        wide_mixed
-
-	// A block of strings and separators only.
-	POPCNTQ 256(SP), BX
-	ADDQ    BX, 8(AX)
-	MOVQ    232(SP), BX
-	MOVQ    240(SP), DI
-	MOVQ    BX, R8
-	ORQ     DI, R8
-	ORQ     248(SP), R8
-	ANDQ    SI, DI
-
-	// In an object a key, or the closer, follows the opener and each comma.
-	ANDNQ   R8, DI, SI
-	MOVBLZX 48(AX), R9
-	NEGL    R9
-	SBBQ    DI, SI
-	SETCS   48(AX)
-	ANDNQ   R8, SI, SI
-	MOVQ    232(SP), DI
-	ANDNQ   SI, DI, DI
-	ORQ     DI, DX
-
-	// A closer follows an opener or a value that is no key.
-	ANDNQ   BX, SI, SI
-	ANDNQ   R8, SI, DI
-	MOVBLZX 47(AX), R9
-	NEGL    R9
-	SBBQ    SI, DI
-	SETCS   47(AX)
-
-	// A colon follows each key, a comma or a closer each other value, and they stand nowhere else.
-	ANDNQ   R8, BX, SI
-	MOVBLZX 46(AX), R9
-	NEGL    R9
-	SBBQ    BX, SI
-	SETCS   46(AX)
-	ANDNQ   R8, SI, BX
-	ANDQ    BX, DI
-	XORQ    248(SP), DI
-	ORQ     DI, DX
-	XORQ    248(SP), BX
-	XORQ    240(SP), BX
-	ORQ     BX, DX
-	TESTQ   DX, DX
-	JNE     wide_decline
-	ADDQ    $0x40, CX
-	CMPQ    CX, 216(SP)
-	JCS     wide_block
-	JMP     wide_paused
-
-wide_mixed:
-	VPORQ    all_20<>+0(SB), Z2, Z3
-	VPCMPEQB all_7b<>+0(SB), Z3, K1
-	KMOVQ    K1, DI
-	VPCMPEQB all_7d<>+0(SB), Z3, K1
-	KMOVQ    K1, R9
-	ANDQ     R8, DI
-	ANDQ     R8, R9
-	MOVQ     DI, 264(SP)
-	MOVQ     R9, 272(SP)
-	ORQ      DI, R9
-	XORQ     R9, R8
-	MOVQ     $-1, DI
-	TESTQ    R9, R9
-	JEQ      wide_matched
-
-wide_bracket:
-	TZCNTQ  R9, R10
-	MOVBLZX (CX)(R10*1), R11
-	RORXL   $0x05, R11, R12
-	ANDL    $0x01, R12
-	MOVQ    BX, R13
-	LEAQ    (R12)(BX*2), R14
-	SHRQ    $0x01, BX
-	XORL    R13, R12
-	SHRL    $0x02, R11
-	CMOVQCS R14, BX
-	ANDL    R11, R12
-	TESTB   $0x01, R12
-	JNE     wide_decline
-	XORL    BX, R13
-	ANDL    $0x01, R13
-	NEGQ    R13
-	SHLXQ   R10, R13, R13
-	XORQ    R13, SI
-	CMPQ    BX, $0x01
-	JLE     wide_empty_or_full
-	BLSRQ   R9, R9
-	JNE     wide_bracket
-	MOVQ    BX, (AX)
-	JMP     wide_matched
-
-wide_empty_or_full:
-	JNE     wide_decline
-	MOVQ    R10, 208(SP)
-	BLSMSKQ R9, DI
-
-wide_matched:
-	MOVQ      SI, 280(SP)
-	MOVQ      256(SP), BX
-	ANDQ      DI, BX
-	POPCNTQ   BX, BX
-	ADDQ      BX, 8(AX)
-	ANDQ      DI, R8
-	MOVBLZX   43(AX), BX
-	ORQ       R8, BX
-	JEQ       wide_scalars_done
-	MOVQ      R8, BX
-	MOVBLZX   43(AX), SI
-	NEGL      SI
-	ADCQ      BX, BX
-	SETCS     43(AX)
-	ANDNQ     R8, BX, BX
-	VPADDB    all_46<>+0(SB), Z2, Z3
-	VPCMPGTB  all_75<>+0(SB), Z3, K1
-	KMOVQ     K1, SI
-	VMOVDQU64 signs<>+0(SB), Z3
-	VPSHUFB   Z2, Z3, Z3
-	VPCMPEQB  Z2, Z3, K1
-	KMOVQ     K1, R9
-	MOVQ      SI, R10
-	ORQ       R9, R10
-	ANDNQ     R8, R10, R10
-	MOVQ      R8, R11
-	MOVBLZX   44(AX), R12
-	NEGL      R12
-	ADCQ      R10, R11
-	SETCS     44(AX)
-	ANDNQ     R10, R11, R12
-	ANDQ      R8, R11
-	ANDNQ     R11, R10, R11
-	ANDQ      R11, R9
-	MOVQ      BX, R8
-	MOVBLZX   40(AX), R10
-	ORB       42(AX), R10
-	ORQ       R9, R10
-	JEQ       wide_signs_done
-
-	// A digit follows a minus and a dot. A minus comes first, and a dot does not.
-	MOVQ     R9, R10
-	MOVBLZX  40(AX), R13
-	NEGL     R13
-	ADCQ     R10, R10
-	SETCS    40(AX)
-	ANDNQ    R10, SI, R10
-	ORQ      R10, DX
-	VPCMPEQB all_2d<>+0(SB), Z2, K1
-	KMOVQ    K1, R10
-	ANDQ     R9, R10
-	MOVQ     R10, R13
-	MOVBLZX  41(AX), R14
-	NEGL     R14
-	ADCQ     R13, R13
-	SETCS    41(AX)
-	ORQ      R13, R8
-	ANDNQ    R9, R10, R13
-	ANDQ     BX, R9
-	XORQ     R10, R9
-	ORQ      R9, DX
-
-	// A second dot would stop the carry that the first one starts.
-	MOVBLZX 42(AX), R9
-	NEGL    R9
-	ADCQ    R13, R11
-	SETCS   42(AX)
-	ANDQ    R11, R13
-	ORQ     R13, DX
-
-wide_signs_done:
-	// No digit follows a leading zero.
-	VPCMPEQB all_30<>+0(SB), Z2, K1
-	KMOVQ    K1, R9
-	ANDQ     R9, R8
-	MOVBLZX  45(AX), R9
-	NEGL     R9
-	ADCQ     R8, R8
-	SETCS    45(AX)
-	ANDQ     R8, SI
-	ORQ      SI, DX
-	TESTQ    R12, R12
-	JEQ      wide_scalars_done
-
-wide_tail:
-	TZCNTQ  R12, SI
-	LEAQ    (CX)(SI*1), R8
-	MOVBLZX (R8), R9
-	BTQ     SI, BX
-	JCS     wide_literal
-	ORL     $0x20, R9
-	CMPL    R9, $0x65
-	JNE     wide_decline
-	LEAQ    24(R8), SI
-	CMPQ    SI, 224(SP)
-	CMOVQHI 224(SP), SI
-	INCQ    R8
-	CMPQ    R8, SI
-	JCC     wide_decline
-	MOVBLZX (R8), R9
-	SUBL    $0x2b, R9
-	TESTL   $-3, R9
-	JNE     wide_unsigned
-	INCQ    R8
-
-wide_unsigned:
-	CMPQ    R8, SI
-	JCC     wide_decline
-	MOVBLZX (R8), R9
-	SUBL    $0x30, R9
-	CMPL    R9, $0x09
-	JHI     wide_decline
-
-wide_exponent_digit:
-	INCQ    R8
-	CMPQ    R8, SI
-	JCC     wide_decline
-	MOVBLZX (R8), R9
-	LEAL    -48(R9), R10
-	CMPL    R10, $0x09
-	JLS     wide_exponent_digit
-	JMP     wide_delimiter
-
-wide_literal:
-	LEAQ    literals<>+0(SB), SI
-	ANDL    $0x18, R9
-	ADDQ    R9, SI
-	MOVBLZX 5(SI), R9
-	MOVQ    R8, R10
-	ADDQ    R9, R8
-	CMPQ    R8, 224(SP)
-	JCC     wide_decline
-	MOVBLZX (R8), R9
-	MOVL    (R10), R10
-	CMPL    R10, (SI)
-	JNE     wide_decline
-	MOVBLZX -1(R8), R10
-	CMPB    R10, 4(SI)
-	JNE     wide_decline
-
-wide_delimiter:
-	LEAQ  delimiters<>+0(SB), SI
-	CMPB  (SI)(R9*1), $0x00
-	JEQ   wide_decline
-	BLSRQ R12, R12
-	JNE   wide_tail
-
-wide_scalars_done:
-	MOVQ 232(SP), SI
-	MOVQ 240(SP), R8
-	MOVQ 272(SP), R9
-	ORQ  264(SP), R8
-	ORQ  BX, SI
-	ORQ  R9, SI
-	MOVQ SI, BX
-	ORQ  R8, BX
-	ORQ  248(SP), BX
-	ANDQ 280(SP), R8
-
-	// In an object a key, or the closer, follows the opener and each comma.
-	ANDNQ   BX, R8, R10
-	MOVBLZX 48(AX), R11
-	NEGL    R11
-	SBBQ    R8, R10
-	SETCS   48(AX)
-	ORQ     R9, R10
-	ANDNQ   BX, R10, R10
-	MOVQ    232(SP), R8
-	ANDNQ   R10, R8, R8
-	ORQ     R8, DX
-
-	// A closer follows an opener or a value that is no key.
-	ANDNQ   SI, R10, R8
-	ORQ     264(SP), R8
-	ANDNQ   BX, R8, R10
-	MOVBLZX 47(AX), R11
-	NEGL    R11
-	SBBQ    R8, R10
-	SETCS   47(AX)
-	MOVQ    R9, R8
-	ANDQ    R10, R8
-	ORQ     R8, DX
-
-	// A colon follows each key, a comma or a closer each other value, and they stand nowhere else.
-	ANDNQ   BX, SI, R8
-	MOVBLZX 46(AX), R11
-	NEGL    R11
-	SBBQ    SI, R8
-	SETCS   46(AX)
-	ANDNQ   BX, R8, BX
-	ANDQ    BX, R10
-	XORQ    248(SP), R10
-	ORQ     R10, DX
-	XORQ    248(SP), BX
-	XORQ    240(SP), BX
-	ANDNQ   BX, R9, BX
-	ORQ     BX, DX
-	TESTQ   DI, DX
-	JNE     wide_decline
-	CMPQ    208(SP), $0x00
-	JGE     wide_closed
-	ADDQ    $0x40, CX
-	CMPQ    CX, 216(SP)
-	JCS     wide_block
-
-wide_paused:
-	MOVQ b_base+8(FP), AX
-	SUBQ AX, CX
-	MOVQ CX, at+40(FP)
-	XORL AX, AX
-	MOVB AL, found+48(FP)
-	VZEROUPPER
-	RET
-
-wide_in_string:
-	INCQ  DI
-	ORQ   DI, DX
-	JNE   wide_decline
-	TESTQ SI, SI
-	JNE   wide_escaped_text
-
-wide_glide:
-	ADDQ      $0x40, CX
-	CMPQ      CX, 216(SP)
-	JCC       wide_paused
-	VMOVDQU64 (CX), Z2
-	VPSHUFB   Z2, Z1, Z3
-	VPCMPEQB  Z2, Z3, K1
-	VPMINUB   all_1f<>+0(SB), Z2, Z3
-	VPCMPEQB  Z2, Z3, K2
-	KORQ      K2, K1, K1
-	KMOVQ     K1, DX
-	TESTQ     DX, DX
-	JNE       wide_loaded
-	JMP       wide_glide
-
-	// Whether the next block of such a string has escapes too is hard to predict, so take it that it does.
-wide_escaped_text:
-	ADDQ      $0x40, CX
-	CMPQ      CX, 216(SP)
-	JCC       wide_paused
-	VMOVDQU64 (CX), Z2
-	VPCMPEQB  all_22<>+0(SB), Z2, K1
-	KMOVQ     K1, BX
-
-wide_escapes:
-	MOVL      $0x00000001, SI
-	VPCMPEQB  all_5c<>+0(SB), Z2, K1
-	KMOVQ     K1, DI
-	MOVQ      24(AX), R9
-	MOVQ      $0xaaaaaaaaaaaaaaaa, R8
-	ANDNQ     DI, R9, R10
-	LEAQ      (R10)(R10*1), R11
-	ORQ       R8, R11
-	SUBQ      R10, R11
-	XORQ      R8, R11
-	ORQ       DI, R9
-	XORQ      R11, R9
-	ANDQ      DI, R11
-	SHRQ      $0x3f, R11
-	MOVQ      R11, 24(AX)
-	VMOVDQU64 common_escapes<>+0(SB), Z3
-	VPSHUFB   Z2, Z3, Z3
-	VPCMPEQB  Z2, Z3, K1
-	KMOVQ     K1, DI
-	ORQ       BX, DI
-	ANDNQ     BX, R9, BX
-	ANDNQ     R9, DI, DI
-	ORQ       32(AX), DI
-	JEQ       wide_escapes_checked
-	MOVL      $0x00000002, SI
-	VMOVDQU64 escape_low<>+0(SB), Z3
-	VPSHUFB   Z2, Z3, Z3
-	VPSRLW    $0x04, Z2, Z4
-	VPANDQ    all_0f<>+0(SB), Z4, Z4
-	VMOVDQU64 escape_high<>+0(SB), Z5
-	VPSHUFB   Z4, Z5, Z4
-	VPANDQ    Z3, Z4, Z3
-	VPANDQ    all_0f<>+0(SB), Z3, Z4
-	VPADDB    all_7f<>+0(SB), Z4, Z4
-	VPMOVB2M  Z4, K1
-	KMOVQ     K1, DI
-	ANDNQ     R9, DI, DI
-	ORQ       DI, DX
-	VPCMPEQB  all_75<>+0(SB), Z2, K1
-	KMOVQ     K1, DI
-	ANDQ      R9, DI
-	IMUL3Q    $0x1e, DI, R8
-	ORQ       32(AX), R8
-	SHRQ      $0x3c, DI
-	IMUL3Q    $0x1e, DI, DI
-	SHRQ      $0x04, DI
-	MOVQ      DI, 32(AX)
-	VPADDB    all_70<>+0(SB), Z3, Z3
-	VPMOVB2M  Z3, K1
-	KMOVQ     K1, DI
-	ANDNQ     R8, DI, DI
-	ORQ       DI, DX
-
-wide_escapes_checked:
-	JMP wide_quotes_known
-
-wide_closed:
-	MOVQ b_base+8(FP), AX
-	SUBQ AX, CX
-	ADDQ 208(SP), CX
-	MOVQ CX, at+40(FP)
-	MOVL $0x00000001, AX
-	MOVB AL, found+48(FP)
-	VZEROUPPER
-	RET
-
-wide_decline:
-	MOVQ 224(SP), CX
-	MOVQ b_base+8(FP), AX
-	SUBQ AX, CX
-	MOVQ CX, at+40(FP)
-	XORL AX, AX
-	MOVB AL, found+48(FP)
+	MOVB AL, found+72(FP)
 	VZEROUPPER
 	RET
 
@@ -5068,23 +4677,19 @@ TEXT ·validateStringKernel(SB), $144-49
 	VPBLENDVB Y1, (CX), Y0, Y1
 	VPBLENDVB Y2, 32(CX), Y0, Y2
 	JMP       loaded
-
-block:
 	VMOVDQU (CX), Y1
 	VMOVDQU 32(CX), Y2
 
 loaded:
-	VPMINUB   all_1f<>+0(SB), Y1, Y0
-	VPCMPEQB  Y1, Y0, Y0
+	VPCMPEQB  all_22<>+0(SB), Y1, Y0
 	VPMOVMSKB Y0, DX
-	VPMINUB   all_1f<>+0(SB), Y2, Y0
-	VPCMPEQB  Y2, Y0, Y0
+	VPCMPEQB  all_22<>+0(SB), Y2, Y0
 	VPMOVMSKB Y0, BX
 	SHLQ      $0x20, BX
 	ORQ       BX, DX
-	VPCMPEQB  all_22<>+0(SB), Y1, Y0
+	VPADDUSB  all_60<>+0(SB), Y1, Y0
 	VPMOVMSKB Y0, BX
-	VPCMPEQB  all_22<>+0(SB), Y2, Y0
+	VPADDUSB  all_60<>+0(SB), Y2, Y0
 	VPMOVMSKB Y0, SI
 	SHLQ      $0x20, SI
 	ORQ       SI, BX
@@ -5115,64 +4720,193 @@ loaded:
 	VPMOVMSKB Y0, DI
 	SHLQ      $0x20, DI
 	ORQ       DI, SI
-	ORQ       BX, SI
-	ANDNQ     BX, R8, BX
+	ORQ       DX, SI
+	ANDNQ     DX, R8, DX
 	ANDNQ     R8, SI, SI
-	ORQ       32(AX), SI
-	JEQ       escapes_checked
-	VMOVDQU   escape_low<>+0(SB), Y0
-	VPSHUFB   Y1, Y0, Y0
-	VPSRLW    $0x04, Y1, Y3
-	VPAND     all_0f<>+0(SB), Y3, Y3
-	VMOVDQU   escape_high<>+0(SB), Y4
-	VPSHUFB   Y3, Y4, Y3
-	VPAND     Y0, Y3, Y0
-	VMOVDQU   escape_low<>+0(SB), Y3
-	VPSHUFB   Y2, Y3, Y3
-	VPSRLW    $0x04, Y2, Y4
-	VPAND     all_0f<>+0(SB), Y4, Y4
-	VMOVDQU   escape_high<>+0(SB), Y5
-	VPSHUFB   Y4, Y5, Y4
-	VPAND     Y3, Y4, Y3
-	VPAND     all_0f<>+0(SB), Y0, Y4
-	VPADDB    all_7f<>+0(SB), Y4, Y4
-	VPMOVMSKB Y4, SI
-	VPAND     all_0f<>+0(SB), Y3, Y4
-	VPADDB    all_7f<>+0(SB), Y4, Y4
-	VPMOVMSKB Y4, DI
-	SHLQ      $0x20, DI
-	ORQ       DI, SI
-	ANDNQ     R8, SI, SI
-	ORQ       SI, DX
-	VPCMPEQB  all_75<>+0(SB), Y1, Y1
-	VPMOVMSKB Y1, SI
-	VPCMPEQB  all_75<>+0(SB), Y2, Y1
-	VPMOVMSKB Y1, DI
-	SHLQ      $0x20, DI
-	ORQ       DI, SI
-	ANDQ      R8, SI
-	IMUL3Q    $0x1e, SI, DI
+	MOVQ      SI, DI
 	ORQ       32(AX), DI
-	SHRQ      $0x3c, SI
-	IMUL3Q    $0x1e, SI, SI
-	SHRQ      $0x04, SI
-	MOVQ      SI, 32(AX)
-	VPADDB    all_70<>+0(SB), Y0, Y0
-	VPMOVMSKB Y0, SI
-	VPADDB    all_70<>+0(SB), Y3, Y0
+	JNE       rare_escapes
+	ANDNQ     BX, DX, SI
+	CMPQ      SI, $-1
+	JNE       stopped
+
+	// A backslash at the end of this block may itself be escaped.
+	CMPW    62(CX), $0x5c5c
+	JNE     common_glide_start
+	ADDQ    $0x40, CX
+	CMPQ    CX, 128(SP)
+	JCC     paused
+	VMOVDQU (CX), Y1
+	VMOVDQU 32(CX), Y2
+	JMP     loaded
+
+common_glide_start:
+	VMOVDQU all_5c<>+0(SB), Y0
+	VMOVDQU common_glide<>+0(SB), Y3
+
+common_glide:
+	ADDQ      $0x40, CX
+	CMPQ      CX, 128(SP)
+	JCC       common_glide_done
+	VMOVDQU   (CX), Y1
+	VMOVDQU   32(CX), Y2
+	VPCMPEQB  -1(CX), Y0, Y4
+	VPCMPEQB  all_22<>+0(SB), Y1, Y5
+	VPSHUFB   Y1, Y3, Y6
+	VPCMPEQB  Y1, Y6, Y6
+	VPANDN    Y4, Y6, Y4
+	VPXOR     Y5, Y4, Y4
+	VPADDUSB  all_60<>+0(SB), Y1, Y5
+	VPANDN    Y5, Y4, Y4
+	VPCMPEQB  31(CX), Y0, Y5
+	VPCMPEQB  all_22<>+0(SB), Y2, Y6
+	VPSHUFB   Y2, Y3, Y7
+	VPCMPEQB  Y2, Y7, Y7
+	VPANDN    Y5, Y7, Y5
+	VPXOR     Y6, Y5, Y5
+	VPADDUSB  all_60<>+0(SB), Y2, Y6
+	VPANDN    Y6, Y5, Y5
+	VPAND     Y4, Y5, Y4
+	VPMOVMSKB Y4, DX
+	INCL      DX
+	JEQ       common_glide
+
+common_glide_done:
+	XORL  DX, DX
+	CMPB  -1(CX), $0x5c
+	SETEQ DL
+	MOVQ  DX, 24(AX)
+	CMPQ  CX, 128(SP)
+	JCS   loaded
+	JMP   paused
+
+rare_escapes:
+	VMOVDQU   rare_escapes<>+0(SB), Y0
+	VPSHUFB   Y1, Y0, Y3
+	VPCMPEQB  Y1, Y3, Y3
+	VPMOVMSKB Y3, DI
+	VPSHUFB   Y2, Y0, Y0
+	VPCMPEQB  Y2, Y0, Y0
 	VPMOVMSKB Y0, R8
 	SHLQ      $0x20, R8
-	ORQ       R8, SI
-	ANDNQ     DI, SI, SI
-	ORQ       SI, DX
+	ORQ       R8, DI
+	ANDNQ     SI, DI, DI
+	ANDNQ     BX, DI, BX
+	VPCMPEQB  all_75<>+0(SB), Y1, Y0
+	VPMOVMSKB Y0, DI
+	VPCMPEQB  all_75<>+0(SB), Y2, Y0
+	VPMOVMSKB Y0, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	ANDQ      SI, DI
+	IMUL3Q    $0x1e, DI, SI
+	ORQ       32(AX), SI
+	SHRQ      $0x3c, DI
+	IMUL3Q    $0x1e, DI, DI
+	SHRQ      $0x04, DI
+	MOVQ      DI, 32(AX)
+	ANDNQ     DX, SI, DX
+	VMOVDQU   hex_limits<>+0(SB), Y0
+	VPOR      all_20<>+0(SB), Y1, Y3
+	VPSUBB    all_30<>+0(SB), Y3, Y4
+	VPSHUFB   Y3, Y0, Y3
+	VPSUBUSB  Y4, Y3, Y3
+	VPMOVMSKB Y3, DI
+	VPOR      all_20<>+0(SB), Y2, Y3
+	VPSUBB    all_30<>+0(SB), Y3, Y4
+	VPSHUFB   Y3, Y0, Y0
+	VPSUBUSB  Y4, Y0, Y0
+	VPMOVMSKB Y0, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	ANDNQ     SI, DI, SI
+	ANDNQ     BX, SI, BX
+	ANDNQ     BX, DX, SI
+	CMPQ      SI, $-1
+	JNE       stopped
 
-escapes_checked:
-	MOVQ BX, SI
-	ORQ  DX, SI
-	JNE  stopped
-	ADDQ $0x40, CX
-	CMPQ CX, 128(SP)
-	JCS  block
+	// A backslash at the end of this block may itself be escaped.
+	CMPW    62(CX), $0x5c5c
+	JNE     unicode_glide_start
+	ADDQ    $0x40, CX
+	CMPQ    CX, 128(SP)
+	JCC     paused
+	VMOVDQU (CX), Y1
+	VMOVDQU 32(CX), Y2
+	JMP     loaded
+
+unicode_glide_start:
+	VMOVDQU all_5c<>+0(SB), Y0
+	VMOVDQU unicode_glide<>+0(SB), Y3
+	MOVQ    32(AX), DX
+
+unicode_glide:
+	ADDQ      $0x40, CX
+	CMPQ      CX, 128(SP)
+	JCC       unicode_glide_done
+	VMOVDQU   (CX), Y1
+	VMOVDQU   32(CX), Y2
+	VPCMPEQB  -1(CX), Y0, Y4
+	VPCMPEQB  all_22<>+0(SB), Y1, Y5
+	VPSHUFB   Y1, Y3, Y6
+	VPCMPEQB  Y1, Y6, Y6
+	VPANDN    Y4, Y6, Y6
+	VPXOR     Y5, Y6, Y5
+	VPADDUSB  all_60<>+0(SB), Y1, Y6
+	VPANDN    Y6, Y5, Y5
+	VPCMPEQB  all_75<>+0(SB), Y1, Y6
+	VPAND     Y6, Y4, Y4
+	VPCMPEQB  31(CX), Y0, Y6
+	VPCMPEQB  all_22<>+0(SB), Y2, Y7
+	VPSHUFB   Y2, Y3, Y8
+	VPCMPEQB  Y2, Y8, Y8
+	VPANDN    Y6, Y8, Y8
+	VPXOR     Y7, Y8, Y7
+	VPADDUSB  all_60<>+0(SB), Y2, Y8
+	VPANDN    Y8, Y7, Y7
+	VPCMPEQB  all_75<>+0(SB), Y2, Y8
+	VPAND     Y8, Y6, Y6
+	VPAND     Y5, Y7, Y5
+	VPMOVMSKB Y5, BX
+	INCL      BX
+	JNE       unicode_glide_done
+	VPMOVMSKB Y4, BX
+	VPMOVMSKB Y6, SI
+	SHLQ      $0x20, SI
+	ORQ       SI, BX
+	IMUL3Q    $0x1e, BX, SI
+	ORQ       DX, SI
+	VMOVDQU   hex_limits<>+0(SB), Y4
+	VPOR      all_20<>+0(SB), Y1, Y5
+	VPSUBB    all_30<>+0(SB), Y5, Y6
+	VPSHUFB   Y5, Y4, Y5
+	VPSUBUSB  Y6, Y5, Y5
+	VPMOVMSKB Y5, DX
+	VPOR      all_20<>+0(SB), Y2, Y5
+	VPSUBB    all_30<>+0(SB), Y5, Y6
+	VPSHUFB   Y5, Y4, Y4
+	VPSUBUSB  Y6, Y4, Y4
+	VPMOVMSKB Y4, DI
+	SHLQ      $0x20, DI
+	ORQ       DI, DX
+	ANDNQ     SI, DX, DX
+	JNE       decline
+	SHRQ      $0x3c, BX
+	IMUL3Q    $0x1e, BX, BX
+	SHRQ      $0x04, BX
+	MOVQ      BX, DX
+	JMP       unicode_glide
+
+unicode_glide_done:
+	MOVQ  DX, 32(AX)
+	XORL  DX, DX
+	CMPB  -1(CX), $0x5c
+	SETEQ DL
+	MOVQ  DX, 24(AX)
+	CMPQ  CX, 128(SP)
+	JCS   loaded
+
+paused:
 	MOVQ b_base+8(FP), AX
 	SUBQ AX, CX
 	MOVQ CX, at+40(FP)
@@ -5182,10 +4916,10 @@ escapes_checked:
 	RET
 
 stopped:
-	BLSMSKQ BX, AX
-	TESTQ   AX, DX
+	BLSMSKQ DX, AX
+	ANDNQ   AX, BX, AX
 	JNE     decline
-	TZCNTQ  BX, AX
+	TZCNTQ  DX, AX
 	MOVQ    b_base+8(FP), DX
 	SUBQ    DX, CX
 	ADDQ    AX, CX
@@ -5535,6 +5269,16 @@ DATA utf8_2<>+40(SB)/8, $0x01010101d6d6ceae
 DATA utf8_2<>+48(SB)/8, $0x0101010101010101
 DATA utf8_2<>+56(SB)/8, $0x01010101d6d6ceae
 GLOBL utf8_2<>(SB), RODATA|NOPTR, $64
+
+DATA all_70<>+0(SB)/8, $0x7070707070707070
+DATA all_70<>+8(SB)/8, $0x7070707070707070
+DATA all_70<>+16(SB)/8, $0x7070707070707070
+DATA all_70<>+24(SB)/8, $0x7070707070707070
+DATA all_70<>+32(SB)/8, $0x7070707070707070
+DATA all_70<>+40(SB)/8, $0x7070707070707070
+DATA all_70<>+48(SB)/8, $0x7070707070707070
+DATA all_70<>+56(SB)/8, $0x7070707070707070
+GLOBL all_70<>(SB), RODATA|NOPTR, $64
 
 DATA all_80<>+0(SB)/8, $0x8080808080808080
 DATA all_80<>+8(SB)/8, $0x8080808080808080

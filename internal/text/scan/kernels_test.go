@@ -104,10 +104,18 @@ func checkKernelAccepts(t *testing.T, b []byte) {
 	if i == len(b) || b[i]|0x20 != '{' {
 		return
 	}
-	want, code := valueGo(b, i, MaxDepth-kernelDepth)
+	want, code := valueGo(b, i, 0)
 	end, ok := tryContainer(b, i, 0)
 	if ok != (code == OK) && !hasLongExponent(b) || ok && end != want {
 		t.Fatalf("tryContainer(%q) = %d, %v; Go says %d, %q", b, end, ok, want, code.Message())
+	}
+	isDocument := code == OK && SkipSpace(b, want) == len(b)
+	ok, tight := tryDocument(b, i)
+	if ok != isDocument && (ok || !hasLongExponent(b)) {
+		t.Fatalf("tryDocument(%q) = %v; Go says %d, %q", b, ok, want, code.Message())
+	}
+	if ok && tight != (haveCounter && len(compactGo(nil, b)) == len(b)) {
+		t.Fatalf("tryDocument(%q) says tight = %v", b, tight)
 	}
 }
 
@@ -283,7 +291,6 @@ func TestKernelsReturnAfterOnePiece(t *testing.T) {
 	at["skipMembers"], _ = skipMembersKernel(&carried{}, b, 1, 0, 0, "")
 	at["validateString"], _ = validateStringKernel(&carried{}, b, 1)
 	at["split"], _ = splitKernel(&carried{}, b, 1, make([]uint32, 1))
-	at["validate"], _ = validateKernel(&carried{nesting: 1}, b, 0)
 	for name, n := range at {
 		if n < pieceSize-blockSize || n > pieceSize+blockSize {
 			t.Errorf("%s returned at %d, want about %d", name, n, pieceSize)

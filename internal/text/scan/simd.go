@@ -7,9 +7,8 @@ import (
 )
 
 const (
-	blockSize   = 64         // the bytes that a kernel takes at once
-	pieceSize   = bulk.Piece // the most for one call, because assembly cannot be preempted
-	kernelDepth = 62         // the levels that the validating kernel can track
+	blockSize = 64         // the bytes that a kernel takes at once
+	pieceSize = bulk.Piece // the most for one call, because assembly cannot be preempted
 )
 
 // carried is what a kernel hands from one block, and one call, to the next.

@@ -2,8 +2,18 @@
 
 package scan
 
-//go:noescape
-func validateKernel(c *carried, b []byte, i int) (at int, found bool)
+// validatorState adds to the validator's fields of kernelState. The innermost levels are bits of
+// carried.nesting, under a leading 1. When that is full, the outer half moves to the contexts.
+type validatorState struct {
+	spilled uint64 //nolint:unused // the assembly counts here the bytes of the contexts that are in use
+}
+
+// start prepares a zero validation.
+func (v *validation) start() { v.nesting = 1 }
+
+func (v *validation) step(b []byte, i int, contexts []byte) (at int, found bool) {
+	return validateKernel(v, b, i, contexts)
+}
 
 //go:noescape
 func validateStringKernel(c *carried, b []byte, i int) (at int, found bool)

@@ -35,6 +35,7 @@
 #define FROM R26
 
 #define STATE(field) (carried_own+field)(R0)
+#define SPILLED (validation_validatorState+validatorState_spilled)(R0)
 
 // AFTER sets dst to the bytes that directly follow those of mask. field keeps the previous block's mask.
 #define AFTER(mask, field, dst) \
@@ -125,8 +126,8 @@ valid: \
 	BNE   loop; \
 done:
 
-// func validateKernel(c *carried, b []byte, i int) (at int, found bool)
-TEXT ·validateKernel(SB), 0, $128-49
+// func validateKernel(c *validation, b []byte, i int, contexts []byte) (at int, found bool)
+TEXT ·validateKernel(SB), 0, $128-73
 	START_BLOCKS
 	CLASS_CONSTANTS
 	MOVD carried_nesting(R0), STACK
@@ -176,8 +177,10 @@ bracket:
 	SUB   $1, R23, R24
 	CMP   $1, STACK
 	BLE   empty_or_full
-	ANDS  R24, R23
-	BNE   bracket
+
+next_bracket:
+	ANDS R24, R23
+	BNE  bracket
 
 matched:
 	MOVD $-1, WITHIN
@@ -283,11 +286,11 @@ paused:
 	MOVD STACK, carried_nesting(R0)
 	STP  (R7, R8), STATE(kernelState_keyDue)
 	MOVD R9, STATE(kernelState_value)
-	MOVB ZR, found+48(FP)
+	MOVB ZR, found+72(FP)
 
 done:
 	END_BLOCKS
-	MOVD R1, at+40(FP)
+	MOVD R1, at+64(FP)
 	RET
 
 closed:
@@ -295,7 +298,7 @@ closed:
 	ADD  $63, R1
 	SUB  R23, R1
 	MOVD $1, R23
-	MOVB R23, found+48(FP)
+	MOVB R23, found+72(FP)
 	B    done
 
 decline:
@@ -303,9 +306,43 @@ decline:
 	B    paused
 
 empty_or_full:
-	BNE decline
-	EOR R23, R24, WITHIN
-	B   limited
+	MOVD SPILLED, R25
+	BNE  spill
+	CBNZ R25, reload
+	EOR  R23, R24, WITHIN
+	B    limited
+
+	// The 32 levels under the leading 1 move to the contexts.
+spill:
+	MOVD contexts_len+48(FP), R12
+	ADD  $4, R25, R21
+	CMP  R12, R21
+	BHI  out_of_room
+	MOVD R21, SPILLED
+	MOVD contexts_base+40(FP), R12
+	LSR  $31, STACK, R21
+	MOVW R21, (R12)(R25)
+	AND  $0x7fffffff, STACK
+	ORR  $0x80000000, STACK
+	B    next_bracket
+
+	// The leading 1 was taken for an object, which the innermost of these levels may not be.
+reload:
+	SUB   $4, R25
+	MOVD  R25, SPILLED
+	MOVD  contexts_base+40(FP), R12
+	MOVWU (R12)(R25), STACK
+	ORR   $0x100000000, STACK
+	TBNZ  $0, STACK, next_bracket
+	BIC   R24, R23, R21           // this bracket
+	NEG   R21, R21
+	EOR   R21, IN_OBJECT
+	B     next_bracket
+
+out_of_room:
+	MOVD $1, R21
+	MOVB R21, validation_outOfRoom(R0)
+	B    decline
 
 escapes:
 	CHECK_ESCAPES(escape, valid_escape, all_valid)

@@ -8,7 +8,16 @@ func Valid(b []byte) bool {
 
 // Document validates that b is one value with only space around it. On success pos is len(b).
 func Document(b []byte) (pos int, code Code) {
-	if pos, code = Value(b, 0, 0); code != OK {
+	pos = SkipSpace(b, 0)
+	if useKernels() && opensContainer(b, pos) {
+		if ok, _ := tryDocument(b, pos); ok {
+			return len(b), OK
+		}
+		pos, code = Value(b, pos, 0) // the value itself may be valid
+	} else {
+		pos, code = valueGo(b, pos, 0)
+	}
+	if code != OK {
 		return pos, code
 	}
 	if pos = SkipSpace(b, pos); pos < len(b) {
@@ -20,7 +29,8 @@ func Document(b []byte) (pos int, code Code) {
 // Value skips space at b[i], validates one value and returns the offset just past it.
 // depth is the number of containers that are already open around the value.
 func Value(b []byte, i, depth int) (end int, code Code) {
-	if i = SkipSpace(b, i); useKernels() && uint(i) < uint(len(b)) && b[i]|0x20 == '{' {
+	i = SkipSpace(b, i)
+	if useKernels() && opensContainer(b, i) {
 		if end, ok := tryContainer(b, i, depth); ok {
 			return end, OK
 		}
@@ -28,20 +38,7 @@ func Value(b []byte, i, depth int) (end int, code Code) {
 	return valueGo(b, i, depth)
 }
 
-// tryContainer lets the kernel validate the container that opens at b[i]. A false ok says
-// nothing about the text.
-func tryContainer(b []byte, i, depth int) (end int, ok bool) {
-	if depth > MaxDepth-kernelDepth {
-		return 0, false
-	}
-	c := carried{nesting: 1}
-	for ; i < len(b); i, ok = validateKernel(&c, b, i) {
-		if ok {
-			return i + 1, true
-		}
-	}
-	return 0, false
-}
+func opensContainer(b []byte, i int) bool { return uint(i) < uint(len(b)) && b[i]|0x20 == '{' }
 
 // valueGo keeps the open containers as bits of one word, under a leading 1, and calls itself
 // when that is full. The gotos are the edges of the grammar.

@@ -1,3 +1,5 @@
+// This file validates the text of strings.
+
 package main
 
 import (
@@ -6,230 +8,151 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// checkEscapes forbids the block's bad escapes, and takes the escaped quotes out of quotes.
-// ifRare adds to the path for a block with \u, or with a part of one.
-func (v validator) checkEscapes(quotes GPVirtual, ifRare func()) {
-	escaped := escapedBytes(v.b.mask(is('\\')), v.c.escaped())
-	common := v.b.mask(memberOf(inRegister(setTable("common_escapes", `\/fnrt`))))
+// A textChecker checks the escapes in the blocks of a walk.
+type textChecker struct {
+	walk
+	c carried
+}
+
+// checkEscapes takes the bytes that spoil an escape out of allowed, and the quotes that cannot end a
+// string out of quotes. It has two ways out, each of which goes on with then, and must not fall through
+// it. sawRare is set for a block with an escape other than the common ones, such as \u, or a part of one.
+func (t textChecker) checkEscapes(quotes, allowed GPVirtual, then func(sawRare bool)) {
+	escaped := escapedBytes(t.b.mask(is('\\')), t.c.escaped())
+	common := t.b.mask(memberOf(inRegister(setTable("common_escapes", `\/fnrt`))))
 	ORQ(quotes, common)
 	ANDNQ(quotes, escaped, quotes)
-	ORQ(v.c.hexDue(), without(escaped, common))
-	JEQ(to("escapes_checked"))
-	ifRare()
+	rare := without(escaped, common)
+	union(rare, t.c.hexDue())
+	JNE(to("rare_escapes"))
+	then(false)
 
-	// A byte's class is the AND of what its two nibbles allow. The low four bits are the
-	// escape letters, row by row of the ASCII table; the next two are hexadecimal digits.
-	var low, high [16]byte
-	for bit, members := range []string{`"/`, `\`, "bfn", "rtu", "0123456789", "abcdefABCDEF"} {
-		for _, c := range []byte(members) {
-			low[c&15] |= 1 << bit
-			high[c>>4] |= 1 << bit
-		}
-	}
-	classes := v.b.each(func(x Register) Register {
-		return and(lookUp("escape_low", low, x), lookUp("escape_high", high, highNibbles(x)))
-	})
-	v.forbid(without(escaped, classes.mask(func(x Register) Register {
-		return apply(VPADDB, splat(0x7f), and(splat(0x0f), x))
-	})))
+	label("rare_escapes")
+	ANDNQ(allowed, without(rare, t.b.mask(memberOf(inRegister(setTable("rare_escapes", "bu"))))), allowed)
+	u := t.b.mask(is('u'))
+	ANDQ(rare, u)
+	due := hexDigitsDue(u, t.c.hexDue())
+	MOVQ(hexDigitsDueNext(u), t.c.hexDue())
+	ANDNQ(quotes, due, quotes)
+	ANDNQ(allowed, without(due, t.b.mask(hexDigitTest())), allowed)
+	then(true)
+}
 
-	// Times 30 sets the four bits after each u. Where two overlap, a backslash is among them.
-	u, due := both(v.b.mask(is('u')), escaped), GP64()
-	IMUL3Q(U8(30), u, due)
-	ORQ(v.c.hexDue(), due)
+// hexDigitsDue returns the four bytes after each u, and those that the last block left due.
+// Where two such groups overlap the result is not exact, but it has the backslash between them.
+func hexDigitsDue(u GPVirtual, carried Op) GPVirtual {
+	due := GP64()
+	IMUL3Q(U8(0b11110), u, due)
+	ORQ(carried, due)
+	return due
+}
+
+// hexDigitsDueNext returns the part of hexDigitsDue that lies in the next block, and uses u up.
+func hexDigitsDueNext(u GPVirtual) GPVirtual {
 	SHRQ(U8(60), u)
-	IMUL3Q(U8(30), u, u)
+	IMUL3Q(U8(0b11110), u, u)
 	SHRQ(U8(4), u)
-	MOVQ(u, v.c.hexDue())
-	v.forbid(without(due, classes.mask(func(x Register) Register { return apply(VPADDB, splat(0x70), x) })))
-	label("escapes_checked")
+	return u
+}
+
+// hexDigitTest passes the hexadecimal digits, and also some control bytes. In lower case, each column
+// of the ASCII table has its digits first among the bytes from '0' on, so one limit for each will do.
+func hexDigitTest() test {
+	var limits [16]byte
+	for _, c := range []byte("0123456789abcdef") {
+		limits[c&15] = 0x80 + c - '0'
+	}
+	table := inRegister(nibbleTable("hex_limits", limits))
+	return func(v Register) Register {
+		lower := or(splat(0x20), v)
+		return apply(VPSUBUSB, apply(VPSUBB, splat('0'), lower), apply(VPSHUFB, lower, table))
+	}
 }
 
 // glideOverEscapes passes the blocks of a string in which every backslash is followed by a quote or
 // by one of a few letters, and every quote follows a backslash. No backslash is escaped there, so a
-// look at the byte before is enough, without any masks. It goes to the label "loaded" or "paused".
-// If the current block ends in a backslash, which may itself be escaped, it goes to unsure at once.
-func (v validator) glideOverEscapes(unsure string) {
-	CMPB(Mem{Base: v.p, Disp: 63}, U8('\\'))
-	JEQ(to(unsure))
-	backslash, isLetter := inRegister(splat('\\')), memberOf(inRegister(setTable("escape_letters", "/fnrt")))
-	goTo := func(name string) {
-		escaped := GP64()
-		XORL(escaped.As32(), escaped.As32())
-		CMPB(Mem{Base: v.p, Disp: -1}, U8('\\'))
-		SETEQ(escaped.As8())
-		MOVQ(escaped, v.c.escaped())
-		JMP(to(name))
+// look at the byte before is enough to know what is. With unicode it passes \u too, at twice the cost.
+// It goes to the label "loaded" or "paused".
+//
+// Whether the next block of a string has escapes too is hard to predict, so it stays in this loop
+// to the string's end.
+func (t textChecker) glideOverEscapes(unicode bool) {
+	name, letters := "common_glide", "/fnrt"
+	if unicode {
+		name, letters = "unicode_glide", "/fnrtu"
 	}
-	andNot := func(a, b Register) Register { return apply(func(o ...Op) { VPANDN(o[0], o[1], o[2]) }, a, b) }
+	Comment("A backslash at the end of this block may itself be escaped.")
+	CMPW(Mem{Base: t.p, Disp: 62}, U16('\\'<<8|'\\'))
+	JNE(to(name + "_start"))
+	t.loadNext()
+	JMP(to("loaded"))
 
-	label("glide_over_escapes")
-	ADDQ(U8(64), v.p)
-	CMPQ(v.p, v.stop)
-	JCC(to("escapes_paused"))
-	v.load()
-	fine := make(block, len(v.b))
-	for half, x := range v.b {
-		afterBackslash := compare(VPCMPEQB, Mem{Base: v.p, Disp: 32*half - 1}, backslash)
+	label(name + "_start")
+	backslash, isLetter := inRegister(splat('\\')), memberOf(inRegister(setTable(name, letters)))
+	carriedDue := GP64()
+	if unicode {
+		MOVQ(t.c.hexDue(), carriedDue)
+	}
+	label(name)
+	ADDQ(U8(64), t.p)
+	CMPQ(t.p, t.stop)
+	JCC(to(name + "_done"))
+	t.load()
+	fine, escapedU := make(block, len(t.b)), make(block, len(t.b))
+	for half, x := range t.b {
+		afterBackslash := compare(VPCMPEQB, Mem{Base: t.p, Disp: 32*half - 1}, backslash)
 		stops := YMM()
 		VPXOR(is('"')(x), andNot(afterBackslash, isLetter(x)), stops)
 		fine[half] = andNot(isNotControl(x), stops)
+		if unicode {
+			escapedU[half] = and(is('u')(x), afterBackslash)
+		}
 	}
 	marks := GP32()
 	VPMOVMSKB(and(fine[0], fine[1]), marks)
 	INCL(marks)
-	JEQ(to("glide_over_escapes"))
-	goTo("loaded")
-	label("escapes_paused")
-	goTo("paused")
+	if unicode {
+		JNE(to(name + "_done"))
+		u := escapedU.mask(itself)
+		without(hexDigitsDue(u, carriedDue), t.b.mask(hexDigitTest()))
+		JNE(to("decline"))
+		MOVQ(hexDigitsDueNext(u), carriedDue)
+		JMP(to(name))
+	} else {
+		JEQ(to(name))
+	}
+
+	label(name + "_done")
+	if unicode {
+		MOVQ(carriedDue, t.c.hexDue())
+	}
+	escaped := GP64()
+	XORL(escaped.As32(), escaped.As32())
+	CMPB(Mem{Base: t.p, Disp: -1}, U8('\\'))
+	SETEQ(escaped.As8())
+	MOVQ(escaped, t.c.escaped())
+	CMPQ(t.p, t.stop)
+	JCS(to("loaded"))
+	JMP(to("paused"))
 }
 
 func validateString() {
-	v := validator{c: loadCarried()}
-	v.walk = startWalk()
-	v.bad = v.b.mask(isControl)
-	quotes := v.b.mask(is('"'))
-	v.checkEscapes(quotes, func() {})
-	union(quotes, v.bad)
-	JNE(to("stopped"))
-	v.advance()
-	v.finish(nil, false)
+	t := textChecker{c: loadCarried()}
+	t.walk = startWalk()
+	quotes, allowed := t.b.mask(is('"')), t.b.mask(isNotControl)
+	t.checkEscapes(quotes, allowed, func(sawRare bool) {
+		CMPQ(without(allowed, quotes), I8(-1))
+		JNE(to("stopped"))
+		t.glideOverEscapes(sawRare)
+	})
+	label("paused")
+	t.finish(nil, false)
 
 	label("stopped")
-	TESTQ(upTo(quotes), v.bad)
+	without(upTo(quotes), allowed)
 	JNE(to("decline"))
-	v.finish(lowest(quotes), true)
+	t.finish(lowest(quotes), true)
 	label("decline")
-	MOVQ(v.end, v.p)
-	v.finish(nil, false)
-}
-
-// unquote turns each escaped letter into its byte and squeezes out the backslashes, so its time
-// does not depend on how many there are. Only \u escapes are taken one by one.
-func unquote() {
-	kernel("unquoteKernel", "func(dst, body []byte) (read, written int)")
-	src, end, dst, carry := GP64(), GP64(), GP64(), GP64() // carry is 1 after the backslash of an escape
-	Load(Param("body").Base(), src)
-	Load(Param("body").Len(), end)
-	Load(Param("dst").Base(), dst)
-	ADDQ(src, end)
-	XORL(carry.As32(), carry.As32())
-	need := func(bytes int) {
-		CMPQ(address(Mem{Base: src, Disp: bytes}), end)
-		JHI(to("done"))
-	}
-	marks := func(t test, v Register) GPVirtual {
-		m := GP64()
-		VPMOVMSKB(t(v), m.As32())
-		return m
-	}
-
-	label("vector")
-	need(32)
-	v := inRegister(Mem{Base: src})
-	slashes := marks(is('\\'), v)
-	union(slashes, carry)
-	JNE(to("escapes"))
-	VMOVDQU(v, Mem{Base: dst})
-	ADDQ(U8(32), src)
-	ADDQ(U8(32), dst)
-	JMP(to("vector"))
-
-	label("escapes")
-	escaped := escapedBytes(slashes, carry)
-	VMOVDQU(translated(v, escaped), Mem{Base: dst})
-	u, keep := both(marks(is('u'), v), escaped), without(slashes, escaped)
-	NOTQ(keep)
-	ANDNQ(both(keep, upTo(u)), u, keep)
-	squeeze(dst, clone(dst), 32, keep)
-	TESTQ(u, u)
-	JNE(to("unicode"))
-	SHRQ(U8(32), escaped)
-	MOVQ(escaped, carry)
-	ADDQ(U8(32), src)
-	JMP(to("vector"))
-
-	label("unicode")
-	LEAQ(Mem{Base: src, Index: lowest(u), Scale: 1, Disp: -1}, src)
-	need(6)
-	label("rune")
-	putRune(dst, hex4(Mem{Base: src, Disp: 2}))
-	ADDQ(U8(6), src)
-	need(6)
-	CMPW(Mem{Base: src}, U16('\\'|'u'<<8))
-	JEQ(to("rune"))
-	JMP(to("vector"))
-
-	label("done")
-	SUBQ(carry, src)
-	SUBQ(Load(Param("body").Base(), GP64()), src)
-	SUBQ(Load(Param("dst").Base(), GP64()), dst)
-	Store(src, Return("read"))
-	Store(dst, Return("written"))
-	leave()
-}
-
-// translated replaces the letters of v that have a bit in escaped by the bytes that they stand for.
-func translated(v Register, escaped GPVirtual) Register {
-	var changes [16]byte // by half the letter, since their low nibbles are not all different
-	for i, letter := range []byte("bfnrt") {
-		changes[letter/2&15] = letter ^ "\b\f\n\r\t"[i]
-	}
-	var source, bit [32]byte
-	for i := range source {
-		source[i], bit[i] = byte(i/8), 1<<(i%8)
-	}
-	x, spread, bits := XMM(), YMM(), constant("bit_of_byte", bit[:])
-	VMOVD(escaped.As32(), x)
-	VPBROADCASTD(x, spread)
-	isEscaped := equals(bits)(and(bits, apply(VPSHUFB, constant("byte_of_bit", source[:]), spread)))
-	isLetter := compare(VPCMPGTB, splat('a'), v)
-	out := YMM()
-	VPXOR(and(and(isLetter, lookUp("letter_changes", changes, apply(VPAVGB, splat(0), v))), isEscaped), v, out)
-	return out
-}
-
-// hex4 reads four hexadecimal digits. Bit 6 marks the letters.
-func hex4(digits Mem) GPVirtual {
-	r, letters := GP64(), GP64()
-	MOVL(digits, r.As32())
-	BSWAPL(r.As32())
-	RORXL(U8(6), r.As32(), letters.As32())
-	ANDL(U32(0x01010101), letters.As32())
-	ADDQ(address(Mem{Base: letters, Index: letters, Scale: 8}), r)
-	PEXTL(immediate(0x0f0f0f0f), r.As32(), r.As32())
-	return r
-}
-
-func immediate(n uint32) Register {
-	r := GP32()
-	MOVL(U32(n), r)
-	return r
-}
-
-// putRune writes r as UTF-8 in a store of four bytes. At a surrogate it goes to the label "done".
-func putRune(dst, r GPVirtual) {
-	put := func(size int, payload, marks uint32) {
-		text := GP32()
-		PDEPL(immediate(payload), r.As32(), text)
-		ORL(U32(marks), text)
-		BSWAPL(text)
-		MOVL(text, Mem{Base: dst})
-		ADDQ(U8(size), dst)
-	}
-	CMPL(r.As32(), U32(0x80))
-	JCC(to("two_bytes"))
-	MOVL(r.As32(), Mem{Base: dst})
-	INCQ(dst)
-	JMP(to("put"))
-	label("two_bytes")
-	CMPL(r.As32(), U32(0x800))
-	JCC(to("three_bytes"))
-	put(2, 0x1f3f0000, 0xc0800000)
-	JMP(to("put"))
-	label("three_bytes")
-	CMPQ(address(Mem{Base: r, Disp: -0xd800}), U32(0x800))
-	JCS(to("done"))
-	put(3, 0x0f3f3f00, 0xe0808000)
-	label("put")
+	MOVQ(t.end, t.p)
+	t.finish(nil, false)
 }

@@ -1,125 +1,167 @@
+// This file checks numbers and literals: the runs of bytes that are neither strings, space nor punctuation.
+
 package main
 
 import (
+	"encoding/binary"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// checkScalars checks the runs of bytes that are neither strings, space nor punctuation, and
-// returns the first byte of each. A run has a head of digits, '-' and '.', checked on masks, and
-// from its first other byte a tail, which must be a literal or an exponent.
-func (v validator) checkScalars(scalars GPVirtual) GPVirtual {
-	starts := GP64()
-	MOVBLZX(v.c.bit(carryScalar), starts.As32())
-	ORQ(scalars, starts)
+// The carries from one block to the next. Each is a byte that says how the block ended.
+const (
+	carryTail     = iota // in a literal or an exponent
+	carryMinus           // with a minus
+	carryFraction        // in a fraction
+)
+
+// checkScalars checks the runs in scalars. It returns a function that emits the detour for a block in
+// which they are not all digits.
+//
+// A run has a head of digits, '-' and '.', which is checked on masks. From its first other byte on it
+// has a tail, which must be a literal or an exponent. Tails are read one by one.
+func (v *validator) checkScalars(scalars, afterScalars GPVirtual, classes classMasks[Mem]) (detour func()) {
+	starts := without(scalars, afterScalars)
+	ORQ(scalars, afterScalars)
 	JEQ(to("scalars_done"))
-	ANDNQ(scalars, v.after(scalars, carryScalar), starts)
+	numeric := both(scalars, classes.trail)
+	signs := both(numeric, classes.lead)
+	digits := without(numeric, signs)
 
-	digits, signs := v.b.mask(isDigit), v.b.mask(memberOf(inRegister(setTable("signs", "-."))))
-	others := without(scalars, union(digits, signs))
-	heads := v.add(others, clone(scalars), carryTail) // the carry clears each tail
-	tails := without(others, heads)
-	ANDQ(scalars, heads)
-	ANDNQ(heads, others, heads)
-	ANDQ(heads, signs)
-	leading, pending := clone(starts), GP64()
-	MOVBLZX(v.c.bit(carryDigitDue), pending.As32()) // which carryMinus implies
-	ORB(v.c.bit(carryDot), pending.As8())
-	ORQ(signs, pending)
-	JEQ(to("signs_done"))
+	beforeDigits, next := clone(digits), GP32()
+	MOVBLZX(Mem{Base: v.p, Disp: 64}, next)
+	SUBL(U8('0'), next)
+	CMPL(next, U8(10))
+	RCRQ(U8(1), beforeDigits)
+	zerosBeforeDigits := both(digits, classes.variant)
+	ANDQ(beforeDigits, zerosBeforeDigits)
 
-	Comment("A digit follows a minus and a dot. A minus comes first, and a dot does not.")
-	v.forbid(without(v.after(signs, carryDigitDue), digits))
-	minuses := v.b.mask(is('-'))
-	ANDQ(signs, minuses)
-	ORQ(v.after(minuses, carryMinus), leading)
-	dots := without(signs, minuses)
-	ANDQ(starts, signs)
-	XORQ(minuses, signs)
-	v.forbid(signs)
-	Comment("A second dot would stop the carry that the first one starts.")
-	ANDQ(v.add(dots, heads, carryDot), dots)
-	v.forbid(dots)
-
-	label("signs_done")
+	v.testWithCarries(without(scalars, digits), carryTail, carryMinus, carryFraction)
+	JNE(to("not_only_digits"))
+	label("first_digits")
 	Comment("No digit follows a leading zero.")
-	ANDQ(v.b.mask(is('0')), leading)
-	ANDQ(v.add(leading, leading, carryZero), digits)
-	v.forbid(digits)
-
-	TESTQ(tails, tails)
-	JEQ(to("scalars_done"))
-	label("tail")
-	v.checkTail(lowest(tails), starts)
-	BLSRQ(tails, tails)
-	JNE(to("tail"))
+	TESTQ(zerosBeforeDigits, starts)
+	JNE(to("decline"))
 	label("scalars_done")
-	return starts
+
+	return func() {
+		label("not_only_digits")
+		others := without(scalars, numeric)
+		heads := numeric
+		sum := v.add(others, scalars, carryTail) // the carry clears each tail
+		ANDQ(sum, heads)
+		ANDQ(heads, signs)
+		tails := without(others, sum)
+		JEQ(to("tails_done"))
+		savedHeads, savedBefore := spill(heads), spill(beforeDigits)
+		v.checkTails(tails, starts)
+		MOVQ(savedHeads, heads)
+		MOVQ(savedBefore, beforeDigits)
+		label("tails_done")
+		v.testWithCarries(signs, carryMinus, carryFraction)
+		JEQ(to("first_digits"))
+
+		Comment("A digit follows a minus and a dot. A minus comes first, and a dot does not.")
+		without(signs, beforeDigits)
+		JNE(to("decline"))
+		minuses := both(signs, classes.variant)
+		CMPQ(both(starts, signs), minuses)
+		JNE(to("decline"))
+		dots := without(signs, minuses)
+		ORQ(v.add(minuses, minuses, carryMinus), starts)
+
+		Comment("A second dot would stop the carry that the first one starts.")
+		TESTQ(v.add(dots, heads, carryFraction), dots)
+		JEQ(to("first_digits"))
+		JMP(to("decline"))
+	}
 }
 
-// checkTail reads the tail at offset at of the block, which may reach into the next blocks.
-func (v validator) checkTail(at, starts GPVirtual) {
-	// Bits 3 and 4 of the first letter tell the literals apart. An entry is the first four
-	// letters, the last letter and the length. The fourth entry matches nothing.
-	literals := constant("literals", []byte("false\x05\x00\x00nulll\x04\x00\x00truee\x04\x00\x00nulll\x04\x00\x00"))
-	var delimiters [256]byte
-	for _, c := range []byte(" \t\r\n,]}") {
-		delimiters[c] = 1
+// testWithCarries sets the zero flag if m and all the given carries are zero.
+func (v *validator) testWithCarries(m GPVirtual, first int, rest ...int) {
+	some := GP64()
+	MOVBLZX(v.c.bit(first), some.As32())
+	for _, carry := range rest {
+		ORB(v.c.bit(carry), some.As8())
 	}
-	const maxExponent = 24 // longer ones are declined, to bound the loop
+	ORQ(m, some)
+}
 
-	p, c := address(Mem{Base: v.p, Index: at, Scale: 1}), GP64()
-	read := func(limit Op) {
-		CMPQ(p, limit)
-		JCC(to("decline"))
-		MOVBLZX(Mem{Base: p}, c.As32())
+// add adds x to sum as parts of numbers that are as long as the input.
+func (v *validator) add(x Op, sum GPVirtual, carry int) GPVirtual {
+	flag := GP32()
+	MOVBLZX(v.c.bit(carry), flag)
+	NEGL(flag)
+	ADCQ(x, sum)
+	SETCS(v.c.bit(carry))
+	return sum
+}
+
+// The parts of tailTable. Bits 3 and 4 of a literal's first letter are the offset of its entry in each
+// of the first three.
+const (
+	literalTexts = 32 * iota
+	literalMasks
+	literalLengths
+	delimiters // 1 for each byte that may follow a scalar
+)
+
+func tailTable() Mem {
+	table := make([]byte, delimiters+256)
+	for n, literal := range []string{"false", "null", "true", "null"} { // no text matches the fourth
+		copy(table[literalTexts+8*n:], literal)
+		binary.LittleEndian.PutUint64(table[literalMasks+8*n:], 1<<(8*len(literal))-1)
+		table[literalLengths+8*n] = byte(len(literal))
 	}
-	MOVBLZX(Mem{Base: p}, c.As32())
+	for _, c := range []byte(" \t\r\n,]}") {
+		table[delimiters+int(c)] = 1
+	}
+	return constant("tails", table)
+}
+
+// checkTails reads each tail from its first byte, and past the block's end if need be.
+func (v *validator) checkTails(tails, starts GPVirtual) {
+	part := func(table, index Register, offset int) Mem {
+		return Mem{Base: table, Index: index, Scale: 1, Disp: offset}
+	}
+	label("tail")
+	at, text := lowest(tails), GP64()
+	MOVQ(part(v.p, at, 0), text)
 	BTQ(at, starts)
 	JCS(to("literal"))
 
-	ORL(U8(0x20), c.As32())
-	CMPL(c.As32(), U8('e'))
+	ORL(U8(0x20), text.As32())
+	CMPB(text.As8(), U8('e'))
 	JNE(to("decline"))
-	limit, digit := address(Mem{Base: p, Disp: maxExponent}), GP32()
-	CMPQ(limit, v.end)
-	CMOVQHI(v.end, limit)
-	INCQ(p)
-	read(limit)
-	SUBL(U8('+'), c.As32())
-	TESTL(I32(^('-' - '+')), c.As32())
-	JNE(to("unsigned"))
-	INCQ(p)
-	label("unsigned")
-	read(limit)
-	SUBL(U8('0'), c.As32())
-	CMPL(c.As32(), U8(9))
-	JHI(to("decline"))
-	label("exponent_digit")
-	INCQ(p)
-	read(limit)
-	LEAL(Mem{Base: c, Disp: -'0'}, digit)
-	CMPL(digit, U8(9))
-	JLS(to("exponent_digit"))
-	JMP(to("delimiter"))
+	SHRL(U8(8), text.As32())
+	SUBL(U8('+'), text.As32())
+	ANDL(U32(0xff&^('-'-'+')), text.As32())
+	CMPL(text.As32(), U8(1)) // the carry flag says that there is a sign
+	ADCQ(U8(1), at)
+	VPMOVMSKB(isDigit(inRegister(part(v.p, at, 0))), text.As32())
+	NOTQ(text)
+	TZCNTQ(text, text)
+	JEQ(to("decline"))
+	table := GP64()
+	LEAQ(tailTable(), table)
+	JMP(to("tail_measured"))
 
 	label("literal")
-	entry, size, letters := address(literals), GP64(), GP32()
-	ANDL(U8(0x18), c.As32())
-	ADDQ(c, entry)
-	MOVBLZX(Mem{Base: entry, Disp: 5}, size.As32())
-	first := clone(p)
-	ADDQ(size, p)
-	read(v.end)
-	MOVL(Mem{Base: first}, letters)
-	CMPL(letters, Mem{Base: entry})
+	LEAQ(tailTable(), table)
+	entry := clone(text)
+	ANDL(U8(0x18), entry.As32())
+	XORQ(part(table, entry, literalTexts), text)
+	TESTQ(text, part(table, entry, literalMasks))
 	JNE(to("decline"))
-	MOVBLZX(Mem{Base: p, Disp: -1}, letters)
-	CMPB(letters.As8(), Mem{Base: entry, Disp: 4})
-	JNE(to("decline"))
+	MOVQ(part(table, entry, literalLengths), text)
 
-	label("delimiter")
-	CMPB(Mem{Base: address(constant("delimiters", delimiters[:])), Index: c, Scale: 1}, U8(0))
+	label("tail_measured")
+	ADDQ(text, at)
+	MOVBLZX(part(v.p, at, 0), text.As32())
+	CMPB(part(table, text, delimiters), U8(0))
 	JEQ(to("decline"))
+	BLSRQ(tails, tails)
+	JNE(to("tail"))
 }

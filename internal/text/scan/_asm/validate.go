@@ -1,3 +1,7 @@
+// This file is the main loop of the validator. For each block of 64 bytes it finds the strings,
+// checks what stands in and between them, and lists the block's tokens. The order of the tokens is
+// checked apart from that, in tokens.go, once for several blocks.
+
 package main
 
 import (
@@ -6,260 +10,211 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// The validator checks the grammar on bit masks, 64 bytes at once. Only brackets, literals and
-// exponents are visited one by one. Each rule adds the bytes that break it to bad.
+// reach is how many bytes the validator may read from the start of a block. It classifies the next
+// block early, and looks into it for the rest of a literal or an exponent.
+const reach = 128
+
+// validation is the layout of the Go type of that name.
+type validation struct{ carried }
+
+func (c validation) spaces() Mem      { return c.commas() }
+func (c validation) inScalar() Mem    { return c.word(6) } // 1 if the last block ended in a number or literal
+func (c validation) listed() Mem      { return c.word(7) } // how many tokens the window holds
+func (c validation) outermost() Mem   { return c.word(8) } // the value's first bracket, while the window has it
+func (c validation) window(n int) Mem { return c.word(9 + n) }
+func (c validation) levels() Mem      { return c.word(12) } // how many of the contexts are in use
+func (c validation) outOfRoom() Mem   { return c.word(13) }
+
+// A validator goes to the label "decline" at the first fault that lies before the value's end.
 type validator struct {
 	walk
-	c   carried
-	bad GPVirtual
+	c validation
+
+	inString, inScalar, listed GPVirtual // the carries that stay in registers
+
+	// The validator sets stop to zero for the last block that it needs to see. If that is because the
+	// value ends there, closedAt has the address of its last byte.
+	closedAt Mem
 }
 
-// The one-bit carries, each of one addition or shift.
-const (
-	carryDigitDue = iota
-	carryMinus
-	carryDot
-	carryScalar
-	carryTail
-	carryZero
-	carryValue
-	carryMayClose
-	carryKeyDue
-)
+// A blockMasks describes one block. Its members are narrowed down as the validator goes on.
+type blockMasks struct {
+	classMasks[GPVirtual]
+	saved          classMasks[Mem] // as they were at first
+	quotes, inside GPVirtual       // inside has the strings, without their closing quotes
+}
 
-// validate emits the kernel. With countSpace it also counts the space outside strings, in c.commas.
-func validate(countSpace bool) {
-	c, isSpace, isStop := loadCarried(), spaceTest(), stringStopTest()
-	last := AllocLocal(8) // the offset in the block of the value's last byte, or -1
-	MOVQ(I32(-1), last)
-	if countSpace {
-		Comment("The spaces that stand in for the bytes before b[i] do not count.")
-		skew := Load(Param("b").Base(), GP64())
-		ADDQ(Load(Param("i"), GP64()), skew)
-		ANDQ(U8(63), skew)
-		SUBQ(skew, c.commas())
-	}
+// validate emits a kernel for a container whose end is found by the given means.
+func validate(name string, newEnd func(*validator) valueEnd) {
+	kernel(name, "func(c *[14]uint64, b []byte, i int, contexts []byte) (at int, found bool)")
+	c := validation{loadCarried()}
+	v := &validator{c: c, inString: clone(c.inString()), inScalar: clone(c.inScalar()), listed: clone(c.listed())}
+	v.closedAt = AllocLocal(8)
+	MOVQ(I32(0), v.closedAt)
+	end := newEnd(v)
+	classifier, classes := newClassifier(), block{YMM(), YMM()}
 
-	v := validator{c: c, walk: startWalk(), bad: GP64()}
-	quotes, hasEscapes := v.b.mask(is('"')), v.b.each(is('\\')).some()
-	XORL(v.bad.As32(), v.bad.As32())
-	ORQ(v.c.escaped(), hasEscapes)
-	ORQ(v.c.hexDue(), hasEscapes)
-	JNE(to("escapes"))
-	label("quotes_known")
-	printable := v.b.mask(isNotControl)
-	CMPQ(without(v.c.inString(), quotes), I8(-1))
-	JEQ(to("in_string"))
-	quoted := stringBytes(quotes, v.c.inString())
-	v.forbid(without(quoted, printable))
-	strings := spill(both(quoted, quotes))
-	ORQ(quotes, quoted)
+	v.walk = startUnalignedWalk()
+	classifier.classify(v.b, classes)
+	label("classified")
+	m, checkText := v.findStrings(classes)
+	Comment("The classes take long to arrive, so those of the next block are ordered now.")
+	classifier.classify(loadBlock(address(Mem{Base: v.p, Disp: 64})), classes)
 
-	commas, colons := without(v.b.mask(is(',')), quoted), without(v.b.mask(is(':')), quoted)
-	t := tokens{strings: strings, commas: spill(commas), colons: spill(colons)}
-	known := v.b.mask(isSpace)
-	var spaces Mem
-	if countSpace {
-		spaces = spill(without(known, quoted))
-	}
-	for _, m := range []Op{commas, colons, quoted} {
-		ORQ(m, known)
-	}
-	stack := clone(v.c.nesting())
-	inObject := clone(stack)
-	ANDL(U8(1), inObject.As32())
-	NEGQ(inObject)
-	rest := GP64()
-	MOVBLZX(v.c.bit(carryScalar), rest.As32())
-	NOTQ(known)
-	ORQ(known, rest)
-	JNE(to("mixed"))
-	Comment("A block of strings and separators only.")
-	if countSpace {
-		ADDQ(count(spaces), v.c.commas())
-	}
-	t.inObject = inObject
-	v.checkOrder(t)
-	TESTQ(v.bad, v.bad)
-	JNE(to("decline"))
-	v.advance()
-	JMP(to("paused"))
+	ORQ(m.inside, m.special)
+	leads, trails := without(m.lead, m.special), without(m.trail, m.special)
+	locateEnd := end.watch(leads, trails)
+	label("bounded")
+	blanks := without(m.saved.variant, union(m.saved.lead, m.saved.trail))
+	end.noteSpace(blanks, m.inside)
 
-	label("mixed")
-	folded := v.b.folded(splat(0x20))
-	opens, closes := folded.mask(is('{')), folded.mask(is('}'))
-	ANDQ(known, opens)
-	ANDQ(known, closes)
-	t.opens, t.closes = spill(opens), spill(closes)
-	ORQ(opens, closes)
-	XORQ(closes, known)
-	within := GP64() // the bytes up to the value's end
-	MOVQ(I32(-1), within)
-	v.matchBrackets(closes, stack, inObject, within, last)
-	t.inObject = spill(inObject)
-	if countSpace {
-		ADDQ(count(both(spaces, within)), v.c.commas())
+	tokens, scalars := union(leads, trails), blanks
+	for _, other := range []GPVirtual{m.inside, m.quotes, tokens} {
+		ORQ(other, scalars)
 	}
-	ANDQ(within, known)
-	t.scalars = v.checkScalars(known)
-	v.checkOrder(t)
-	TESTQ(within, v.bad)
-	JNE(to("decline"))
-	CMPQ(last, U8(0))
-	JGE(to("closed"))
-	v.advance()
+	variants := both(m.saved.variant, scalars)
+	NOTQ(scalars)
+	ORQ(both(m.inside, m.quotes), tokens)
+	afterScalars := address(Mem{Base: v.inScalar, Index: scalars, Scale: 2})
+	MOVQ(scalars, v.inScalar)
+	SHRQ(U8(63), v.inScalar)
+	ORQ(without(scalars, afterScalars), tokens)
+
+	checkFullWindow := v.list(planes{leads, trails, variants}, tokens, scalars, afterScalars)
+	checkOddScalars := v.checkScalars(scalars, afterScalars, m.saved)
+	ADDQ(U8(64), v.p)
+	CMPQ(v.p, v.stop)
+	JCS(to("classified"))
+
+	CMPQ(v.closedAt, U8(0))
+	JEQ(to("paused"))
+	v.checkLastWindows()
+	MOVQ(v.closedAt, v.p)
+	v.finish(nil, true)
+
+	last := locateEnd()
+	Comment("What follows the value is passed as if it were the plain text of a string.")
+	MOVQ(address(Mem{Base: v.p, Index: last, Scale: 1}), v.closedAt)
+	MOVQ(I32(0), v.stop)
+	beyond := GP64()
+	MOVQ(I32(-2), beyond)
+	SHLXQ(last, beyond, beyond)
+	for _, own := range []GPVirtual{leads, trails, m.quotes} {
+		ANDNQ(own, beyond, own)
+	}
+	ORQ(beyond, m.inside)
+	JMP(to("bounded"))
+
+	checkOddScalars()
+	checkFullWindow()
+	checkText()
+
 	label("paused")
+	CMPQ(v.stop, U8(0))
+	JEQ(to("decline"))
+	end.save()
+	MOVQ(v.inString, c.inString())
+	MOVQ(v.inScalar, c.inScalar())
+	MOVQ(v.listed, c.listed())
 	v.finish(nil, false)
-
-	label("in_string")
-	INCQ(printable)
-	ORQ(printable, v.bad)
-	JNE(to("decline"))
-	TESTQ(hasEscapes, hasEscapes)
-	JNE(to("escaped_text"))
-	v.glide(isStop, nil)
-
-	Comment("Whether the next block of such a string has escapes too is hard to predict, so take it that it does.")
-	const commonEscapes, rareEscapes = 1, 2 // what hasEscapes says once they are checked
-	label("escaped_text")
-	if !wide { // the wide form is quick enough without
-		CMPL(hasEscapes.As32(), U8(rareEscapes))
-		JEQ(to("check_next"))
-		v.glideOverEscapes("check_next")
-		label("check_next")
-	}
-	v.loadNext()
-	MOVQ(v.b.mask(is('"')), quotes)
-	label("escapes")
-	MOVL(U32(commonEscapes), hasEscapes.As32())
-	v.checkEscapes(quotes, func() { MOVL(U32(rareEscapes), hasEscapes.As32()) })
-	JMP(to("quotes_known"))
-
-	label("closed")
-	v.finish(last, true)
 	label("decline")
 	MOVQ(v.end, v.p)
 	v.finish(nil, false)
 }
 
-// add adds x to sum as parts of numbers that are as long as the input.
-func (v validator) add(x Op, sum GPVirtual, carry int) GPVirtual {
-	v.loadCarry(carry)
-	ADCQ(x, sum)
-	SETCS(v.c.bit(carry))
-	return sum
+// startUnalignedWalk is startWalk for blocks that start at b[i], so that a short value takes as few
+// of them as it can. It pauses before a block that would reach into the page after b's capacity.
+func startUnalignedWalk() walk {
+	const pageSize = 4096
+	w := walk{p: clone(resolve(Param("i")))}
+	base := clone(resolve(Param("b").Base()))
+	end, unsafeFrom := clone(resolve(Param("b").Len())), clone(resolve(Param("b").Cap()))
+	ADDQ(base, w.p)
+	ADDQ(base, end)
+	LEAQ(Mem{Base: base, Index: unsafeFrom, Scale: 1, Disp: -1}, unsafeFrom)
+	ORQ(U32(pageSize-1), unsafeFrom)
+	SUBQ(U8(reach-2), unsafeFrom)
+	stop := address(Mem{Base: w.p, Disp: pieceSize})
+	for _, limit := range []Register{end, unsafeFrom} {
+		CMPQ(limit, stop)
+		CMOVQCS(limit, stop)
+	}
+	w.stop, w.end = spill(stop), spill(end)
+	CMPQ(w.p, stop)
+	JCC(to("paused"))
+	w.b = loadBlock(w.p)
+	label("loaded")
+	return w
 }
 
-// after returns the bytes that directly follow those of m.
-func (v validator) after(m Op, carry int) GPVirtual {
-	r := clone(m)
-	return v.add(r, r, carry)
+// findStrings makes the masks of a block. It returns a function that emits the detours for a block
+// that lies within one string, and for one whose strings have escapes or control bytes.
+func (v *validator) findStrings(classes block) (m blockMasks, detours func()) {
+	m.special, m.trail = classBit(classes, special), classBit(classes, trail)
+	stops := without(m.special, m.trail)
+	CMPQ(without(v.inString, stops), I8(-1))
+	JEQ(to("plain_text"))
+	label("not_plain_text")
+	m.lead, m.variant = classBit(classes, lead), classBit(classes, variant)
+	m.saved = classMasks[Mem]{spill(m.special), spill(m.lead), spill(m.trail), spill(m.variant)}
+	m.quotes, m.inside = both(stops, m.lead), GP64()
+	XORQ(m.quotes, stops)
+
+	Comment("Up to the first backslash in a string, it is right to take every quote at its word.")
+	v.betweenQuotes(m.quotes, m.inside)
+	ANDQ(m.inside, stops)
+	ORQ(v.c.escaped(), stops)
+	ORQ(v.c.hexDue(), stops)
+	JNE(to("odd_text"))
+	label("strings_known")
+	MOVQ(m.inside, v.inString)
+	SARQ(U8(63), v.inString)
+
+	return m, func() {
+		label("plain_text")
+		union(v.c.escaped(), v.c.hexDue())
+		JNE(to("not_plain_text"))
+		v.glide(stringStopTest(), nil)
+
+		label("odd_text")
+		v.checkOddText(m)
+	}
 }
 
-func (v validator) forbid(m Op) { ORQ(m, v.bad) }
+// checkOddText corrects the masks for the escapes in the block, and goes to the label "strings_known".
+// If the block lies within one string, it follows the string instead.
+func (v *validator) checkOddText(m blockMasks) {
+	v.load()
+	text, allowed := textChecker{v.walk, v.c.carried}, v.b.mask(isNotControl)
+	text.checkEscapes(m.quotes, allowed, func(sawRare bool) {
+		CMPQ(without(v.inString, m.quotes), I8(-1))
+		JNE(to("escapes_checked"))
+		CMPQ(allowed, I8(-1))
+		JNE(to("decline"))
+		text.glideOverEscapes(sawRare)
+	})
 
-// matchBrackets leaves in inObject the bytes after which the innermost container is an object.
-// The stack has one bit for each level, 1 for an object, under a leading 1.
-func (v validator) matchBrackets(brackets, stack, inObject, within GPVirtual, last Mem) {
-	TESTQ(brackets, brackets)
-	JEQ(to("matched"))
-
-	label("bracket")
-	at, c, curly := lowest(brackets), GP64(), GP64()
-	MOVBLZX(Mem{Base: v.p, Index: at, Scale: 1}, c.As32())
-	RORXL(U8(5), c.As32(), curly.As32())
-	ANDL(U8(1), curly.As32())
-	old := clone(stack)
-	pushed := address(Mem{Base: curly, Index: stack, Scale: 2})
-	SHRQ(U8(1), stack)
-	XORL(old.As32(), curly.As32())
-	SHRL(U8(2), c.As32()) // bit 1 of an opener goes to the carry flag, bit 2 of a closer to bit 0
-	CMOVQCS(pushed, stack)
-	ANDL(c.As32(), curly.As32())
-	TESTB(U8(1), curly.As8())
-	JNE(to("decline"))
-	XORL(stack.As32(), old.As32())
-	ANDL(U8(1), old.As32())
-	NEGQ(old)
-	SHLXQ(at, old, old)
-	XORQ(old, inObject)
-	CMPQ(stack, U8(1))
-	JLE(to("empty_or_full"))
-	BLSRQ(brackets, brackets)
-	JNE(to("bracket"))
-	MOVQ(stack, v.c.nesting())
-	JMP(to("matched"))
-
-	label("empty_or_full")
-	JNE(to("decline"))
-	MOVQ(at, last)
-	BLSMSKQ(brackets, within)
-	label("matched")
+	label("escapes_checked")
+	v.betweenQuotes(m.quotes, m.inside)
+	MOVQ(m.saved.special, m.special)
+	MOVQ(m.saved.lead, m.lead)
+	MOVQ(m.saved.trail, m.trail)
+	faults := without(m.inside, allowed)
+	JEQ(to("strings_known"))
+	Comment("The value may end before the first fault. From there on everything is hidden, so it cannot end later.")
+	ORQ(faults, m.inside)
+	NEGQ(faults)
+	ORQ(faults, m.inside)
+	MOVQ(I32(0), v.stop)
+	JMP(to("strings_known"))
 }
 
-// tokens holds the first byte of each token of a block, by kind. In a block of only strings and
-// separators the last three are nil.
-type tokens struct {
-	strings, commas, colons, inObject Op
-	opens, closes                     Op
-	scalars                           GPVirtual
-}
-
-// checkOrder checks which token follows which.
-func (v validator) checkOrder(t tokens) {
-	mixed := t.scalars != nil
-	values, keysDue, closes := clone(t.strings), clone(t.commas), GP64()
-	if mixed {
-		MOVQ(t.closes, closes)
-		ORQ(t.opens, keysDue)
-		ORQ(t.scalars, values)
-		ORQ(closes, values)
-	}
-	all := union(values, keysDue, t.colons)
-	ANDQ(t.inObject, keysDue)
-	// A borrow that starts at a token runs through the gap to the next, and clears that one's bit.
-	// The bits of the gaps mean nothing.
-	notAfter := func(m GPVirtual, carry int) GPVirtual {
-		r := without(all, m)
-		v.loadCarry(carry)
-		SBBQ(m, r)
-		SETCS(v.c.bit(carry))
-		return r
-	}
-
-	Comment("In an object a key, or the closer, follows the opener and each comma.")
-	keys := notAfter(keysDue, carryKeyDue)
-	if mixed {
-		ORQ(closes, keys)
-	}
-	ANDNQ(all, keys, keys)
-	v.forbid(without(keys, clone(t.strings)))
-
-	Comment("A closer follows an opener or a value that is no key.")
-	mayClose := without(values, keys)
-	if mixed {
-		ORQ(t.opens, mayClose)
-	}
-	noClose := notAfter(mayClose, carryMayClose)
-	if mixed {
-		v.forbid(both(closes, noClose))
-	}
-
-	Comment("A colon follows each key, a comma or a closer each other value, and they stand nowhere else.")
-	due := without(all, notAfter(values, carryValue))
-	ANDQ(due, noClose)
-	XORQ(t.colons, noClose)
-	v.forbid(noClose)
-	XORQ(t.colons, due)
-	XORQ(t.commas, due)
-	if mixed {
-		ANDNQ(due, closes, due)
-	}
-	v.forbid(due)
-}
-
-func (v validator) loadCarry(carry int) {
-	t := GP32()
-	MOVBLZX(v.c.bit(carry), t)
-	NEGL(t)
+// betweenQuotes is stringBytes without the update of the carry, and takes half as long. Subtracting
+// every other quote from the one after it sets the bits between them.
+func (v *validator) betweenQuotes(quotes, inside GPVirtual) {
+	first := clone(quadword("even_bits", 0x5555555555555555))
+	PDEPQ(quotes, first, first)
+	ANDNQ(quotes, first, inside)
+	SUBQ(first, inside)
+	XORQ(v.inString, inside)
 }

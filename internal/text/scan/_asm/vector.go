@@ -30,6 +30,10 @@ func splat(c byte) Mem {
 	return constant("all_"+string([]byte{hex[c>>4], hex[c&15]}), bytes.Repeat([]byte{c}, 64))
 }
 
+func quadword(name string, n uint64) Mem {
+	return constant(name, binary.LittleEndian.AppendUint64(nil, n))
+}
+
 // ramp is 64 bytes of zeros and then 64 of ones. A load from the right offset is a mask of any length.
 func ramp() Mem { return constant("ramp", append(make([]byte, 64), bytes.Repeat([]byte{0xff}, 64)...)) }
 
@@ -100,6 +104,11 @@ func and(a, b Op) Register {
 		return apply(VPANDQ, a, b)
 	}
 	return apply(func(o ...Op) { VPAND(o[0], o[1], o[2]) }, a, b)
+}
+
+// andNot returns a &^ b.
+func andNot(a, b Register) Register {
+	return apply(func(o ...Op) { VPANDN(o[0], o[1], o[2]) }, a, b)
 }
 
 // A test marks the bytes of v that pass: by their top bits in a vector, or in a mask register.

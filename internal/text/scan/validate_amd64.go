@@ -1,0 +1,44 @@
+//go:build !purego && !easyjson_nounsafe && !appengine
+
+package scan
+
+// validatorState is laid out in _asm/validate.go.
+type validatorState struct {
+	listed, outermost uint64
+	_                 [4]uint64
+}
+
+// start prepares a zero validation. The kernel's list of tokens begins with a dummy, so the value's
+// first bracket will be its second bit.
+func (v *validation) start() { v.listed, v.outermost = 1, 1<<1 }
+
+// validateDocumentKernel is validateKernel for a container that must end with the last byte of b.
+// It leaves c.commas at zero only if there is no space outside the strings.
+//
+//go:noescape
+func validateDocumentKernel(c *validation, b []byte, i int, contexts []byte) (at int, found bool)
+
+// tryDocument is tryContainer for a container that only space may follow. It is faster, because it
+// need not look for the end. tight says that b has no space outside its strings.
+func tryDocument(b []byte, i int) (ok, tight bool) {
+	end := len(b)
+	for IsSpace(b[end-1]) {
+		end--
+	}
+	var v validation
+	var contexts [commonContexts]byte
+	v.start()
+	at, found := validateDocumentKernel(&v, b[:end], i, contexts[:])
+	if !found {
+		v.isDocument = true
+		_, found = v.finish(b[:end], i, at, 0, contexts[:])
+	}
+	return found, v.commas == 0 && end-i == len(b)
+}
+
+func (v *validation) step(b []byte, i int, contexts []byte) (at int, found bool) {
+	if v.isDocument {
+		return validateDocumentKernel(v, b, i, contexts)
+	}
+	return validateKernel(v, b, i, contexts)
+}
