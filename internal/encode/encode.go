@@ -3,6 +3,7 @@
 package encode
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"sync"
@@ -19,6 +20,9 @@ import (
 // nothing has to be unwound.
 type encoder struct {
 	output
+
+	settings Settings
+	mode     jit.Mode
 
 	profile *rules.Profile
 	secondState
@@ -37,6 +41,9 @@ type encoder struct {
 	maps     mapStack
 	machines stack[compile.Machine]
 	words    stack[unsafe.Pointer]
+
+	knownGood int  // see noteResult
+	strangers uint // see isKnownGood
 
 	text       []byte // lent to AppendText
 	wireString string // the wire value of a conversion, if it is a string
@@ -62,25 +69,31 @@ func (s *stack[T]) pop() { s.open-- }
 var pool sync.Pool
 
 func (c Settings) acquire() *encoder {
-	opts := c.Options
 	e, _ := pool.Get().(*encoder)
+	if e == nil || e.settings != c || e.mode != jit.Current() || !e.compiled {
+		e = c.prepare(e)
+	}
+	e.knownGood = 0
+	return e
+}
+
+// prepare sets up e, or a new encoder if that is nil, for calls with these settings.
+func (c Settings) prepare(e *encoder) *encoder {
 	if e == nil {
 		if err := layout.Check(); err != nil {
 			panic(err) // no value could be read safely
 		}
 		e = new(encoder)
 	}
-	if e.opts != opts {
+	if opts := c.Options; e.profile == nil || e.settings != c {
+		e.settings, e.profile = c, cmp.Or(c.Profile, rules.Default)
 		e.opts, e.quote = opts, opts.quoteFlags()
 		e.flags, e.contiguous = opts.machineFlags(), opts&Second != 0
 		e.standardSizes = opts&(exact|Second) != 0
 		e.indented.standardSizes = e.standardSizes
 	}
-	e.profile = c.Profile
-	if e.profile == nil {
-		e.profile = rules.Default
-	}
-	e.compiled = jit.Supported && jit.Current() != jit.Off
+	e.mode = jit.Current()
+	e.compiled = jit.Supported && e.mode != jit.Off
 	e.hasKernels = e.compiled
 	if !e.compiled {
 		name, _ := scan.SIMD()
@@ -90,14 +103,20 @@ func (c Settings) acquire() *encoder {
 }
 
 // encode appends v to b, which e.output has handed out.
-func (e *encoder) encode(b []byte, root *rootType, v any) ([]byte, error) {
-	if e.profile.Err != nil {
+func (e *encoder) encode(b []byte, root *rootType, v any) (_ []byte, err error) {
+	switch data := layout.Words(v).Data; {
+	case root.code != nil && data != nil && e.compiled && root.node.Replacement.Load() == nil:
+		e.depth = root.depth
+		b, err = e.run(b, root.code, data)
+		e.depth = 0
+	case e.profile.Err != nil:
 		return nil, e.profile.Err
-	}
-	if v == nil {
+	case v == nil:
 		return append(b, "null"...), nil
+	default:
+		b, err = e.held(b, root.node, data)
+		root.findCode()
 	}
-	b, err := e.held(b, root.node, layout.Words(v).Data)
 	if e.maps.used > 0 {
 		e.maps.forget()
 	}
@@ -115,6 +134,7 @@ func (c Settings) Marshal(v any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	e.noteResult(b)
 	b = e.finishOwned(b, &root.compact)
 	pool.Put(e)
 	return b, nil

@@ -27,33 +27,40 @@ func (e *encoder) fastest(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, err
 	return b, err
 }
 
-// run appends the value at p with machine code, and does what that code cannot.
+// run appends the value at p with machine code. Many runs end without needing help, so all else
+// is kept out of this function.
 func (e *encoder) run(b []byte, code *plan.Code, p unsafe.Pointer) (_ []byte, err error) {
 	var held compile.Held
-	m, depth := e.machines.push(), e.depth
-	m.Start(code, p, e.flags, &held)
+	m := e.machines.push()
+	b, exit := m.Start(code, e.reserve(b, maxReserve), p, e.flags, &held)
+	if exit != compile.Done {
+		b, err = e.serve(b, code, m, exit, &held)
+	}
+	e.machines.pop()
+	return b, err
+}
+
+// serve does what the first exit of a run asks for, and takes the run to its end.
+func (e *encoder) serve(b []byte, code *plan.Code, m *compile.Machine, exit compile.Exit, held *compile.Held) (_ []byte, err error) {
+	if e.halted != nil {
+		return nil, e.halted
+	}
+	depth := e.depth
 	for {
-		if cap(b)-len(b) < maxReserve {
-			b = e.grow(b, maxReserve)
-			if e.halted != nil {
-				return nil, e.halted
-			}
-		}
-		var exit compile.Exit
-		m.OpenMaps, m.Place = e.maps.open, e.maps.place
-		b, exit = m.Run(code, b, &held)
-		e.maps.open, e.maps.place = m.OpenMaps, m.Place
 		switch exit.Reason() {
 		case compile.Done:
-			e.machines.pop()
 			e.depth = depth
 			return b, nil
 		case compile.NeedRoom, compile.NeedRoomForBytes: // also a chance to yield
 		case compile.NeedString:
-			b = e.finishString(b, m, code, &held)
-			err = e.halted
+			b = e.finishString(b, m, code, held)
 		case compile.NeedTime:
 			b, err = e.time(e.reserve(b, stepRoom), code.Sites[exit.Site()].Node, m.Argument())
+		case compile.NeedMembers:
+			var members []member
+			var values unsafe.Pointer
+			members, values, err = e.gather(b, code.Sites[exit.Site()].Node, m.Argument())
+			m.SetMembers(members, values)
 		default:
 			site := &code.Sites[exit.Site()]
 			e.depth = depth + m.Depth + site.Depth
@@ -62,6 +69,13 @@ func (e *encoder) run(b []byte, code *plan.Code, p unsafe.Pointer) (_ []byte, er
 		if err != nil {
 			return nil, err
 		}
+		b = e.reserve(b, maxReserve)
+		if e.halted != nil {
+			return nil, e.halted
+		}
+		m.OpenMaps, m.Place = e.maps.open, e.maps.place
+		b, exit = m.Run(code, b, held)
+		e.maps.open, e.maps.place = m.OpenMaps, m.Place
 	}
 }
 
@@ -84,12 +98,6 @@ func (e *encoder) finishString(b []byte, m *compile.Machine, code *plan.Code, he
 func (e *encoder) assist(b []byte, m *compile.Machine, exit compile.Exit, site *plan.Site) ([]byte, error) {
 	n, p := site.Node, m.Argument()
 	switch reason := exit.Reason(); {
-	case e.halted != nil:
-		return nil, e.halted
-	case reason == compile.NeedMembers:
-		members, values, err := e.gather(b, n, p)
-		m.SetMembers(members, values)
-		return b, err
 	case reason == compile.NeedOmitTest:
 		m.SetOmitted(isOmitted(site.Field, p) || isZero(site.Field, p))
 		return b, nil

@@ -24,15 +24,27 @@ type mapStack struct {
 	open   int
 	used   int // the most levels that this call has had open
 
-	place  uint32 // of the key written last
+	place  uint16 // of the key written last
 	shapes shapeTable
 }
 
-// A mapLevel is the memory for one open map. Machine code holds addresses inside it.
+// A mapLevel is the memory for one open map. Machine code holds addresses inside it. Each list is
+// as long as the most that this call has used of it.
 type mapLevel struct {
-	stores  []*valueStore // the latest first
-	members []member      // as long as the most that this call has used
-	shape   *shape        // the one used last, which may not change while the level is open
+	members []member
+	shape   *shape // the one used last, which may not change while the level is open
+
+	// The values, by layout.MapShape.
+	interfaces []any
+	strings    []string
+	slices     [][]string
+	pointers   []unsafe.Pointer
+	bits8      []uint8
+	bits32     []uint32
+	bits64     []uint64
+	stores     []*valueStore // for other types
+
+	size    uintptr // of all that has been allocated for the lists above
 	keyText []byte
 
 	order    []uint64 // for sorting
@@ -41,24 +53,30 @@ type mapLevel struct {
 
 // A valueStore is typed memory for the entries of one type of map.
 type valueStore struct {
-	node     *plan.Node
-	values   reflect.Value // a slice
-	used     int           // the most values that this call has stored
-	capacity int
-	base     unsafe.Pointer
-	lens     layout.Lens // for one value
+	node *plan.Node
+	lens layout.Lens // for one value
+
+	// Each of these slices has a reflect.Value that shows it as a slice of the map's values.
+	values, source           layout.Slice
+	typedValues, typedSource reflect.Value
+
+	words layout.Slice // a list for gatherWords
 
 	key        reflect.Value
 	keyAddress unsafe.Pointer
 }
 
-func (s *mapStack) push() *mapLevel {
+// next returns the level that push will open.
+func (s *mapStack) next() *mapLevel {
 	if s.open == len(s.levels) {
 		s.levels = append(s.levels, new(mapLevel))
 	}
+	return s.levels[s.open]
+}
+
+func (s *mapStack) push() {
 	s.open++
 	s.used = max(s.used, s.open)
-	return s.levels[s.open-1]
 }
 
 // forget drops every reference to the caller's data, and any memory too large to keep.
@@ -73,79 +91,79 @@ func (s *mapStack) forget() {
 }
 
 func (l *mapLevel) forget() {
-	size := uintptr(cap(l.members))*unsafe.Sizeof(member{}) + uintptr(cap(l.keyText))
+	empty(&l.members)
+	empty(&l.interfaces)
+	empty(&l.strings)
+	empty(&l.slices)
+	empty(&l.pointers)
 	for _, store := range l.stores {
-		size += uintptr(store.capacity) * store.node.Elem.Size
-		if store.used > 0 {
-			store.clear()
+		if store.values.Len > 0 {
+			store.typedValues.Clear()
+			store.values.Len = 0
+			store.key.SetZero()
 		}
 	}
-	clear(l.members)
-	l.members = l.members[:0]
-	if size > keptLevelBytes {
+	if l.size+uintptr(cap(l.keyText)) > keptLevelBytes {
 		*l = mapLevel{}
 	}
 }
 
+func empty[V any](list *[]V) {
+	if len(*list) > 0 {
+		clear(*list)
+		*list = (*list)[:0]
+	}
+}
+
+// extend gives one of the level's lists the length count, and need not keep its content.
+func extend[V any](l *mapLevel, list *[]V, count int) {
+	if before := cap(*list); count > before {
+		*list = slices.Grow((*list)[:0], count)
+		l.size += uintptr(cap(*list)-before) * unsafe.Sizeof((*list)[0])
+	}
+	*list = (*list)[:count]
+}
+
 func (l *mapLevel) memberRoom(count int) []member {
 	if count > len(l.members) {
-		l.members = slices.Grow(l.members[:0], count)[:count]
+		extend(l, &l.members, count)
 	}
 	return l.members[:count]
 }
 
-// storeFor returns room for count values of the map type n.
-func (l *mapLevel) storeFor(n *plan.Node, count int) *valueStore {
-	if len(l.stores) == 0 || l.stores[0].node != n {
-		l.bringToFront(n)
-	}
-	store := l.stores[0]
-	if count > store.capacity {
-		store.grow(count)
-	}
-	store.used = max(store.used, count)
-	return store
-}
-
-func (l *mapLevel) bringToFront(n *plan.Node) {
+// storeFor returns the store for the map type n.
+func (l *mapLevel) storeFor(n *plan.Node) *valueStore {
 	i := slices.IndexFunc(l.stores, func(s *valueStore) bool { return s.node == n })
 	if i < 0 {
-		key := reflect.New(n.Key.Type)
-		l.stores = append(l.stores[:min(len(l.stores), keptStores-1)], &valueStore{
-			node:       n,
-			lens:       layout.LensFor(n.Elem.Type),
-			values:     reflect.New(reflect.SliceOf(n.Elem.Type)).Elem(),
-			key:        key.Elem(),
-			keyAddress: key.UnsafePointer(),
-		})
+		l.stores = append(l.stores[:min(len(l.stores), keptStores-1)], newStore(n))
 		i = len(l.stores) - 1
 	}
-	l.stores[0], l.stores[i] = l.stores[i], l.stores[0]
+	return l.stores[i]
 }
 
-func (s *valueStore) grow(count int) {
-	s.values.SetLen(0)
-	s.values.Grow(count)
-	s.capacity, s.base = s.values.Cap(), s.values.UnsafePointer()
-	s.values.SetLen(s.capacity)
+func newStore(n *plan.Node) *valueStore {
+	key, list := reflect.New(n.Key.Type), layout.LensFor(reflect.SliceOf(n.Elem.Type))
+	s := &valueStore{node: n, lens: layout.LensFor(n.Elem.Type), key: key.Elem(), keyAddress: key.UnsafePointer()}
+	// Every slice has the shape of layout.Slice.
+	s.typedValues, s.typedSource = list.At(unsafe.Pointer(&s.values)), list.At(unsafe.Pointer(&s.source))
+	return s
 }
 
-func (s *valueStore) clear() {
-	switch s.node.Shape {
-	case layout.MapOfInterface:
-		clear(unsafe.Slice((*any)(s.base), s.used))
-	case layout.MapOfString:
-		clear(unsafe.Slice((*string)(s.base), s.used))
-	case layout.MapOfSlice:
-		clear(unsafe.Slice((*[]string)(s.base), s.used))
-	case layout.MapOfPointer:
-		clear(unsafe.Slice((*unsafe.Pointer)(s.base), s.used))
-	case layout.MapOf8Bits, layout.MapOf32Bits, layout.MapOf64Bits: // these keep nothing alive
-	default:
-		s.values.SetLen(s.used)
-		s.values.Clear()
-		s.values.SetLen(s.capacity)
-		s.key.SetZero()
+// room returns memory for count values.
+func (s *valueStore) room(l *mapLevel, count int) unsafe.Pointer {
+	if before := s.values.Cap; count > before {
+		s.values.Len = 0
+		s.typedValues.Grow(count)
+		l.size += uintptr(s.values.Cap-before) * s.node.Elem.Size
 	}
-	s.used = 0
+	s.values.Len = max(s.values.Len, count)
+	return s.values.Data
+}
+
+// fill copies the count values at from to the store, and returns their new address.
+func (s *valueStore) fill(l *mapLevel, from unsafe.Pointer, count int) unsafe.Pointer {
+	to := s.room(l, count)
+	s.source = layout.Slice{Data: from, Len: count, Cap: count}
+	reflect.Copy(s.typedValues, s.typedSource)
+	return to
 }

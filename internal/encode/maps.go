@@ -5,6 +5,7 @@ package encode
 import (
 	"cmp"
 	"reflect"
+	"runtime"
 	"strconv"
 	"unsafe"
 
@@ -36,12 +37,14 @@ func (e *encoder) members(b []byte, n *plan.Node, members []member, values unsaf
 	verbatimKeys := n.Key.Kind == plan.SelfCoded && e.opts&NoQuoteTextMarshaler != 0
 	for i := range members {
 		m := &members[i]
-		if verbatimKeys {
-			b = e.verbatim(b, view.Bytes(m.Key))
-		} else {
-			b = e.string(b, m.Key)
+		switch {
+		case m.LiteralLen != 0:
+			b = appendKey(e.reserve(b, stepRoom), literalOf(m), int(m.LiteralLen))
+		case verbatimKeys:
+			b = append(e.verbatim(b, view.Bytes(m.Key)), ':')
+		default:
+			b = append(e.string(b, m.Key), ':')
 		}
-		b = append(b, ':')
 		e.maps.place = m.Place
 		switch at := unsafe.Add(values, uintptr(m.Index)*n.Elem.Size); n.Elem.Kind {
 		case plan.String:
@@ -73,43 +76,70 @@ func mapAt(n *plan.Node, p unsafe.Pointer) reflect.Value {
 // gather takes a snapshot of the map at p. Unless it is empty, that opens a level of e.maps, which
 // the caller closes when it has written the members. b is the output so far, for errors.
 func (e *encoder) gather(b []byte, n *plan.Node, p unsafe.Pointer) (members []member, values unsafe.Pointer, err error) {
+	level := e.maps.next()
 	switch n.Shape { // each cast is to the type that the shape stands for
 	case layout.MapOfInterface:
-		members, values = gatherKnown(e, n, *(*map[string]any)(p))
+		members, values = gatherKnown(e, level, &level.interfaces, *(*map[string]any)(p))
 	case layout.MapOfString:
-		members, values = gatherKnown(e, n, *(*map[string]string)(p))
+		members, values = gatherKnown(e, level, &level.strings, *(*map[string]string)(p))
 	case layout.MapOfSlice:
-		members, values = gatherKnown(e, n, *(*map[string][]string)(p))
+		members, values = gatherKnown(e, level, &level.slices, *(*map[string][]string)(p))
 	case layout.MapOfPointer:
-		members, values = gatherKnown(e, n, *(*map[string]unsafe.Pointer)(p))
+		members, values = gatherKnown(e, level, &level.pointers, *(*map[string]unsafe.Pointer)(p))
 	case layout.MapOf8Bits:
-		members, values = gatherKnown(e, n, *(*map[string]uint8)(p))
+		members, values = gatherKnown(e, level, &level.bits8, *(*map[string]uint8)(p))
 	case layout.MapOf32Bits:
-		members, values = gatherKnown(e, n, *(*map[string]uint32)(p))
+		members, values = gatherKnown(e, level, &level.bits32, *(*map[string]uint32)(p))
 	case layout.MapOf64Bits:
-		members, values = gatherKnown(e, n, *(*map[string]uint64)(p))
+		members, values = gatherKnown(e, level, &level.bits64, *(*map[string]uint64)(p))
 	default:
-		return e.gatherByReflection(b, n, mapAt(n, p))
+		if n.ValueWords == 0 {
+			return e.gatherByReflection(b, level, n, mapAt(n, p))
+		}
+		members, values = wordGatherers[n.ValueWords](e, level, n, p)
 	}
 	return members, values, nil
 }
 
-func gatherKnown[V any](e *encoder, n *plan.Node, m map[string]V) ([]member, unsafe.Pointer) {
+// gatherKnown gathers m, with its values in room, which is one of the level's lists.
+func gatherKnown[V any](e *encoder, level *mapLevel, room *[]V, m map[string]V) ([]member, unsafe.Pointer) {
 	count := len(m)
 	if count == 0 {
 		return nil, nil
 	}
-	level := e.maps.push()
-	base := level.storeFor(n, count).base
-	values := unsafe.Slice((*V)(base), count) // the store holds at least count values that are laid out as V
+	e.maps.push()
+	if count > len(*room) {
+		extend(level, room, count)
+	}
+	values := (*room)[:count]
+	base := unsafe.Pointer(&values[0])
 	slot := e.maps.slotFor(count)
 	if slot != nil {
-		if known := findShape(slot, m, values); known != nil {
+	candidates:
+		for way, known := range &slot.shapes {
+			if known == nil || len(known.members) != count {
+				continue
+			}
+			// A map that has all the keys of a shape, and no more than that many, has no others.
+			members := known.members
+			for i := range members {
+				value, ok := m[members[i].Key]
+				if !ok {
+					continue candidates
+				}
+				values[i] = value
+			}
+			slot.moveToFront(way)
 			level.shape = known
-			return known.members, base
+			return members, base
 		}
 	}
-	members, i := level.memberRoom(count), 0
+	return rangeOver(e, level, slot, m, values), base
+}
+
+// rangeOver gathers a map whose keys are not known, and may teach them to slot.
+func rangeOver[V any](e *encoder, level *mapLevel, slot *shapeSlot, m map[string]V, values []V) []member {
+	members, i := level.memberRoom(len(values)), 0
 	for key, value := range m {
 		members[i], values[i] = newMember(key, i), value
 		i++
@@ -120,16 +150,38 @@ func gatherKnown[V any](e *encoder, n *plan.Node, m map[string]V) ([]member, uns
 	} else if e.opts&SortMapKeys != 0 {
 		level.sort(members)
 	}
-	return members, base
+	return members
 }
 
-func (e *encoder) gatherByReflection(b []byte, n *plan.Node, m reflect.Value) ([]member, unsafe.Pointer, error) {
+// wordGatherers holds gatherWords for each [plan.Node.ValueWords].
+var wordGatherers = [layout.MaxValueWords + 1]func(*encoder, *mapLevel, *plan.Node, unsafe.Pointer) ([]member, unsafe.Pointer){
+	1: gatherWords[[1]uintptr], gatherWords[[2]uintptr], gatherWords[[3]uintptr], gatherWords[[4]uintptr],
+	gatherWords[[5]uintptr], gatherWords[[6]uintptr], gatherWords[[7]uintptr], gatherWords[[8]uintptr],
+	gatherWords[[9]uintptr], gatherWords[[10]uintptr], gatherWords[[11]uintptr], gatherWords[[12]uintptr],
+	gatherWords[[13]uintptr], gatherWords[[14]uintptr], gatherWords[[15]uintptr], gatherWords[[16]uintptr],
+}
+
+// gatherWords gathers the map at p, whose values are as large as V, an array of words.
+//
+// The collector does not see the pointers in such words. So they are copied on to memory of their
+// real type, and until then the map keeps their targets alive: no user's code runs meanwhile.
+func gatherWords[V any](e *encoder, level *mapLevel, n *plan.Node, p unsafe.Pointer) ([]member, unsafe.Pointer) {
+	m := *(*map[string]V)(p) // layout.ValueWords allows this view, for reading
+	store := level.storeFor(n)
+	members, words := gatherKnown(e, level, (*[]V)(unsafe.Pointer(&store.words)), m) // only ever used as this type
+	values := store.fill(level, words, len(members))
+	runtime.KeepAlive(m)
+	return members, values
+}
+
+func (e *encoder) gatherByReflection(b []byte, level *mapLevel, n *plan.Node, m reflect.Value) ([]member, unsafe.Pointer, error) {
 	count := m.Len()
 	if count == 0 {
 		return nil, nil, nil
 	}
-	level := e.maps.push()
-	store := level.storeFor(n, count)
+	e.maps.push()
+	store := level.storeFor(n)
+	base := store.room(level, count)
 	members := level.memberRoom(count)[:0]
 	level.keyText = level.keyText[:0]
 	var iter reflect.MapIter
@@ -137,7 +189,7 @@ func (e *encoder) gatherByReflection(b []byte, n *plan.Node, m reflect.Value) ([
 	// A key's method could add to the map, so the count is tested too.
 	for i := 0; i < count && iter.Next(); i++ {
 		store.key.SetIterKey(&iter)
-		store.lens.At(unsafe.Add(store.base, uintptr(i)*n.Elem.Size)).SetIterValue(&iter) // i is below count
+		store.lens.At(unsafe.Add(base, uintptr(i)*n.Elem.Size)).SetIterValue(&iter) // i is below count
 		key, err := e.keyText(level, n.Key, store.keyAddress)
 		if err != nil && (n.Key.Kind == plan.Converted || n.Key.Kind == plan.Foreign) {
 			return nil, nil, e.ruleError(b, err)
@@ -150,7 +202,7 @@ func (e *encoder) gatherByReflection(b []byte, n *plan.Node, m reflect.Value) ([
 	if e.opts&SortMapKeys != 0 {
 		level.sort(members)
 	}
-	return members, store.base, nil
+	return members, base, nil
 }
 
 // keyText returns the map key at p as text, which may lie in level.keyText.

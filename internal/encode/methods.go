@@ -49,6 +49,9 @@ func (e *encoder) selfCoded(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, e
 		if err != nil {
 			return nil, e.methodError(n, err)
 		}
+		if e.isKnownGood(text) {
+			return append(e.reserve(b, len(text)+stepRoom), text...), nil
+		}
 		return e.marshaled(b, n, text)
 	}
 	text, err := e.textOf(n, v)

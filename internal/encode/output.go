@@ -169,8 +169,20 @@ func (o *output) beginOwned(hint *sizeHint) []byte {
 	return o.beginTransient(hint)
 }
 
+// isSmall reports whether b is a whole result that is too small for any hint to matter, and that
+// leaves nothing to be tidied up.
+func (o *output) isSmall(b []byte) bool {
+	return len(b) < inPlaceFrom && cap(b) == cap(o.scratch) && len(o.filled)|o.awaited == 0
+}
+
 // finishOwned returns the result in memory that nothing else refers to.
 func (o *output) finishOwned(b []byte, hint *sizeHint) []byte {
+	if o.isSmall(b) {
+		*hint = sizeHint{last: len(b)}
+		result := make([]byte, len(b)) // a call to bulk.Clone would cost a tiny value a tenth of its time
+		copy(result, b)
+		return result
+	}
 	o.adopt(b)
 	size := o.filledSize + len(b)
 	hint.record(size)
@@ -185,8 +197,7 @@ func (o *output) finishOwned(b []byte, hint *sizeHint) []byte {
 	case len(o.filled) > 0 || size > jit.Quantum:
 		result = slices.Clip(o.join(allocate(size), b))
 	default:
-		result = make([]byte, len(b)) // a call to bulk.Clone would cost a tiny value a tenth of its time
-		copy(result, b)
+		result = bulk.Clone(b)
 	}
 	if hint.expected >= inPlaceFrom {
 		o.prepareNext(hint.expected + maxReserve)
@@ -223,6 +234,14 @@ func (o *output) forIndenting(b []byte, compactSize int) []byte {
 
 // finishTransient returns the result, which may lie in the scratch buffer.
 func (o *output) finishTransient(b []byte, hint *sizeHint) []byte {
+	if o.isSmall(b) {
+		*hint = sizeHint{last: len(b)}
+		return b
+	}
+	return o.finishLargeTransient(b, hint)
+}
+
+func (o *output) finishLargeTransient(b []byte, hint *sizeHint) []byte {
 	o.adopt(b)
 	size := o.filledSize + len(b)
 	hint.record(size)

@@ -17,7 +17,7 @@ const (
 	// hotEnough is the output, in bytes, after which a type has repaid a typical compilation.
 	hotEnough = 256 << 10
 
-	rootBits = 4
+	rootBits = 5
 
 	// callHeat is what a call counts for beyond its output.
 	callHeat = 64
@@ -36,6 +36,10 @@ type rootType struct {
 	profile           *rules.Profile
 	node              *plan.Node // nil for the nil interface
 	compact, indented sizeHint
+
+	// If code is set, it writes what the data word of an interface of this type points to, at this depth.
+	code  *plan.Code
+	depth int
 }
 
 func (e *encoder) rootFor(v any) *rootType {
@@ -52,6 +56,20 @@ func (r *rootType) reset(v any, profile *rules.Profile) {
 	*r = rootType{word: layout.Words(v).Type, profile: profile}
 	if v != nil && profile.Err == nil {
 		r.node = plan.For(profile, reflect.TypeOf(v), 0)
+	}
+}
+
+// findCode sets r.code if the type has machine code by now, and needs none of held's other steps.
+func (r *rootType) findCode() {
+	n, depth := r.node, 0
+	switch {
+	case n.Kind == plan.Pointer && n.Direct:
+		n, depth = n.Elem, n.Depth
+	case n.Direct || n.NeedsCopy:
+		return
+	}
+	if code := n.Code.Load(); code != nil && code.Entry != 0 {
+		r.code, r.depth = code, depth
 	}
 }
 

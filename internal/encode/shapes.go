@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/machjson/machjson/internal/encode/plan"
 	"github.com/machjson/machjson/internal/memory/view"
 )
 
@@ -26,7 +27,7 @@ const (
 // mostly have the same keys, and looking those up is faster than ranging and sorting.
 type shape struct {
 	members []member
-	keys    []byte // a copy, because the map's own keys may point into a large input
+	keys    []byte // with quotes and colons; a copy, because the map's own keys may point into a large input
 }
 
 type shapeTable struct {
@@ -46,7 +47,7 @@ type shapeSlot struct {
 func newMember(key string, index int) member {
 	m := member{Key: key, Index: uint32(index)}
 	if len(key) > 0 && key[0] > '9' {
-		m.Place = uint32(key[0])<<8 | uint32(key[len(key)-1])<<16 | uint32(len(key))<<24
+		m.Place = uint16(key[0])<<9 ^ uint16(key[len(key)-1])<<4 ^ uint16(len(key))
 	}
 	return m
 }
@@ -56,7 +57,7 @@ func (s *mapStack) slotFor(count int) *shapeSlot {
 	if count > maxShapeKeys || s.shapes.slots == nil && !s.shapes.warm() {
 		return nil
 	}
-	return &s.shapes.slots[(s.place+uint32(count))*0x9e3779b1>>(32-shapeSlotBits)]
+	return &s.shapes.slots[(uint32(s.place)<<8+uint32(count))*0x9e3779b1>>(32-shapeSlotBits)]
 }
 
 func (t *shapeTable) warm() bool {
@@ -65,29 +66,6 @@ func (t *shapeTable) warm() bool {
 		t.slots = new([1 << shapeSlotBits]shapeSlot)
 	}
 	return t.slots != nil
-}
-
-// findShape returns the shape that has exactly the keys of m, or nil. On success, values holds
-// the values of those keys.
-func findShape[V any](slot *shapeSlot, m map[string]V, values []V) *shape {
-candidates:
-	for way, candidate := range &slot.shapes {
-		if candidate == nil || len(candidate.members) != len(values) {
-			continue
-		}
-		for i := range values {
-			value, ok := m[candidate.members[i].Key]
-			if !ok {
-				continue candidates
-			}
-			values[i] = value
-		}
-		if way > 0 {
-			slot.moveToFront(way)
-		}
-		return candidate
-	}
-	return nil
 }
 
 func (s *shapeSlot) moveToFront(way int) {
@@ -117,17 +95,32 @@ func (s *mapStack) learn(slot *shapeSlot, sorted []member) {
 		return
 	}
 	s.shapes.memory -= target.memory()
-	target.members, target.keys = slices.Grow(target.members[:0], len(sorted)), slices.Grow(target.keys[:0], size)
+	target.members, target.keys = slices.Grow(target.members[:0], len(sorted)), slices.Grow(target.keys[:0], size+len(sorted)*len(`"":`)+plan.KeyRoom)
 	for i := range sorted {
-		start := len(target.keys)
-		target.keys = append(target.keys, sorted[i].Key...)
-		target.members = append(target.members, newMember(view.String(target.keys[start:]), i))
+		target.add(sorted[i].Key)
 	}
 	slot.moveToFront(oldest)
 	s.shapes.memory += target.memory()
 	if s.shapes.memory > maxShapeMemory {
 		s.shapes = shapeTable{}
 	}
+}
+
+// add appends a key, for which there is room with [plan.KeyRoom] bytes to spare.
+func (s *shape) add(key string) {
+	start := len(s.keys)
+	s.keys = append(append(append(s.keys, '"'), key...), `":`...)
+	// The bytes change only when the shape is learned anew, which drops all its members.
+	m := newMember(unsafe.String(&s.keys[start+1], len(key)), len(s.members))
+	if size := len(s.keys) - start; size <= plan.KeyRoom && key != "" && cleanPrefix(view.Bytes(key)) == len(key) {
+		m.LiteralLen = uint16(size)
+	}
+	s.members = append(s.members, m)
+}
+
+// literalOf returns the key of a member that has a LiteralLen, from its opening quote on.
+func literalOf(m *member) *[plan.KeyRoom]byte {
+	return (*[plan.KeyRoom]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(m.Key)), -1)) // as add has laid it out
 }
 
 // isOpen reports whether a map around the current one may be using the shape.

@@ -45,9 +45,7 @@ func (e *encoder) structure(b []byte, n *plan.Node, base unsafe.Pointer) (_ []by
 				continue
 			}
 		}
-		b = e.reserve(b, stepRoom)
-		*(*[plan.KeyRoom]byte)(b[len(b) : len(b)+plan.KeyRoom]) = f.Key
-		b = b[:len(b)+int(f.KeyLen)]
+		b = appendKey(e.reserve(b, stepRoom), &f.Key, int(f.KeyLen))
 		switch f.Kind {
 		case plan.String:
 			var plain bool
@@ -83,6 +81,12 @@ func (e *encoder) structure(b []byte, n *plan.Node, base unsafe.Pointer) (_ []by
 	}
 	e.depth -= n.Depth
 	return b, err
+}
+
+// appendKey appends the first n bytes of key to b, which has room for all of them.
+func appendKey(b []byte, key *[plan.KeyRoom]byte, n int) []byte {
+	*(*[plan.KeyRoom]byte)(b[len(b) : len(b)+plan.KeyRoom]) = *key
+	return b[:len(b)+n]
 }
 
 // addressOf returns the address of a field of the struct at p, or nil if a pointer on the way is nil.

@@ -60,8 +60,9 @@ func Compile(n *plan.Node) *plan.Code {
 	c.ListIfAsked(listingNames)
 	c.Grow(8 << 10)
 	c.Symbol("entry")
-	finish := c.entryAndExit()
-	start := c.routineFor(n)
+	resume := c.resumeAndLeave()
+	entry := c.entry()
+	c.routineFor(n) // the first routine follows the entry, which runs into it
 	for i := 0; i < len(c.queue); i++ {
 		c.routine(c.queue[i])
 	}
@@ -77,9 +78,8 @@ func Compile(n *plan.Node) *plan.Code {
 	base := pages.Base
 	code := &plan.Code{
 		Pages:  pages,
-		Entry:  base,
-		Start:  base + uintptr(c.Offset(start)),
-		Finish: base + uintptr(c.Offset(finish)),
+		Entry:  base + uintptr(c.Offset(entry)),
+		Resume: base + uintptr(c.Offset(resume)),
 		Sites:  c.sites,
 	}
 	if piece != 0 {

@@ -12,14 +12,40 @@ import (
 	"github.com/machjson/machjson/internal/memory/layout"
 )
 
-// entryAndExit writes the code through which Go enters, and that at c.leave, which returns the
-// Exit in t0 and will resume at t1. The result is where a run ends.
-func (c *compiler) entryAndExit() (finish macro.Label) {
+// entry writes the code that ends a run, and then that which begins one with the value in Held.
+// The routine for that value must come next.
+func (c *compiler) entry() macro.Label {
+	finish := c.Here()
+	c.Move(stateOut, regOut)
+	c.Move(t0, macro.Imm(Done))
+	c.ReturnToGo()
+
+	entry := c.Here()
+	c.EnterFromGo()
+	c.Move(stateHeld, macro.Stack)
+	c.Move(regValue, macro.At(macro.Stack, int(unsafe.Offsetof(Held{}.value))))
+	c.Move(regOut, stateOut)
+	c.Move(regLimit, stateLimit)
+	c.Address(regTop, stateFrames.Plus(frameSize))
+	c.Move(frameOuter, regValue)
+	c.Address(t0, macro.AtLabel(finish))
+	c.Move(frameCursor, t0)
+	c.Address(t0, stateFrames.Plus((maxFrames-routineFrames)*frameSize))
+	c.Move(stateTopLimit, t0)
+	c.Inline("load constants")
+	c.leaves.loadConstants()
+	return entry
+}
+
+// resumeAndLeave writes the code through which Go enters after an exit, and that at c.leave, which
+// returns the Exit in t0 and will resume at t1.
+func (c *compiler) resumeAndLeave() (resume macro.Label) {
 	saved := []struct {
 		reg  macro.Reg
 		home macro.Mem
 	}{{regOut, stateOut}, {regValue, stateValue}, {regTop, stateTop}, {regArg, stateArgument}, {regLength, stateLength}}
 
+	resume = c.Here()
 	c.EnterFromGo()
 	c.Move(stateHeld, macro.Stack)
 	for _, s := range saved {
@@ -37,12 +63,7 @@ func (c *compiler) entryAndExit() (finish macro.Label) {
 	}
 	c.hold()
 	c.ReturnToGo()
-
-	finish = c.Here()
-	c.Move(stateOut, regOut)
-	c.Move(t0, macro.Imm(Done))
-	c.ReturnToGo()
-	return finish
+	return resume
 }
 
 // hold copies to Held the address of all that the run is inside of. It keeps the Exit in t0.
@@ -61,7 +82,7 @@ func (c *compiler) hold() {
 	c.Move(inHeld(unsafe.Offsetof(Held{}.argument)), regArg)
 	c.Bind(frames)
 
-	c.Address(from, inState(unsafe.Offsetof(Machine{}.frames)))
+	c.Address(from, stateFrames)
 	next := c.Here()
 	c.Move(t3, macro.At(from, int(unsafe.Offsetof(frame{}.outer))))
 	c.Move(inHeld(unsafe.Offsetof(Held{}.outer)), t3)

@@ -46,3 +46,13 @@ func (c leafWriter) putBool(value amd64.Mem) {
 	c.Mov(out(0), amd64.CX)
 	c.Adc(regOut, amd64.Imm(len("true")))
 }
+
+// copyKey copies [plan.KeyRoom] bytes to the output, and does not move past them.
+func (c leafWriter) copyKey(from amd64.Mem) {
+	c.VLoad(amd64.Y0, from)
+	c.VStore(out(0), amd64.Y0)
+}
+
+// prefetchOutput asks for memory that the output will soon reach. A large result goes to memory
+// that is in no cache, and without this its many small stores would queue up behind each miss.
+func (c leafWriter) prefetchOutput() { c.Prefetch(out(1024)) }

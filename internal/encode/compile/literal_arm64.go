@@ -42,3 +42,10 @@ func (c leafWriter) putBool(value arm64.Mem) {
 	c.Store(8, arm64.ThenAdvance(regOut, len("true")), t1)
 	c.Cinc(arm64.Equal, regOut, regOut)
 }
+
+// copyKey copies [plan.KeyRoom] bytes to the output, and does not move past them.
+func (c leafWriter) copyKey(from arm64.Mem) {
+	c.Lea(t1, from)
+	c.VLoadPair(v0, v1, arm64.At(t1, 0))
+	c.VStorePair(out(0), v0, v1)
+}

@@ -89,16 +89,33 @@ func (c *compiler) members(n *plan.Node) {
 	c.Move(t0, stateValues)
 	c.Move(frameValues, t0)
 	loop := c.Here()
+	c.checkRoom()
 	c.Move(regArg, frameCursor)
 	c.Add(frameCursor, macro.Imm(memberSize))
-	c.Load(macro.Bits32, t0, argument.at(int(unsafe.Offsetof(Member{}.Place))))
-	c.Store(macro.Bits32, statePlace, t0)
+	c.Load(macro.Bits16, t0, argument.at(int(unsafe.Offsetof(Member{}.Place))))
+	c.Store(macro.Bits16, statePlace, t0)
 	c.Load(macro.Bits32, t0, argument.at(int(unsafe.Offsetof(Member{}.Index))))
 	c.Multiply(regValue, t0, macro.Imm(n.Elem.Size))
 	c.Add(regValue, frameValues)
-	c.quotedString(source{regArg, int(unsafe.Offsetof(Member{}.Key))}) // also the check for room
-	c.literal(":")
+	c.memberKey()
 	c.inside(n, func() { c.element(n.Elem) })
 	c.repeat(loop, '}')
 	c.Sub(stateOpenMaps, macro.Imm(1))
+}
+
+// memberKey writes the key of the Member at regArg, and a colon.
+func (c *compiler) memberKey() {
+	key, done := source{regArg, int(unsafe.Offsetof(Member{}.Key))}, c.NewLabel()
+	c.Load(macro.Bits16, regLength, argument.at(int(unsafe.Offsetof(Member{}.LiteralLen))))
+	c.JumpIfZero(regLength, c.rarely(func() {
+		c.quotedString(key)
+		c.literal(":")
+		c.flush()
+		c.Jump(done)
+	}))
+	c.Move(regArg, key.at(0))
+	c.Inline("copy the key")
+	c.leaves.copyKey(argument.at(-len(`"`)))
+	c.Add(regOut, regLength)
+	c.join(done, plan.KeyRoom)
 }

@@ -46,7 +46,11 @@ const (
 type Member struct {
 	Key   string
 	Index uint32 // of the value
-	Place uint32 // copied to Machine.Place as the member is written
+	Place uint16 // copied to Machine.Place as the member is written
+
+	// LiteralLen is not zero if the key lies in memory as it is to be written, between quotes and
+	// before a colon. It is the length of all that, of which [plan.KeyRoom] bytes can be read.
+	LiteralLen uint16
 }
 
 // Exit says why machine code has returned: a reason, and for some a site.
@@ -105,7 +109,7 @@ type Machine struct {
 
 	Depth    int // the sum of Site.Depth over the calls that are open
 	OpenMaps int // counted down whenever a map has been written
-	Place    uint32
+	Place    uint16
 
 	frames [maxFrames]frame
 
@@ -113,21 +117,24 @@ type Machine struct {
 	edge   [edgeRoom + blockSize]byte // for a string that ends at the end of a page
 }
 
-// Start prepares a run of code over the value at p, which must not be on a stack.
-func (m *Machine) Start(code *plan.Code, p unsafe.Pointer, flags Flags, held *Held) {
-	m.value, m.resume, m.flags, m.Depth = uintptr(p), code.Start, flags, 0
-	m.frames[0].outer, m.frames[0].cursor = uintptr(p), code.Finish
-	held.value = p
-	m.top = uintptr(unsafe.Pointer(&m.frames[1]))
-	m.topLimit = uintptr(unsafe.Pointer(&m.frames[maxFrames-routineFrames]))
+// Start begins a run of code over the value at p, which must not be on a stack. It appends to b,
+// which must have more than Slack bytes to spare, until the first exit. The Machine must be new,
+// or have finished its last run.
+func (m *Machine) Start(code *plan.Code, b []byte, p unsafe.Pointer, flags Flags, held *Held) ([]byte, Exit) {
+	m.flags, held.value = flags, p
+	return m.enter(code.Entry, b, held)
 }
 
-// Run appends to b, which must have more than Slack bytes to spare, until the next exit.
+// Run goes on after an exit until the next. Its b is as for Start.
 func (m *Machine) Run(code *plan.Code, b []byte, held *Held) ([]byte, Exit) {
+	return m.enter(code.Resume, b, held)
+}
+
+func (m *Machine) enter(address uintptr, b []byte, held *Held) ([]byte, Exit) {
 	base := uintptr(unsafe.Pointer(unsafe.SliceData(b)))
 	m.out = base + uintptr(len(b))
 	m.limit = base + uintptr(min(cap(b)-Slack, len(b)+jit.Quantum))
-	exit := jit.Enter(code.Entry, unsafe.Pointer(m), unsafe.Pointer(held))
+	exit := jit.Enter(address, unsafe.Pointer(m), unsafe.Pointer(held))
 	return b[:m.out-base], Exit(exit)
 }
 

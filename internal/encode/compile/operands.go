@@ -38,6 +38,7 @@ var (
 	stateArgument = inState(unsafe.Offsetof(Machine{}.argument))
 	stateLength   = inState(unsafe.Offsetof(Machine{}.length))
 	stateValues   = inState(unsafe.Offsetof(Machine{}.values))
+	stateFrames   = inState(unsafe.Offsetof(Machine{}.frames))
 	stateEdge     = inState(unsafe.Offsetof(Machine{}.edge))
 	stateSpread   = inState(unsafe.Offsetof(Machine{}.spread))
 	stateDepth    = inState(unsafe.Offsetof(Machine{}.Depth))

@@ -21,6 +21,7 @@ const (
 // care over a string that ends in the last block of a page.
 func (c leafWriter) stringHelper() {
 	toGo, done, nonASCII, readable := c.NewLabel(), c.NewLabel(), c.NewLabel(), c.NewLabel()
+	c.prefetchOutput()
 	c.requireRoom(toGo)
 	c.Test(regLength, regLength)
 	c.J(amd64.LessEq, done)

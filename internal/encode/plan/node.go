@@ -77,6 +77,7 @@ type Node struct {
 	Direct      bool            // an interface holds the value in its data word
 	Generated   bool            // for SelfCoded: the receiver is a fields.Generated
 	Shape       layout.MapShape // of a Map
+	ValueWords  uint8           // of a Map, as layout.ValueWords gives it
 
 	// Depth is what entering the value adds to the count at which encoding/json starts to look
 	// for cycles. Counting alike makes us blame the same type.
@@ -205,9 +206,8 @@ type Field struct {
 
 // Code is the machine code for a node and what it reaches. Entry is zero if there will be none.
 type Code struct {
-	Entry  uintptr // where Go enters, each time
-	Start  uintptr // where a run begins
-	Finish uintptr // where it returns to at its end
+	Entry  uintptr // where Go enters to begin a run
+	Resume uintptr // where it enters after an exit
 	Piece  uintptr // writes part of a long string, if the code writes any
 	Sites  []Site
 	Pages  *jit.Code // kept alive from here
