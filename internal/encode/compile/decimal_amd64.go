@@ -12,15 +12,15 @@ import (
 // decimalHelper writes a decimal with its point, and returns with the carry clear. Stores
 // overlap, and shuffles drop the digits that are not wanted at their start.
 func (c leafWriter) decimalHelper() {
-	const zeros, end = amd64.CX, amd64.R8 // leading zeros; digits up to the last that is not zero
+	const zeros, end = regZeros, amd64.R8 // end counts the digits up to the last that is not zero
+	from := func(digit amd64.Reg) amd64.Mem { return inTable(unsafe.Offsetof(tables.reversals), digit, 1) }
 	c.sixteenDigits()
 	c.V(amd64.VPXOR, amd64.X1, amd64.X1, amd64.X1)
 	c.V(amd64.VPCMPGTB, amd64.X1, amd64.X0, amd64.X1)
 	c.VMask(amd64.AX, amd64.X1)
 	c.V(amd64.VPOR, amd64.X0, amd64.X0, c.Splat('0'))
-	c.Tzcnt32(zeros, amd64.AX)
-	c.Lzcnt32(amd64.AX, amd64.AX)
-	c.Mov32(end, amd64.Imm(32))
+	c.Tzcnt32(amd64.AX, amd64.AX)
+	c.Mov32(end, amd64.Imm(16))
 	c.Sub32(end, amd64.AX)
 	c.Test32(regLast, regLast)
 	c.Cmov(amd64.NotZero, end, c.Const64(17))
@@ -29,8 +29,8 @@ func (c leafWriter) decimalHelper() {
 	belowOne := c.NewLabel()
 	c.Cmp(regPoint, zeros)
 	c.J(amd64.LessEq, belowOne)
-	c.V(amd64.VPSHUFB, amd64.X1, amd64.X0, inTable(unsafe.Offsetof(tables.slide), zeros, 1))
-	c.V(amd64.VPSHUFB, amd64.X0, amd64.X0, inTable(unsafe.Offsetof(tables.slide), regPoint, 1))
+	c.V(amd64.VPSHUFB, amd64.X1, amd64.X0, from(zeros))
+	c.V(amd64.VPSHUFB, amd64.X0, amd64.X0, from(regPoint))
 	c.VStore(out(0), amd64.X1)
 	c.Sub(regOut, zeros)
 	c.VStore(amd64.Indexed(regOut, regPoint, 1, 1), amd64.X0)
@@ -42,6 +42,7 @@ func (c leafWriter) decimalHelper() {
 
 	c.Bind(belowOne)
 	c.store(0, []byte("00000000"))
+	c.V(amd64.VPSHUFB, amd64.X0, amd64.X0, amd64.At(regTables, int(unsafe.Offsetof(tables.reversals))))
 	c.Mov(amd64.AX, regOut)
 	c.Sub(regOut, regPoint)
 	c.VStore(out(2), amd64.X0)
@@ -52,34 +53,30 @@ func (c leafWriter) decimalHelper() {
 	c.Ret()
 }
 
-// sixteenDigits sets X0 to the digits of regHead, one to a byte. It splits the number in two, and
-// then halves all groups at once three times.
+// sixteenDigits sets X0 to the digits of regHigh and regLow, one to a byte, from the last to the
+// first. It halves all groups at once three times. In this order a quotient belongs above its
+// remainder, and one product both puts it there and takes its share out of the remainder.
 func (c leafWriter) sixteenDigits() {
 	quadwords := func(v uint64) amd64.Mem { return c.Splat(binary.LittleEndian.AppendUint64(nil, v)...) }
 	words := func(v uint16) amd64.Mem { return c.Splat(byte(v), byte(v>>8)) }
-	c.Mov(amd64.DX, regHead)
-	c.splitEights(amd64.AX)
-	c.VFrom64(amd64.X0, amd64.AX)
-	c.VFrom64(amd64.X1, amd64.DX)
+	c.VFrom64(amd64.X0, regLow)
+	c.VFrom64(amd64.X1, regHigh)
 	c.V(amd64.VPUNPCKLQ, amd64.X0, amd64.X0, amd64.X1)
 
 	c.V(amd64.VPMULUDQ, amd64.X1, amd64.X0, quadwords(byTenThousand))
 	c.VShift(amd64.VPSRLQ, amd64.X1, amd64.X1, byTenThousandShift)
-	c.V(amd64.VPMULUDQ, amd64.X2, amd64.X1, quadwords(1e4))
-	c.V(amd64.VPSUBQ, amd64.X0, amd64.X0, amd64.X2)
-	c.VShift(amd64.VPSLLQ, amd64.X0, amd64.X0, 32)
-	c.V(amd64.VPOR, amd64.X0, amd64.X0, amd64.X1)
+	c.V(amd64.VPMULUDQ, amd64.X1, amd64.X1, quadwords(1<<32-1e4))
+	c.V(amd64.VPADDQ, amd64.X0, amd64.X0, amd64.X1)
 
+	// A product of 32-bit lanes is slow on some processors, so this step does without.
 	c.V(amd64.VPMULHUW, amd64.X1, amd64.X0, words(1<<19/100+1))
 	c.VShift(amd64.VPSRLW, amd64.X1, amd64.X1, 3)
 	c.V(amd64.VPMULLW, amd64.X2, amd64.X1, words(100))
-	c.V(amd64.VPSUBW, amd64.X0, amd64.X0, amd64.X2)
-	c.VShift(amd64.VPSLLD, amd64.X0, amd64.X0, 16)
+	c.VShift(amd64.VPSLLD, amd64.X1, amd64.X1, 16)
 	c.V(amd64.VPOR, amd64.X0, amd64.X0, amd64.X1)
+	c.V(amd64.VPSUBW, amd64.X0, amd64.X0, amd64.X2)
 
-	// With the tens t of a pair p, the two bytes are t + (p-10t)<<8.
 	c.V(amd64.VPMULHUW, amd64.X1, amd64.X0, words(1<<16/10+1))
-	c.VShift(amd64.VPSLLW, amd64.X0, amd64.X0, 8)
-	c.V(amd64.VPMULLW, amd64.X1, amd64.X1, words(10<<8-1))
-	c.V(amd64.VPSUBW, amd64.X0, amd64.X0, amd64.X1)
+	c.V(amd64.VPMULLW, amd64.X1, amd64.X1, words(1<<8-10))
+	c.V(amd64.VPADDQ, amd64.X0, amd64.X0, amd64.X1)
 }

@@ -13,12 +13,14 @@ import (
 // ones that they decline, they set the carry and change neither regArg nor the output. They pass
 // a decimal on in these registers:
 const (
-	regHead  = amd64.SI  // the first sixteen digits
+	regHigh  = amd64.SI  // the first eight digits
+	regLow   = amd64.DX  // the next eight
 	regLast  = amd64.R9  // the seventeenth
+	regZeros = amd64.CX  // how many of them are leading zeros
 	regPoint = amd64.R10 // how many of them stand before the decimal point
 
-	regRaw   = amd64.R8 // the float's bits
-	regReach = amd64.R8 // later, half the scaled gap between floats
+	regRaw = amd64.R8 // the float's bits
+	regGap = amd64.R8 // later, the scaled gap between floats
 )
 
 func (c leafWriter) floatHelper(f floatFormat) {
@@ -105,11 +107,11 @@ func (c leafWriter) withoutExponent(f floatFormat, decline amd64.Label) {
 
 	c.Add32(scale, scale)
 	entry := inTable(unsafe.Offsetof(tables.scales), scale, 8)
-	c.Mov(regReach, entry)
+	c.Mov(regGap, entry)
 	c.Mov(regPoint, entry.Plus(8))
 	c.Shl(amd64.DX, 4)
-	c.Mulx(amd64.DX, amd64.AX, regReach)
-	c.Shr(regReach, 1)
+	c.Or(amd64.DX, amd64.Imm(8)) // half a gap more
+	c.Mulx(amd64.DX, amd64.AX, regGap)
 	c.chooseDigits(f, 0)
 	c.Jmp(c.helper(writeDecimal))
 }
@@ -125,20 +127,21 @@ func (c leafWriter) withExponent(f floatFormat, decline amd64.Label) {
 	c.Sar(exp10, 20)
 	c.ImulImm(shift, exp10, -217706) // times -log2(10)
 	c.Sar(shift, 16)
-	c.Lea(shift, amd64.Indexed(shift, amd64.AX, 1, 1))
+	c.Lea(shift, amd64.Indexed(shift, amd64.AX, 1, 0))
 	c.Mov(power, amd64.Imm(widePowers()))
 	c.ImulImm(amd64.AX, exp10, -16)
 	c.Add(power, amd64.AX)
+	c.Lea(amd64.DX, amd64.Indexed(amd64.DX, amd64.DX, 1, 1)) // half a gap more, counted in halves
 	c.Shlx(amd64.DX, amd64.DX, shift)
-	c.Mov(regReach, amd64.At(power, 0))
+	c.Mov(regGap, amd64.At(power, 0))
 	c.Mulx(amd64.SI, amd64.SI, amd64.At(power, 8))
-	c.Mulx(amd64.DX, amd64.AX, regReach)
+	c.Mulx(amd64.DX, amd64.AX, regGap)
 	c.Add(amd64.AX, amd64.SI)
 	c.Adc(amd64.DX, amd64.Imm(0))
 	c.And(amd64.AX, amd64.Imm(-16))
 	c.Neg(shift)
-	c.Add(shift, amd64.Imm(5))
-	c.Shrx(regReach, regReach, shift)
+	c.Add(shift, amd64.Imm(3))
+	c.Shrx(regGap, regGap, shift)
 	c.Add(regPoint, amd64.Imm(17))
 	c.chooseDigits(f, c.rarely(func() {
 		c.Pop(regRaw)
@@ -154,11 +157,7 @@ func (c leafWriter) withExponent(f floatFormat, decline amd64.Label) {
 // scientific writes the decimal with its point after the first digit, and an exponent to make up.
 func (c leafWriter) scientific() {
 	c.Mov(amd64.AX, regPoint)
-	c.Mov32(regPoint, amd64.Imm(1))
-	for _, limit := range []uint64{1e15, 1e14} { // pass the leading zeros
-		c.Cmp(regHead, c.Const64(limit))
-		c.Adc(regPoint, amd64.Imm(0))
-	}
+	c.Lea(regPoint, amd64.At(regZeros, 1))
 	c.Sub(amd64.AX, regPoint)
 	c.Push(amd64.AX)
 	c.Call(c.helper(writeDecimal))
@@ -172,50 +171,74 @@ func (c leafWriter) scientific() {
 	c.Jmp(c.helper(writeUnsigned))
 }
 
-// chooseDigits finds the shortest decimal within regReach of the scaled float, which has its whole
-// part in DX and 60 bits of fraction at the top of AX. If the scale is not exact, tooClose is where
-// to go when its error could change the result.
+// chooseDigits finds the shortest decimal that rounds to the float. It is given the upper end of the
+// interval of such numbers, scaled, with the whole part in DX and 60 bits of fraction at the top
+// of AX. If the scale is not exact, tooClose is where to go when its error could change the result.
+//
+// The interval is less than ten wide. If it holds a multiple of ten, that is the answer, and
+// otherwise the integer nearest to the float. Either way, all digits but the last are those of the
+// upper end, so the long work on them need not wait for the choice.
 func (c leafWriter) chooseDigits(f floatFormat, tooClose amd64.Label) {
-	const offset, ten = amd64.AX, 10 << 60 // from the multiple of ten below, with 60 bits of fraction
-	c.Mulx(regHead, regHead, c.Const64(math.MaxUint64/10+1))
-	c.Lea(amd64.CX, amd64.Indexed(regHead, regHead, 4, 0))
+	const (
+		offset, ten = amd64.AX, 10 << 60 // from the multiple of ten below, with 60 bits of fraction
+		tens        = amd64.R9
+		maxError    = 4 // in steps of the fraction
+
+		byBillion, byBillionShift = 1<<90/1_000_000_000 + 1, 26 // for dividends below 2^57
+	)
+	requireApart := func(from amd64.Operand) {
+		if tooClose != 0 {
+			c.Lea(amd64.CX, amd64.At(offset, maxError))
+			c.Sub(amd64.CX, from)
+			c.Cmp(amd64.CX, amd64.Imm(2*maxError))
+			c.J(amd64.BelowEq, tooClose)
+		}
+	}
+	c.Mulx(tens, tens, c.Const64(math.MaxUint64/10+1))
+	if f == double {
+		c.Mulx(regHigh, regHigh, c.Const64(byBillion))
+		c.Shr(regHigh, byBillionShift)
+	}
+	c.Lea(amd64.CX, amd64.Indexed(tens, tens, 4, 0))
 	c.Add(amd64.CX, amd64.CX)
 	c.Sub(amd64.DX, amd64.CX)
-	if tooClose != 0 {
-		c.compareRange(1<<63-16, 1<<63+16)
-		c.J(amd64.Below, tooClose)
-	}
 	c.Or(offset, amd64.DX)
 	c.Rol(offset, 60)
+	if f == double {
+		c.ImulImm(regLow, regHigh, -1e8)
+		c.Add(regLow, tens)
+	} else {
+		c.Mov(regHigh, tens)
+	}
+	requireApart(amd64.Imm(0))
+	requireApart(c.Const64(ten))
+	requireApart(regGap)
+
+	// The float lies half a gap below the upper end. Round it half to even.
+	c.Mov(amd64.CX, regGap)
+	c.Shr(amd64.CX, 1)
+	c.Mov(regLast, offset)
+	c.Sub(regLast, amd64.CX)
 	if tooClose != 0 {
-		c.Lea(amd64.CX, amd64.At(offset, 1))
-		c.Sub(amd64.CX, regReach)
-		c.Cmp(amd64.CX, amd64.Imm(2))
-		c.J(amd64.BelowEq, tooClose)
-		c.Mov(amd64.CX, c.Const64(ten))
-		c.Sub(amd64.CX, offset)
-		c.Sub(amd64.CX, regReach)
-		c.Cmp(amd64.CX, amd64.Imm(2))
+		c.Lea(amd64.CX, amd64.At(regLast, maxError))
+		c.Shl(amd64.CX, 4)
+		c.Sub(amd64.CX, c.Const64(1<<63))
+		c.Cmp(amd64.CX, amd64.Imm(2*maxError<<4))
 		c.J(amd64.BelowEq, tooClose)
 	}
-
-	// Round half to even, unless a multiple of ten is within reach.
-	c.And32(amd64.DX, amd64.Imm(1))
-	c.Lea(regLast, amd64.Indexed(offset, amd64.DX, 1, 0))
-	c.Add(regLast, c.Const64(1<<59-1))
+	c.BtImm(regLast, 60)
+	c.Adc(regLast, c.Const64(1<<59-1))
 	c.Shr(regLast, 60)
-	c.Xor32(amd64.CX, amd64.CX)
-	c.Cmp(offset, regReach)
-	c.Cmov(amd64.Below, regLast, amd64.CX)
-	c.Add(offset, regReach)
-	c.Cmp(offset, c.Const64(ten))
-	c.Cmov(amd64.AboveEq, regLast, amd64.CX)
-	c.Sbb(regHead, amd64.Imm(-1))
+	c.Xor32(regZeros, regZeros)
+	c.Cmp(offset, regGap)
+	c.Cmov(amd64.Below, regLast, regZeros) // the multiple of ten is inside
 
-	if f == single { // move its nine digits to the front
-		c.ImulImm(regHead, regHead, 1e8)
-		c.ImulImm(regLast, regLast, 1e7)
-		c.Add(regHead, regLast)
+	c.Cmp(regHigh, amd64.Imm(1e7))
+	c.Adc(regZeros, regZeros)
+	if f == single { // it has nine digits, of which the second may be a leading zero too
+		c.Cmp(regHigh, amd64.Imm(1e6))
+		c.Adc(regZeros, amd64.Imm(0))
+		c.ImulImm(regLow, regLast, 1e7)
 		c.Xor32(regLast, regLast)
 		c.Sub(regPoint, amd64.Imm(8))
 	}

@@ -13,46 +13,41 @@ func (c leafWriter) signedHelper() {
 	negative := c.NewLabel()
 	c.Test(amd64.DX, amd64.DX)
 	c.J(amd64.Sign, negative)
-	c.fewDigits(c.helper(writeUnsigned))
+	magnitude := c.Here()
+	c.unsignedHelper() // a copy, which spares a jump
 	c.Bind(negative)
 	c.Mov8(out(0), amd64.Imm('-'))
 	c.Add(regOut, amd64.Imm(1))
 	c.Neg(amd64.DX)
-	c.Jmp(c.helper(writeUnsigned))
-}
-
-// fewDigits writes DX and returns if it is below 10000.
-func (c leafWriter) fewDigits(otherwise amd64.Label) {
-	c.Cmp(amd64.DX, amd64.Imm(1e4))
-	c.J(amd64.AboveEq, otherwise)
-	c.leadingQuad(amd64.DX, 0)
-	c.Ret()
+	c.Jmp(magnitude)
 }
 
 // unsignedHelper writes the unsigned integer in DX, four digits at a time. It returns with the
 // carry clear, so the float helpers may end by jumping here.
 func (c leafWriter) unsignedHelper() {
 	const high, low = amd64.SI, amd64.R8
-	upTo4, from9, from13, from17 := c.NewLabel(), c.NewLabel(), c.NewLabel(), c.NewLabel()
-	c.Cmp(amd64.DX, amd64.Imm(1e8))
-	c.J(amd64.AboveEq, from9)
+	from5, upTo8, from13, from17 := c.NewLabel(), c.NewLabel(), c.NewLabel(), c.NewLabel()
 	c.Cmp(amd64.DX, amd64.Imm(1e4))
-	c.J(amd64.Below, upTo4)
-	c.splitQuads(amd64.DX)
-	c.leadingQuad(amd64.AX, 4)
-	c.quad(amd64.DX, -4)
-	c.Ret()
-	c.Bind(upTo4)
+	c.J(amd64.AboveEq, from5)
 	c.leadingQuad(amd64.DX, 0)
 	c.Ret()
 
-	c.Bind(from9)
+	c.Bind(from5)
+	c.Cmp(amd64.DX, amd64.Imm(1e8))
+	c.J(amd64.Below, upTo8)
+	c.prefetchOutput()
 	c.splitEights(high)
 	c.Cmp(high, amd64.Imm(1e4))
 	c.J(amd64.AboveEq, from13)
 	c.leadingQuad(high, 8)
 	c.eightDigits(amd64.DX, -8)
 	c.Clc()
+	c.Ret()
+
+	c.Bind(upTo8)
+	c.splitQuads(amd64.DX)
+	c.leadingQuad(amd64.AX, 4)
+	c.quad(amd64.DX, -4)
 	c.Ret()
 
 	c.Bind(from13)

@@ -53,6 +53,8 @@ func (c leafWriter) copyKey(from amd64.Mem) {
 	c.VStore(out(0), amd64.Y0)
 }
 
+const prefetchDistance = 1 << 10
+
 // prefetchOutput asks for memory that the output will soon reach. A large result goes to memory
 // that is in no cache, and without this its many small stores would queue up behind each miss.
-func (c leafWriter) prefetchOutput() { c.Prefetch(out(1024)) }
+func (c leafWriter) prefetchOutput() { c.Prefetch(out(prefetchDistance)) }

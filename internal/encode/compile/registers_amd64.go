@@ -37,6 +37,12 @@ type nativeTables struct {
 
 	// For each set of eight bytes, the shuffle that puts a zero before each member.
 	spreads [256][16]byte
+
+	// From offset n, the shuffle that reverses sixteen bytes and drops the first n of the result.
+	reversals [48]byte
+
+	// For vecClassesLow, indexed by the flag EscapeHTML.
+	classesLow [2][32]byte
 }
 
 func fillNativeTables() {
@@ -55,6 +61,10 @@ func fillNativeTables() {
 			tables.ceilings[flags][i] = ceiling
 		}
 	}
+	for i := range 16 {
+		tables.reversals[i] = byte(15 - i)
+	}
+	tables.classesLow = [...][32]byte{classesByLowNibble(`"\`), classesByLowNibble(`"\<>&`)}
 	for marks := range tables.spreads {
 		shuffle := tables.spreads[marks][:0]
 		for i := range byte(8) {
@@ -77,6 +87,11 @@ func (c leafWriter) loadConstants() {
 	c.Shl32(amd64.AX, 5)
 	c.VLoad(vecSpecials, inTable(unsafe.Offsetof(tables.specials), amd64.AX, 1))
 	c.VLoad(vecCeiling, inTable(unsafe.Offsetof(tables.ceilings), amd64.AX, 1))
+	c.loadFixedVectors()
+}
+
+// loadFixedVectors fills the vector registers whose constants depend on no flag.
+func (c leafWriter) loadFixedVectors() {
 	c.VLoad(vecSpace, c.Splat(' '))
 	c.VLoad(vecBackslash, c.Splat('\\'))
 }

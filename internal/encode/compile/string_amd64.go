@@ -83,7 +83,7 @@ func (c leafWriter) markEscapes(dst, src amd64.Vec, ceiling amd64.Operand) {
 }
 
 // escapeLoop copies blocks and returns at the end of the string. If the ceiling lets it stop at a
-// byte above ASCII, it jumps to nonASCII there.
+// byte above ASCII, it jumps to nonASCII at the start of that block.
 func (c leafWriter) escapeLoop(ceiling amd64.Operand, toGo, nonASCII amd64.Label) {
 	more, stop := c.NewLabel(), c.NewLabel()
 	loop := c.Here()
@@ -99,6 +99,7 @@ func (c leafWriter) escapeLoop(ceiling amd64.Operand, toGo, nonASCII amd64.Label
 	c.Cmp(regLength, amd64.Imm(2*blockSize))
 	c.J(amd64.BelowEq, loop)
 	twoBlocks := c.Here()
+	c.prefetchOutput()
 	c.copyBlock(amd64.Y0, 0)
 	c.copyBlock(amd64.Y4, blockSize)
 	c.markEscapes(amd64.Y1, amd64.Y0, ceiling)
@@ -113,8 +114,13 @@ func (c leafWriter) escapeLoop(ceiling amd64.Operand, toGo, nonASCII amd64.Label
 	c.Jmp(loop)
 
 	c.Bind(stop)
+	if nonASCII != 0 {
+		c.VMask(amd64.AX, amd64.Y0)
+		c.Test32(amd64.AX, regMarks)
+		c.J(amd64.NotZero, nonASCII)
+	}
 	c.spreadBlock(loop)
-	c.escapeBlock(loop, toGo, nonASCII)
+	c.escapeBlock(loop, toGo)
 }
 
 // spreadBlock writes the block in Y0 by shuffles, if it is not the last and all its escapes have
@@ -164,13 +170,13 @@ func (c leafWriter) spreadBlock(next amd64.Label) {
 
 // escapeBlock writes the block whose first mark is at CX, and goes on to the next. The address of
 // that does not depend on the marks, so the processor can work on it meanwhile.
-func (c leafWriter) escapeBlock(next, toGo, nonASCII amd64.Label) {
+func (c leafWriter) escapeBlock(next, toGo amd64.Label) {
 	const blockEnd = amd64.R9
 	rest, more := c.NewLabel(), c.NewLabel()
 	c.Lea(blockEnd, argument.at(blockSize))
 	mark := c.Here()
 	c.advance(amd64.CX)
-	c.escapeByte(toGo, nonASCII)
+	c.escapeByte(toGo)
 	c.copyBlock(amd64.Y0, 0)
 	c.Shrx(regMarks, regMarks, amd64.CX)
 	c.Shr32(regMarks, 1)
@@ -208,12 +214,8 @@ func (c leafWriter) returnIfWithin(otherwise amd64.Label) {
 }
 
 // escapeByte writes the escape for the next byte, and returns if that was the last.
-func (c leafWriter) escapeByte(toGo, nonASCII amd64.Label) {
+func (c leafWriter) escapeByte(toGo amd64.Label) {
 	c.Movzx8(amd64.AX, argument.at(0))
-	if nonASCII != 0 {
-		c.Test8(amd64.AX, amd64.AX)
-		c.J(amd64.Sign, nonASCII)
-	}
 	c.Mov(amd64.AX, inTable(unsafe.Offsetof(tables.escapes), amd64.AX, 8))
 	c.Mov(out(0), amd64.AX)
 	c.Shr(amd64.AX, 56)
