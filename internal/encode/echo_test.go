@@ -64,7 +64,7 @@ func TestResultOfANestedCallIsRecognised(t *testing.T) {
 	if jit.RaceDetector {
 		t.Skip("under the race detector, sync.Pool drops items at random")
 	}
-	e := Settings{Options: Standard}.acquire()
+	e, _ := Settings{Options: Standard}.acquire(nil)
 	for _, v := range []any{[]int{1}, []relay{{[]string{strings.Repeat("a", 100)}, Standard, nil}}} {
 		found := false
 		for range strangersPerLook { // the goroutine may move to another processor's part of the pool

@@ -68,13 +68,18 @@ func (s *stack[T]) pop() { s.open-- }
 
 var pool sync.Pool
 
-func (c Settings) acquire() *encoder {
+// acquire returns an encoder for a call on v, and what that remembers about the type of v.
+func (c Settings) acquire(v any) (*encoder, *rootType) {
 	e, _ := pool.Get().(*encoder)
 	if e == nil || e.settings != c || e.mode != jit.Current() || !e.compiled {
 		e = c.prepare(e)
 	}
 	e.knownGood = 0
-	return e
+	root := e.rootSlot(v)
+	if !root.isFor(v, e.profile) {
+		root.reset(v, e.profile)
+	}
+	return e, root
 }
 
 // prepare sets up e, or a new encoder if that is nil, for calls with these settings.
@@ -128,23 +133,28 @@ func (e *encoder) encode(b []byte, root *rootType, v any) (_ []byte, err error) 
 
 // Marshal returns the JSON for v in memory of its own.
 func (c Settings) Marshal(v any) ([]byte, error) {
-	e := c.acquire()
-	root := e.rootFor(v)
+	e, root := c.acquire(v)
 	b, err := e.encode(e.beginOwned(&root.compact), root, v)
 	if err != nil {
 		return nil, err
 	}
 	e.noteResult(b)
-	b = e.finishOwned(b, &root.compact)
+	var result []byte
+	if e.isSmall(b, &root.compact) {
+		result = make([]byte, len(b)) // a call would cost a tiny value a tenth of its time
+		copy(result, b)
+	} else {
+		result = e.finishOwned(b, &root.compact)
+	}
 	pool.Put(e)
-	return b, nil
+	return result, nil
 }
 
 // Append appends the JSON for v to dst, and may overwrite all of dst's spare capacity. After an
 // error it returns dst.
 func (c Settings) Append(dst []byte, v any) ([]byte, error) {
-	e := c.acquire()
-	b, err := e.encode(e.beginAfter(dst), e.rootFor(v), v)
+	e, root := c.acquire(v)
+	b, err := e.encode(e.beginAfter(dst), root, v)
 	if err != nil {
 		return dst, err
 	}
@@ -155,8 +165,7 @@ func (c Settings) Append(dst []byte, v any) ([]byte, error) {
 
 // MarshalIndent is Marshal with indentation.
 func (c Settings) MarshalIndent(v any, in Indentation) ([]byte, error) {
-	e := c.acquire()
-	root := e.rootFor(v)
+	e, root := c.acquire(v)
 	compact, err := e.indentable(root, v)
 	if err != nil {
 		return nil, err
@@ -196,14 +205,16 @@ func (c Settings) Write(w io.Writer, v any, in *Indentation) (valueErr, writeErr
 		}
 		return c.WriteInPieces(w, v), nil
 	}
-	e := c.acquire()
-	root := e.rootFor(v)
+	e, root := c.acquire(v)
 	if in.Prefix == "" && in.Indent == "" {
 		b, err := e.encode(e.beginTransient(&root.compact), root, v)
 		if err != nil {
 			return err, nil
 		}
-		return nil, e.writeLast(w, e.finishTransient(b, &root.compact))
+		if !e.isSmall(b, &root.compact) {
+			b = e.finishTransient(b, &root.compact)
+		}
+		return nil, e.writeLast(w, b)
 	}
 	compact, err := e.indentable(root, v)
 	if err != nil {
@@ -218,8 +229,8 @@ func (c Settings) Write(w io.Writer, v any, in *Indentation) (valueErr, writeErr
 // pieceSize bytes, or the output of one method, at a time. After an error, w may have received
 // the start of the value.
 func (c Settings) WriteInPieces(w io.Writer, v any) error {
-	e := c.acquire()
-	b, err := e.encode(e.beginStream(w), e.rootFor(v), v)
+	e, root := c.acquire(v)
+	b, err := e.encode(e.beginStream(w), root, v)
 	if err == nil {
 		err = e.finishStream()
 	}
@@ -233,29 +244,33 @@ func (e *encoder) writeLast(w io.Writer, b []byte) error {
 	if e.opts&NoEncoderNewline == 0 {
 		b = append(b, '\n')
 	}
-	var err error
-	if e.opts&exact != 0 {
-		_, err = w.Write(slices.Clip(b))
-	} else {
-		err = writeAll(w, b)
+	n, err := w.Write(slices.Clip(b))
+	if err == nil && n < len(b) && e.opts&exact == 0 {
+		err = writeRest(w, b, n)
 	}
 	pool.Put(e)
 	return err
 }
 
 func writeAll(w io.Writer, b []byte) error {
-	for {
-		n, err := w.Write(slices.Clip(b))
-		switch {
-		case err != nil:
-			return err
-		case n >= len(b):
-			return nil
-		case n <= 0:
+	n, err := w.Write(slices.Clip(b))
+	if err == nil && n < len(b) {
+		err = writeRest(w, b, n)
+	}
+	return err
+}
+
+// writeRest goes on after w has taken only n bytes of b. Such a writer breaks its contract, but no
+// data need be lost.
+func writeRest(w io.Writer, b []byte, n int) (err error) {
+	for err == nil && n < len(b) {
+		if n <= 0 {
 			return io.ErrShortWrite
 		}
-		b = b[n:] // the writer breaks its contract, but no data need be lost
+		b = b[n:]
+		n, err = w.Write(slices.Clip(b))
 	}
+	return err
 }
 
 // Marshal is [Settings.Marshal] under the default profile.

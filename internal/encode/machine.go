@@ -8,6 +8,7 @@ import (
 
 	"github.com/machjson/machjson/internal/encode/compile"
 	"github.com/machjson/machjson/internal/encode/plan"
+	"github.com/machjson/machjson/internal/jit"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -32,7 +33,11 @@ func (e *encoder) fastest(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, err
 func (e *encoder) run(b []byte, code *plan.Code, p unsafe.Pointer) (_ []byte, err error) {
 	var held compile.Held
 	m := e.machines.push()
-	b, exit := m.Start(code, e.reserve(b, maxReserve), p, e.flags, &held)
+	m.Begin(p, e.flags, &held)
+	b = e.reserve(b, maxReserve)
+	m.AppendTo(b)
+	exit := compile.Exit(jit.Enter(code.Entry, unsafe.Pointer(m), unsafe.Pointer(&held)))
+	b = m.Appended(b)
 	if exit != compile.Done {
 		b, err = e.serve(b, code, m, exit, &held)
 	}
@@ -74,7 +79,9 @@ func (e *encoder) serve(b []byte, code *plan.Code, m *compile.Machine, exit comp
 			return nil, e.halted
 		}
 		m.OpenMaps, m.Place = e.maps.open, e.maps.place
-		b, exit = m.Run(code, b, held)
+		m.AppendTo(b)
+		exit = compile.Exit(jit.Enter(code.Resume, unsafe.Pointer(m), unsafe.Pointer(held)))
+		b = m.Appended(b)
 		e.maps.open, e.maps.place = m.OpenMaps, m.Place
 	}
 }

@@ -163,26 +163,28 @@ func (o *output) finishAfter(dst, b []byte) []byte {
 
 // beginOwned starts a result that the caller will keep.
 func (o *output) beginOwned(hint *sizeHint) []byte {
-	if hint.expected >= inPlaceFrom && cap(o.next) >= hint.expected+maxReserve {
+	if hint.expected < inPlaceFrom {
+		o.borrowed = false
+		return o.scratch
+	}
+	return o.beginLarge(hint)
+}
+
+func (o *output) beginLarge(hint *sizeHint) []byte {
+	if cap(o.next) >= hint.expected+maxReserve {
 		return o.begin(o.next)
 	}
 	return o.beginTransient(hint)
 }
 
-// isSmall reports whether b is a whole result that is too small for any hint to matter, and that
-// leaves nothing to be tidied up.
-func (o *output) isSmall(b []byte) bool {
-	return len(b) < inPlaceFrom && cap(b) == cap(o.scratch) && len(o.filled)|o.awaited == 0
+// isSmall reports whether b is a whole result in the scratch buffer that, like the one before it,
+// is too small to change what the hint is used for. Then nothing is left to be finished.
+func (o *output) isSmall(b []byte, hint *sizeHint) bool {
+	return max(len(b), hint.last) < inPlaceFrom && cap(b) == cap(o.scratch) && len(o.filled)|o.awaited == 0
 }
 
 // finishOwned returns the result in memory that nothing else refers to.
 func (o *output) finishOwned(b []byte, hint *sizeHint) []byte {
-	if o.isSmall(b) {
-		*hint = sizeHint{last: len(b)}
-		result := make([]byte, len(b)) // a call to bulk.Clone would cost a tiny value a tenth of its time
-		copy(result, b)
-		return result
-	}
 	o.adopt(b)
 	size := o.filledSize + len(b)
 	hint.record(size)
@@ -234,14 +236,6 @@ func (o *output) forIndenting(b []byte, compactSize int) []byte {
 
 // finishTransient returns the result, which may lie in the scratch buffer.
 func (o *output) finishTransient(b []byte, hint *sizeHint) []byte {
-	if o.isSmall(b) {
-		*hint = sizeHint{last: len(b)}
-		return b
-	}
-	return o.finishLargeTransient(b, hint)
-}
-
-func (o *output) finishLargeTransient(b []byte, hint *sizeHint) []byte {
 	o.adopt(b)
 	size := o.filledSize + len(b)
 	hint.record(size)

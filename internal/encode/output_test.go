@@ -33,6 +33,15 @@ func records(n int) *[]record {
 	return &list
 }
 
+// rootFor is the second half of acquire, for tests that hold on to an encoder.
+func (e *encoder) rootFor(v any) *rootType {
+	root := e.rootSlot(v)
+	if !root.isFor(v, e.profile) {
+		root.reset(v, e.profile)
+	}
+	return root
+}
+
 // own returns what Marshal does, on an encoder that the pool cannot drop.
 func (e *encoder) own(t *testing.T, v any) []byte {
 	t.Helper()
@@ -46,7 +55,7 @@ func (e *encoder) own(t *testing.T, v any) []byte {
 
 func TestResultsOfChangingSize(t *testing.T) {
 	engines.Each(t, func(t *testing.T) {
-		e := Settings{Options: Standard}.acquire()
+		e, _ := Settings{Options: Standard}.acquire(nil)
 		var results, wanted [][]byte
 		for _, n := range []int{1, 100, 100, 100, 104, 300, 1, 12000, 12000, 12000, 15000, 2, 2000, 2000, 2000, 0} {
 			want, _ := json.Marshal(records(n))
@@ -196,7 +205,7 @@ func freshStruct() any {
 
 func TestTypesCompileOnlyWhenHot(t *testing.T) {
 	engines.UseJIT(t, jit.Lazy)
-	e := Settings{Options: 0}.acquire()
+	e, _ := Settings{Options: 0}.acquire(nil)
 	hot, touched := freshStruct(), freshStruct()
 	isCompiled := func(v any) bool { return e.readyCode(e.rootFor(v).node.Elem) != nil }
 	if e.own(t, hot); isCompiled(hot) {
@@ -236,7 +245,7 @@ func TestListsOfMethodsStayInGo(t *testing.T) {
 		&holder{[]half{{1, "b"}}, [2]*selfCodedInt{new(selfCodedInt(2))}}: true,
 	} {
 		Pretouch(reflect.TypeOf(v), false)
-		e := Settings{Options: 0}.acquire()
+		e, _ := Settings{Options: 0}.acquire(nil)
 		if hasCode := e.readyCode(e.rootFor(v).node.Elem) != nil; hasCode != wantCode {
 			t.Errorf("%T: compiled is %v", v, hasCode)
 		}

@@ -42,14 +42,14 @@ type rootType struct {
 	depth int
 }
 
-func (e *encoder) rootFor(v any) *rootType {
-	word := layout.Words(v).Type
-	key := uintptr(word) + uintptr(unsafe.Pointer(e.profile)) // only hashed
-	root := &e.roots[uint64(key)*0x9e3779b97f4a7c15>>(64-rootBits)]
-	if root.word != word || root.profile != e.profile {
-		root.reset(v, e.profile)
-	}
-	return root
+// rootSlot returns the place for the type of v, which another type may have taken.
+func (e *encoder) rootSlot(v any) *rootType {
+	key := uintptr(layout.Words(v).Type) + uintptr(unsafe.Pointer(e.profile)) // only hashed
+	return &e.roots[uint64(key)*0x9e3779b97f4a7c15>>(64-rootBits)]
+}
+
+func (r *rootType) isFor(v any, profile *rules.Profile) bool {
+	return r.word == layout.Words(v).Type && r.profile == profile
 }
 
 func (r *rootType) reset(v any, profile *rules.Profile) {

@@ -108,7 +108,7 @@ func TestPoolKeepsNoUserData(t *testing.T) {
 		data := &[8]int{}
 		link := weak.Make(data)
 		v := []any{map[string]any{"a": data}, map[int]*[8]int{1: data}, []jsonHook{{func() { data[0]++ }}}}
-		e := Settings{Options: 0}.acquire()
+		e, _ := Settings{Options: 0}.acquire(nil)
 		if _, err := e.encode(nil, e.rootFor(v), v); err != nil {
 			t.Fatal(err)
 		}

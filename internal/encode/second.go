@@ -65,9 +65,8 @@ func (c Settings) Suits(v any) bool {
 // Attempt returns the JSON for v, which is laid out as in says if that is not nil. If use is set,
 // it gets the JSON instead, in memory that it must not keep.
 func (c Settings) Attempt(v any, standard StandardPackage, in *Indentation, use func([]byte)) ([]byte, *Failure) {
-	e := c.acquire()
+	e, root := c.acquire(v)
 	e.standard = standard
-	root := e.rootFor(v)
 	var b []byte
 	if in == nil && use == nil {
 		b = e.beginOwned(&root.compact)

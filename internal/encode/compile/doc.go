@@ -8,7 +8,7 @@
 // # Exits
 //
 // The code cannot call Go. When it needs help, or has run long enough, it notes where to go on
-// and returns an [Exit]. Go does what the exit asks for and calls [Machine.Run] again. An exit that
+// and returns an [Exit]. Go does what the exit asks for and enters the code again. An exit that
 // concerns a value carries the value's address, and the index of a site that gives its plan.
 //
 // # Frames

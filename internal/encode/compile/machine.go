@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// Slack is how far machine code may write past its limit. Run needs more room than this.
+	// Slack is how far machine code may write past its limit.
 	Slack = 512
 
 	// MaxDepth bounds how much one run adds to the sum of [plan.Node.Depth].
@@ -117,39 +117,38 @@ type Machine struct {
 	edge   [edgeRoom + blockSize]byte // for a string that ends at the end of a page
 }
 
-// Start begins a run of code over the value at p, which must not be on a stack. It appends to b,
-// which must have more than Slack bytes to spare, until the first exit. The Machine must be new,
+// Begin prepares a run over the value at p, which must not be on a stack. The Machine must be new,
 // or have finished its last run.
-func (m *Machine) Start(code *plan.Code, b []byte, p unsafe.Pointer, flags Flags, held *Held) ([]byte, Exit) {
-	m.flags, held.value = flags, p
-	return m.enter(code.Entry, b, held)
-}
+//
+// The caller then passes [plan.Code.Entry], the Machine and held to jit.Enter, and after each exit
+// does the same with [plan.Code.Resume]. No method does that for it, because one could not be inlined.
+func (m *Machine) Begin(p unsafe.Pointer, flags Flags, held *Held) { m.flags, held.value = flags, p }
 
-// Run goes on after an exit until the next. Its b is as for Start.
-func (m *Machine) Run(code *plan.Code, b []byte, held *Held) ([]byte, Exit) {
-	return m.enter(code.Resume, b, held)
-}
-
-func (m *Machine) enter(address uintptr, b []byte, held *Held) ([]byte, Exit) {
+// AppendTo must come before each entry. b must have more than Slack bytes to spare.
+func (m *Machine) AppendTo(b []byte) {
 	base := uintptr(unsafe.Pointer(unsafe.SliceData(b)))
 	m.out = base + uintptr(len(b))
 	m.limit = base + uintptr(min(cap(b)-Slack, len(b)+jit.Quantum))
-	exit := jit.Enter(address, unsafe.Pointer(m), unsafe.Pointer(held))
-	return b[:m.out-base], Exit(exit)
 }
 
-// RunPiece appends part of the Text of a NeedString exit, like Run, without moving the run on. It
+// Appended returns the b of AppendTo with what the code has written since.
+func (m *Machine) Appended(b []byte) []byte {
+	return b[:m.out-uintptr(unsafe.Pointer(unsafe.SliceData(b)))]
+}
+
+// RunPiece appends part of the Text of a NeedString exit, without moving the run on. It
 // returns what it has left to Go.
 func (m *Machine) RunPiece(code *plan.Code, b []byte, piece string, held *Held) (_ []byte, rest string) {
 	resume := m.resume
 	m.resume, m.argument, m.length = code.Piece, uintptr(unsafe.Pointer(unsafe.StringData(piece))), uintptr(len(piece))
-	b, exit := m.Run(code, b, held)
-	if exit == NeedString {
+	m.AppendTo(b)
+	exit := jit.Enter(code.Resume, unsafe.Pointer(m), unsafe.Pointer(held))
+	if Exit(exit) == NeedString {
 		rest = m.Text()
 	}
 	runtime.KeepAlive(piece)
 	m.resume = resume
-	return b, rest
+	return m.Appended(b), rest
 }
 
 // Argument returns the address of the value that an exit concerns.
