@@ -4,8 +4,12 @@ import (
 	"bytes"
 	std "encoding/json"
 	"fmt"
+	"math"
+	"math/big"
 	"math/rand/v2"
 	"reflect"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -58,6 +62,46 @@ func TestNumbersOfEveryShape(t *testing.T) {
 		agreesAs[[]int16](t, doc)
 		agreesAs[ignoresAll](t, `{"a":`+doc+`}`)
 	}
+}
+
+// Rounding is hardest next to the middle between two floats, so these numbers are written from there.
+func TestFloatsNextToTies(t *testing.T) {
+	engines.UseJIT(t, jit.Eager)
+	r := rand.New(rand.NewPCG(3, 3))
+	var numbers []string
+	for range engines.Rounds(4000) {
+		x := math.Ldexp(1+r.Float64(), []int{r.IntN(90) - 20, r.IntN(2040) - 1020}[r.IntN(2)])
+		if r.IntN(8) == 0 { // the last float before a power of two
+			x = math.Nextafter(math.Ldexp(1, math.Ilogb(x)), 0)
+		}
+		tie := new(big.Float).SetPrec(64).SetFloat64(x)
+		tie.Add(tie, big.NewFloat((math.Nextafter(x, math.Inf(1))-x)/2))
+		sign := []string{"", "-"}[r.IntN(2)]
+		for digits := 14; digits <= 24; digits++ {
+			numbers = append(numbers, sign+tie.Text('g', digits), sign+strconv.FormatFloat(x, 'g', digits, 64))
+		}
+	}
+	var got []float64
+	if err := json.Unmarshal([]byte("["+strings.Join(numbers, ",")+"]"), &got); err != nil {
+		t.Fatal(err)
+	}
+	for i, number := range numbers {
+		if want, _ := strconv.ParseFloat(number, 64); got[i] != want {
+			t.Fatalf("%s: got %v, want %v", number, got[i], want)
+		}
+	}
+}
+
+// Machine code may guess that an integer is as long as the last one, and pauses after a wrong guess.
+func TestIntegersWhoseLengthsChange(t *testing.T) {
+	engines.UseJIT(t, jit.Eager)
+	r := rand.New(rand.NewPCG(4, 4))
+	var numbers []string
+	for range 200 {
+		number := strconv.FormatInt(int64(r.Uint64())>>r.IntN(64), 10)
+		numbers = append(numbers, slices.Repeat([]string{number}, 1+r.IntN(300))...)
+	}
+	agreesAs[[]int64](t, "["+strings.Join(numbers, ",")+"]")
 }
 
 func TestRunsOfEscapes(t *testing.T) {

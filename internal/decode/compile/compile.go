@@ -28,6 +28,7 @@ type compiler struct {
 	pending  []*plan.Node // routines still to be written
 	inline   int          // levels open in the current routine
 	widths   int          // slots of Machine.widths handed out
+	lengths  int          // likewise of Machine.lengths
 
 	// frames is how many of those levels have a frame, and mostFrames the most so far.
 	frames, mostFrames int

@@ -26,10 +26,11 @@ const (
 	// maxInline is how many levels one routine has.
 	maxInline = 8
 
-	maxName    = 63 // the longest key that the code looks up
-	logSize    = 8
-	widthSlots = 64
-	keyFront   = 2 // for a quote, and a byte that the hash of an empty name reads
+	maxName     = 63 // the longest key that the code looks up
+	logSize     = 8
+	widthSlots  = 64
+	lengthSlots = 32
+	keyFront    = 2 // for a quote, and a byte that the hash of an empty name reads
 )
 
 // Flags are options that the code tests as it runs.
@@ -74,7 +75,8 @@ type Machine struct {
 	Logged int
 	Log    [logSize]uintptr
 
-	widths [widthSlots]uint8 // of the indentation last seen at each place
+	widths  [widthSlots]uint8  // of the indentation last seen at each place
+	lengths [lengthSlots]uint8 // of the integers last seen at each place, where the instruction set guesses them
 
 	key       [keyFront + maxName + 2*block.Slack]byte // a key, after its escapes are resolved
 	keyLength uintptr

@@ -264,3 +264,9 @@ func (c leafWriter) narrowRoutine(decline arm64.Label) {
 	c.VLow64(t0, v0)
 	c.succeed()
 }
+
+// guessesLengths is false, because that technique can be judged only by timing it on a processor.
+const guessesLengths = false
+
+// exactPowers is how many powers of ten fit a float64 exactly.
+const exactPowers = 23

@@ -58,8 +58,9 @@ var (
 
 // Offsets within other shared structs.
 const (
-	logOffset    = int(unsafe.Offsetof(Machine{}.Log))
-	framesOffset = int(unsafe.Offsetof(Stack[[1]Frame]{}.Frames))
+	logOffset     = int(unsafe.Offsetof(Machine{}.Log))
+	lengthsOffset = int(unsafe.Offsetof(Machine{}.lengths))
+	framesOffset  = int(unsafe.Offsetof(Stack[[1]Frame]{}.Frames))
 
 	spanCur = unsafe.Offsetof(block.Span{}.Cur)
 	spanEnd = unsafe.Offsetof(block.Span{}.End)

@@ -35,8 +35,7 @@ const firstSurrogate, halfRange = 0xD800, 0x400
 
 // Facts about floats.
 const (
-	exactPowers = 23 // so many powers of ten fit a float64 exactly
-	exactDigits = 15 // so many digits always do
+	exactDigits = 15 // so many digits always fit a float64 exactly
 
 	// Within these powers of ten, every mantissa gives a normal, finite number.
 	lowestPower, highestPower = -290, 280

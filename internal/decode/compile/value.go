@@ -198,6 +198,10 @@ func (c *compiler) primitive(n *plan.Node, p destination, w ways) {
 // integer leaves an integer that fits n in t0. The label that tooLarge makes is
 // reached with the cursor past the number.
 func (c *compiler) integer(n *plan.Node, noInteger macro.Label, tooLarge func() macro.Label) {
+	if guessesLengths {
+		c.lengths++
+		c.Move(rTable, macro.Imm(c.lengths%lengthSlots))
+	}
 	if n.Op == plan.Int {
 		c.Call(c.signed)
 	} else {

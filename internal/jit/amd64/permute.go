@@ -13,3 +13,9 @@ func (a *Assembler) VImm(op VexOp, dst, x Vec, y Operand, n uint8) {
 	a.vex(op, dst.wide(), dst.number(), x.number(), y, 1)
 	a.Bytes(n)
 }
+
+// VUpperHalf copies the upper 128 bits of src to dst.
+func (a *Assembler) VUpperHalf(dst, src Vec) {
+	a.vex(p66|map0F3A|0x39, true, src.number(), 0, dst, 1)
+	a.Bytes(1)
+}
