@@ -7,8 +7,13 @@ import (
 	"unsafe"
 )
 
-// shortText is the length up to which text is copied here. Beyond it, scan's kernels win.
-const shortText = 32
+const (
+	// plainText is the length up to which text is copied here. Beyond it, scan's kernels win.
+	plainText = 64
+
+	// plainRoom is enough for such text, with its quotes and the punctuation after it.
+	plainRoom = plainText + 8
+)
 
 // These test eight bytes at a time, and set the top bit of some byte if any is suspect.
 const (
@@ -16,44 +21,50 @@ const (
 	topBits = 0x80 * ones
 )
 
-// suspectInString finds every byte that some option escapes. Setting one bit makes < equal to >,
-// and the quote equal to &.
+// suspectInString finds every byte that some option escapes, and the rare ^, | and ~ too. Ignoring
+// one bit makes the quote equal to &, and ignoring three makes <, > and the backslash alike. A byte
+// above ASCII keeps its top bit in one of the first two terms.
 func suspectInString(w uint64) uint64 {
-	return w | (w - ' '*ones) | (w | 2*ones ^ '>'*ones - ones) | (w | 4*ones ^ '&'*ones - ones) |
-		(w ^ '\\'*ones - ones)
+	return (w - ' '*ones) | (w | 4*ones ^ '&'*ones - ones) | (w | 0x62*ones ^ '~'*ones - ones)
 }
 
 // appendPlain appends s in quotes if it is short, b has room, and no option would change it.
-// Loads and stores overlap instead of passing the end.
 func appendPlain(b []byte, s string) (_ []byte, ok bool) {
-	n := len(s)
-	if n > shortText || cap(b)-len(b) < shortText+2 {
+	if len(s) > plainText || cap(b)-len(b) < len(s)+len(`""`) || !copyPlain(endOf(b), s) {
 		return b, false
 	}
-	room := (*[shortText + 2]byte)(b[len(b) : len(b)+shortText+2])
-	// Each access below lies within the first n bytes of s and of the room after the quote.
-	from, to := unsafe.Pointer(unsafe.StringData(s)), unsafe.Pointer(&room[1])
-	var w, suspects uint64
+	return b[:len(b)+len(s)+len(`""`)], true
+}
+
+// copyPlain writes s in quotes to room, which is large enough, and reports whether that is right
+// under all options. Loads and stores overlap instead of passing the end.
+func copyPlain(room unsafe.Pointer, s string) bool {
+	// Each access below lies within the first n bytes of s, or of the room after the quote.
+	n, from, to := len(s), unsafe.Pointer(unsafe.StringData(s)), unsafe.Add(room, 1)
+	*(*byte)(room), *(*byte)(unsafe.Add(to, n)) = '"', '"'
+	var w uint64
 	switch {
 	case n >= 8:
 		for i := 0; i < n-8; i += 8 {
-			suspects |= suspectInString(copyWord(to, from, i))
+			if suspectInString(copyWord(to, from, i))&topBits != 0 {
+				return false
+			}
 		}
 		w = copyWord(to, from, n-8)
 	case n >= 4:
 		w = uint64(copyHalfWord(to, from, 0))<<32 | uint64(copyHalfWord(to, from, n-4))
 	case n > 0:
-		first, middle, last := s[0], s[n>>1], s[n-1]
-		room[1], room[1+n>>1], room[n] = first, middle, last
-		w = '0'*ones&^0xffffff | uint64(first) | uint64(middle)<<8 | uint64(last)<<16
+		w = '0'*ones&^0xffffff | copyByte(to, from, 0) | copyByte(to, from, n>>1)<<8 | copyByte(to, from, n-1)<<16
 	default:
-		w = '0' * ones
+		return true
 	}
-	if (suspects|suspectInString(w))&topBits != 0 {
-		return b, false
-	}
-	room[0], room[1+n] = '"', '"'
-	return b[:len(b)+n+2], true
+	return suspectInString(w)&topBits == 0
+}
+
+func copyByte(to, from unsafe.Pointer, i int) uint64 {
+	c := *(*byte)(unsafe.Add(from, i))
+	*(*byte)(unsafe.Add(to, i)) = c
+	return uint64(c)
 }
 
 func copyWord(to, from unsafe.Pointer, i int) uint64 {

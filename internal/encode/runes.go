@@ -10,6 +10,9 @@ import (
 	"github.com/machjson/machjson/internal/memory/view"
 )
 
+// shortText is the length up to which the automaton is faster than scan's kernels.
+const shortText = 32
+
 // Where scan has no kernels, or the text is too short to repay them, an automaton finds the
 // stretches that can be copied, with one shift for each byte. A state is the position of its six
 // bits in the table entry of every byte.

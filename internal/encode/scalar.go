@@ -81,8 +81,9 @@ func (e *encoder) float(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error
 }
 
 func (e *encoder) string(b []byte, s string) []byte {
-	if out, ok := appendPlain(b, s); ok {
-		return out
+	plain := len(s) <= plainText && cap(b)-len(b) >= len(s)+len(`""`) && copyPlain(endOf(b), s)
+	if plain {
+		return b[:len(b)+len(s)+len(`""`)]
 	}
 	return e.escapedString(b, s)
 }

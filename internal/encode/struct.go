@@ -9,10 +9,11 @@ import (
 
 	"github.com/machjson/machjson/internal/encode/plan"
 	"github.com/machjson/machjson/internal/memory/layout"
+	"github.com/machjson/machjson/internal/text/number"
 )
 
 // structure appends a struct. Every member ends in a comma, and the last becomes the brace.
-func (e *encoder) structure(b []byte, n *plan.Node, base unsafe.Pointer) (_ []byte, err error) {
+func (e *encoder) structure(b []byte, n *plan.Node, base unsafe.Pointer) ([]byte, error) {
 	if n.LooseNames != nil && fallbackMayClash(n, base) {
 		return e.foreign(b, n, base)
 	}
@@ -20,49 +21,60 @@ func (e *encoder) structure(b []byte, n *plan.Node, base unsafe.Pointer) (_ []by
 	b = append(b, '{')
 	fields := n.Fields
 	for i := range fields {
+		var err error // not carried from one round to the next, which would cost two registers
 		f := &fields[i]
-		if f.Unusual {
-			b, err = e.unusualField(b, f, base)
-			if err != nil {
-				return nil, err
-			}
-			continue
-		}
-		p := unsafe.Add(base, f.Offset)
-		// The two commonest tests are spelled out, to spare a call.
-		switch f.Omit {
-		case plan.Never:
-		case plan.IfNil:
-			if *(*unsafe.Pointer)(p) == nil {
+		if f.Conditional {
+			switch {
+			case f.OmittedByWord:
+				if *(*uintptr)(unsafe.Add(base, f.WordOffset)) == 0 {
+					continue
+				}
+			case f.Unusual:
+				b, err = e.unusualField(b, f, base)
+				if err != nil {
+					return nil, err
+				}
 				continue
-			}
-		case plan.IfNoLength:
-			if (*layout.String)(p).Len == 0 {
-				continue
-			}
-		default:
-			if isOmitted(f, p) {
+			case isOmitted(f, unsafe.Add(base, f.Offset)):
 				continue
 			}
 		}
-		b = appendKey(e.reserve(b, stepRoom), &f.Key, int(f.KeyLen))
-		switch f.Kind {
-		case plan.String:
-			var plain bool
-			b, plain = appendPlain(b, *(*string)(p))
-			if !plain {
-				b = e.escapedString(b, *(*string)(p))
+		b = appendKey(e.reserve(b, plan.KeyRoom+plainRoom), &f.Key, int(f.KeyLen))
+		// The commonest kinds are spelled out, to spare the calls that would lead to them.
+		switch p := unsafe.Add(base, f.Offset); {
+		case f.Kind == plan.String:
+			s := *(*string)(p)
+			plain := len(s) <= plainText && copyPlain(endOf(b), s)
+			if plain {
+				b = withComma(b, len(s)+len(`""`))
+			} else {
+				b = append(e.escapedString(b, s), ',')
 			}
-			b = append(b, ',')
 			continue
-		case plan.Int64:
-			b = append(putInt(b, *(*int64)(p)), ',')
+		case f.Kind == plan.Int64:
+			b = withComma(b, number.PutInt((*[number.Room]byte)(endOf(b)), *(*int64)(p)))
 			continue
-		case plan.Bool:
+		case f.Kind == plan.Bool:
 			b = append(appendBool(b, *(*bool)(p)), ',')
 			continue
-		case plan.Struct:
+		case f.Kind == plan.Struct:
 			b, err = e.structure(b, f.Node, p)
+		case f.Kind == plan.Slice:
+			switch slice := *(*layout.Slice)(p); {
+			case !e.isOrdinary(slice):
+				b, err = e.value(b, f.Node, p)
+			case slice.Len == 0:
+				b = append(b, "[]"...)
+			default:
+				b, err = e.elements(b, f.Node, slice.Data, slice.Len)
+			}
+		case f.Kind == plan.Float64:
+			b, err = e.float(b, f.Node, p)
+		case (f.Kind == plan.Pointer || f.Kind == plan.Any) && *(*unsafe.Pointer)(p) == nil:
+			b = append(b, "null,"...)
+			continue
+		case f.Kind == plan.Pointer && e.depth < cycleDepth:
+			b, err = e.pointer(b, f.Node, p)
 		default:
 			b, err = e.value(b, f.Node, p)
 		}
@@ -74,6 +86,7 @@ func (e *encoder) structure(b []byte, n *plan.Node, base unsafe.Pointer) (_ []by
 	if b[len(b)-1] == ',' {
 		b = b[:len(b)-1]
 	}
+	var err error
 	if n.Fallback != nil {
 		b, err = e.closeWithFallback(b, n, base)
 	} else {
@@ -85,8 +98,22 @@ func (e *encoder) structure(b []byte, n *plan.Node, base unsafe.Pointer) (_ []by
 
 // appendKey appends the first n bytes of key to b, which has room for all of them.
 func appendKey(b []byte, key *[plan.KeyRoom]byte, n int) []byte {
-	*(*[plan.KeyRoom]byte)(b[len(b) : len(b)+plan.KeyRoom]) = *key
+	// One assignment of this size would be a call, since the compiler cannot rule out an overlap.
+	type halves [2][plan.KeyRoom / 2]byte
+	to, from := (*halves)(endOf(b)), (*halves)(unsafe.Pointer(key))
+	to[0] = from[0]
+	to[1] = from[1]
 	return b[:len(b)+n]
+}
+
+// endOf returns the address of the spare capacity of b, which the caller has reserved.
+func endOf(b []byte) unsafe.Pointer { return unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), len(b)) }
+
+// withComma extends b by the n bytes that have been written after it, and a comma.
+func withComma(b []byte, n int) []byte {
+	b = b[:len(b)+n+1]
+	b[len(b)-1] = ','
+	return b
 }
 
 // addressOf returns the address of a field of the struct at p, or nil if a pointer on the way is nil.

@@ -99,20 +99,10 @@ func (e *encoder) null(b []byte, kind plan.Kind) []byte {
 }
 
 // follow appends a pointer, slice or map that is not nil.
-func (e *encoder) follow(b []byte, n *plan.Node, p unsafe.Pointer) (_ []byte, err error) {
+func (e *encoder) follow(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
 	switch n.Kind {
 	case plan.Pointer:
-		e.depth += n.Depth
-		switch target := *(*unsafe.Pointer)(p); {
-		case target == nil: // another goroutine has cleared it since the caller looked
-			b = append(b, "null"...)
-		case n.Elem.Kind == plan.Struct:
-			b, err = e.structure(b, n.Elem, target)
-		default:
-			b, err = e.value(b, n.Elem, target)
-		}
-		e.depth -= n.Depth
-		return b, err
+		return e.pointer(b, n, p)
 	case plan.Slice:
 		slice := *(*layout.Slice)(p)
 		if slice.Len >= longSlice {
@@ -126,8 +116,30 @@ func (e *encoder) follow(b []byte, n *plan.Node, p unsafe.Pointer) (_ []byte, er
 	}
 }
 
+// pointer is follow for a pointer.
+func (e *encoder) pointer(b []byte, n *plan.Node, p unsafe.Pointer) (_ []byte, err error) {
+	e.depth += n.Depth
+	switch target := *(*unsafe.Pointer)(p); {
+	case target == nil: // another goroutine has cleared it since the caller looked
+		b = append(b, "null"...)
+	case n.Elem.Kind == plan.Struct:
+		b, err = e.structure(b, n.Elem, target)
+	case n.Elem.Kind == plan.String:
+		b = e.string(b, *(*string)(target))
+	default:
+		b, err = e.value(b, n.Elem, target)
+	}
+	e.depth -= n.Depth
+	return b, err
+}
+
+// isOrdinary reports whether elements is all that it takes to append the slice.
+func (e *encoder) isOrdinary(slice layout.Slice) bool {
+	return slice.Data != nil && slice.Len < longSlice && e.depth < cycleDepth
+}
+
 // elements appends count values of n.Elem that lie at p.
-func (e *encoder) elements(b []byte, n *plan.Node, p unsafe.Pointer, count int) (_ []byte, err error) {
+func (e *encoder) elements(b []byte, n *plan.Node, p unsafe.Pointer, count int) ([]byte, error) {
 	if count == 0 {
 		return append(b, "[]"...), nil
 	}
@@ -135,6 +147,7 @@ func (e *encoder) elements(b []byte, n *plan.Node, p unsafe.Pointer, count int) 
 	b = append(b, '[')
 	elem := n.Elem
 	for i := range count {
+		var err error
 		b = e.reserve(b, stepRoom)
 		switch at := unsafe.Add(p, uintptr(i)*elem.Size); elem.Kind {
 		case plan.Int64:
@@ -145,6 +158,8 @@ func (e *encoder) elements(b []byte, n *plan.Node, p unsafe.Pointer, count int) 
 			b = e.string(b, *(*string)(at))
 		case plan.Struct:
 			b, err = e.structure(b, elem, at)
+		case plan.Array:
+			b, err = e.elements(b, elem, at, elem.Len)
 		default:
 			b, err = e.value(b, elem, at)
 		}

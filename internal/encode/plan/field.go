@@ -42,7 +42,20 @@ func (b builder) structFields(n *Node, v Variant) {
 		f.Kind = f.Node.Kind
 		f.setName(source.Name)
 		b.setOmission(f, source, variant)
-		f.Unusual = len(f.Via) > 0 || f.ZeroTest != NoZeroTest || f.DropIfEmpty || f.KeyLen == 0
+		f.summarize()
+	}
+}
+
+// summarize sets the fields that let the portable engine decide on f with few tests.
+func (f *Field) summarize() {
+	f.Unusual = len(f.Via) > 0 || f.ZeroTest != NoZeroTest || f.DropIfEmpty || f.KeyLen == 0
+	f.Conditional = f.Unusual || f.Omit != Never
+	switch {
+	case f.Unusual:
+	case f.Omit == IfNil || f.Omit == IfZero64 && layout.Word == 8:
+		f.OmittedByWord, f.WordOffset = true, f.Offset
+	case f.Omit == IfNoLength:
+		f.OmittedByWord, f.WordOffset = true, f.Offset+layout.Word
 	}
 }
 

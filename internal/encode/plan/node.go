@@ -190,13 +190,20 @@ type Field struct {
 	// Unusual is set if the field has a Via, a ZeroTest, DropIfEmpty or no Key.
 	Unusual bool
 
+	// Conditional is set if the field is Unusual or has an Omit.
+	Conditional bool
+
+	// OmittedByWord says that the field is not Unusual, and that its Omit amounts to whether the word
+	// at WordOffset from the struct is zero.
+	OmittedByWord bool
+
 	// Key holds the quoted name and its colon, unless KeyLen is zero: then the name is long, or
 	// its spelling depends on the options.
-	KeyLen uint8
-	Key    [KeyRoom]byte
-
-	Offset uintptr // from the struct, or from the target of the last embedded pointer
-	Node   *Node
+	KeyLen     uint8
+	WordOffset uintptr
+	Offset     uintptr // from the struct, or from the target of the last embedded pointer
+	Key        [KeyRoom]byte
+	Node       *Node
 
 	Name     string
 	Verbatim bool           // no option changes how Name is written

@@ -24,7 +24,7 @@ func PutFloat64(buf *[Room]byte, f float64) int {
 	buf[0] = '-'
 	exp := int(raw>>52&0x7ff) - 1075
 	mantissa := raw&(1<<52-1) | 1<<52
-	if uint(-exp) <= 52 && bits.TrailingZeros64(mantissa) >= -exp {
+	if uint(-exp) <= 52 && hasNoFraction(mantissa, exp) {
 		return putDigits(buf, at, mantissa>>(-exp&63))
 	}
 	if exp == -1075 {
@@ -47,7 +47,7 @@ func PutFloat32(buf *[Room]byte, f float32) int {
 	buf[0] = '-'
 	exp := int(raw>>23&0xff) - 150
 	mantissa := uint64(raw&(1<<23-1) | 1<<23)
-	if uint(-exp) <= 23 && bits.TrailingZeros64(mantissa) >= -exp {
+	if uint(-exp) <= 23 && hasNoFraction(mantissa, exp) {
 		return putDigits(buf, at, mantissa>>(-exp&63))
 	}
 	head, last, exp10, ok := shortest(mantissa, exp, mantissa == 1<<23)
@@ -60,6 +60,9 @@ func PutFloat32(buf *[Room]byte, f float32) int {
 	}
 	return putDecimal(buf, at, head, 0, point)
 }
+
+// hasNoFraction reports whether mantissa * 2^exp is whole, for an exp from -63 to 0.
+func hasNoFraction(mantissa uint64, exp int) bool { return mantissa&(1<<(-exp&63)-1) == 0 }
 
 // shortest finds the shortest decimal (head*10+last) * 10^exp10 that rounds to mantissa * 2^exp.
 // It fails when a comparison is too close to call, which includes every exact tie.
@@ -152,7 +155,7 @@ func putExponent(buf *[Room]byte, at, exp int) int {
 	if exp < 0 {
 		buf[at+1], exp = '-', -exp
 	}
-	return putLeading(buf, at+2, eightDigits(uint64(exp)))
+	return putLeadingQuad(buf, at+2, uint64(exp))
 }
 
 // putRare handles zeros, subnormals and the numbers that shortest declines.

@@ -2,7 +2,6 @@ package number
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"slices"
 )
 
@@ -25,58 +24,50 @@ func spare(b []byte) *[Room]byte { return (*[Room]byte)(b[len(b) : len(b)+Room])
 
 // PutInt writes v in decimal at the start of buf and returns the length.
 func PutInt(buf *[Room]byte, v int64) int {
-	if v < 0 {
-		return putNegative(buf, -uint64(v))
-	}
-	return putDigits(buf, 0, uint64(v))
+	buf[0] = '-'
+	return putDigits(buf, int(uint64(v)>>63), uint64(max(v, -v)))
 }
 
 // PutUint writes v in decimal at the start of buf and returns the length.
 func PutUint(buf *[Room]byte, v uint64) int { return putDigits(buf, 0, v) }
 
-func putNegative(buf *[Room]byte, magnitude uint64) int {
-	buf[0] = '-'
-	return putDigits(buf, 1, magnitude)
-}
-
 // putDigits writes v at buf[at], where at is 0 or 1, and returns the end.
 func putDigits(buf *[Room]byte, at int, v uint64) int {
 	at &= 1
+	if v < 1e4 {
+		return putLeadingQuad(buf, at, v)
+	}
+	if v < 1e8 {
+		return putLeadingEight(buf, at, v)
+	}
+	high := v / 1e8
 	switch {
-	case v < 10:
-		buf[at] = byte('0' + v)
-		return at + 1
-	case v < 100:
-		tens := v * 103 >> 10
-		buf[at], buf[at+1] = byte('0'+tens), byte('0'+v-10*tens)
-		return at + 2
-	case v < 1e8:
-		return putLeading(buf, at, eightDigits(v))
-	case v < 1e10:
-		top := v / 1e8
-		tens := top * 103 >> 10
-		buf[at] = byte('0' + tens)
-		if tens != 0 {
-			at++
-		}
-		buf[at] = byte('0' + top - 10*tens)
-		at++
-	case v < 1e16:
-		at = putLeading(buf, at, eightDigits(v/1e8))
+	case high < 1e4:
+		at = putLeadingQuad(buf, at, high)
+	case high < 1e8:
+		at = putLeadingEight(buf, at, high)
 	default:
-		at = putLeading(buf, at, eightDigits(v/1e16))
-		putWord(buf, at, eightDigits(v/1e8%1e8)|asciiZeros)
+		at = putLeadingQuad(buf, at, high/1e8)
+		putWord(buf, at, eightDigits(high%1e8)|asciiZeros)
 		at += 8
 	}
-	putWord(buf, at, eightDigits(v%1e8)|asciiZeros)
+	putWord(buf, at, eightDigits(v-high*1e8)|asciiZeros)
 	return at + 8
 }
 
-// putLeading writes digits, which are not all zero, without their leading zeros.
-func putLeading(buf *[Room]byte, at int, digits uint64) int {
-	zeroBits := bits.TrailingZeros64(digits) & 56
-	putWord(buf, at, (digits|asciiZeros)>>zeroBits)
-	return at + 8 - zeroBits>>3
+// putLeadingQuad writes v < 1e4 without leading zeros.
+func putLeadingQuad(buf *[Room]byte, at int, v uint64) int {
+	zeros := int(leadingZeros[v] & 3)
+	putWord(buf, at, uint64((quads[v]|asciiZeros>>32)>>(8*zeros)))
+	return at + 4 - zeros
+}
+
+// putLeadingEight writes v, which has five to eight digits, without leading zeros.
+func putLeadingEight(buf *[Room]byte, at int, v uint64) int {
+	high := v * byTenThousand >> 40
+	zeros := int(leadingZeros[high] & 3)
+	putWord(buf, at, (uint64(quads[high])|uint64(quads[v-high*1e4])<<32|asciiZeros)>>(8*zeros))
+	return at + 8 - zeros
 }
 
 // putWord stores eight bytes at an offset below 32. The mask only removes the bounds check.
@@ -86,10 +77,33 @@ func putWord(buf *[Room]byte, at int, w uint64) {
 }
 
 // eightDigits returns the decimal digits of v < 1e8, one to a byte, the first in the lowest.
-// It halves the groups three times, dividing all groups with one multiplication.
 func eightDigits(v uint64) uint64 {
-	v += (v * 109951163 >> 40) * (1<<32 - 10000)
-	v += (v * 10486 >> 20 & 0x7f0000007f) * (1<<16 - 100)
-	v += (v * 103 >> 10 & 0xf000f000f000f) * (1<<8 - 10)
-	return bits.ReverseBytes64(v)
+	high := v * byTenThousand >> 40
+	return uint64(quads[high]) | uint64(quads[v-high*1e4])<<32
+}
+
+// byTenThousand divides a number below 1e8 by 1e4, if the product is shifted by 40 bits.
+const byTenThousand = 109951163
+
+// For each number below 1e4: its four digits in the form that eightDigits returns, and how many of
+// them need not be written. Counting those would take an instruction that some processors are slow at.
+var (
+	quads        [1e4]uint32
+	leadingZeros [1e4]uint8
+)
+
+func init() {
+	for _, below := range []int{10, 100, 1000} {
+		for v := range below {
+			leadingZeros[v]++
+		}
+	}
+	for high := range uint32(100) {
+		quads[high] = high/10<<16 | high%10<<24
+	}
+	for high := 1; high < 100; high++ {
+		for low, digits := range quads[:100] {
+			quads[100*high+low] = quads[high]>>16 | digits
+		}
+	}
 }

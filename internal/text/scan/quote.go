@@ -29,18 +29,19 @@ func AppendQuoted(dst []byte, s string, f QuoteFlags) []byte {
 		if cap(dst)-len(dst) < len(s) {
 			dst = bulk.Grow(dst, len(s)+blockSize)
 		}
+		if s[0] >= utf8.RuneSelf && f&inspectRunes != 0 {
+			if valid, separators := checkUTF8(s); !valid || separators && f&EscapeSeparators != 0 {
+				break
+			}
+			f &^= inspectRunes
+		}
 		piece := s[:min(len(s), pieceSize)]
 		read, written := escapeKernel(dst[len(dst):cap(dst)], piece, f&EscapeHTML != 0, f&inspectRunes != 0)
 		dst, s = dst[:len(dst)+written], s[read:]
 		if len(s) == 0 {
 			return append(dst, '"')
 		}
-		if s[0] >= utf8.RuneSelf && f&inspectRunes != 0 {
-			if valid, separators := checkUTF8(s); !valid || separators && f&EscapeSeparators != 0 {
-				break
-			}
-			f &^= inspectRunes
-		} else if read == 0 {
+		if read == 0 {
 			break
 		}
 	}
