@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/machjson/machjson/internal/testkit/engines"
+	"github.com/machjson/machjson/internal/text/scan"
 )
 
 func TestFloatsAroundEveryBoundary(t *testing.T) {
@@ -80,6 +81,40 @@ func TestKeysThatStartAlikeAreSorted(t *testing.T) {
 		keys[key+engines.Pick(g, "", "a", "b", "\x00")] = true
 	}
 	engines.Each(t, func(t *testing.T) { expectStandard(t, keys) })
+}
+
+// Text is made of runs of one kind, so that every kind of block follows every other. Small buffers
+// make machine code give up in the middle of a character.
+func TestMixedTextInEveryRoom(t *testing.T) {
+	g := engines.NewGenerator(2)
+	var texts []string
+	for i := range 1500 {
+		var text strings.Builder
+		for range 1 + g.IntN(12) {
+			run := engines.Pick(g, "a", "word ", "é", "語", "🙂", "—", "¨", "\n", `"é`, `\`, "<語>", "\x01")
+			text.WriteString(strings.Repeat(run, 1+g.IntN(1<<g.IntN(6))))
+			if i%3 == 0 && g.IntN(4) == 0 {
+				text.WriteString(engines.Pick(g, "\u2028", "\u2029", "\xff", "\x80", "\xc3", "\xe2\x80", "\xf0\x9f\x99"))
+			}
+		}
+		texts = append(texts, text.String())
+	}
+	engines.Each(t, func(t *testing.T) {
+		expectStandard(t, texts)
+		for _, opts := range []Options{0, ValidateString, Standard} {
+			for i := 0; i < len(texts); i += 6 {
+				want := []byte("[")
+				for _, text := range texts[i : i+6] {
+					want = append(scan.AppendQuoted(want, text, opts.quoteFlags()), ',')
+				}
+				want[len(want)-1] = ']'
+				got, err := Append(make([]byte, 0, 2*maxReserve+g.IntN(200)), texts[i:i+6], opts)
+				if err != nil || string(got) != string(want) {
+					t.Fatalf("options %b: got %q, %v\nwant %q", opts, got, err, want)
+				}
+			}
+		}
+	})
 }
 
 func TestUTF8AcrossBlockEdges(t *testing.T) {

@@ -87,11 +87,6 @@ func (c leafWriter) loadConstants() {
 	c.Shl32(amd64.AX, 5)
 	c.VLoad(vecSpecials, inTable(unsafe.Offsetof(tables.specials), amd64.AX, 1))
 	c.VLoad(vecCeiling, inTable(unsafe.Offsetof(tables.ceilings), amd64.AX, 1))
-	c.loadFixedVectors()
-}
-
-// loadFixedVectors fills the vector registers whose constants depend on no flag.
-func (c leafWriter) loadFixedVectors() {
 	c.VLoad(vecSpace, c.Splat(' '))
 	c.VLoad(vecBackslash, c.Splat('\\'))
 }

@@ -14,13 +14,16 @@ const (
 
 	// regMarks has a bit for each byte of the current block that needs an escape.
 	regMarks = amd64.R8
+
+	// regTaken is how many bytes of the string escapeBlock has taken.
+	regTaken = amd64.R9
 )
 
 // stringHelper writes the regLength bytes at regArg, escaped, without quotes. It leaves to Go what
 // would pass the limit, which bounds its time. It reads up to a block beyond the end, so it takes
 // care over a string that ends in the last block of a page.
 func (c leafWriter) stringHelper() {
-	toGo, done, nonASCII, readable := c.NewLabel(), c.NewLabel(), c.NewLabel(), c.NewLabel()
+	toGo, done, readable, nonASCII := c.NewLabel(), c.NewLabel(), c.NewLabel(), c.NewLabel()
 	c.prefetchOutput()
 	c.requireRoom(toGo)
 	c.Test(regLength, regLength)
@@ -36,17 +39,11 @@ func (c leafWriter) stringHelper() {
 		c.Jmp(readable)
 	}))
 	c.Bind(readable)
-	c.escapeLoop(vecCeiling, toGo, nonASCII)
-
+	asciiEscapes := c.asciiLoop(done, toGo, nonASCII)
 	c.Bind(nonASCII)
-	c.validateAndCopy(toGo)
-	hasEscapes := c.NewLabel()
-	c.J(amd64.NotZero, hasEscapes)
-	c.Add(regOut, regLength)
+	c.utf8Loop(done, toGo, asciiEscapes)
 	c.Bind(done)
 	c.Ret()
-	c.Bind(hasEscapes)
-	c.escapeLoop(c.Splat(0x7f), toGo, 0)
 
 	c.Bind(toGo)
 	c.Pop(amd64.CX) // Go resumes in the caller
@@ -71,10 +68,11 @@ func (c leafWriter) requireRoom(otherwise amd64.Label) {
 	c.J(amd64.Above, otherwise)
 }
 
-// markEscapes fills each byte of dst at which src needs an escape. It changes Y2 and Y3.
-func (c leafWriter) markEscapes(dst, src amd64.Vec, ceiling amd64.Operand) {
+// markEscapes fills each byte of dst at which src needs an escape or, under CheckUTF8, is above
+// ASCII. It changes Y2 and Y3.
+func (c leafWriter) markEscapes(dst, src amd64.Vec) {
 	c.V(amd64.VPSHUFB, dst, vecSpecials, src)
-	c.V(amd64.VPMINUB, amd64.Y2, src, ceiling)
+	c.V(amd64.VPMINUB, amd64.Y2, src, vecCeiling)
 	c.V(amd64.VPCMPEQB, amd64.Y3, src, vecBackslash)
 	c.V(amd64.VPCMPEQB, dst, dst, src)
 	c.V(amd64.VPCMPGTB, amd64.Y2, vecSpace, amd64.Y2)
@@ -82,15 +80,19 @@ func (c leafWriter) markEscapes(dst, src amd64.Vec, ceiling amd64.Operand) {
 	c.V(amd64.VPOR, dst, dst, amd64.Y2)
 }
 
-// escapeLoop copies blocks and returns at the end of the string. If the ceiling lets it stop at a
-// byte above ASCII, it jumps to nonASCII at the start of that block.
-func (c leafWriter) escapeLoop(ceiling amd64.Operand, toGo, nonASCII amd64.Label) {
+// asciiLoop copies blocks up to the end of the string, or to a block whose UTF-8 must be checked.
+// It returns the label at which it takes over a block of ASCII that is copied, and has regMarks.
+func (c leafWriter) asciiLoop(done, toGo, nonASCII amd64.Label) (escapes amd64.Label) {
 	more, stop := c.NewLabel(), c.NewLabel()
 	loop := c.Here()
 	c.copyBlock(amd64.Y0, 0)
-	c.markEscapes(amd64.Y1, amd64.Y0, ceiling)
+	c.markEscapes(amd64.Y1, amd64.Y0)
 	c.VMask(regMarks, amd64.Y1)
-	c.returnIfDone(more)
+	c.Tzcnt32(amd64.CX, regMarks) // the size of a block if there is no mark
+	c.Cmp(amd64.CX, regLength)
+	c.J(amd64.Below, more)
+	c.Add(regOut, regLength)
+	c.Ret()
 
 	c.Bind(more)
 	c.Test32(regMarks, regMarks)
@@ -102,8 +104,8 @@ func (c leafWriter) escapeLoop(ceiling amd64.Operand, toGo, nonASCII amd64.Label
 	c.prefetchOutput()
 	c.copyBlock(amd64.Y0, 0)
 	c.copyBlock(amd64.Y4, blockSize)
-	c.markEscapes(amd64.Y1, amd64.Y0, ceiling)
-	c.markEscapes(amd64.Y5, amd64.Y4, ceiling)
+	c.markEscapes(amd64.Y1, amd64.Y0)
+	c.markEscapes(amd64.Y5, amd64.Y4)
 	c.V(amd64.VPOR, amd64.Y1, amd64.Y1, amd64.Y5)
 	c.VMask(amd64.AX, amd64.Y1)
 	c.Test32(amd64.AX, amd64.AX)
@@ -114,35 +116,72 @@ func (c leafWriter) escapeLoop(ceiling amd64.Operand, toGo, nonASCII amd64.Label
 	c.Jmp(loop)
 
 	c.Bind(stop)
-	if nonASCII != 0 {
-		c.VMask(amd64.AX, amd64.Y0)
-		c.Test32(amd64.AX, regMarks)
-		c.J(amd64.NotZero, nonASCII)
-	}
-	c.spreadBlock(loop)
-	c.escapeBlock(loop, toGo)
+	c.VMask(amd64.AX, amd64.Y0)
+	c.Test32(amd64.AX, regMarks)
+	c.J(amd64.NotZero, nonASCII)
+	escapes = c.Here()
+	c.escapeBlock(toGo)
+	c.Test(regLength, regLength)
+	c.J(amd64.NotZero, loop)
+	c.Jmp(done)
+	return escapes
 }
 
-// spreadBlock writes the block in Y0 by shuffles, if it is not the last and all its escapes have
-// two bytes. That takes no branch on where they are. Otherwise it falls through.
-func (c leafWriter) spreadBlock(next amd64.Label) {
+// escapeBlock writes the escapes of a block that has been copied and is in Y0, and advances past it
+// or to the end of the string. Marks beyond that end do not count. If the escapes might not fit, it
+// jumps to noRoom instead.
+//
+// Where the next block starts does not depend on the marks, so the processor can work on it meanwhile.
+func (c leafWriter) escapeBlock(noRoom amd64.Label) {
+	const count, mostAdded, worthSpreading = amd64.CX, len(`\u0000`) - 1, 4
+	mark, written := c.NewLabel(), c.NewLabel()
+	c.prefetchOutput()
+	c.Mov32(regTaken, amd64.Imm(blockSize))
+	c.Cmp(regLength, regTaken)
+	c.Cmov(amd64.Below, regTaken, regLength)
+	c.Bzhi(regMarks, regMarks, regTaken)
+	c.J(amd64.Zero, written)
+	c.Popcnt(count, regMarks)
+	c.ImulImm(amd64.AX, count, amd64.Imm(mostAdded))
+	c.Add(amd64.AX, regOut)
+	c.Add(amd64.AX, regLength)
+	c.Cmp(amd64.AX, regLimit)
+	c.J(amd64.Above, noRoom)
+	c.Cmp32(count, amd64.Imm(worthSpreading))
+	c.J(amd64.AboveEq, c.rarely(func() { c.spreadBlock(mark, written) }))
+
+	// Each escape moves the output on, so that the same offset still serves both sides. The text after
+	// it is then copied again.
+	c.Bind(mark)
+	c.Tzcnt32(amd64.CX, regMarks)
+	c.Movzx8(amd64.AX, amd64.Indexed(regArg, amd64.CX, 1, 0))
+	c.VLoad(amd64.Y0, amd64.Indexed(regArg, amd64.CX, 1, 1))
+	c.Mov(amd64.AX, inTable(unsafe.Offsetof(tables.escapes), amd64.AX, 8))
+	c.Mov(amd64.Indexed(regOut, amd64.CX, 1, 0), amd64.AX)
+	c.Shr(amd64.AX, 56)
+	c.Lea(regOut, amd64.Indexed(regOut, amd64.AX, 1, -1))
+	c.VStore(amd64.Indexed(regOut, amd64.CX, 1, 1), amd64.Y0)
+	c.Blsr(regMarks, regMarks)
+	c.J(amd64.NotZero, mark)
+
+	c.Bind(written)
+	c.advance(regTaken)
+}
+
+// spreadBlock writes the block in Y0 by shuffles, if all its escapes have two bytes. That takes no
+// branch on where they are. It moves the output on by one for each.
+func (c leafWriter) spreadBlock(otherwise, written amd64.Label) {
 	var members, changes [16]byte // by low nibble
 	members[0] = 0xff
 	for i, special := range []byte("\"\\\n\r\t") {
 		members[special&15], changes[special&15] = special, special^`"\nrt`[i]
 	}
-	other := c.NewLabel()
-	c.Cmp(regLength, amd64.Imm(blockSize))
-	c.J(amd64.BelowEq, other)
 	c.VLoad(amd64.Y1, c.Splat(members[:]...))
 	c.V(amd64.VPSHUFB, amd64.Y1, amd64.Y1, amd64.Y0)
 	c.V(amd64.VPCMPEQB, amd64.Y1, amd64.Y1, amd64.Y0)
 	c.VMask(amd64.AX, amd64.Y1)
 	c.Cmp32(amd64.AX, regMarks)
-	c.J(amd64.NotEqual, other)
-	c.Lea(amd64.AX, amd64.Indexed(regOut, regLength, 1, blockSize))
-	c.Cmp(amd64.AX, regLimit)
-	c.J(amd64.Above, other)
+	c.J(amd64.NotEqual, otherwise)
 
 	// A shuffle can insert only zeros, so the text is flipped by a backslash before and after.
 	c.VLoad(amd64.Y2, c.Splat(changes[:]...))
@@ -158,72 +197,16 @@ func (c leafWriter) spreadBlock(next amd64.Label) {
 		c.Add32(amd64.AX, amd64.AX)
 		c.V(amd64.VPSHUFB, amd64.X0, amd64.X0, inTable(unsafe.Offsetof(tables.spreads), amd64.AX, 8))
 		c.V(amd64.VPXOR, amd64.X0, amd64.X0, vecBackslash.Low())
-		c.VStore(out(0), amd64.X0)
+		c.VStore(out(offset), amd64.X0)
 		c.Popcnt(amd64.AX, amd64.AX)
-		c.Lea(regOut, amd64.Indexed(regOut, amd64.AX, 1, 8))
+		c.Add(regOut, amd64.AX)
 	}
-	c.Add(regArg, amd64.Imm(blockSize))
-	c.Sub(regLength, amd64.Imm(blockSize))
-	c.Jmp(next)
-	c.Bind(other)
-}
-
-// escapeBlock writes the block whose first mark is at CX, and goes on to the next. The address of
-// that does not depend on the marks, so the processor can work on it meanwhile.
-func (c leafWriter) escapeBlock(next, toGo amd64.Label) {
-	const blockEnd = amd64.R9
-	rest, more := c.NewLabel(), c.NewLabel()
-	c.Lea(blockEnd, argument.at(blockSize))
-	mark := c.Here()
-	c.advance(amd64.CX)
-	c.escapeByte(toGo)
-	c.copyBlock(amd64.Y0, 0)
-	c.Shrx(regMarks, regMarks, amd64.CX)
-	c.Shr32(regMarks, 1)
-	c.J(amd64.Zero, rest)
-	c.returnIfDone(mark)
-
-	c.Bind(rest)
-	c.Mov(amd64.CX, blockEnd)
-	c.Sub(amd64.CX, regArg)
-	c.returnIfWithin(more)
-	c.Bind(more)
-	c.Add(regOut, amd64.CX)
-	c.Sub(regLength, amd64.CX)
-	c.Mov(regArg, blockEnd)
-	c.Jmp(next)
+	c.Jmp(written)
 }
 
 func (c leafWriter) copyBlock(through amd64.Vec, offset int) {
 	c.VLoad(through, argument.at(offset))
 	c.VStore(out(offset), through)
-}
-
-// returnIfDone sets CX to the first mark, or the block size, and returns if the string ends sooner.
-func (c leafWriter) returnIfDone(otherwise amd64.Label) {
-	c.Tzcnt32(amd64.CX, regMarks)
-	c.returnIfWithin(otherwise)
-}
-
-// returnIfWithin returns if the string ends within CX bytes, which are copied already.
-func (c leafWriter) returnIfWithin(otherwise amd64.Label) {
-	c.Cmp(amd64.CX, regLength)
-	c.J(amd64.Below, otherwise)
-	c.Add(regOut, regLength)
-	c.Ret()
-}
-
-// escapeByte writes the escape for the next byte, and returns if that was the last.
-func (c leafWriter) escapeByte(toGo amd64.Label) {
-	c.Movzx8(amd64.AX, argument.at(0))
-	c.Mov(amd64.AX, inTable(unsafe.Offsetof(tables.escapes), amd64.AX, 8))
-	c.Mov(out(0), amd64.AX)
-	c.Shr(amd64.AX, 56)
-	c.Add(regOut, amd64.AX)
-	c.Sub(regLength, amd64.Imm(1))
-	c.J(amd64.Zero, c.rarely(c.Ret))
-	c.Add(regArg, amd64.Imm(1))
-	c.requireRoom(toGo)
 }
 
 func (c leafWriter) advance(n amd64.Operand) {

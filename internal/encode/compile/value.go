@@ -166,7 +166,7 @@ func (c *compiler) loadedString() {
 	c.literal(`"`)
 	c.flush()
 	c.Call(c.helper(writeString))
-	c.written = len(`\u0000`) // the helper checks for room, except after a last escape
+	c.written = len(`\u0000`) // the helper checks for room, on arm64 except after a last escape
 	c.literal(`"`)
 }
 
