@@ -356,38 +356,46 @@ loaded:
 	SHLQ      $0x20, SI
 	ORQ       SI, BX
 	VPCMPEQB  Y1, Y3, Y2
-	VPCMPEQB  Y1, Y4, Y3
-	VPOR      Y2, Y3, Y4
-	VPMOVMSKB Y4, SI
+	VPCMPEQB  Y1, Y4, Y5
+	VPOR      Y2, Y5, Y6
+	VPMOVMSKB Y6, SI
 	ORQ       CX, SI
 	JNE       backslashes
 
 quotes_known:
 	TESTQ BX, BX
 	JNE   hit
+	LEAQ  64(DX), BX
 
 glide:
 	ADDQ      $0x40, DX
 	CMPQ      DX, 128(SP)
-	JCC       paused
+	JCC       glided
 	VMOVDQU   (DX), Y3
 	VMOVDQU   32(DX), Y4
 	VPCMPEQB  Y0, Y3, Y2
 	VPCMPEQB  Y0, Y4, Y5
 	VPOR      Y2, Y5, Y2
-	VPMOVMSKB Y2, BX
-	TESTQ     BX, BX
-	JNE       loaded
-	MOVWLZX   62(DX), BX
-	CMPL      BX, $0x00005c5c
-	JEQ       loaded
-	SHRL      $0x08, BX
-	XORL      CX, CX
-	CMPL      BX, $0x5c
-	SETEQ     CL
-	JMP       glide
+	VPMOVMSKB Y2, SI
+	TESTQ     SI, SI
+	JEQ       glide
 
-paused:
+glided:
+	MOVQ DX, SI
+
+look_back:
+	CMPQ SI, BX
+	JEQ  looked_back
+	DECQ SI
+	CMPB (SI), $0x5c
+	JEQ  look_back
+	NOTQ SI
+	ANDL $0x01, SI
+	MOVQ SI, CX
+
+looked_back:
+	CMPQ DX, 128(SP)
+	JCS  loaded
 	MOVQ CX, 24(AX)
 	MOVQ b_base+8(FP), AX
 	SUBQ AX, DX
@@ -410,7 +418,7 @@ hit:
 
 backslashes:
 	VPMOVMSKB Y2, SI
-	VPMOVMSKB Y3, DI
+	VPMOVMSKB Y5, DI
 	SHLQ      $0x20, DI
 	ORQ       DI, SI
 	MOVQ      CX, DI
@@ -555,95 +563,93 @@ TEXT ·skipContainerKernel(SB), $160-49
 	VMOVDQU   all_20<>+0(SB), Y2
 	VMOVDQU   all_7b<>+0(SB), Y3
 	VMOVDQU   all_7d<>+0(SB), Y4
-	XORL      BX, BX
-	MOVL      $0x00000010, SI
-	MOVQ      b_base+8(FP), R8
-	MOVQ      b_len+16(FP), R9
-	MOVQ      i+32(FP), DI
-	ADDQ      R8, R9
-	ADDQ      R8, DI
-	MOVQ      DI, R10
-	ANDQ      $-64, DI
-	LEAQ      65536(DI), R8
-	CMPQ      R9, R8
-	CMOVQCS   R9, R8
-	MOVQ      R8, 128(SP)
-	MOVQ      R9, 136(SP)
+	MOVL      $0x00000010, BX
+	MOVQ      b_base+8(FP), DI
+	MOVQ      b_len+16(FP), R8
+	MOVQ      i+32(FP), SI
+	ADDQ      DI, R8
+	ADDQ      DI, SI
+	MOVQ      SI, R9
+	ANDQ      $-64, SI
+	LEAQ      65536(SI), DI
+	CMPQ      R8, DI
+	CMOVQCS   R8, DI
+	MOVQ      DI, 128(SP)
+	MOVQ      R8, 136(SP)
 	VMOVDQU   all_20<>+0(SB), Y5
-	ANDL      $0x3f, R10
-	LEAQ      ramp<>+64(SB), R8
-	SUBQ      R10, R8
-	VMOVDQU   (R8), Y6
-	VMOVDQU   32(R8), Y7
-	VPBLENDVB Y6, (DI), Y5, Y6
-	VPBLENDVB Y7, 32(DI), Y5, Y7
+	ANDL      $0x3f, R9
+	LEAQ      ramp<>+64(SB), DI
+	SUBQ      R9, DI
+	VMOVDQU   (DI), Y6
+	VMOVDQU   32(DI), Y7
+	VPBLENDVB Y6, (SI), Y5, Y6
+	VPBLENDVB Y7, 32(SI), Y5, Y7
 	JMP       loaded
 
 block:
-	VMOVDQU (DI), Y6
-	VMOVDQU 32(DI), Y7
+	VMOVDQU (SI), Y6
+	VMOVDQU 32(SI), Y7
 
 loaded:
 	VPCMPEQB  Y0, Y6, Y5
-	VPMOVMSKB Y5, R8
+	VPMOVMSKB Y5, DI
 	VPCMPEQB  Y0, Y7, Y5
-	VPMOVMSKB Y5, R9
-	SHLQ      $0x20, R9
-	ORQ       R9, R8
+	VPMOVMSKB Y5, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
 	VPCMPEQB  Y1, Y6, Y5
 	VPCMPEQB  Y1, Y7, Y8
 	VPOR      Y5, Y8, Y9
-	VPMOVMSKB Y9, R9
-	ORQ       DX, R9
+	VPMOVMSKB Y9, R8
+	ORQ       DX, R8
 	JNE       backslashes
 
 quotes_known:
-	VMOVQ      R8, X5
+	VMOVQ      DI, X5
 	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
-	VMOVQ      X5, R8
-	XORQ       AX, R8
-	MOVQ       R8, AX
+	VMOVQ      X5, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
 	SARQ       $0x3f, AX
 	VPOR       Y2, Y6, Y5
 	VPOR       Y2, Y7, Y6
 	VPCMPEQB   Y3, Y5, Y7
-	VPMOVMSKB  Y7, R9
+	VPMOVMSKB  Y7, R8
 	VPCMPEQB   Y3, Y6, Y7
-	VPMOVMSKB  Y7, R10
+	VPMOVMSKB  Y7, R9
+	SHLQ       $0x20, R9
+	ORQ        R9, R8
+	ANDNQ      R8, DI, R8
+	VPCMPEQB   Y4, Y5, Y5
+	VPMOVMSKB  Y5, R9
+	VPCMPEQB   Y4, Y6, Y5
+	VPMOVMSKB  Y5, R10
 	SHLQ       $0x20, R10
 	ORQ        R10, R9
-	ANDNQ      R9, R8, R9
-	VPCMPEQB   Y4, Y5, Y5
-	VPMOVMSKB  Y5, R10
-	VPCMPEQB   Y4, Y6, Y5
-	VPMOVMSKB  Y5, R11
-	SHLQ       $0x20, R11
-	ORQ        R11, R10
-	ANDNQ      R10, R8, R8
-	POPCNTQ    R8, R10
-	CMPQ       CX, R10
+	ANDNQ      R9, DI, DI
+	POPCNTQ    DI, R9
+	CMPQ       CX, R9
 	JLS        shallow
 
 deep:
-	SUBQ    R10, CX
-	POPCNTQ R9, R8
-	ADDQ    R8, CX
-	ADDQ    $0x40, DI
-	CMPQ    DI, BX
-	JCS     block
-	CMPQ    DI, 128(SP)
+	SUBQ    R9, CX
+	POPCNTQ R8, DI
+	ADDQ    DI, CX
+	ADDQ    $0x40, SI
+	CMPQ    SI, 128(SP)
 	JCC     paused
 	TESTQ   CX, CX
 	JEQ     block
 	CMPQ    DX, $0x00
 	JNE     block
-	DECQ    SI
-	CMOVQMI 128(SP), BX
+	TESTQ   BX, BX
+	JEQ     no_credit
+	DECQ    BX
 	VPXOR   Y5, Y5, Y5
 
 flat:
-	VMOVDQU   (DI), Y6
-	VMOVDQU   32(DI), Y7
+	VMOVDQU   (SI), Y6
+	VMOVDQU   32(SI), Y7
 	VPOR      Y2, Y6, Y8
 	VPOR      Y2, Y7, Y9
 	VPADDB    all_02<>+0(SB), Y8, Y8
@@ -651,26 +657,276 @@ flat:
 	VPADDB    all_02<>+0(SB), Y9, Y9
 	VPCMPGTB  all_7c<>+0(SB), Y9, Y9
 	VPOR      Y8, Y9, Y8
-	VPMOVMSKB Y8, R8
-	TESTQ     R8, R8
+	VPMOVMSKB Y8, DI
+	TESTQ     DI, DI
 	JNE       flat_done
 	VPCMPEQB  Y0, Y6, Y8
 	VPCMPEQB  Y0, Y7, Y9
 	VPXOR     Y8, Y5, Y5
 	VPXOR     Y9, Y5, Y5
-	INCQ      SI
-	ADDQ      $0x40, DI
-	CMPQ      DI, 128(SP)
+	INCQ      BX
+	ADDQ      $0x40, SI
+	CMPQ      SI, 128(SP)
 	JCS       flat
 
 flat_done:
-	VPMOVMSKB Y5, R8
-	POPCNTQ   R8, R8
-	ANDQ      $0x01, R8
-	NEGQ      R8
-	XORQ      R8, AX
-	CMPQ      DI, 128(SP)
+	VPMOVMSKB Y5, DI
+	POPCNTQ   DI, DI
+	ANDQ      $0x01, DI
+	NEGQ      DI
+	XORQ      DI, AX
+	CMPQ      SI, 128(SP)
 	JCS       loaded
+	JMP       paused
+
+no_credit:
+	CMPB -1(SI), $0x5c
+	JEQ  block
+
+nested:
+	LEAQ       64(SI), DX
+	CMPQ       DX, 128(SP)
+	JCC        nested_done
+	VPCMPEQB   (SI), Y0, Y5
+	VPCMPEQB   (SI), Y1, Y6
+	VPCMPEQB   32(SI), Y0, Y7
+	VPCMPEQB   32(SI), Y1, Y8
+	VPOR       Y6, Y8, Y6
+	VPCMPEQB   64(SI), Y0, Y8
+	VPCMPEQB   64(SI), Y1, Y9
+	VPOR       Y6, Y9, Y6
+	VPCMPEQB   96(SI), Y0, Y9
+	VPCMPEQB   96(SI), Y1, Y10
+	VPOR       Y6, Y10, Y6
+	VPMOVMSKB  Y6, DX
+	TESTL      DX, DX
+	JNE        nested_escapes
+	VPOR       (SI), Y2, Y6
+	VPOR       32(SI), Y2, Y10
+	VPCMPEQB   Y3, Y6, Y11
+	VPOR       Y11, Y5, Y11
+	VPCMPEQB   Y3, Y10, Y12
+	VPOR       Y12, Y7, Y12
+	VPMOVMSKB  Y11, R8
+	VPMOVMSKB  Y12, DX
+	SHLQ       $0x20, DX
+	ORQ        DX, R8
+	VPCMPEQB   Y4, Y6, Y6
+	VPOR       Y6, Y5, Y5
+	VPCMPEQB   Y4, Y10, Y6
+	VPOR       Y6, Y7, Y6
+	VPMOVMSKB  Y5, DX
+	VPMOVMSKB  Y6, DI
+	SHLQ       $0x20, DI
+	ORQ        DI, DX
+	MOVQ       R8, R9
+	ANDQ       DX, R9
+	VMOVQ      R9, X5
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
+	VMOVQ      X5, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
+	SARQ       $0x3f, AX
+	ORQ        DI, R9
+	ANDNQ      R8, R9, R8
+	ANDNQ      DX, R9, DI
+	MOVQ       DI, DX
+	SUBQ       R8, DX
+	ANDQ       DI, DX
+	POPCNTQ    DX, DX
+	CMPQ       CX, DX
+	JLS        nested_shallow_0
+	POPCNTQ    DI, DX
+	SUBQ       DX, CX
+	POPCNTQ    R8, DX
+	ADDQ       DX, CX
+	VPOR       64(SI), Y2, Y5
+	VPOR       96(SI), Y2, Y6
+	VPCMPEQB   Y3, Y5, Y7
+	VPOR       Y7, Y8, Y7
+	VPCMPEQB   Y3, Y6, Y10
+	VPOR       Y10, Y9, Y10
+	VPMOVMSKB  Y7, R8
+	VPMOVMSKB  Y10, DX
+	SHLQ       $0x20, DX
+	ORQ        DX, R8
+	VPCMPEQB   Y4, Y5, Y5
+	VPOR       Y5, Y8, Y5
+	VPCMPEQB   Y4, Y6, Y6
+	VPOR       Y6, Y9, Y6
+	VPMOVMSKB  Y5, DX
+	VPMOVMSKB  Y6, DI
+	SHLQ       $0x20, DI
+	ORQ        DI, DX
+	MOVQ       R8, R9
+	ANDQ       DX, R9
+	VMOVQ      R9, X5
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
+	VMOVQ      X5, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
+	SARQ       $0x3f, AX
+	ORQ        DI, R9
+	ANDNQ      R8, R9, R8
+	ANDNQ      DX, R9, DI
+	MOVQ       DI, DX
+	SUBQ       R8, DX
+	ANDQ       DI, DX
+	POPCNTQ    DX, DX
+	CMPQ       CX, DX
+	JLS        nested_shallow_1
+	POPCNTQ    DI, DX
+	SUBQ       DX, CX
+	POPCNTQ    R8, DX
+	ADDQ       DX, CX
+	SUBQ       $-128, SI
+	JMP        nested
+
+nested_shallow_1:
+	ADDQ $0x40, SI
+
+nested_shallow_0:
+	POPCNTQ DI, R9
+	XORL    DX, DX
+	CMPB    63(SI), $0x5c
+	SETEQ   DL
+	VMOVDQU (SI), Y6
+	VMOVDQU 32(SI), Y7
+	JMP     may_surface
+
+nested_escapes:
+	LEAQ       64(SI), DX
+	CMPQ       DX, 128(SP)
+	JCC        nested_done
+	VPCMPEQB   -1(SI), Y1, Y5
+	VMOVDQU    (SI), Y6
+	VPCMPEQB   Y0, Y6, Y7
+	VPANDN     Y7, Y5, Y7
+	VPCMPEQB   Y1, Y6, Y6
+	VPAND      Y6, Y5, Y5
+	VPCMPEQB   31(SI), Y1, Y6
+	VMOVDQU    32(SI), Y8
+	VPCMPEQB   Y0, Y8, Y9
+	VPANDN     Y9, Y6, Y9
+	VPCMPEQB   Y1, Y8, Y8
+	VPAND      Y8, Y6, Y6
+	VPOR       Y5, Y6, Y5
+	VPCMPEQB   63(SI), Y1, Y6
+	VMOVDQU    64(SI), Y8
+	VPCMPEQB   Y0, Y8, Y10
+	VPANDN     Y10, Y6, Y10
+	VPCMPEQB   Y1, Y8, Y8
+	VPAND      Y8, Y6, Y6
+	VPOR       Y5, Y6, Y5
+	VPCMPEQB   95(SI), Y1, Y6
+	VMOVDQU    96(SI), Y8
+	VPCMPEQB   Y0, Y8, Y11
+	VPANDN     Y11, Y6, Y11
+	VPCMPEQB   Y1, Y8, Y8
+	VPAND      Y8, Y6, Y6
+	VPOR       Y5, Y6, Y5
+	VPMOVMSKB  Y5, DX
+	TESTL      DX, DX
+	JNE        nested_done
+	VPOR       (SI), Y2, Y5
+	VPOR       32(SI), Y2, Y6
+	VPCMPEQB   Y3, Y5, Y8
+	VPOR       Y8, Y7, Y8
+	VPCMPEQB   Y3, Y6, Y12
+	VPOR       Y12, Y9, Y12
+	VPMOVMSKB  Y8, R8
+	VPMOVMSKB  Y12, DX
+	SHLQ       $0x20, DX
+	ORQ        DX, R8
+	VPCMPEQB   Y4, Y5, Y5
+	VPOR       Y5, Y7, Y5
+	VPCMPEQB   Y4, Y6, Y6
+	VPOR       Y6, Y9, Y6
+	VPMOVMSKB  Y5, DX
+	VPMOVMSKB  Y6, DI
+	SHLQ       $0x20, DI
+	ORQ        DI, DX
+	MOVQ       R8, R9
+	ANDQ       DX, R9
+	VMOVQ      R9, X5
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
+	VMOVQ      X5, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
+	SARQ       $0x3f, AX
+	ORQ        DI, R9
+	ANDNQ      R8, R9, R8
+	ANDNQ      DX, R9, DI
+	MOVQ       DI, DX
+	SUBQ       R8, DX
+	ANDQ       DI, DX
+	POPCNTQ    DX, DX
+	CMPQ       CX, DX
+	JLS        nested_escapes_shallow_0
+	POPCNTQ    DI, DX
+	SUBQ       DX, CX
+	POPCNTQ    R8, DX
+	ADDQ       DX, CX
+	VPOR       64(SI), Y2, Y5
+	VPOR       96(SI), Y2, Y6
+	VPCMPEQB   Y3, Y5, Y7
+	VPOR       Y7, Y10, Y7
+	VPCMPEQB   Y3, Y6, Y8
+	VPOR       Y8, Y11, Y8
+	VPMOVMSKB  Y7, R8
+	VPMOVMSKB  Y8, DX
+	SHLQ       $0x20, DX
+	ORQ        DX, R8
+	VPCMPEQB   Y4, Y5, Y5
+	VPOR       Y5, Y10, Y5
+	VPCMPEQB   Y4, Y6, Y6
+	VPOR       Y6, Y11, Y6
+	VPMOVMSKB  Y5, DX
+	VPMOVMSKB  Y6, DI
+	SHLQ       $0x20, DI
+	ORQ        DI, DX
+	MOVQ       R8, R9
+	ANDQ       DX, R9
+	VMOVQ      R9, X5
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
+	VMOVQ      X5, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
+	SARQ       $0x3f, AX
+	ORQ        DI, R9
+	ANDNQ      R8, R9, R8
+	ANDNQ      DX, R9, DI
+	MOVQ       DI, DX
+	SUBQ       R8, DX
+	ANDQ       DI, DX
+	POPCNTQ    DX, DX
+	CMPQ       CX, DX
+	JLS        nested_escapes_shallow_1
+	POPCNTQ    DI, DX
+	SUBQ       DX, CX
+	POPCNTQ    R8, DX
+	ADDQ       DX, CX
+	SUBQ       $-128, SI
+	JMP        nested_escapes
+
+nested_escapes_shallow_1:
+	ADDQ $0x40, SI
+
+nested_escapes_shallow_0:
+	POPCNTQ DI, R9
+	XORL    DX, DX
+	CMPB    63(SI), $0x5c
+	SETEQ   DL
+	VMOVDQU (SI), Y6
+	VMOVDQU 32(SI), Y7
+	JMP     may_surface
+
+nested_done:
+	XORL  DX, DX
+	CMPB  -1(SI), $0x5c
+	SETEQ DL
+	CMPQ  SI, 128(SP)
+	JCS   block
 
 paused:
 	MOVQ c+0(FP), BX
@@ -678,71 +934,74 @@ paused:
 	MOVQ DX, 24(BX)
 	MOVQ AX, 16(BX)
 	MOVQ b_base+8(FP), AX
-	SUBQ AX, DI
-	MOVQ DI, at+40(FP)
+	SUBQ AX, SI
+	MOVQ SI, at+40(FP)
 	XORL AX, AX
 	MOVB AL, found+48(FP)
 	VZEROUPPER
 	RET
 
 backslashes:
-	VPMOVMSKB Y5, R9
-	VPMOVMSKB Y8, R10
-	SHLQ      $0x20, R10
-	ORQ       R10, R9
-	LEAQ      (DX)(R9*2), R10
-	TESTQ     R10, R9
+	VPMOVMSKB Y5, R8
+	VPMOVMSKB Y8, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	LEAQ      (DX)(R8*2), R9
+	TESTQ     R9, R8
 	JNE       runs
-	ANDNQ     R8, R10, R8
-	SHRQ      $0x3f, R9
-	MOVQ      R9, DX
+	ANDNQ     DI, R9, DI
+	SHRQ      $0x3f, R8
+	MOVQ      R8, DX
 	JMP       quotes_known
 
 runs:
-	MOVQ  DX, R10
+	MOVQ  DX, R9
 	MOVQ  $0xaaaaaaaaaaaaaaaa, DX
-	ANDNQ R9, R10, R11
-	LEAQ  (R11)(R11*1), R12
-	ORQ   DX, R12
-	SUBQ  R11, R12
-	XORQ  DX, R12
-	ORQ   R9, R10
-	XORQ  R12, R10
-	ANDQ  R9, R12
-	SHRQ  $0x3f, R12
-	MOVQ  R12, DX
-	ANDNQ R8, R10, R8
+	ANDNQ R8, R9, R10
+	LEAQ  (R10)(R10*1), R11
+	ORQ   DX, R11
+	SUBQ  R10, R11
+	XORQ  DX, R11
+	ORQ   R8, R9
+	XORQ  R11, R9
+	ANDQ  R8, R11
+	SHRQ  $0x3f, R11
+	MOVQ  R11, DX
+	ANDNQ DI, R9, DI
 	JMP   quotes_known
 
 shallow:
-	MOVQ    R9, R11
-	ORQ     R8, R11
-	PEXTQ   R11, R9, R12
-	PEXTQ   R11, R8, R11
-	ADDQ    R12, R12
-	ANDNQ   R11, R12, R11
-	POPCNTQ R11, R11
-	CMPQ    CX, R11
+	MOVQ    DI, R10
+	SUBQ    R8, R10
+	ANDQ    DI, R10
+	POPCNTQ R10, R10
+	CMPQ    CX, R10
 	JHI     deep
-	MOVQ    CX, R11
 
-closer:
-	BLSMSKQ R8, R12
-	ANDQ    R9, R12
-	POPCNTQ R12, R12
-	DECQ    R11
-	ADDQ    R11, R12
-	JEQ     surfaces
-	BLSRQ   R8, R8
-	JNE     closer
-	JMP     deep
+may_surface:
+	MOVQ  R8, R10
+	LEAQ  -1(CX), R11
+	XORL  R12, R12
+	MOVQ  $-1, R13
+	BZHIQ R11, R13, R13
 
-surfaces:
-	TZCNTQ R8, AX
+peel:
+	MOVQ   DI, R11
+	SHRQ   $0x01, R13
+	SBBQ   R10, R11
+	ORQ    R11, R12
+	ANDQ   R11, DI
+	ANDNQ  R10, R11, R10
+	MOVQ   R10, R11
+	ORQ    R13, R11
+	JNE    peel
+	TESTQ  DI, DI
+	JEQ    deep
+	TZCNTQ DI, AX
 	MOVQ   b_base+8(FP), CX
-	SUBQ   CX, DI
-	ADDQ   AX, DI
-	MOVQ   DI, at+40(FP)
+	SUBQ   CX, SI
+	ADDQ   AX, SI
+	MOVQ   SI, at+40(FP)
 	MOVL   $0x00000001, AX
 	MOVB   AL, found+48(FP)
 	VZEROUPPER
@@ -949,97 +1208,95 @@ TEXT ·skipElementsKernel(SB), $160-49
 	VMOVDQU   all_20<>+0(SB), Y2
 	VMOVDQU   all_7b<>+0(SB), Y3
 	VMOVDQU   all_7d<>+0(SB), Y4
-	XORL      BX, BX
-	MOVL      $0x00000010, SI
-	MOVQ      b_base+8(FP), R8
-	MOVQ      b_len+16(FP), R9
-	MOVQ      i+32(FP), DI
-	ADDQ      R8, R9
-	ADDQ      R8, DI
-	MOVQ      DI, R10
-	ANDQ      $-64, DI
-	LEAQ      65536(DI), R8
-	CMPQ      R9, R8
-	CMOVQCS   R9, R8
-	MOVQ      R8, 128(SP)
-	MOVQ      R9, 136(SP)
+	MOVL      $0x00000010, BX
+	MOVQ      b_base+8(FP), DI
+	MOVQ      b_len+16(FP), R8
+	MOVQ      i+32(FP), SI
+	ADDQ      DI, R8
+	ADDQ      DI, SI
+	MOVQ      SI, R9
+	ANDQ      $-64, SI
+	LEAQ      65536(SI), DI
+	CMPQ      R8, DI
+	CMOVQCS   R8, DI
+	MOVQ      DI, 128(SP)
+	MOVQ      R8, 136(SP)
 	VMOVDQU   all_20<>+0(SB), Y5
-	ANDL      $0x3f, R10
-	LEAQ      ramp<>+64(SB), R8
-	SUBQ      R10, R8
-	VMOVDQU   (R8), Y6
-	VMOVDQU   32(R8), Y7
-	VPBLENDVB Y6, (DI), Y5, Y6
-	VPBLENDVB Y7, 32(DI), Y5, Y7
+	ANDL      $0x3f, R9
+	LEAQ      ramp<>+64(SB), DI
+	SUBQ      R9, DI
+	VMOVDQU   (DI), Y6
+	VMOVDQU   32(DI), Y7
+	VPBLENDVB Y6, (SI), Y5, Y6
+	VPBLENDVB Y7, 32(SI), Y5, Y7
 	JMP       loaded
 
 block:
-	VMOVDQU (DI), Y6
-	VMOVDQU 32(DI), Y7
+	VMOVDQU (SI), Y6
+	VMOVDQU 32(SI), Y7
 
 loaded:
 	VPCMPEQB  Y0, Y6, Y5
-	VPMOVMSKB Y5, R8
+	VPMOVMSKB Y5, DI
 	VPCMPEQB  Y0, Y7, Y5
-	VPMOVMSKB Y5, R9
-	SHLQ      $0x20, R9
-	ORQ       R9, R8
+	VPMOVMSKB Y5, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
 	VPCMPEQB  Y1, Y6, Y5
 	VPCMPEQB  Y1, Y7, Y8
 	VPOR      Y5, Y8, Y9
-	VPMOVMSKB Y9, R9
-	ORQ       DX, R9
+	VPMOVMSKB Y9, R8
+	ORQ       DX, R8
 	JNE       backslashes
 
 quotes_known:
-	VMOVQ      R8, X5
+	VMOVQ      DI, X5
 	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
-	VMOVQ      X5, R8
-	XORQ       AX, R8
-	MOVQ       R8, AX
+	VMOVQ      X5, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
 	SARQ       $0x3f, AX
 	VPOR       Y2, Y6, Y5
 	VPOR       Y2, Y7, Y8
 	VPCMPEQB   Y3, Y5, Y9
-	VPMOVMSKB  Y9, R9
+	VPMOVMSKB  Y9, R8
 	VPCMPEQB   Y3, Y8, Y9
-	VPMOVMSKB  Y9, R10
+	VPMOVMSKB  Y9, R9
+	SHLQ       $0x20, R9
+	ORQ        R9, R8
+	ANDNQ      R8, DI, R8
+	VPCMPEQB   Y4, Y5, Y5
+	VPMOVMSKB  Y5, R9
+	VPCMPEQB   Y4, Y8, Y5
+	VPMOVMSKB  Y5, R10
 	SHLQ       $0x20, R10
 	ORQ        R10, R9
-	ANDNQ      R9, R8, R9
-	VPCMPEQB   Y4, Y5, Y5
-	VPMOVMSKB  Y5, R10
-	VPCMPEQB   Y4, Y8, Y5
-	VPMOVMSKB  Y5, R11
-	SHLQ       $0x20, R11
-	ORQ        R11, R10
-	ANDNQ      R10, R8, R10
-	POPCNTQ    R10, R11
-	CMPQ       CX, R11
+	ANDNQ      R9, DI, R9
+	POPCNTQ    R9, R10
+	CMPQ       CX, R10
 	JLS        shallow
 
 deep:
-	SUBQ    R11, CX
-	POPCNTQ R9, R8
-	ADDQ    R8, CX
+	SUBQ    R10, CX
+	POPCNTQ R8, DI
+	ADDQ    DI, CX
 
 next:
-	ADDQ    $0x40, DI
-	CMPQ    DI, BX
-	JCS     block
-	CMPQ    DI, 128(SP)
-	JCC     paused
-	TESTQ   CX, CX
-	JEQ     block
-	CMPQ    DX, $0x00
-	JNE     block
-	DECQ    SI
-	CMOVQMI 128(SP), BX
-	VPXOR   Y5, Y5, Y5
+	ADDQ  $0x40, SI
+	CMPQ  SI, 128(SP)
+	JCC   paused
+	TESTQ CX, CX
+	JEQ   block
+	CMPQ  DX, $0x00
+	JNE   block
+	TESTQ BX, BX
+	JEQ   no_credit
+	DECQ  BX
+	VPXOR Y5, Y5, Y5
 
 flat:
-	VMOVDQU   (DI), Y6
-	VMOVDQU   32(DI), Y7
+	VMOVDQU   (SI), Y6
+	VMOVDQU   32(SI), Y7
 	VPOR      Y2, Y6, Y8
 	VPOR      Y2, Y7, Y9
 	VPADDB    all_02<>+0(SB), Y8, Y8
@@ -1047,26 +1304,276 @@ flat:
 	VPADDB    all_02<>+0(SB), Y9, Y9
 	VPCMPGTB  all_7c<>+0(SB), Y9, Y9
 	VPOR      Y8, Y9, Y8
-	VPMOVMSKB Y8, R8
-	TESTQ     R8, R8
+	VPMOVMSKB Y8, DI
+	TESTQ     DI, DI
 	JNE       flat_done
 	VPCMPEQB  Y0, Y6, Y8
 	VPCMPEQB  Y0, Y7, Y9
 	VPXOR     Y8, Y5, Y5
 	VPXOR     Y9, Y5, Y5
-	INCQ      SI
-	ADDQ      $0x40, DI
-	CMPQ      DI, 128(SP)
+	INCQ      BX
+	ADDQ      $0x40, SI
+	CMPQ      SI, 128(SP)
 	JCS       flat
 
 flat_done:
-	VPMOVMSKB Y5, R8
-	POPCNTQ   R8, R8
-	ANDQ      $0x01, R8
-	NEGQ      R8
-	XORQ      R8, AX
-	CMPQ      DI, 128(SP)
+	VPMOVMSKB Y5, DI
+	POPCNTQ   DI, DI
+	ANDQ      $0x01, DI
+	NEGQ      DI
+	XORQ      DI, AX
+	CMPQ      SI, 128(SP)
 	JCS       loaded
+	JMP       paused
+
+no_credit:
+	CMPB -1(SI), $0x5c
+	JEQ  block
+
+nested:
+	LEAQ       64(SI), DX
+	CMPQ       DX, 128(SP)
+	JCC        nested_done
+	VPCMPEQB   (SI), Y0, Y5
+	VPCMPEQB   (SI), Y1, Y6
+	VPCMPEQB   32(SI), Y0, Y7
+	VPCMPEQB   32(SI), Y1, Y8
+	VPOR       Y6, Y8, Y6
+	VPCMPEQB   64(SI), Y0, Y8
+	VPCMPEQB   64(SI), Y1, Y9
+	VPOR       Y6, Y9, Y6
+	VPCMPEQB   96(SI), Y0, Y9
+	VPCMPEQB   96(SI), Y1, Y10
+	VPOR       Y6, Y10, Y6
+	VPMOVMSKB  Y6, DX
+	TESTL      DX, DX
+	JNE        nested_escapes
+	VPOR       (SI), Y2, Y6
+	VPOR       32(SI), Y2, Y10
+	VPCMPEQB   Y3, Y6, Y11
+	VPOR       Y11, Y5, Y11
+	VPCMPEQB   Y3, Y10, Y12
+	VPOR       Y12, Y7, Y12
+	VPMOVMSKB  Y11, R8
+	VPMOVMSKB  Y12, DX
+	SHLQ       $0x20, DX
+	ORQ        DX, R8
+	VPCMPEQB   Y4, Y6, Y6
+	VPOR       Y6, Y5, Y5
+	VPCMPEQB   Y4, Y10, Y6
+	VPOR       Y6, Y7, Y6
+	VPMOVMSKB  Y5, DX
+	VPMOVMSKB  Y6, DI
+	SHLQ       $0x20, DI
+	ORQ        DI, DX
+	MOVQ       R8, R9
+	ANDQ       DX, R9
+	VMOVQ      R9, X5
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
+	VMOVQ      X5, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
+	SARQ       $0x3f, AX
+	ORQ        DI, R9
+	ANDNQ      R8, R9, R8
+	ANDNQ      DX, R9, R9
+	MOVQ       R9, DX
+	SUBQ       R8, DX
+	ANDQ       R9, DX
+	POPCNTQ    DX, DX
+	CMPQ       CX, DX
+	JLS        nested_shallow_0
+	POPCNTQ    R9, DX
+	SUBQ       DX, CX
+	POPCNTQ    R8, DX
+	ADDQ       DX, CX
+	VPOR       64(SI), Y2, Y5
+	VPOR       96(SI), Y2, Y6
+	VPCMPEQB   Y3, Y5, Y7
+	VPOR       Y7, Y8, Y7
+	VPCMPEQB   Y3, Y6, Y10
+	VPOR       Y10, Y9, Y10
+	VPMOVMSKB  Y7, R8
+	VPMOVMSKB  Y10, DX
+	SHLQ       $0x20, DX
+	ORQ        DX, R8
+	VPCMPEQB   Y4, Y5, Y5
+	VPOR       Y5, Y8, Y5
+	VPCMPEQB   Y4, Y6, Y6
+	VPOR       Y6, Y9, Y6
+	VPMOVMSKB  Y5, DX
+	VPMOVMSKB  Y6, DI
+	SHLQ       $0x20, DI
+	ORQ        DI, DX
+	MOVQ       R8, R9
+	ANDQ       DX, R9
+	VMOVQ      R9, X5
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
+	VMOVQ      X5, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
+	SARQ       $0x3f, AX
+	ORQ        DI, R9
+	ANDNQ      R8, R9, R8
+	ANDNQ      DX, R9, R9
+	MOVQ       R9, DX
+	SUBQ       R8, DX
+	ANDQ       R9, DX
+	POPCNTQ    DX, DX
+	CMPQ       CX, DX
+	JLS        nested_shallow_1
+	POPCNTQ    R9, DX
+	SUBQ       DX, CX
+	POPCNTQ    R8, DX
+	ADDQ       DX, CX
+	SUBQ       $-128, SI
+	JMP        nested
+
+nested_shallow_1:
+	ADDQ $0x40, SI
+
+nested_shallow_0:
+	POPCNTQ R9, R10
+	XORL    DX, DX
+	CMPB    63(SI), $0x5c
+	SETEQ   DL
+	VMOVDQU (SI), Y6
+	VMOVDQU 32(SI), Y7
+	JMP     may_surface
+
+nested_escapes:
+	LEAQ       64(SI), DX
+	CMPQ       DX, 128(SP)
+	JCC        nested_done
+	VPCMPEQB   -1(SI), Y1, Y5
+	VMOVDQU    (SI), Y6
+	VPCMPEQB   Y0, Y6, Y7
+	VPANDN     Y7, Y5, Y7
+	VPCMPEQB   Y1, Y6, Y6
+	VPAND      Y6, Y5, Y5
+	VPCMPEQB   31(SI), Y1, Y6
+	VMOVDQU    32(SI), Y8
+	VPCMPEQB   Y0, Y8, Y9
+	VPANDN     Y9, Y6, Y9
+	VPCMPEQB   Y1, Y8, Y8
+	VPAND      Y8, Y6, Y6
+	VPOR       Y5, Y6, Y5
+	VPCMPEQB   63(SI), Y1, Y6
+	VMOVDQU    64(SI), Y8
+	VPCMPEQB   Y0, Y8, Y10
+	VPANDN     Y10, Y6, Y10
+	VPCMPEQB   Y1, Y8, Y8
+	VPAND      Y8, Y6, Y6
+	VPOR       Y5, Y6, Y5
+	VPCMPEQB   95(SI), Y1, Y6
+	VMOVDQU    96(SI), Y8
+	VPCMPEQB   Y0, Y8, Y11
+	VPANDN     Y11, Y6, Y11
+	VPCMPEQB   Y1, Y8, Y8
+	VPAND      Y8, Y6, Y6
+	VPOR       Y5, Y6, Y5
+	VPMOVMSKB  Y5, DX
+	TESTL      DX, DX
+	JNE        nested_done
+	VPOR       (SI), Y2, Y5
+	VPOR       32(SI), Y2, Y6
+	VPCMPEQB   Y3, Y5, Y8
+	VPOR       Y8, Y7, Y8
+	VPCMPEQB   Y3, Y6, Y12
+	VPOR       Y12, Y9, Y12
+	VPMOVMSKB  Y8, R8
+	VPMOVMSKB  Y12, DX
+	SHLQ       $0x20, DX
+	ORQ        DX, R8
+	VPCMPEQB   Y4, Y5, Y5
+	VPOR       Y5, Y7, Y5
+	VPCMPEQB   Y4, Y6, Y6
+	VPOR       Y6, Y9, Y6
+	VPMOVMSKB  Y5, DX
+	VPMOVMSKB  Y6, DI
+	SHLQ       $0x20, DI
+	ORQ        DI, DX
+	MOVQ       R8, R9
+	ANDQ       DX, R9
+	VMOVQ      R9, X5
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
+	VMOVQ      X5, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
+	SARQ       $0x3f, AX
+	ORQ        DI, R9
+	ANDNQ      R8, R9, R8
+	ANDNQ      DX, R9, R9
+	MOVQ       R9, DX
+	SUBQ       R8, DX
+	ANDQ       R9, DX
+	POPCNTQ    DX, DX
+	CMPQ       CX, DX
+	JLS        nested_escapes_shallow_0
+	POPCNTQ    R9, DX
+	SUBQ       DX, CX
+	POPCNTQ    R8, DX
+	ADDQ       DX, CX
+	VPOR       64(SI), Y2, Y5
+	VPOR       96(SI), Y2, Y6
+	VPCMPEQB   Y3, Y5, Y7
+	VPOR       Y7, Y10, Y7
+	VPCMPEQB   Y3, Y6, Y8
+	VPOR       Y8, Y11, Y8
+	VPMOVMSKB  Y7, R8
+	VPMOVMSKB  Y8, DX
+	SHLQ       $0x20, DX
+	ORQ        DX, R8
+	VPCMPEQB   Y4, Y5, Y5
+	VPOR       Y5, Y10, Y5
+	VPCMPEQB   Y4, Y6, Y6
+	VPOR       Y6, Y11, Y6
+	VPMOVMSKB  Y5, DX
+	VPMOVMSKB  Y6, DI
+	SHLQ       $0x20, DI
+	ORQ        DI, DX
+	MOVQ       R8, R9
+	ANDQ       DX, R9
+	VMOVQ      R9, X5
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
+	VMOVQ      X5, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
+	SARQ       $0x3f, AX
+	ORQ        DI, R9
+	ANDNQ      R8, R9, R8
+	ANDNQ      DX, R9, R9
+	MOVQ       R9, DX
+	SUBQ       R8, DX
+	ANDQ       R9, DX
+	POPCNTQ    DX, DX
+	CMPQ       CX, DX
+	JLS        nested_escapes_shallow_1
+	POPCNTQ    R9, DX
+	SUBQ       DX, CX
+	POPCNTQ    R8, DX
+	ADDQ       DX, CX
+	SUBQ       $-128, SI
+	JMP        nested_escapes
+
+nested_escapes_shallow_1:
+	ADDQ $0x40, SI
+
+nested_escapes_shallow_0:
+	POPCNTQ R9, R10
+	XORL    DX, DX
+	CMPB    63(SI), $0x5c
+	SETEQ   DL
+	VMOVDQU (SI), Y6
+	VMOVDQU 32(SI), Y7
+	JMP     may_surface
+
+nested_done:
+	XORL  DX, DX
+	CMPB  -1(SI), $0x5c
+	SETEQ DL
+	CMPQ  SI, 128(SP)
+	JCS   block
 
 paused:
 	MOVQ c+0(FP), BX
@@ -1074,150 +1581,151 @@ paused:
 	MOVQ DX, 24(BX)
 	MOVQ AX, 16(BX)
 	MOVQ b_base+8(FP), AX
-	SUBQ AX, DI
-	MOVQ DI, at+40(FP)
+	SUBQ AX, SI
+	MOVQ SI, at+40(FP)
 	XORL AX, AX
 	MOVB AL, found+48(FP)
 	VZEROUPPER
 	RET
 
 backslashes:
-	VPMOVMSKB Y5, R9
-	VPMOVMSKB Y8, R10
-	SHLQ      $0x20, R10
-	ORQ       R10, R9
-	LEAQ      (DX)(R9*2), R10
-	TESTQ     R10, R9
+	VPMOVMSKB Y5, R8
+	VPMOVMSKB Y8, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	LEAQ      (DX)(R8*2), R9
+	TESTQ     R9, R8
 	JNE       runs
-	ANDNQ     R8, R10, R8
-	SHRQ      $0x3f, R9
-	MOVQ      R9, DX
+	ANDNQ     DI, R9, DI
+	SHRQ      $0x3f, R8
+	MOVQ      R8, DX
 	JMP       quotes_known
 
 runs:
-	MOVQ  DX, R10
+	MOVQ  DX, R9
 	MOVQ  $0xaaaaaaaaaaaaaaaa, DX
-	ANDNQ R9, R10, R11
-	LEAQ  (R11)(R11*1), R12
-	ORQ   DX, R12
-	SUBQ  R11, R12
-	XORQ  DX, R12
-	ORQ   R9, R10
-	XORQ  R12, R10
-	ANDQ  R9, R12
-	SHRQ  $0x3f, R12
-	MOVQ  R12, DX
-	ANDNQ R8, R10, R8
+	ANDNQ R8, R9, R10
+	LEAQ  (R10)(R10*1), R11
+	ORQ   DX, R11
+	SUBQ  R10, R11
+	XORQ  DX, R11
+	ORQ   R8, R9
+	XORQ  R11, R9
+	ANDQ  R8, R11
+	SHRQ  $0x3f, R11
+	MOVQ  R11, DX
+	ANDNQ DI, R9, DI
 	JMP   quotes_known
 
 shallow:
-	TESTQ   CX, CX
-	JEQ     surfaces
-	MOVQ    R9, R12
-	ORQ     R10, R12
-	PEXTQ   R12, R9, R13
-	PEXTQ   R12, R10, R12
-	ADDQ    R13, R13
-	ANDNQ   R12, R13, R12
-	POPCNTQ R12, R12
-	CMPQ    CX, R12
+	MOVQ    R9, R11
+	SUBQ    R8, R11
+	ANDQ    R9, R11
+	POPCNTQ R11, R11
+	CMPQ    CX, R11
 	JHI     deep
-	MOVQ    R10, R12
-	MOVQ    CX, R13
 
-closer:
-	BLSMSKQ R12, R14
-	ANDQ    R9, R14
-	POPCNTQ R14, R14
-	DECQ    R13
-	ADDQ    R13, R14
-	JEQ     surfaces
-	BLSRQ   R12, R12
-	JNE     closer
-	JMP     deep
-
-surfaces:
+may_surface:
 	VPCMPEQB  all_2c<>+0(SB), Y6, Y5
 	VPMOVMSKB Y5, R11
 	VPCMPEQB  all_2c<>+0(SB), Y7, Y5
 	VPMOVMSKB Y5, R12
 	SHLQ      $0x20, R12
 	ORQ       R12, R11
-	ANDNQ     R11, R8, R8
-	MOVQ      R9, R11
-	ORQ       R10, R11
+	ANDNQ     R11, DI, DI
+	MOVQ      CX, R11
+	MOVQ      R8, R12
+	ORQ       R9, R12
+	JEQ       visit
+	SUBQ      R10, CX
+	POPCNTQ   R8, R10
+	ADDQ      R10, CX
+	XORL      R10, R10
+	MOVQ      $-1, R12
+	BZHIQ     R11, R12, R12
 
-span:
-	TESTQ   CX, CX
-	JNE     visited
-	BLSMSKQ R11, R12
-	ANDQ    R8, R12
-	MOVQ    c+0(FP), R13
-	POPCNTQ R12, R14
-	SUBQ    R14, 8(R13)
+peel:
+	MOVQ    R9, R11
+	SHRQ    $0x01, R12
+	SBBQ    R8, R11
+	ORQ     R11, R10
+	ANDQ    R11, R9
+	ANDNQ   R8, R11, R8
+	MOVQ    R8, R11
+	ORQ     R12, R11
+	JNE     peel
+	ANDNQ   DI, R10, DI
+	BLSMSKQ R9, R8
+	ANDQ    R8, DI
+
+visit:
+	MOVQ    c+0(FP), R8
+	POPCNTQ DI, R10
+	SUBQ    R10, 8(R8)
 	JHI     visited
-	ADDQ    8(R13), R14
-	DECQ    R14
+	ADDQ    8(R8), R10
+	DECQ    R10
 	XORL    AX, AX
-	BTSQ    R14, AX
-	PDEPQ   R12, AX, AX
+	BTSQ    R10, AX
+	PDEPQ   DI, AX, AX
 	TZCNTQ  AX, AX
 	MOVQ    b_base+8(FP), CX
-	SUBQ    CX, DI
-	ADDQ    AX, DI
-	MOVQ    DI, at+40(FP)
+	SUBQ    CX, SI
+	ADDQ    AX, SI
+	MOVQ    SI, at+40(FP)
 	MOVL    $0x00000001, AX
 	MOVB    AL, found+48(FP)
 	VZEROUPPER
 	RET
 
 visited:
-	BLSMSKQ R11, R12
-	ANDNQ   R8, R12, R8
-	ANDQ    R11, R12
-	JEQ     spans_done
-	BLSRQ   R11, R11
-	ANDQ    R9, R12
-	NEGQ    R12
-	ADCQ    $0x00, CX
-	NEGQ    R12
-	ADCQ    $-1, CX
-	JPL     span
-	ANDNQ   R10, R11, R11
-	BSRQ    R11, R11
-	MOVQ    b_base+8(FP), AX
-	SUBQ    AX, DI
-	ADDQ    R11, DI
-	MOVQ    DI, at+40(FP)
-	MOVL    $0x00000001, AX
-	MOVB    AL, found+48(FP)
-	VZEROUPPER
-	RET
-
-spans_done:
+	TESTQ R9, R9
+	JNE   closed
 	TESTQ AX, AX
 	JEQ   next
+	LEAQ  64(SI), DI
 
 glide:
-	ADDQ      $0x40, DI
-	CMPQ      DI, 128(SP)
-	JCC       paused
-	VMOVDQU   (DI), Y6
-	VMOVDQU   32(DI), Y7
+	ADDQ      $0x40, SI
+	CMPQ      SI, 128(SP)
+	JCC       glided
+	VMOVDQU   (SI), Y6
+	VMOVDQU   32(SI), Y7
 	VPCMPEQB  Y0, Y6, Y5
 	VPCMPEQB  Y0, Y7, Y8
 	VPOR      Y5, Y8, Y5
 	VPMOVMSKB Y5, R8
 	TESTQ     R8, R8
-	JNE       loaded
-	MOVWLZX   62(DI), R8
-	CMPL      R8, $0x00005c5c
-	JEQ       loaded
-	SHRL      $0x08, R8
-	XORL      DX, DX
-	CMPL      R8, $0x5c
-	SETEQ     DL
-	JMP       glide
+	JEQ       glide
+
+glided:
+	MOVQ SI, R8
+
+look_back:
+	CMPQ R8, DI
+	JEQ  looked_back
+	DECQ R8
+	CMPB (R8), $0x5c
+	JEQ  look_back
+	NOTQ R8
+	ANDL $0x01, R8
+	MOVQ R8, DX
+
+looked_back:
+	CMPQ SI, 128(SP)
+	JCS  loaded
+	JMP  paused
+
+closed:
+	TZCNTQ R9, AX
+	MOVQ   b_base+8(FP), CX
+	SUBQ   CX, SI
+	ADDQ   AX, SI
+	MOVQ   SI, at+40(FP)
+	MOVL   $0x00000001, AX
+	MOVB   AL, found+48(FP)
+	VZEROUPPER
+	RET
 
 wide:
 	MOVQ      c+0(FP), AX
@@ -1452,97 +1960,95 @@ TEXT ·skipMembersKernel(SB), $160-81
 	VMOVDQU   all_20<>+0(SB), Y2
 	VMOVDQU   all_7b<>+0(SB), Y3
 	VMOVDQU   all_7d<>+0(SB), Y4
-	XORL      BX, BX
-	MOVL      $0x00000010, SI
-	MOVQ      b_base+8(FP), R8
-	MOVQ      b_len+16(FP), R9
-	MOVQ      i+32(FP), DI
-	ADDQ      R8, R9
-	ADDQ      R8, DI
-	MOVQ      DI, R10
-	ANDQ      $-64, DI
-	LEAQ      65536(DI), R8
-	CMPQ      R9, R8
-	CMOVQCS   R9, R8
-	MOVQ      R8, 128(SP)
-	MOVQ      R9, 136(SP)
+	MOVL      $0x00000010, BX
+	MOVQ      b_base+8(FP), DI
+	MOVQ      b_len+16(FP), R8
+	MOVQ      i+32(FP), SI
+	ADDQ      DI, R8
+	ADDQ      DI, SI
+	MOVQ      SI, R9
+	ANDQ      $-64, SI
+	LEAQ      65536(SI), DI
+	CMPQ      R8, DI
+	CMOVQCS   R8, DI
+	MOVQ      DI, 128(SP)
+	MOVQ      R8, 136(SP)
 	VMOVDQU   all_20<>+0(SB), Y5
-	ANDL      $0x3f, R10
-	LEAQ      ramp<>+64(SB), R8
-	SUBQ      R10, R8
-	VMOVDQU   (R8), Y6
-	VMOVDQU   32(R8), Y7
-	VPBLENDVB Y6, (DI), Y5, Y6
-	VPBLENDVB Y7, 32(DI), Y5, Y7
+	ANDL      $0x3f, R9
+	LEAQ      ramp<>+64(SB), DI
+	SUBQ      R9, DI
+	VMOVDQU   (DI), Y6
+	VMOVDQU   32(DI), Y7
+	VPBLENDVB Y6, (SI), Y5, Y6
+	VPBLENDVB Y7, 32(SI), Y5, Y7
 	JMP       loaded
 
 block:
-	VMOVDQU (DI), Y6
-	VMOVDQU 32(DI), Y7
+	VMOVDQU (SI), Y6
+	VMOVDQU 32(SI), Y7
 
 loaded:
 	VPCMPEQB  Y0, Y6, Y5
-	VPMOVMSKB Y5, R8
+	VPMOVMSKB Y5, DI
 	VPCMPEQB  Y0, Y7, Y5
-	VPMOVMSKB Y5, R9
-	SHLQ      $0x20, R9
-	ORQ       R9, R8
+	VPMOVMSKB Y5, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
 	VPCMPEQB  Y1, Y6, Y5
 	VPCMPEQB  Y1, Y7, Y8
 	VPOR      Y5, Y8, Y9
-	VPMOVMSKB Y9, R9
-	ORQ       DX, R9
+	VPMOVMSKB Y9, R8
+	ORQ       DX, R8
 	JNE       backslashes
 
 quotes_known:
-	VMOVQ      R8, X5
+	VMOVQ      DI, X5
 	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
-	VMOVQ      X5, R8
-	XORQ       AX, R8
-	MOVQ       R8, AX
+	VMOVQ      X5, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
 	SARQ       $0x3f, AX
 	VPOR       Y2, Y6, Y5
 	VPOR       Y2, Y7, Y8
 	VPCMPEQB   Y3, Y5, Y9
-	VPMOVMSKB  Y9, R9
+	VPMOVMSKB  Y9, R8
 	VPCMPEQB   Y3, Y8, Y9
-	VPMOVMSKB  Y9, R10
+	VPMOVMSKB  Y9, R9
+	SHLQ       $0x20, R9
+	ORQ        R9, R8
+	ANDNQ      R8, DI, R8
+	VPCMPEQB   Y4, Y5, Y5
+	VPMOVMSKB  Y5, R9
+	VPCMPEQB   Y4, Y8, Y5
+	VPMOVMSKB  Y5, R10
 	SHLQ       $0x20, R10
 	ORQ        R10, R9
-	ANDNQ      R9, R8, R9
-	VPCMPEQB   Y4, Y5, Y5
-	VPMOVMSKB  Y5, R10
-	VPCMPEQB   Y4, Y8, Y5
-	VPMOVMSKB  Y5, R11
-	SHLQ       $0x20, R11
-	ORQ        R11, R10
-	ANDNQ      R10, R8, R10
-	POPCNTQ    R10, R11
-	CMPQ       CX, R11
+	ANDNQ      R9, DI, R9
+	POPCNTQ    R9, R10
+	CMPQ       CX, R10
 	JLS        shallow
 
 deep:
-	SUBQ    R11, CX
-	POPCNTQ R9, R8
-	ADDQ    R8, CX
+	SUBQ    R10, CX
+	POPCNTQ R8, DI
+	ADDQ    DI, CX
 
 next:
-	ADDQ    $0x40, DI
-	CMPQ    DI, BX
-	JCS     block
-	CMPQ    DI, 128(SP)
-	JCC     paused
-	TESTQ   CX, CX
-	JEQ     block
-	CMPQ    DX, $0x00
-	JNE     block
-	DECQ    SI
-	CMOVQMI 128(SP), BX
-	VPXOR   Y5, Y5, Y5
+	ADDQ  $0x40, SI
+	CMPQ  SI, 128(SP)
+	JCC   paused
+	TESTQ CX, CX
+	JEQ   block
+	CMPQ  DX, $0x00
+	JNE   block
+	TESTQ BX, BX
+	JEQ   no_credit
+	DECQ  BX
+	VPXOR Y5, Y5, Y5
 
 flat:
-	VMOVDQU   (DI), Y6
-	VMOVDQU   32(DI), Y7
+	VMOVDQU   (SI), Y6
+	VMOVDQU   32(SI), Y7
 	VPOR      Y2, Y6, Y8
 	VPOR      Y2, Y7, Y9
 	VPADDB    all_02<>+0(SB), Y8, Y8
@@ -1550,26 +2056,276 @@ flat:
 	VPADDB    all_02<>+0(SB), Y9, Y9
 	VPCMPGTB  all_7c<>+0(SB), Y9, Y9
 	VPOR      Y8, Y9, Y8
-	VPMOVMSKB Y8, R8
-	TESTQ     R8, R8
+	VPMOVMSKB Y8, DI
+	TESTQ     DI, DI
 	JNE       flat_done
 	VPCMPEQB  Y0, Y6, Y8
 	VPCMPEQB  Y0, Y7, Y9
 	VPXOR     Y8, Y5, Y5
 	VPXOR     Y9, Y5, Y5
-	INCQ      SI
-	ADDQ      $0x40, DI
-	CMPQ      DI, 128(SP)
+	INCQ      BX
+	ADDQ      $0x40, SI
+	CMPQ      SI, 128(SP)
 	JCS       flat
 
 flat_done:
-	VPMOVMSKB Y5, R8
-	POPCNTQ   R8, R8
-	ANDQ      $0x01, R8
-	NEGQ      R8
-	XORQ      R8, AX
-	CMPQ      DI, 128(SP)
+	VPMOVMSKB Y5, DI
+	POPCNTQ   DI, DI
+	ANDQ      $0x01, DI
+	NEGQ      DI
+	XORQ      DI, AX
+	CMPQ      SI, 128(SP)
 	JCS       loaded
+	JMP       paused
+
+no_credit:
+	CMPB -1(SI), $0x5c
+	JEQ  block
+
+nested:
+	LEAQ       64(SI), DX
+	CMPQ       DX, 128(SP)
+	JCC        nested_done
+	VPCMPEQB   (SI), Y0, Y5
+	VPCMPEQB   (SI), Y1, Y6
+	VPCMPEQB   32(SI), Y0, Y7
+	VPCMPEQB   32(SI), Y1, Y8
+	VPOR       Y6, Y8, Y6
+	VPCMPEQB   64(SI), Y0, Y8
+	VPCMPEQB   64(SI), Y1, Y9
+	VPOR       Y6, Y9, Y6
+	VPCMPEQB   96(SI), Y0, Y9
+	VPCMPEQB   96(SI), Y1, Y10
+	VPOR       Y6, Y10, Y6
+	VPMOVMSKB  Y6, DX
+	TESTL      DX, DX
+	JNE        nested_escapes
+	VPOR       (SI), Y2, Y6
+	VPOR       32(SI), Y2, Y10
+	VPCMPEQB   Y3, Y6, Y11
+	VPOR       Y11, Y5, Y11
+	VPCMPEQB   Y3, Y10, Y12
+	VPOR       Y12, Y7, Y12
+	VPMOVMSKB  Y11, R8
+	VPMOVMSKB  Y12, DX
+	SHLQ       $0x20, DX
+	ORQ        DX, R8
+	VPCMPEQB   Y4, Y6, Y6
+	VPOR       Y6, Y5, Y5
+	VPCMPEQB   Y4, Y10, Y6
+	VPOR       Y6, Y7, Y6
+	VPMOVMSKB  Y5, DX
+	VPMOVMSKB  Y6, DI
+	SHLQ       $0x20, DI
+	ORQ        DI, DX
+	MOVQ       R8, R9
+	ANDQ       DX, R9
+	VMOVQ      R9, X5
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
+	VMOVQ      X5, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
+	SARQ       $0x3f, AX
+	ORQ        DI, R9
+	ANDNQ      R8, R9, R8
+	ANDNQ      DX, R9, R9
+	MOVQ       R9, DX
+	SUBQ       R8, DX
+	ANDQ       R9, DX
+	POPCNTQ    DX, DX
+	CMPQ       CX, DX
+	JLS        nested_shallow_0
+	POPCNTQ    R9, DX
+	SUBQ       DX, CX
+	POPCNTQ    R8, DX
+	ADDQ       DX, CX
+	VPOR       64(SI), Y2, Y5
+	VPOR       96(SI), Y2, Y6
+	VPCMPEQB   Y3, Y5, Y7
+	VPOR       Y7, Y8, Y7
+	VPCMPEQB   Y3, Y6, Y10
+	VPOR       Y10, Y9, Y10
+	VPMOVMSKB  Y7, R8
+	VPMOVMSKB  Y10, DX
+	SHLQ       $0x20, DX
+	ORQ        DX, R8
+	VPCMPEQB   Y4, Y5, Y5
+	VPOR       Y5, Y8, Y5
+	VPCMPEQB   Y4, Y6, Y6
+	VPOR       Y6, Y9, Y6
+	VPMOVMSKB  Y5, DX
+	VPMOVMSKB  Y6, DI
+	SHLQ       $0x20, DI
+	ORQ        DI, DX
+	MOVQ       R8, R9
+	ANDQ       DX, R9
+	VMOVQ      R9, X5
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
+	VMOVQ      X5, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
+	SARQ       $0x3f, AX
+	ORQ        DI, R9
+	ANDNQ      R8, R9, R8
+	ANDNQ      DX, R9, R9
+	MOVQ       R9, DX
+	SUBQ       R8, DX
+	ANDQ       R9, DX
+	POPCNTQ    DX, DX
+	CMPQ       CX, DX
+	JLS        nested_shallow_1
+	POPCNTQ    R9, DX
+	SUBQ       DX, CX
+	POPCNTQ    R8, DX
+	ADDQ       DX, CX
+	SUBQ       $-128, SI
+	JMP        nested
+
+nested_shallow_1:
+	ADDQ $0x40, SI
+
+nested_shallow_0:
+	POPCNTQ R9, R10
+	XORL    DX, DX
+	CMPB    63(SI), $0x5c
+	SETEQ   DL
+	VMOVDQU (SI), Y6
+	VMOVDQU 32(SI), Y7
+	JMP     may_surface
+
+nested_escapes:
+	LEAQ       64(SI), DX
+	CMPQ       DX, 128(SP)
+	JCC        nested_done
+	VPCMPEQB   -1(SI), Y1, Y5
+	VMOVDQU    (SI), Y6
+	VPCMPEQB   Y0, Y6, Y7
+	VPANDN     Y7, Y5, Y7
+	VPCMPEQB   Y1, Y6, Y6
+	VPAND      Y6, Y5, Y5
+	VPCMPEQB   31(SI), Y1, Y6
+	VMOVDQU    32(SI), Y8
+	VPCMPEQB   Y0, Y8, Y9
+	VPANDN     Y9, Y6, Y9
+	VPCMPEQB   Y1, Y8, Y8
+	VPAND      Y8, Y6, Y6
+	VPOR       Y5, Y6, Y5
+	VPCMPEQB   63(SI), Y1, Y6
+	VMOVDQU    64(SI), Y8
+	VPCMPEQB   Y0, Y8, Y10
+	VPANDN     Y10, Y6, Y10
+	VPCMPEQB   Y1, Y8, Y8
+	VPAND      Y8, Y6, Y6
+	VPOR       Y5, Y6, Y5
+	VPCMPEQB   95(SI), Y1, Y6
+	VMOVDQU    96(SI), Y8
+	VPCMPEQB   Y0, Y8, Y11
+	VPANDN     Y11, Y6, Y11
+	VPCMPEQB   Y1, Y8, Y8
+	VPAND      Y8, Y6, Y6
+	VPOR       Y5, Y6, Y5
+	VPMOVMSKB  Y5, DX
+	TESTL      DX, DX
+	JNE        nested_done
+	VPOR       (SI), Y2, Y5
+	VPOR       32(SI), Y2, Y6
+	VPCMPEQB   Y3, Y5, Y8
+	VPOR       Y8, Y7, Y8
+	VPCMPEQB   Y3, Y6, Y12
+	VPOR       Y12, Y9, Y12
+	VPMOVMSKB  Y8, R8
+	VPMOVMSKB  Y12, DX
+	SHLQ       $0x20, DX
+	ORQ        DX, R8
+	VPCMPEQB   Y4, Y5, Y5
+	VPOR       Y5, Y7, Y5
+	VPCMPEQB   Y4, Y6, Y6
+	VPOR       Y6, Y9, Y6
+	VPMOVMSKB  Y5, DX
+	VPMOVMSKB  Y6, DI
+	SHLQ       $0x20, DI
+	ORQ        DI, DX
+	MOVQ       R8, R9
+	ANDQ       DX, R9
+	VMOVQ      R9, X5
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
+	VMOVQ      X5, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
+	SARQ       $0x3f, AX
+	ORQ        DI, R9
+	ANDNQ      R8, R9, R8
+	ANDNQ      DX, R9, R9
+	MOVQ       R9, DX
+	SUBQ       R8, DX
+	ANDQ       R9, DX
+	POPCNTQ    DX, DX
+	CMPQ       CX, DX
+	JLS        nested_escapes_shallow_0
+	POPCNTQ    R9, DX
+	SUBQ       DX, CX
+	POPCNTQ    R8, DX
+	ADDQ       DX, CX
+	VPOR       64(SI), Y2, Y5
+	VPOR       96(SI), Y2, Y6
+	VPCMPEQB   Y3, Y5, Y7
+	VPOR       Y7, Y10, Y7
+	VPCMPEQB   Y3, Y6, Y8
+	VPOR       Y8, Y11, Y8
+	VPMOVMSKB  Y7, R8
+	VPMOVMSKB  Y8, DX
+	SHLQ       $0x20, DX
+	ORQ        DX, R8
+	VPCMPEQB   Y4, Y5, Y5
+	VPOR       Y5, Y10, Y5
+	VPCMPEQB   Y4, Y6, Y6
+	VPOR       Y6, Y11, Y6
+	VPMOVMSKB  Y5, DX
+	VPMOVMSKB  Y6, DI
+	SHLQ       $0x20, DI
+	ORQ        DI, DX
+	MOVQ       R8, R9
+	ANDQ       DX, R9
+	VMOVQ      R9, X5
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
+	VMOVQ      X5, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
+	SARQ       $0x3f, AX
+	ORQ        DI, R9
+	ANDNQ      R8, R9, R8
+	ANDNQ      DX, R9, R9
+	MOVQ       R9, DX
+	SUBQ       R8, DX
+	ANDQ       R9, DX
+	POPCNTQ    DX, DX
+	CMPQ       CX, DX
+	JLS        nested_escapes_shallow_1
+	POPCNTQ    R9, DX
+	SUBQ       DX, CX
+	POPCNTQ    R8, DX
+	ADDQ       DX, CX
+	SUBQ       $-128, SI
+	JMP        nested_escapes
+
+nested_escapes_shallow_1:
+	ADDQ $0x40, SI
+
+nested_escapes_shallow_0:
+	POPCNTQ R9, R10
+	XORL    DX, DX
+	CMPB    63(SI), $0x5c
+	SETEQ   DL
+	VMOVDQU (SI), Y6
+	VMOVDQU 32(SI), Y7
+	JMP     may_surface
+
+nested_done:
+	XORL  DX, DX
+	CMPB  -1(SI), $0x5c
+	SETEQ DL
+	CMPQ  SI, 128(SP)
+	JCS   block
 
 paused:
 	MOVQ c+0(FP), BX
@@ -1577,203 +2333,225 @@ paused:
 	MOVQ DX, 24(BX)
 	MOVQ AX, 16(BX)
 	MOVQ b_base+8(FP), AX
-	SUBQ AX, DI
-	MOVQ DI, at+72(FP)
+	SUBQ AX, SI
+	MOVQ SI, at+72(FP)
 	XORL AX, AX
 	MOVB AL, found+80(FP)
 	VZEROUPPER
 	RET
 
 backslashes:
-	VPMOVMSKB Y5, R9
-	VPMOVMSKB Y8, R10
-	SHLQ      $0x20, R10
-	ORQ       R10, R9
-	LEAQ      (DX)(R9*2), R10
-	TESTQ     R10, R9
+	VPMOVMSKB Y5, R8
+	VPMOVMSKB Y8, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	LEAQ      (DX)(R8*2), R9
+	TESTQ     R9, R8
 	JNE       runs
-	ANDNQ     R8, R10, R8
-	SHRQ      $0x3f, R9
-	MOVQ      R9, DX
+	ANDNQ     DI, R9, DI
+	SHRQ      $0x3f, R8
+	MOVQ      R8, DX
 	JMP       quotes_known
 
 runs:
-	MOVQ  DX, R10
+	MOVQ  DX, R9
 	MOVQ  $0xaaaaaaaaaaaaaaaa, DX
-	ANDNQ R9, R10, R11
-	LEAQ  (R11)(R11*1), R12
-	ORQ   DX, R12
-	SUBQ  R11, R12
-	XORQ  DX, R12
-	ORQ   R9, R10
-	XORQ  R12, R10
-	ANDQ  R9, R12
-	SHRQ  $0x3f, R12
-	MOVQ  R12, DX
-	ANDNQ R8, R10, R8
+	ANDNQ R8, R9, R10
+	LEAQ  (R10)(R10*1), R11
+	ORQ   DX, R11
+	SUBQ  R10, R11
+	XORQ  DX, R11
+	ORQ   R8, R9
+	XORQ  R11, R9
+	ANDQ  R8, R11
+	SHRQ  $0x3f, R11
+	MOVQ  R11, DX
+	ANDNQ DI, R9, DI
 	JMP   quotes_known
 
 shallow:
-	TESTQ   CX, CX
-	JEQ     surfaces
-	MOVQ    R9, R12
-	ORQ     R10, R12
-	PEXTQ   R12, R9, R13
-	PEXTQ   R12, R10, R12
-	ADDQ    R13, R13
-	ANDNQ   R12, R13, R12
-	POPCNTQ R12, R12
-	CMPQ    CX, R12
+	MOVQ    R9, R11
+	SUBQ    R8, R11
+	ANDQ    R9, R11
+	POPCNTQ R11, R11
+	CMPQ    CX, R11
 	JHI     deep
-	MOVQ    R10, R12
-	MOVQ    CX, R13
 
-closer:
-	BLSMSKQ R12, R14
-	ANDQ    R9, R14
-	POPCNTQ R14, R14
-	DECQ    R13
-	ADDQ    R13, R14
-	JEQ     surfaces
-	BLSRQ   R12, R12
-	JNE     closer
-	JMP     deep
-
-surfaces:
+may_surface:
 	VPCMPEQB  all_2c<>+0(SB), Y6, Y5
 	VPMOVMSKB Y5, R11
 	VPCMPEQB  all_2c<>+0(SB), Y7, Y5
 	VPMOVMSKB Y5, R12
 	SHLQ      $0x20, R12
 	ORQ       R12, R11
-	ANDNQ     R11, R8, R8
-	MOVQ      R9, R11
-	ORQ       R10, R11
+	ANDNQ     R11, DI, DI
+	MOVQ      CX, R11
+	MOVQ      R8, R12
+	ORQ       R9, R12
+	JEQ       visit
+	SUBQ      R10, CX
+	POPCNTQ   R8, R10
+	ADDQ      R10, CX
+	XORL      R10, R10
+	MOVQ      $-1, R12
+	BZHIQ     R11, R12, R12
 
-span:
-	TESTQ   CX, CX
-	JNE     visited
-	BLSMSKQ R11, R12
-	ANDQ    R8, R12
-	TESTQ   R12, R12
-	JEQ     visited
+peel:
+	MOVQ    R9, R11
+	SHRQ    $0x01, R12
+	SBBQ    R8, R11
+	ORQ     R11, R10
+	ANDQ    R11, R9
+	ANDNQ   R8, R11, R8
+	MOVQ    R8, R11
+	ORQ     R12, R11
+	JNE     peel
+	ANDNQ   DI, R10, DI
+	BLSMSKQ R9, R8
+	ANDQ    R8, DI
+
+visit:
+	TESTQ DI, DI
+	JEQ   visited
 
 comma:
-	TZCNTQ    R12, R13
-	LEAQ      1(DI)(R13*1), R13
-	LEAQ      9(R13), R14
-	CMPQ      R14, 136(SP)
+	TZCNTQ    DI, R8
+	LEAQ      1(SI)(R8*1), R8
+	LEAQ      9(R8), R10
+	CMPQ      R10, 136(SP)
 	JHI       candidate
-	CMPB      (R13), $0x22
+	CMPB      (R8), $0x22
 	JEQ       key
-	LEAQ      41(R13), R14
-	CMPQ      R14, 136(SP)
+	LEAQ      41(R8), R10
+	CMPQ      R10, 136(SP)
 	JHI       candidate
-	VMOVDQU   (R13), Y5
-	VMOVDQU   spaces<>+0(SB), Y6
-	VPSHUFB   Y5, Y6, Y6
-	VPCMPEQB  Y5, Y6, Y6
-	VPMOVMSKB Y6, R14
-	NOTQ      R14
-	TZCNTQ    R14, R14
-	ADDQ      R14, R13
-	CMPB      (R13), $0x22
+	VMOVDQU   (R8), Y5
+	VMOVDQU   spaces<>+0(SB), Y8
+	VPSHUFB   Y5, Y8, Y8
+	VPCMPEQB  Y5, Y8, Y8
+	VPMOVMSKB Y8, R10
+	NOTQ      R10
+	TZCNTQ    R10, R10
+	ADDQ      R10, R8
+	CMPB      (R8), $0x22
 	JNE       candidate
 
 key:
-	MOVQ 1(R13), R14
-	XORQ prefix+40(FP), R14
-	ANDQ mask+48(FP), R14
+	MOVQ 1(R8), R10
+	XORQ prefix+40(FP), R10
+	ANDQ mask+48(FP), R10
 	JEQ  alike
 
 differs:
-	TZCNTQ R14, R14
-	SHRL   $0x03, R14
-	CMPB   1(R13)(R14*1), $0x5c
-	JEQ    candidate
-	BLSRQ  R12, R12
-	JNE    comma
-	JMP    visited
+	MOVQ   R10, R11
+	TZCNTQ R10, R10
+	SHRL   $0x03, R10
+	CMPB   1(R8)(R10*1), $0x5c
+	JEQ    escape
+
+ruled_out:
+	BLSRQ DI, DI
+	JNE   comma
+	JMP   visited
+
+escape:
+	LEAQ    7(R8)(R10*1), R8
+	CMPQ    R8, 136(SP)
+	JHI     candidate
+	CMPB    -5(R8), $0x75
+	JNE     candidate
+	SHLL    $0x03, R10
+	SHRXQ   R10, R11, R11
+	XORB    $0x5c, R11
+	JMI     candidate
+	ANDL    $0x0f, R11
+	LEAQ    hex_digits<>+0(SB), R10
+	MOVBLZX -1(R8), R8
+	ORL     $0x20, R8
+	CMPB    R8, (R10)(R11*1)
+	JNE     ruled_out
+	JMP     candidate
 
 	// The last word may overlap the one before it.
 alike:
-	MOVQ plain_base+56(FP), R15
-	MOVQ plain_len+64(FP), BP
-	LEAQ 1(R13)(BP*1), R14
-	CMPQ R14, 136(SP)
+	MOVQ plain_base+56(FP), R11
+	MOVQ plain_len+64(FP), R12
+	LEAQ 1(R8)(R12*1), R10
+	CMPQ R10, 136(SP)
 	JHI  candidate
 
 word:
-	SUBQ    $0x08, BP
+	SUBQ    $0x08, R12
 	JLE     candidate
-	MOVL    $0x00000008, R14
-	CMPQ    BP, R14
-	CMOVQLT BP, R14
-	ADDQ    R14, R13
-	ADDQ    R14, R15
-	MOVQ    1(R13), R14
-	XORQ    (R15), R14
+	MOVL    $0x00000008, R10
+	CMPQ    R12, R10
+	CMOVQLT R12, R10
+	ADDQ    R10, R8
+	ADDQ    R10, R11
+	MOVQ    1(R8), R10
+	XORQ    (R11), R10
 	JEQ     word
 	JMP     differs
 
 candidate:
-	TZCNTQ R12, AX
+	TZCNTQ DI, AX
 	MOVQ   b_base+8(FP), CX
-	SUBQ   CX, DI
-	ADDQ   AX, DI
-	MOVQ   DI, at+72(FP)
+	SUBQ   CX, SI
+	ADDQ   AX, SI
+	MOVQ   SI, at+72(FP)
 	MOVL   $0x00000001, AX
 	MOVB   AL, found+80(FP)
 	VZEROUPPER
 	RET
 
 visited:
-	BLSMSKQ R11, R12
-	ANDNQ   R8, R12, R8
-	ANDQ    R11, R12
-	JEQ     spans_done
-	BLSRQ   R11, R11
-	ANDQ    R9, R12
-	NEGQ    R12
-	ADCQ    $0x00, CX
-	NEGQ    R12
-	ADCQ    $-1, CX
-	JPL     span
-	ANDNQ   R10, R11, R11
-	BSRQ    R11, R11
-	MOVQ    b_base+8(FP), AX
-	SUBQ    AX, DI
-	ADDQ    R11, DI
-	MOVQ    DI, at+72(FP)
-	MOVL    $0x00000001, AX
-	MOVB    AL, found+80(FP)
-	VZEROUPPER
-	RET
-
-spans_done:
+	TESTQ R9, R9
+	JNE   closed
 	TESTQ AX, AX
 	JEQ   next
+	LEAQ  64(SI), DI
 
 glide:
-	ADDQ      $0x40, DI
-	CMPQ      DI, 128(SP)
-	JCC       paused
-	VMOVDQU   (DI), Y6
-	VMOVDQU   32(DI), Y7
+	ADDQ      $0x40, SI
+	CMPQ      SI, 128(SP)
+	JCC       glided
+	VMOVDQU   (SI), Y6
+	VMOVDQU   32(SI), Y7
 	VPCMPEQB  Y0, Y6, Y5
 	VPCMPEQB  Y0, Y7, Y8
 	VPOR      Y5, Y8, Y5
 	VPMOVMSKB Y5, R8
 	TESTQ     R8, R8
-	JNE       loaded
-	MOVWLZX   62(DI), R8
-	CMPL      R8, $0x00005c5c
-	JEQ       loaded
-	SHRL      $0x08, R8
-	XORL      DX, DX
-	CMPL      R8, $0x5c
-	SETEQ     DL
-	JMP       glide
+	JEQ       glide
+
+glided:
+	MOVQ SI, R8
+
+look_back:
+	CMPQ R8, DI
+	JEQ  looked_back
+	DECQ R8
+	CMPB (R8), $0x5c
+	JEQ  look_back
+	NOTQ R8
+	ANDL $0x01, R8
+	MOVQ R8, DX
+
+looked_back:
+	CMPQ SI, 128(SP)
+	JCS  loaded
+	JMP  paused
+
+closed:
+	TZCNTQ R9, AX
+	MOVQ   b_base+8(FP), CX
+	SUBQ   CX, SI
+	ADDQ   AX, SI
+	MOVQ   SI, at+72(FP)
+	MOVL   $0x00000001, AX
+	MOVB   AL, found+80(FP)
+	VZEROUPPER
+	RET
 
 wide:
 	MOVQ      c+0(FP), AX
@@ -2037,6 +2815,10 @@ wide_glide:
 	SETEQ     DL
 	JMP       wide_glide
 
+DATA hex_digits<>+0(SB)/8, $0x3736353433323130
+DATA hex_digits<>+8(SB)/8, $0x6665646362613938
+GLOBL hex_digits<>(SB), RODATA|NOPTR, $16
+
 // func splitKernel(c *[7]uint64, b []byte, i int, offsets []uint32) (at int, found bool)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
 TEXT ·splitKernel(SB), $160-73
@@ -2052,97 +2834,95 @@ TEXT ·splitKernel(SB), $160-73
 	VMOVDQU   all_20<>+0(SB), Y3
 	VMOVDQU   all_7b<>+0(SB), Y4
 	VMOVDQU   all_7d<>+0(SB), Y5
-	XORL      BX, BX
-	MOVL      $0x00000010, SI
-	MOVQ      b_base+8(FP), R8
-	MOVQ      b_len+16(FP), R9
-	MOVQ      i+32(FP), DI
-	ADDQ      R8, R9
-	ADDQ      R8, DI
-	MOVQ      DI, R10
-	ANDQ      $-64, DI
-	LEAQ      65536(DI), R8
-	CMPQ      R9, R8
-	CMOVQCS   R9, R8
-	MOVQ      R8, 128(SP)
-	MOVQ      R9, 136(SP)
+	MOVL      $0x00000010, BX
+	MOVQ      b_base+8(FP), DI
+	MOVQ      b_len+16(FP), R8
+	MOVQ      i+32(FP), SI
+	ADDQ      DI, R8
+	ADDQ      DI, SI
+	MOVQ      SI, R9
+	ANDQ      $-64, SI
+	LEAQ      65536(SI), DI
+	CMPQ      R8, DI
+	CMOVQCS   R8, DI
+	MOVQ      DI, 128(SP)
+	MOVQ      R8, 136(SP)
 	VMOVDQU   all_20<>+0(SB), Y6
-	ANDL      $0x3f, R10
-	LEAQ      ramp<>+64(SB), R8
-	SUBQ      R10, R8
-	VMOVDQU   (R8), Y7
-	VMOVDQU   32(R8), Y8
-	VPBLENDVB Y7, (DI), Y6, Y7
-	VPBLENDVB Y8, 32(DI), Y6, Y8
+	ANDL      $0x3f, R9
+	LEAQ      ramp<>+64(SB), DI
+	SUBQ      R9, DI
+	VMOVDQU   (DI), Y7
+	VMOVDQU   32(DI), Y8
+	VPBLENDVB Y7, (SI), Y6, Y7
+	VPBLENDVB Y8, 32(SI), Y6, Y8
 	JMP       loaded
 
 block:
-	VMOVDQU (DI), Y7
-	VMOVDQU 32(DI), Y8
+	VMOVDQU (SI), Y7
+	VMOVDQU 32(SI), Y8
 
 loaded:
 	VPCMPEQB  Y1, Y7, Y6
-	VPMOVMSKB Y6, R8
+	VPMOVMSKB Y6, DI
 	VPCMPEQB  Y1, Y8, Y6
-	VPMOVMSKB Y6, R9
-	SHLQ      $0x20, R9
-	ORQ       R9, R8
+	VPMOVMSKB Y6, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
 	VPCMPEQB  Y2, Y7, Y6
 	VPCMPEQB  Y2, Y8, Y9
 	VPOR      Y6, Y9, Y10
-	VPMOVMSKB Y10, R9
-	ORQ       DX, R9
+	VPMOVMSKB Y10, R8
+	ORQ       DX, R8
 	JNE       backslashes
 
 quotes_known:
-	VMOVQ      R8, X6
+	VMOVQ      DI, X6
 	VPCLMULQDQ $0x00, all_ff<>+0(SB), X6, X6
-	VMOVQ      X6, R8
-	XORQ       AX, R8
-	MOVQ       R8, AX
+	VMOVQ      X6, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
 	SARQ       $0x3f, AX
 	VPOR       Y3, Y7, Y6
 	VPOR       Y3, Y8, Y9
 	VPCMPEQB   Y4, Y6, Y10
-	VPMOVMSKB  Y10, R9
+	VPMOVMSKB  Y10, R8
 	VPCMPEQB   Y4, Y9, Y10
-	VPMOVMSKB  Y10, R10
+	VPMOVMSKB  Y10, R9
+	SHLQ       $0x20, R9
+	ORQ        R9, R8
+	ANDNQ      R8, DI, R8
+	VPCMPEQB   Y5, Y6, Y6
+	VPMOVMSKB  Y6, R9
+	VPCMPEQB   Y5, Y9, Y6
+	VPMOVMSKB  Y6, R10
 	SHLQ       $0x20, R10
 	ORQ        R10, R9
-	ANDNQ      R9, R8, R9
-	VPCMPEQB   Y5, Y6, Y6
-	VPMOVMSKB  Y6, R10
-	VPCMPEQB   Y5, Y9, Y6
-	VPMOVMSKB  Y6, R11
-	SHLQ       $0x20, R11
-	ORQ        R11, R10
-	ANDNQ      R10, R8, R10
-	POPCNTQ    R10, R11
-	CMPQ       CX, R11
+	ANDNQ      R9, DI, R9
+	POPCNTQ    R9, R10
+	CMPQ       CX, R10
 	JLS        shallow
 
 deep:
-	SUBQ    R11, CX
-	POPCNTQ R9, R8
-	ADDQ    R8, CX
+	SUBQ    R10, CX
+	POPCNTQ R8, DI
+	ADDQ    DI, CX
 
 next:
-	ADDQ    $0x40, DI
-	CMPQ    DI, BX
-	JCS     block
-	CMPQ    DI, 128(SP)
-	JCC     paused
-	TESTQ   CX, CX
-	JEQ     block
-	CMPQ    DX, $0x00
-	JNE     block
-	DECQ    SI
-	CMOVQMI 128(SP), BX
-	VPXOR   Y6, Y6, Y6
+	ADDQ  $0x40, SI
+	CMPQ  SI, 128(SP)
+	JCC   paused
+	TESTQ CX, CX
+	JEQ   block
+	CMPQ  DX, $0x00
+	JNE   block
+	TESTQ BX, BX
+	JEQ   no_credit
+	DECQ  BX
+	VPXOR Y6, Y6, Y6
 
 flat:
-	VMOVDQU   (DI), Y7
-	VMOVDQU   32(DI), Y8
+	VMOVDQU   (SI), Y7
+	VMOVDQU   32(SI), Y8
 	VPOR      Y3, Y7, Y9
 	VPOR      Y3, Y8, Y10
 	VPADDB    all_02<>+0(SB), Y9, Y9
@@ -2150,26 +2930,276 @@ flat:
 	VPADDB    all_02<>+0(SB), Y10, Y10
 	VPCMPGTB  all_7c<>+0(SB), Y10, Y10
 	VPOR      Y9, Y10, Y9
-	VPMOVMSKB Y9, R8
-	TESTQ     R8, R8
+	VPMOVMSKB Y9, DI
+	TESTQ     DI, DI
 	JNE       flat_done
 	VPCMPEQB  Y1, Y7, Y9
 	VPCMPEQB  Y1, Y8, Y10
 	VPXOR     Y9, Y6, Y6
 	VPXOR     Y10, Y6, Y6
-	INCQ      SI
-	ADDQ      $0x40, DI
-	CMPQ      DI, 128(SP)
+	INCQ      BX
+	ADDQ      $0x40, SI
+	CMPQ      SI, 128(SP)
 	JCS       flat
 
 flat_done:
-	VPMOVMSKB Y6, R8
-	POPCNTQ   R8, R8
-	ANDQ      $0x01, R8
-	NEGQ      R8
-	XORQ      R8, AX
-	CMPQ      DI, 128(SP)
+	VPMOVMSKB Y6, DI
+	POPCNTQ   DI, DI
+	ANDQ      $0x01, DI
+	NEGQ      DI
+	XORQ      DI, AX
+	CMPQ      SI, 128(SP)
 	JCS       loaded
+	JMP       paused
+
+no_credit:
+	CMPB -1(SI), $0x5c
+	JEQ  block
+
+nested:
+	LEAQ       64(SI), DX
+	CMPQ       DX, 128(SP)
+	JCC        nested_done
+	VPCMPEQB   (SI), Y1, Y6
+	VPCMPEQB   (SI), Y2, Y7
+	VPCMPEQB   32(SI), Y1, Y8
+	VPCMPEQB   32(SI), Y2, Y9
+	VPOR       Y7, Y9, Y7
+	VPCMPEQB   64(SI), Y1, Y9
+	VPCMPEQB   64(SI), Y2, Y10
+	VPOR       Y7, Y10, Y7
+	VPCMPEQB   96(SI), Y1, Y10
+	VPCMPEQB   96(SI), Y2, Y11
+	VPOR       Y7, Y11, Y7
+	VPMOVMSKB  Y7, DX
+	TESTL      DX, DX
+	JNE        nested_escapes
+	VPOR       (SI), Y3, Y7
+	VPOR       32(SI), Y3, Y11
+	VPCMPEQB   Y4, Y7, Y12
+	VPOR       Y12, Y6, Y12
+	VPCMPEQB   Y4, Y11, Y13
+	VPOR       Y13, Y8, Y13
+	VPMOVMSKB  Y12, R8
+	VPMOVMSKB  Y13, DX
+	SHLQ       $0x20, DX
+	ORQ        DX, R8
+	VPCMPEQB   Y5, Y7, Y7
+	VPOR       Y7, Y6, Y6
+	VPCMPEQB   Y5, Y11, Y7
+	VPOR       Y7, Y8, Y7
+	VPMOVMSKB  Y6, DX
+	VPMOVMSKB  Y7, DI
+	SHLQ       $0x20, DI
+	ORQ        DI, DX
+	MOVQ       R8, R9
+	ANDQ       DX, R9
+	VMOVQ      R9, X6
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X6, X6
+	VMOVQ      X6, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
+	SARQ       $0x3f, AX
+	ORQ        DI, R9
+	ANDNQ      R8, R9, R8
+	ANDNQ      DX, R9, R9
+	MOVQ       R9, DX
+	SUBQ       R8, DX
+	ANDQ       R9, DX
+	POPCNTQ    DX, DX
+	CMPQ       CX, DX
+	JLS        nested_shallow_0
+	POPCNTQ    R9, DX
+	SUBQ       DX, CX
+	POPCNTQ    R8, DX
+	ADDQ       DX, CX
+	VPOR       64(SI), Y3, Y6
+	VPOR       96(SI), Y3, Y7
+	VPCMPEQB   Y4, Y6, Y8
+	VPOR       Y8, Y9, Y8
+	VPCMPEQB   Y4, Y7, Y11
+	VPOR       Y11, Y10, Y11
+	VPMOVMSKB  Y8, R8
+	VPMOVMSKB  Y11, DX
+	SHLQ       $0x20, DX
+	ORQ        DX, R8
+	VPCMPEQB   Y5, Y6, Y6
+	VPOR       Y6, Y9, Y6
+	VPCMPEQB   Y5, Y7, Y7
+	VPOR       Y7, Y10, Y7
+	VPMOVMSKB  Y6, DX
+	VPMOVMSKB  Y7, DI
+	SHLQ       $0x20, DI
+	ORQ        DI, DX
+	MOVQ       R8, R9
+	ANDQ       DX, R9
+	VMOVQ      R9, X6
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X6, X6
+	VMOVQ      X6, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
+	SARQ       $0x3f, AX
+	ORQ        DI, R9
+	ANDNQ      R8, R9, R8
+	ANDNQ      DX, R9, R9
+	MOVQ       R9, DX
+	SUBQ       R8, DX
+	ANDQ       R9, DX
+	POPCNTQ    DX, DX
+	CMPQ       CX, DX
+	JLS        nested_shallow_1
+	POPCNTQ    R9, DX
+	SUBQ       DX, CX
+	POPCNTQ    R8, DX
+	ADDQ       DX, CX
+	SUBQ       $-128, SI
+	JMP        nested
+
+nested_shallow_1:
+	ADDQ $0x40, SI
+
+nested_shallow_0:
+	POPCNTQ R9, R10
+	XORL    DX, DX
+	CMPB    63(SI), $0x5c
+	SETEQ   DL
+	VMOVDQU (SI), Y7
+	VMOVDQU 32(SI), Y8
+	JMP     may_surface
+
+nested_escapes:
+	LEAQ       64(SI), DX
+	CMPQ       DX, 128(SP)
+	JCC        nested_done
+	VPCMPEQB   -1(SI), Y2, Y6
+	VMOVDQU    (SI), Y7
+	VPCMPEQB   Y1, Y7, Y8
+	VPANDN     Y8, Y6, Y8
+	VPCMPEQB   Y2, Y7, Y7
+	VPAND      Y7, Y6, Y6
+	VPCMPEQB   31(SI), Y2, Y7
+	VMOVDQU    32(SI), Y9
+	VPCMPEQB   Y1, Y9, Y10
+	VPANDN     Y10, Y7, Y10
+	VPCMPEQB   Y2, Y9, Y9
+	VPAND      Y9, Y7, Y7
+	VPOR       Y6, Y7, Y6
+	VPCMPEQB   63(SI), Y2, Y7
+	VMOVDQU    64(SI), Y9
+	VPCMPEQB   Y1, Y9, Y11
+	VPANDN     Y11, Y7, Y11
+	VPCMPEQB   Y2, Y9, Y9
+	VPAND      Y9, Y7, Y7
+	VPOR       Y6, Y7, Y6
+	VPCMPEQB   95(SI), Y2, Y7
+	VMOVDQU    96(SI), Y9
+	VPCMPEQB   Y1, Y9, Y12
+	VPANDN     Y12, Y7, Y12
+	VPCMPEQB   Y2, Y9, Y9
+	VPAND      Y9, Y7, Y7
+	VPOR       Y6, Y7, Y6
+	VPMOVMSKB  Y6, DX
+	TESTL      DX, DX
+	JNE        nested_done
+	VPOR       (SI), Y3, Y6
+	VPOR       32(SI), Y3, Y7
+	VPCMPEQB   Y4, Y6, Y9
+	VPOR       Y9, Y8, Y9
+	VPCMPEQB   Y4, Y7, Y13
+	VPOR       Y13, Y10, Y13
+	VPMOVMSKB  Y9, R8
+	VPMOVMSKB  Y13, DX
+	SHLQ       $0x20, DX
+	ORQ        DX, R8
+	VPCMPEQB   Y5, Y6, Y6
+	VPOR       Y6, Y8, Y6
+	VPCMPEQB   Y5, Y7, Y7
+	VPOR       Y7, Y10, Y7
+	VPMOVMSKB  Y6, DX
+	VPMOVMSKB  Y7, DI
+	SHLQ       $0x20, DI
+	ORQ        DI, DX
+	MOVQ       R8, R9
+	ANDQ       DX, R9
+	VMOVQ      R9, X6
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X6, X6
+	VMOVQ      X6, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
+	SARQ       $0x3f, AX
+	ORQ        DI, R9
+	ANDNQ      R8, R9, R8
+	ANDNQ      DX, R9, R9
+	MOVQ       R9, DX
+	SUBQ       R8, DX
+	ANDQ       R9, DX
+	POPCNTQ    DX, DX
+	CMPQ       CX, DX
+	JLS        nested_escapes_shallow_0
+	POPCNTQ    R9, DX
+	SUBQ       DX, CX
+	POPCNTQ    R8, DX
+	ADDQ       DX, CX
+	VPOR       64(SI), Y3, Y6
+	VPOR       96(SI), Y3, Y7
+	VPCMPEQB   Y4, Y6, Y8
+	VPOR       Y8, Y11, Y8
+	VPCMPEQB   Y4, Y7, Y9
+	VPOR       Y9, Y12, Y9
+	VPMOVMSKB  Y8, R8
+	VPMOVMSKB  Y9, DX
+	SHLQ       $0x20, DX
+	ORQ        DX, R8
+	VPCMPEQB   Y5, Y6, Y6
+	VPOR       Y6, Y11, Y6
+	VPCMPEQB   Y5, Y7, Y7
+	VPOR       Y7, Y12, Y7
+	VPMOVMSKB  Y6, DX
+	VPMOVMSKB  Y7, DI
+	SHLQ       $0x20, DI
+	ORQ        DI, DX
+	MOVQ       R8, R9
+	ANDQ       DX, R9
+	VMOVQ      R9, X6
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X6, X6
+	VMOVQ      X6, DI
+	XORQ       AX, DI
+	MOVQ       DI, AX
+	SARQ       $0x3f, AX
+	ORQ        DI, R9
+	ANDNQ      R8, R9, R8
+	ANDNQ      DX, R9, R9
+	MOVQ       R9, DX
+	SUBQ       R8, DX
+	ANDQ       R9, DX
+	POPCNTQ    DX, DX
+	CMPQ       CX, DX
+	JLS        nested_escapes_shallow_1
+	POPCNTQ    R9, DX
+	SUBQ       DX, CX
+	POPCNTQ    R8, DX
+	ADDQ       DX, CX
+	SUBQ       $-128, SI
+	JMP        nested_escapes
+
+nested_escapes_shallow_1:
+	ADDQ $0x40, SI
+
+nested_escapes_shallow_0:
+	POPCNTQ R9, R10
+	XORL    DX, DX
+	CMPB    63(SI), $0x5c
+	SETEQ   DL
+	VMOVDQU (SI), Y7
+	VMOVDQU 32(SI), Y8
+	JMP     may_surface
+
+nested_done:
+	XORL  DX, DX
+	CMPB  -1(SI), $0x5c
+	SETEQ DL
+	CMPQ  SI, 128(SP)
+	JCS   block
 
 paused:
 	MOVQ c+0(FP), BX
@@ -2177,69 +3207,51 @@ paused:
 	MOVQ DX, 24(BX)
 	MOVQ AX, 16(BX)
 	MOVQ b_base+8(FP), AX
-	SUBQ AX, DI
-	MOVQ DI, at+64(FP)
+	SUBQ AX, SI
+	MOVQ SI, at+64(FP)
 	XORL AX, AX
 	MOVB AL, found+72(FP)
 	VZEROUPPER
 	RET
 
 backslashes:
-	VPMOVMSKB Y6, R9
-	VPMOVMSKB Y9, R10
-	SHLQ      $0x20, R10
-	ORQ       R10, R9
-	LEAQ      (DX)(R9*2), R10
-	TESTQ     R10, R9
+	VPMOVMSKB Y6, R8
+	VPMOVMSKB Y9, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	LEAQ      (DX)(R8*2), R9
+	TESTQ     R9, R8
 	JNE       runs
-	ANDNQ     R8, R10, R8
-	SHRQ      $0x3f, R9
-	MOVQ      R9, DX
+	ANDNQ     DI, R9, DI
+	SHRQ      $0x3f, R8
+	MOVQ      R8, DX
 	JMP       quotes_known
 
 runs:
-	MOVQ  DX, R10
+	MOVQ  DX, R9
 	MOVQ  $0xaaaaaaaaaaaaaaaa, DX
-	ANDNQ R9, R10, R11
-	LEAQ  (R11)(R11*1), R12
-	ORQ   DX, R12
-	SUBQ  R11, R12
-	XORQ  DX, R12
-	ORQ   R9, R10
-	XORQ  R12, R10
-	ANDQ  R9, R12
-	SHRQ  $0x3f, R12
-	MOVQ  R12, DX
-	ANDNQ R8, R10, R8
+	ANDNQ R8, R9, R10
+	LEAQ  (R10)(R10*1), R11
+	ORQ   DX, R11
+	SUBQ  R10, R11
+	XORQ  DX, R11
+	ORQ   R8, R9
+	XORQ  R11, R9
+	ANDQ  R8, R11
+	SHRQ  $0x3f, R11
+	MOVQ  R11, DX
+	ANDNQ DI, R9, DI
 	JMP   quotes_known
 
 shallow:
-	TESTQ   CX, CX
-	JEQ     surfaces
-	MOVQ    R9, R12
-	ORQ     R10, R12
-	PEXTQ   R12, R9, R13
-	PEXTQ   R12, R10, R12
-	ADDQ    R13, R13
-	ANDNQ   R12, R13, R12
-	POPCNTQ R12, R12
-	CMPQ    CX, R12
+	MOVQ    R9, R11
+	SUBQ    R8, R11
+	ANDQ    R9, R11
+	POPCNTQ R11, R11
+	CMPQ    CX, R11
 	JHI     deep
-	MOVQ    R10, R12
-	MOVQ    CX, R13
 
-closer:
-	BLSMSKQ R12, R14
-	ANDQ    R9, R14
-	POPCNTQ R14, R14
-	DECQ    R13
-	ADDQ    R13, R14
-	JEQ     surfaces
-	BLSRQ   R12, R12
-	JNE     closer
-	JMP     deep
-
-surfaces:
+may_surface:
 	VPSHUFB   Y7, Y0, Y6
 	VPCMPEQB  Y7, Y6, Y6
 	VPMOVMSKB Y6, R11
@@ -2248,96 +3260,115 @@ surfaces:
 	VPMOVMSKB Y6, R12
 	SHLQ      $0x20, R12
 	ORQ       R12, R11
-	ANDNQ     R11, R8, R8
-	MOVQ      R9, R11
-	ORQ       R10, R11
+	ANDNQ     R11, DI, DI
+	MOVQ      CX, R11
+	MOVQ      R8, R12
+	ORQ       R9, R12
+	JEQ       visit
+	SUBQ      R10, CX
+	POPCNTQ   R8, R10
+	ADDQ      R10, CX
+	XORL      R10, R10
+	MOVQ      $-1, R12
+	BZHIQ     R11, R12, R12
 
-span:
-	TESTQ   CX, CX
-	JNE     visited
-	BLSMSKQ R11, R12
-	ANDQ    R8, R12
-	TESTQ   R12, R12
-	JEQ     visited
-	MOVQ    c+0(FP), R13
-	MOVQ    8(R13), R13
-	MOVQ    offsets_base+40(FP), R14
-	MOVQ    DI, R15
-	SUBQ    b_base+8(FP), R15
+peel:
+	MOVQ    R9, R11
+	SHRQ    $0x01, R12
+	SBBQ    R8, R11
+	ORQ     R11, R10
+	ANDQ    R11, R9
+	ANDNQ   R8, R11, R8
+	MOVQ    R8, R11
+	ORQ     R12, R11
+	JNE     peel
+	ANDNQ   DI, R10, DI
+	BLSMSKQ R9, R8
+	ANDQ    R8, DI
+
+visit:
+	TESTQ DI, DI
+	JEQ   visited
+	MOVQ  c+0(FP), R8
+	MOVQ  8(R8), R8
+	MOVQ  offsets_base+40(FP), R10
+	MOVQ  SI, R11
+	SUBQ  b_base+8(FP), R11
 
 separator:
-	TZCNTQ R12, BP
-	ADDL   R15, BP
-	MOVL   BP, (R14)(R13*4)
-	INCQ   R13
-	CMPQ   R13, offsets_len+48(FP)
+	TZCNTQ DI, R12
+	ADDL   R11, R12
+	MOVL   R12, (R10)(R8*4)
+	INCQ   R8
+	CMPQ   R8, offsets_len+48(FP)
 	JEQ    full
-	BLSRQ  R12, R12
+	BLSRQ  DI, DI
 	JNE    separator
-	MOVQ   c+0(FP), R12
-	MOVQ   R13, 8(R12)
+	MOVQ   c+0(FP), DI
+	MOVQ   R8, 8(DI)
 	JMP    visited
 
 full:
 	MOVQ   c+0(FP), AX
-	MOVQ   R13, 8(AX)
-	TZCNTQ R12, AX
+	MOVQ   R8, 8(AX)
+	TZCNTQ DI, AX
 	MOVQ   b_base+8(FP), CX
-	SUBQ   CX, DI
-	ADDQ   AX, DI
-	MOVQ   DI, at+64(FP)
+	SUBQ   CX, SI
+	ADDQ   AX, SI
+	MOVQ   SI, at+64(FP)
 	MOVL   $0x00000001, AX
 	MOVB   AL, found+72(FP)
 	VZEROUPPER
 	RET
 
 visited:
-	BLSMSKQ R11, R12
-	ANDNQ   R8, R12, R8
-	ANDQ    R11, R12
-	JEQ     spans_done
-	BLSRQ   R11, R11
-	ANDQ    R9, R12
-	NEGQ    R12
-	ADCQ    $0x00, CX
-	NEGQ    R12
-	ADCQ    $-1, CX
-	JPL     span
-	ANDNQ   R10, R11, R11
-	BSRQ    R11, R11
-	MOVQ    b_base+8(FP), AX
-	SUBQ    AX, DI
-	ADDQ    R11, DI
-	MOVQ    DI, at+64(FP)
-	MOVL    $0x00000001, AX
-	MOVB    AL, found+72(FP)
-	VZEROUPPER
-	RET
-
-spans_done:
+	TESTQ R9, R9
+	JNE   closed
 	TESTQ AX, AX
 	JEQ   next
+	LEAQ  64(SI), DI
 
 glide:
-	ADDQ      $0x40, DI
-	CMPQ      DI, 128(SP)
-	JCC       paused
-	VMOVDQU   (DI), Y7
-	VMOVDQU   32(DI), Y8
+	ADDQ      $0x40, SI
+	CMPQ      SI, 128(SP)
+	JCC       glided
+	VMOVDQU   (SI), Y7
+	VMOVDQU   32(SI), Y8
 	VPCMPEQB  Y1, Y7, Y6
 	VPCMPEQB  Y1, Y8, Y9
 	VPOR      Y6, Y9, Y6
 	VPMOVMSKB Y6, R8
 	TESTQ     R8, R8
-	JNE       loaded
-	MOVWLZX   62(DI), R8
-	CMPL      R8, $0x00005c5c
-	JEQ       loaded
-	SHRL      $0x08, R8
-	XORL      DX, DX
-	CMPL      R8, $0x5c
-	SETEQ     DL
-	JMP       glide
+	JEQ       glide
+
+glided:
+	MOVQ SI, R8
+
+look_back:
+	CMPQ R8, DI
+	JEQ  looked_back
+	DECQ R8
+	CMPB (R8), $0x5c
+	JEQ  look_back
+	NOTQ R8
+	ANDL $0x01, R8
+	MOVQ R8, DX
+
+looked_back:
+	CMPQ SI, 128(SP)
+	JCS  loaded
+	JMP  paused
+
+closed:
+	TZCNTQ R9, AX
+	MOVQ   b_base+8(FP), CX
+	SUBQ   CX, SI
+	ADDQ   AX, SI
+	MOVQ   SI, at+64(FP)
+	MOVL   $0x00000001, AX
+	MOVB   AL, found+72(FP)
+	VZEROUPPER
+	RET
 
 wide:
 	VMOVDQU64 separators<>+0(SB), Z0

@@ -65,17 +65,21 @@ func FindMember(b []byte, i int, key string) (member, at int, code Code) {
 			at, code = failAt(b, i, InvalidChar)
 			return -1, at, code
 		}
-		end, hasWord, differing := 0, i+9 <= len(b), uint64(0)
+		end, hasWord, word, differing := 0, i+9 <= len(b), uint64(0), uint64(0)
 		if hasWord {
-			differing = load(b, i+1)&mask ^ prefix
+			word = load(b, i+1)
+			differing = word&mask ^ prefix
 		}
 		switch {
 		case differing == 0 && hasWord && whole:
 			end = i + len(key) + len(`""`)
-		case differing == 0 || b[i+1+firstByte(differing)] == '\\': // an escape may stand for the same byte
+		case differing == 0 || markBackslashes(word)>>7&(differing^(differing-1)) != 0: // an escape may stand for the same byte
 			end = matchString(b, i+1, key)
 		}
 		if end > 0 {
+			if end+1 < len(b) && b[end] == ':' && b[end+1] > ' ' {
+				return i, end + 1, OK
+			}
 			at, code = colon(b, end)
 			return i, at, code
 		}
@@ -84,6 +88,10 @@ func FindMember(b []byte, i int, key string) (member, at int, code Code) {
 		}
 		if i, code = skipMembers(b, i, prefix, mask, plain); code != OK {
 			return -1, i, code
+		}
+		if i+1 < len(b) && b[i] == ',' && b[i+1] == '"' {
+			i++
+			continue
 		}
 		if i, more, code = Next(b, i, '}'); code != OK {
 			return -1, i, code
@@ -105,11 +113,12 @@ func spell(key string) (prefix, mask uint64, whole bool) {
 	default:
 		prefix = '"'
 	}
-	size := firstByte(markStringStops(prefix))
-	if whole = size == len(key) && size < 8; whole {
-		size++
+	stops := markStringStops(prefix)
+	mask = stops ^ (stops - 1) // up to the first stop, and with it
+	whole = len(key) < 8 && stops&mask == 0x80<<(8*len(key)&63)
+	if stops != 0 && !whole {
+		mask >>= 8
 	}
-	mask = 1<<(8*uint(size)) - 1
 	return prefix & mask, mask, whole
 }
 
@@ -148,7 +157,11 @@ func skipMembers(b []byte, i int, prefix, mask uint64, plain string) (at int, co
 // matchString returns the end of the string whose body starts at b[i] if it stands for text,
 // and otherwise 0.
 func matchString(b []byte, i int, text string) (end int) {
-	for n := 0; i < len(b); {
+	n := 0
+	for n+8 <= len(text) && i+8 <= len(b) && load(b, i) == loadString(text, n) && markStringStops(load(b, i)) == 0 {
+		i, n = i+8, n+8
+	}
+	for i < len(b) {
 		switch c := b[i]; {
 		case c == '"' && n == len(text):
 			return i + 1
@@ -224,8 +237,7 @@ func Split(b []byte, i int, offsets []uint32) []uint32 {
 // HasBackslash reports whether b[i:end] holds a backslash.
 func HasBackslash(b []byte, i, end int) bool {
 	for ; i < end && i+8 <= len(b); i += 8 {
-		w := load(b, i) ^ ones*'\\'
-		if m := (w - ones) &^ w & marks; m != 0 {
+		if m := markBackslashes(load(b, i)); m != 0 {
 			return i+firstByte(m) < end
 		}
 	}

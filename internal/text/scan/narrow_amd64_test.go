@@ -18,6 +18,9 @@ func TestNarrowKernels(t *testing.T) {
 	t.Run("escapes", TestEveryPairOfEscapesAtEveryOffset)
 	t.Run("letters", TestEveryByteAfterABackslash)
 	t.Run("keys", TestFindMemberAmongKeysThatStartAlike)
+	t.Run("dense", TestSkippingMatchesTwinsInDenseText)
+	t.Run("closers", TestSkippingOutOfManyContainersAtOnce)
+	t.Run("escaped keys", TestFindMemberAmongEscapedKeys)
 	t.Run("pieces", TestKernelsReturnAfterOnePiece)
 	t.Run("long", TestLongInputsCrossPieces)
 }

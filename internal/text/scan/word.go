@@ -36,6 +36,9 @@ func markQuotes(w uint64) uint64 {
 	return ((w ^ ones*'"' - ones) | (w ^ ones*'\\' - ones)) &^ w & marks
 }
 
+// markBackslashes marks backslashes.
+func markBackslashes(w uint64) uint64 { return (w ^ ones*'\\' - ones) &^ w & marks }
+
 // markHTML marks '<', '>' and '&'.
 func markHTML(w uint64) uint64 {
 	return (((w | ones*2) ^ ones*'>' - ones) | (w ^ ones*'&' - ones)) &^ w & marks

@@ -64,15 +64,6 @@ func (e countedEnd) watch(leads, trails GPVirtual) func() GPVirtual {
 	}
 }
 
-// unpairedClosers returns the closers that can lower the depth: those that follow another closer, or
-// come first. The borrow from an opener clears the next closer.
-func unpairedClosers(opens, closes GPVirtual) GPVirtual {
-	r := clone(closes)
-	SUBQ(opens, r)
-	ANDQ(closes, r)
-	return r
-}
-
 // A knownEnd is for a value that ends with the input. That saves counting brackets in every block.
 type knownEnd struct {
 	v         *validator

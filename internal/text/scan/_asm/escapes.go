@@ -126,11 +126,7 @@ func (t textChecker) glideOverEscapes(unicode bool) {
 	if unicode {
 		MOVQ(carriedDue, t.c.hexDue())
 	}
-	escaped := GP64()
-	XORL(escaped.As32(), escaped.As32())
-	CMPB(Mem{Base: t.p, Disp: -1}, U8('\\'))
-	SETEQ(escaped.As8())
-	MOVQ(escaped, t.c.escaped())
+	noteEscape(Mem{Base: t.p, Disp: -1}, t.c.escaped())
 	CMPQ(t.p, t.stop)
 	JCS(to("loaded"))
 	JMP(to("paused"))

@@ -14,11 +14,9 @@ import (
 //
 // Leaving the loop costs a mispredicted branch, which only long runs repay. So each block in the
 // loop earns one credit, and each start costs one. Once the credit is spent, the rest of the piece
-// does without.
+// is left to glideWhileNested.
 type flatGlide struct {
-	// limit takes the place of the end of the piece in the walk's own loop. It is zero while there
-	// is credit, so a walk that has none left pays for no extra test.
-	limit, credit GPVirtual
+	credit GPVirtual
 }
 
 const firstCredit = 16
@@ -27,35 +25,33 @@ func newFlatGlide() flatGlide {
 	if wide {
 		return flatGlide{}
 	}
-	g := flatGlide{GP64(), GP64()}
-	XORL(g.limit.As32(), g.limit.As32())
+	g := flatGlide{GP64()}
 	MOVL(U32(firstCredit), g.credit.As32())
 	return g
 }
 
-// advance is walk.advance, but glides over flat text while the depth is above zero.
-func (g flatGlide) advance(w bracketWalk, f *quoteFinder, inString GPVirtual, bit5 Register) {
+// advance is walk.advance, but glides while the depth is above zero.
+func (g flatGlide) advance(w bracketWalk, f *quoteFinder) {
 	if wide {
 		w.advance()
 		return
 	}
 	ADDQ(U8(64), w.p)
-	CMPQ(w.p, g.limit)
-	JCS(to("block"))
 	CMPQ(w.p, w.stop)
 	JCC(to("paused"))
 	TESTQ(w.depth, w.depth)
 	JEQ(to("block"))
 	CMPQ(f.escaped, U8(0))
 	JNE(to("block"))
+	TESTQ(g.credit, g.credit)
+	JEQ(to("no_credit"))
 	DECQ(g.credit)
-	CMOVQMI(w.stop, g.limit)
 	quotes := YMM()
 	VPXOR(quotes, quotes, quotes)
 
 	label("flat")
 	w.load()
-	stops := w.b.folded(bit5).each(isBraceOrBar).some()
+	stops := w.b.folded(w.bit5).each(isBraceOrBar).some()
 	TESTQ(stops, stops)
 	JNE(to("flat_done"))
 	for _, marks := range w.b.each(f.quote) {
@@ -72,9 +68,13 @@ func (g flatGlide) advance(w bracketWalk, f *quoteFinder, inString GPVirtual, bi
 	POPCNTQ(odd, odd)
 	ANDQ(U8(1), odd)
 	NEGQ(odd)
-	XORQ(odd, inString)
+	XORQ(odd, w.inString)
 	CMPQ(w.p, w.stop)
 	JCS(to("loaded"))
+	JMP(to("paused"))
+
+	label("no_credit")
+	w.glideWhileNested(f)
 }
 
 // isBraceOrBar passes '{', '|' and '}', which is what folding makes of brackets and backslashes.

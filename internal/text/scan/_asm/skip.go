@@ -24,13 +24,18 @@ func skipString() {
 	f.detour()
 }
 
-// A bracketWalk follows the depth of nesting. Its loop leaves for the label "surfaces" at a
-// block in which the depth is, or falls to, zero.
+// A bracketWalk follows the depth of nesting. Its loop falls through at a block in which the depth
+// is zero, or may fall to zero. From there the label "deep" passes the block after all.
 type bracketWalk struct {
 	walk
-	depth, opens, closes, inside GPVirtual
-	closer                       GPVirtual // at "surfaces", the lowest bit is where the depth falls to zero
-	resume                       func()    // emits the way from "surfaces" to the next block
+	bit5            Register // for folding
+	isOpen, isClose test     // of folded bytes
+
+	depth, inString       GPVirtual
+	opens, closes, inside GPVirtual
+	closed                GPVirtual // the number of closes
+	closer                GPVirtual // see findSurfaceByClosers
+	resume                func()    // emits the way on to the next block, once depth has been brought up to date
 }
 
 func walkBrackets(mayStartAtZero bool) bracketWalk {
@@ -41,7 +46,7 @@ func walkBrackets(mayStartAtZero bool) bracketWalk {
 
 	flat := newFlatGlide()
 
-	w := bracketWalk{walk: startWalk(), depth: depth}
+	w := bracketWalk{walk: startWalk(), depth: depth, inString: inString, bit5: bit5, isOpen: isOpen, isClose: isClose}
 	w.resume = func() {
 		TESTQ(inString, inString)
 		JEQ(to("next"))
@@ -50,14 +55,14 @@ func walkBrackets(mayStartAtZero bool) bracketWalk {
 	w.inside = stringBytes(f.findAmongLoneBackslashes(w.b), inString)
 	folded := w.b.folded(bit5)
 	w.opens, w.closes = without(folded.mask(isOpen), w.inside), without(folded.mask(isClose), w.inside)
-	closed := count(w.closes)
-	CMPQ(w.depth, closed)
+	w.closed = count(w.closes)
+	CMPQ(w.depth, w.closed)
 	JLS(to("shallow"))
 	label("deep")
-	SUBQ(closed, w.depth)
+	SUBQ(w.closed, w.depth)
 	ADDQ(count(w.opens), w.depth)
 	label("next")
-	flat.advance(w, f, inString, bit5)
+	flat.advance(w, f)
 	label("paused")
 	c = loadCarried()
 	MOVQ(w.depth, c.nesting())
@@ -67,63 +72,86 @@ func walkBrackets(mayStartAtZero bool) bracketWalk {
 	f.detour()
 
 	label("shallow")
-	if mayStartAtZero {
-		TESTQ(w.depth, w.depth)
-		JEQ(to("surfaces"))
+	if wide {
+		w.findSurfaceByClosers(mayStartAtZero)
+		return w
 	}
-	// A closer that directly follows an opener cannot lower the depth.
-	unmatched, pairs := union(w.opens, w.closes), GP64()
-	PEXTQ(unmatched, w.opens, pairs)
-	PEXTQ(unmatched, w.closes, unmatched)
-	ADDQ(pairs, pairs)
-	CMPQ(w.depth, count(without(unmatched, pairs)))
+	CMPQ(w.depth, count(unpairedClosers(w.opens, w.closes)))
 	JHI(to("deep"))
-	w.closer = clone(w.closes)
-	left := clone(w.depth)
-	label("closer")
-	opened := count(both(upTo(w.closer), w.opens))
-	DECQ(left)
-	ADDQ(left, opened)
-	JEQ(to("surfaces"))
-	BLSRQ(w.closer, w.closer)
-	JNE(to("closer"))
-	JMP(to("deep"))
-	label("surfaces")
+	label("may_surface")
 	return w
+}
+
+// unpairedClosers returns the closers that can lower the depth: those that follow another closer, or
+// come first. The borrow from an opener clears the next closer.
+func unpairedClosers(opens, closes GPVirtual) GPVirtual {
+	r := clone(closes)
+	SUBQ(opens, r)
+	ANDQ(closes, r)
+	return r
+}
+
+// peel pairs off the brackets of a block that starts within up to 64 containers. It uses up opens,
+// and leaves in closes those that have no opener. It returns the bytes within containers, but is
+// not exact about the brackets themselves.
+//
+// A round subtracts the openers from the closers. That sets the bits from the first of each run of
+// openers up to the next closer, which takes one level off every container at once. The two need not
+// be partners for that. A container that is open already is a borrow into the first bit.
+func peel(opens, closes, containers GPVirtual) (nested GPVirtual) {
+	nested, left := GP64(), GP64()
+	XORL(nested.As32(), nested.As32())
+	MOVQ(I32(-1), left)
+	BZHIQ(containers, left, left)
+	label("peel")
+	spans := clone(closes)
+	SHRQ(U8(1), left)
+	SBBQ(opens, spans)
+	ORQ(spans, nested)
+	ANDQ(spans, closes)
+	ANDNQ(opens, spans, opens)
+	union(opens, left)
+	JNE(to("peel"))
+	return nested
 }
 
 func skipContainer() {
 	w := walkBrackets(false)
-	w.finish(lowest(w.closer), true)
+	if wide {
+		w.finish(lowest(w.closer), true)
+		return
+	}
+	outside := clone(w.closes)
+	peel(clone(w.opens), outside, address(Mem{Base: w.depth, Disp: -1}))
+	TESTQ(outside, outside)
+	JEQ(to("deep"))
+	w.finish(lowest(outside), true)
 }
 
-// walkSeparators looks for separators only in the blocks that reach depth zero, from bracket to
-// bracket. visit gets those at depth zero, and either returns from the kernel or lets the walk go on.
+// walkSeparators looks for separators only in the blocks that may reach depth zero. visit gets those
+// at depth zero, and either returns from the kernel or goes to the label "visited".
 func walkSeparators(isSeparator test, visit func(w walk, commas GPVirtual)) {
 	w := walkBrackets(true)
-	commas, brackets := without(w.b.mask(isSeparator), w.inside), union(w.opens, w.closes)
+	if wide {
+		w.visitSpans(isSeparator, visit)
+		return
+	}
+	commas, before := without(w.b.mask(isSeparator), w.inside), clone(w.depth)
+	union(w.opens, w.closes)
+	JEQ(to("visit"))
+	SUBQ(w.closed, w.depth)
+	ADDQ(count(w.opens), w.depth)
+	ANDNQ(commas, peel(w.opens, w.closes, before), commas)
+	ANDQ(upTo(w.closes), commas)
+	label("visit")
+	visit(w.walk, commas)
 
-	label("span")
-	TESTQ(w.depth, w.depth)
-	JNE(to("visited"))
-	visit(w.walk, both(upTo(brackets), commas))
 	label("visited")
-	span := upTo(brackets)
-	ANDNQ(commas, span, commas)
-	ANDQ(brackets, span)
-	JEQ(to("spans_done"))
-	BLSRQ(brackets, brackets)
-	ANDQ(w.opens, span)
-	NEGQ(span) // the carry is set for an opener, and is added twice
-	ADCQ(U8(0), w.depth)
-	NEGQ(span)
-	ADCQ(I8(-1), w.depth)
-	JPL(to("span"))
-	ANDNQ(w.closes, brackets, brackets)
-	BSRQ(brackets, brackets) // the last bracket that was taken
-	w.finish(brackets, true)
-	label("spans_done")
+	TESTQ(w.closes, w.closes)
+	JNE(to("closed"))
 	w.resume()
+	label("closed")
+	w.finish(lowest(w.closes), true)
 }
 
 func skipElements() {
@@ -175,13 +203,26 @@ func skipMembers() {
 		ANDQ(resolve(Param("mask")), t)
 		JEQ(to("alike"))
 		label("differs")
+		var difference GPVirtual
+		if !wide {
+			difference = clone(t)
+		}
 		TZCNTQ(t, t)
 		SHRL(U8(3), t.As32())
 		CMPB(Mem{Base: key, Index: t, Scale: 1, Disp: 1}, U8('\\'))
-		JEQ(to("candidate"))
+		if wide {
+			JEQ(to("candidate"))
+		} else {
+			JEQ(to("escape"))
+		}
+		label("ruled_out")
 		BLSRQ(commas, commas)
 		JNE(to("comma"))
 		JMP(to("visited"))
+		if !wide {
+			label("escape")
+			ruleOutEscape(w, key, t, difference)
+		}
 
 		Comment("The last word may overlap the one before it.")
 		label("alike")
@@ -204,6 +245,29 @@ func skipMembers() {
 		label("candidate")
 		w.finish(lowest(commas), true)
 	})
+}
+
+// ruleOutEscape is for a key that first differs from the wanted one in byte n of a word, by a backslash.
+// key points to the byte before the word, and difference is the XOR of the two words. Some writers
+// escape every key, and going back to Go for each is slow. So this goes to the label "ruled_out" if
+// the wanted byte is ASCII, and the escape is a \u whose last digit does not fit it.
+func ruleOutEscape(w walk, key, n, difference GPVirtual) {
+	LEAQ(Mem{Base: key, Index: n, Scale: 1, Disp: 1 + len(`\u0000`)}, key)
+	CMPQ(key, w.end)
+	JHI(to("candidate"))
+	CMPB(Mem{Base: key, Disp: -len(`u0000`)}, U8('u'))
+	JNE(to("candidate"))
+	SHLL(U8(3), n.As32())
+	SHRXQ(n, difference, difference)
+	XORB(U8('\\'), difference.As8()) // now the wanted byte
+	JMI(to("candidate"))
+	ANDL(U8(15), difference.As32())
+	LEAQ(constant("hex_digits", []byte("0123456789abcdef")), n)
+	MOVBLZX(Mem{Base: key, Disp: -1}, key.As32())
+	ORL(U8(0x20), key.As32())
+	CMPB(key.As8(), Mem{Base: n, Index: difference, Scale: 1})
+	JNE(to("ruled_out"))
+	JMP(to("candidate"))
 }
 
 func split() {

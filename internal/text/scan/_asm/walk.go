@@ -261,17 +261,16 @@ func stringBytes(quotes Register, carry Op) GPVirtual {
 
 // A quoteFinder finds the quotes that are not escaped. Blocks with backslashes take a detour.
 type quoteFinder struct {
-	quote, backslash test
-	escaped          Op
-	detour           func() // emits the detour; call it where control does not fall through
+	quote, backslash    test
+	quotes, backslashes Register // the byte in every place
+	escaped             Op
+	detour              func() // emits the detour; call it where control does not fall through
 }
 
 func newQuoteFinder(escaped Op) *quoteFinder {
-	return &quoteFinder{
-		quote:     equals(inRegister(splat('"'))),
-		backslash: equals(inRegister(splat('\\'))),
-		escaped:   escaped,
-	}
+	f := &quoteFinder{quotes: inRegister(splat('"')), backslashes: inRegister(splat('\\')), escaped: escaped}
+	f.quote, f.backslash = equals(f.quotes), equals(f.backslashes)
+	return f
 }
 
 func (f *quoteFinder) find(b block) GPVirtual {
@@ -297,9 +296,22 @@ func (f *quoteFinder) dropEscaped(quotes, slashes GPVirtual) {
 	JMP(to("quotes_known"))
 }
 
+// noteEscape sets carry if the next block starts escaped. The last byte must not be an escaped backslash.
+func noteEscape(last Mem, carry Op) {
+	escaped := GP64()
+	XORL(escaped.As32(), escaped.As32())
+	CMPB(last, U8('\\'))
+	SETEQ(escaped.As8())
+	MOVQ(escaped, carry)
+}
+
 // glideInString passes the blocks without a quote. Their last two bytes show whether the next
 // block starts escaped, unless both are backslashes.
 func (f *quoteFinder) glideInString(w walk) {
+	if !wide {
+		f.glideAndLookBack(w)
+		return
+	}
 	w.glide(f.quote, func() {
 		last, escaped := GP32(), GP64()
 		MOVWLZX(Mem{Base: w.p, Disp: 62}, last)
@@ -311,4 +323,34 @@ func (f *quoteFinder) glideInString(w walk) {
 		SETEQ(escaped.As8())
 		MOVQ(escaped, f.escaped)
 	})
+}
+
+// glideAndLookBack is glideInString that asks only once whether a block starts escaped. That is so if
+// an odd run of backslashes comes before it.
+func (f *quoteFinder) glideAndLookBack(w walk) {
+	first := address(Mem{Base: w.p, Disp: 64})
+	label("glide")
+	ADDQ(U8(64), w.p)
+	CMPQ(w.p, w.stop)
+	JCC(to("glided"))
+	w.load()
+	some := w.b.each(f.quote).some()
+	TESTQ(some, some)
+	JEQ(to("glide"))
+
+	label("glided")
+	run := clone(w.p)
+	label("look_back")
+	CMPQ(run, first)
+	JEQ(to("looked_back")) // the run is whole blocks, so the carry from before it stands
+	DECQ(run)
+	CMPB(Mem{Base: run}, U8('\\'))
+	JEQ(to("look_back"))
+	NOTQ(run) // blocks are aligned, so the run is odd if the byte before it has an even address
+	ANDL(U8(1), run.As32())
+	MOVQ(run, f.escaped)
+	label("looked_back")
+	CMPQ(w.p, w.stop)
+	JCS(to("loaded"))
+	JMP(to("paused"))
 }
