@@ -69,7 +69,11 @@ func (e *encoder) serve(b []byte, code *plan.Code, m *compile.Machine, exit comp
 		default:
 			site := &code.Sites[exit.Site()]
 			e.depth = depth + m.Depth + site.Depth
-			b, err = e.assist(b, m, exit, site)
+			if exit.Reason() == compile.NeedValue && site.Node.Kind == plan.SelfCoded { // the commonest
+				b, err = e.selfCoded(b, site.Node, m.Argument())
+			} else {
+				b, err = e.assist(b, m, exit, site)
+			}
 		}
 		if err != nil {
 			return nil, err
@@ -112,8 +116,6 @@ func (e *encoder) assist(b []byte, m *compile.Machine, exit compile.Exit, site *
 		return e.closeWithFallback(b, n, p)
 	case reason == compile.NeedSubtree:
 		return e.fastest(b, n, p)
-	case n.Kind == plan.SelfCoded:
-		return e.selfCoded(b, n, p)
 	case n.Kind == plan.Any:
 		return e.dynamic(b, *(*any)(p))
 	default:

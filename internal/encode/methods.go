@@ -49,9 +49,6 @@ func (e *encoder) selfCoded(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, e
 		if err != nil {
 			return nil, e.methodError(n, err)
 		}
-		if e.isKnownGood(text) {
-			return append(e.reserve(b, len(text)+stepRoom), text...), nil
-		}
 		return e.marshaled(b, n, text)
 	}
 	text, err := e.textOf(n, v)
@@ -88,8 +85,14 @@ func (e *encoder) marshaled(b []byte, n *plan.Node, text []byte) ([]byte, error)
 		return e.verbatim(b, text), nil
 	}
 	b = e.reserve(b, len(text)+stepRoom)
-	if out, ok := appendShortJSON(b, text); ok {
-		return out, nil
+	// Most methods return a short string, or else something that can be copied as it is.
+	if end := len(text) - 1; end > 0 && text[0] == '"' && text[end] == '"' && end <= plainText {
+		plain := copyPlain(endOf(b), view.String(text[1:end]))
+		if plain {
+			return b[:len(b)+len(text)], nil
+		}
+	} else if isShortScalar(text) || n.Kind == plan.SelfCoded && e.isKnownGood(text) {
+		return append(b, text...), nil
 	}
 	if e.opts&CompactMarshaler == 0 {
 		if pos, code := scan.Document(text); code != scan.OK {
@@ -107,19 +110,14 @@ func (e *encoder) marshaled(b []byte, n *plan.Node, text []byte) ([]byte, error)
 	return out, nil
 }
 
-// appendShortJSON appends text if it is a number, or a short string that no option changes, as the
-// output of most methods is.
-func appendShortJSON(b, text []byte) ([]byte, bool) {
-	const shortJSON = 256
-	if end := len(text) - 1; end > 0 && text[0] == '"' && text[end] == '"' {
-		if out, ok := appendPlain(b, view.String(text[1:end])); ok {
-			return out, true
-		}
+// isShortScalar reports whether text is null or a number of ordinary length.
+func isShortScalar(text []byte) bool {
+	const longestNumber = 256
+	if len(text) == 0 || len(text) > longestNumber || text[0] > '9' {
+		return string(text) == "null"
 	}
-	if end, code := scan.Number(text, 0); code == scan.OK && end == len(text) && end <= shortJSON {
-		return append(b, text...), true
-	}
-	return b, false
+	end, code := scan.Number(text, 0)
+	return code == scan.OK && end == len(text)
 }
 
 // verbatim appends text with its layout as it is.

@@ -17,7 +17,7 @@ const (
 	maxReserve = 640
 
 	// inPlaceFrom is the size from which writing straight into the result beats copying it.
-	inPlaceFrom = 4 << 10
+	inPlaceFrom = 1 << 10
 
 	// pieceSize is the buffer size of WriteInPieces.
 	pieceSize = 64 << 10

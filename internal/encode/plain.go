@@ -28,14 +28,6 @@ func suspectInString(w uint64) uint64 {
 	return (w - ' '*ones) | (w | 4*ones ^ '&'*ones - ones) | (w | 0x62*ones ^ '~'*ones - ones)
 }
 
-// appendPlain appends s in quotes if it is short, b has room, and no option would change it.
-func appendPlain(b []byte, s string) (_ []byte, ok bool) {
-	if len(s) > plainText || cap(b)-len(b) < len(s)+len(`""`) || !copyPlain(endOf(b), s) {
-		return b, false
-	}
-	return b[:len(b)+len(s)+len(`""`)], true
-}
-
 // copyPlain writes s in quotes to room, which is large enough, and reports whether that is right
 // under all options. Loads and stores overlap instead of passing the end.
 func copyPlain(room unsafe.Pointer, s string) bool {
