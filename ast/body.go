@@ -52,14 +52,21 @@ func bodyFor(count int) *body {
 		b = withRoom(func(room *[2]Pair) []Pair { return room[:] })
 	case 3:
 		b = withRoom(func(room *[3]Pair) []Pair { return room[:] })
-	case 4, 5:
+	case 4:
+		b = withRoom(func(room *[4]Pair) []Pair { return room[:] })
+	case 5:
 		b = withRoom(func(room *[5]Pair) []Pair { return room[:] })
-	case 6, 7:
+	case 6:
+		b = withRoom(func(room *[6]Pair) []Pair { return room[:] })
+	case 7:
 		b = withRoom(func(room *[7]Pair) []Pair { return room[:] })
+	case 8:
+		b = withRoom(func(room *[8]Pair) []Pair { return room[:] })
+	case 9:
+		b = withRoom(func(room *[9]Pair) []Pair { return room[:] })
 	default:
 		return &body{pairs: make([]Pair, count)}
 	}
-	b.pairs = b.pairs[:count]
 	return b
 }
 
