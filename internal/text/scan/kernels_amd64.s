@@ -3607,8 +3607,10 @@ DATA separators<>+56(SB)/8, $0x0000002c003a0000
 GLOBL separators<>(SB), RODATA|NOPTR, $64
 
 // func validateKernel(c *[14]uint64, b []byte, i int, contexts []byte) (at int, found bool)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
-TEXT ·validateKernel(SB), $248-73
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
+TEXT ·validateKernel(SB), $416-73
+	CMPB    ·slowPext+0(SB), $0x00
+	JNE     no_pext
 	MOVQ    c+0(FP), AX
 	MOVQ    16(AX), CX
 	MOVQ    48(AX), DX
@@ -3775,19 +3777,19 @@ bounded:
 	SHRQ    $0x3f, DX
 	ANDNQ   R9, R12, R13
 	ORQ     R13, R11
+	POPCNTQ R11, R13
 	PEXTQ   R11, R10, R10
 	PEXTQ   R11, R8, R8
 	PEXTQ   R11, R14, R14
-	POPCNTQ R11, R11
 
 list:
-	SHLXQ   BX, R10, R13
-	ORQ     R13, 72(AX)
-	SHLXQ   BX, R8, R13
-	ORQ     R13, 80(AX)
-	SHLXQ   BX, R14, R13
-	ORQ     R13, 88(AX)
-	ADDQ    R11, BX
+	SHLXQ   BX, R10, R11
+	ORQ     R11, 72(AX)
+	SHLXQ   BX, R8, R11
+	ORQ     R11, 80(AX)
+	SHLXQ   BX, R14, R11
+	ORQ     R11, 88(AX)
+	ADDQ    R13, BX
 	CMPQ    BX, $0x40
 	JCC     window_full
 	ANDNQ   R9, R12, R8
@@ -4104,10 +4106,10 @@ tails_done:
 
 window_full:
 	// The tokens that did not fit are listed afterwards.
-	SUBQ  BX, R11
-	SHRXQ R11, R10, R10
-	SHRXQ R11, R8, R8
-	SHRXQ R11, R14, R14
+	SUBQ  BX, R13
+	SHRXQ R13, R10, R10
+	SHRXQ R13, R8, R8
+	SHRXQ R13, R14, R14
 	MOVQ  R9, 208(SP)
 	MOVQ  R12, 216(SP)
 	MOVQ  R10, 224(SP)
@@ -4252,7 +4254,7 @@ full_matched:
 	MOVQ 224(SP), R10
 	MOVQ 232(SP), R8
 	MOVQ 240(SP), R14
-	LEAQ -64(BX), R11
+	LEAQ -64(BX), R13
 	MOVL $0x00000008, BX
 	JMP  list
 
@@ -4555,6 +4557,1023 @@ decline:
 	VZEROUPPER
 	RET
 
+no_pext:
+	MOVQ    c+0(FP), AX
+	MOVQ    16(AX), CX
+	MOVQ    48(AX), DX
+	MOVQ    56(AX), BX
+	MOVQ    $+0, 248(SP)
+	MOVQ    (AX), SI
+	VMOVDQU all_0f<>+0(SB), Y0
+	VMOVDQU class_low_0<>+0(SB), Y1
+	VMOVDQU class_high_0<>+0(SB), Y2
+	VMOVDQU class_low_1<>+0(SB), Y3
+	VMOVDQU class_high_1<>+0(SB), Y4
+	MOVQ    i+32(FP), DI
+	MOVQ    b_base+8(FP), R8
+	MOVQ    b_len+16(FP), R9
+	MOVQ    b_cap+24(FP), R10
+	ADDQ    R8, DI
+	ADDQ    R8, R9
+	LEAQ    -1(R8)(R10*1), R10
+	ORQ     $0x00000fff, R10
+	SUBQ    $0x7e, R10
+	LEAQ    65536(DI), R8
+	CMPQ    R9, R8
+	CMOVQCS R9, R8
+	CMPQ    R10, R8
+	CMOVQCS R10, R8
+	MOVQ    R8, 256(SP)
+	MOVQ    R9, 264(SP)
+	CMPQ    DI, R8
+	JCC     no_pext_paused
+	VMOVDQU (DI), Y5
+	VMOVDQU 32(DI), Y6
+
+no_pext_loaded:
+	VPSRLW  $0x04, Y5, Y7
+	VPAND   Y0, Y7, Y7
+	VPSHUFB Y5, Y1, Y8
+	VPSHUFB Y7, Y2, Y9
+	VPAND   Y8, Y9, Y8
+	VPSHUFB Y5, Y3, Y5
+	VPSHUFB Y7, Y4, Y7
+	VPAND   Y5, Y7, Y5
+	VPOR    Y8, Y5, Y5
+	VPSLLW  $0x04, Y5, Y7
+	VPOR    Y5, Y7, Y5
+	VPSRLW  $0x04, Y6, Y7
+	VPAND   Y0, Y7, Y7
+	VPSHUFB Y6, Y1, Y8
+	VPSHUFB Y7, Y2, Y9
+	VPAND   Y8, Y9, Y8
+	VPSHUFB Y6, Y3, Y6
+	VPSHUFB Y7, Y4, Y7
+	VPAND   Y6, Y7, Y6
+	VPOR    Y8, Y6, Y6
+	VPSLLW  $0x04, Y6, Y7
+	VPOR    Y6, Y7, Y6
+
+no_pext_classified:
+	VPMOVMSKB Y5, R8
+	VPMOVMSKB Y6, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	VPSLLW    $0x02, Y5, Y7
+	VPMOVMSKB Y7, R9
+	VPSLLW    $0x02, Y6, Y7
+	VPMOVMSKB Y7, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R9
+	ANDNQ     R8, R9, R10
+	ANDNQ     CX, R10, R11
+	CMPQ      R11, $-1
+	JEQ       no_pext_plain_text
+
+no_pext_not_plain_text:
+	VPSLLW    $0x01, Y5, Y7
+	VPMOVMSKB Y7, R11
+	VPSLLW    $0x01, Y6, Y7
+	VPMOVMSKB Y7, R12
+	SHLQ      $0x20, R12
+	ORQ       R12, R11
+	VPSLLW    $0x03, Y5, Y5
+	VPMOVMSKB Y5, R12
+	VPSLLW    $0x03, Y6, Y5
+	VPMOVMSKB Y5, R13
+	SHLQ      $0x20, R13
+	ORQ       R13, R12
+	MOVQ      R8, 272(SP)
+	MOVQ      R11, 280(SP)
+	MOVQ      R9, 288(SP)
+	MOVQ      R12, 296(SP)
+	MOVQ      R10, R12
+	ANDQ      R11, R12
+	XORQ      R12, R10
+
+	// Up to the first backslash in a string, it is right to take every quote at its word.
+	VMOVQ      R12, X5
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
+	VMOVQ      X5, R13
+	XORQ       CX, R13
+	ANDQ       R13, R10
+	ORQ        24(AX), R10
+	ORQ        32(AX), R10
+	JNE        no_pext_odd_text
+
+no_pext_strings_known:
+	MOVQ R13, CX
+	SARQ $0x3f, CX
+
+	// The classes take long to arrive, so those of the next block are ordered now.
+	LEAQ    64(DI), R10
+	VMOVDQU (R10), Y5
+	VMOVDQU 32(R10), Y6
+	VPSRLW  $0x04, Y5, Y7
+	VPAND   Y0, Y7, Y7
+	VPSHUFB Y5, Y1, Y8
+	VPSHUFB Y7, Y2, Y9
+	VPAND   Y8, Y9, Y8
+	VPSHUFB Y5, Y3, Y5
+	VPSHUFB Y7, Y4, Y7
+	VPAND   Y5, Y7, Y5
+	VPOR    Y8, Y5, Y5
+	VPSLLW  $0x04, Y5, Y7
+	VPOR    Y5, Y7, Y5
+	VPSRLW  $0x04, Y6, Y7
+	VPAND   Y0, Y7, Y7
+	VPSHUFB Y6, Y1, Y8
+	VPSHUFB Y7, Y2, Y9
+	VPAND   Y8, Y9, Y8
+	VPSHUFB Y6, Y3, Y6
+	VPSHUFB Y7, Y4, Y7
+	VPAND   Y6, Y7, Y6
+	VPOR    Y8, Y6, Y6
+	VPSLLW  $0x04, Y6, Y7
+	VPOR    Y6, Y7, Y6
+	ORQ     R13, R8
+	ANDNQ   R11, R8, R10
+	ANDNQ   R9, R8, R8
+	ANDNQ   R10, R8, R9
+	ANDNQ   R8, R10, R11
+	POPCNTQ R11, R14
+	SUBQ    R14, SI
+	JLE     no_pext_may_end
+
+no_pext_goes_on:
+	POPCNTQ R9, R9
+	ADDQ    R9, SI
+
+no_pext_bounded:
+	MOVQ    280(SP), R9
+	ORQ     288(SP), R9
+	ANDNQ   296(SP), R9, R9
+	MOVQ    R10, R11
+	ORQ     R8, R11
+	ORQ     R13, R9
+	ORQ     R12, R9
+	ORQ     R11, R9
+	MOVQ    296(SP), R14
+	ANDQ    R9, R14
+	NOTQ    R9
+	ANDQ    R12, R13
+	ORQ     R13, R11
+	LEAQ    (DX)(R9*2), R12
+	MOVQ    R9, DX
+	SHRQ    $0x3f, DX
+	ANDNQ   R9, R12, R13
+	ORQ     R13, R11
+	POPCNTQ R11, R13
+	MOVQ    R9, 304(SP)
+	MOVQ    R12, 312(SP)
+	MOVQ    R13, 320(SP)
+	POPCNTQ R11, R9
+	NEGQ    R9
+	MOVQ    R9, 328(SP)
+	XORL    R12, R12
+	XORL    R13, R13
+	XORL    R15, R15
+	TESTQ   R11, R11
+	JEQ     no_pext_pack_tokens_done
+
+no_pext_pack_tokens:
+	TZCNTQ R11, R9
+	BTQ    R9, R10
+	RCRQ   $0x01, R12
+	BTQ    R9, R8
+	RCRQ   $0x01, R13
+	BTQ    R9, R14
+	RCRQ   $0x01, R15
+	BLSRQ  R11, R11
+	JNE    no_pext_pack_tokens
+
+no_pext_pack_tokens_done:
+	MOVQ  328(SP), R9
+	SHRXQ R9, R12, R10
+	SHRXQ R9, R13, R8
+	SHRXQ R9, R15, R14
+	MOVQ  304(SP), R9
+	MOVQ  312(SP), R12
+	MOVQ  320(SP), R13
+
+no_pext_list:
+	SHLXQ   BX, R10, R11
+	ORQ     R11, 72(AX)
+	SHLXQ   BX, R8, R11
+	ORQ     R11, 80(AX)
+	SHLXQ   BX, R14, R11
+	ORQ     R11, 88(AX)
+	ADDQ    R13, BX
+	CMPQ    BX, $0x40
+	JCC     no_pext_window_full
+	ANDNQ   R9, R12, R8
+	ORQ     R9, R12
+	JEQ     no_pext_scalars_done
+	MOVQ    R9, R10
+	ANDQ    288(SP), R10
+	MOVQ    R10, R11
+	ANDQ    280(SP), R11
+	ANDNQ   R10, R11, R12
+	MOVQ    R12, R13
+	MOVBLZX 64(DI), R14
+	SUBL    $0x30, R14
+	CMPL    R14, $0x0a
+	RCRQ    $0x01, R13
+	MOVQ    R12, R14
+	ANDQ    296(SP), R14
+	ANDQ    R13, R14
+	ANDNQ   R9, R12, R12
+	MOVBLZX 40(AX), R15
+	ORB     41(AX), R15
+	ORB     42(AX), R15
+	ORQ     R12, R15
+	JNE     no_pext_not_only_digits
+
+no_pext_first_digits:
+	// No digit follows a leading zero.
+	TESTQ R14, R8
+	JNE   no_pext_decline
+
+no_pext_scalars_done:
+	ADDQ $0x40, DI
+	CMPQ DI, 256(SP)
+	JCS  no_pext_classified
+	CMPQ 248(SP), $0x00
+	JEQ  no_pext_paused
+	DECQ BX
+
+no_pext_last_window:
+	BZHIQ BX, stride_mask<>+0(SB), CX
+	MOVQ  CX, 336(SP)
+	MOVQ  72(AX), CX
+	MOVQ  80(AX), DX
+	ANDNQ CX, DX, SI
+	ANDNQ DX, CX, DI
+
+	// Of two neighbours, either the first leads or the second trails. Both hold only in [] and {}.
+	MOVQ DX, R8
+	SHRQ $0x01, R8
+	XORQ CX, R8
+	MOVQ DI, R9
+	SHRQ $0x01, R9
+	ANDQ SI, R9
+	ORQ  R9, R8
+	NOTQ R8
+	MOVQ CX, R9
+	ANDQ DX, R9
+	ANDQ 88(AX), R9
+	ORQ  DX, CX
+
+	// A string comes before each colon.
+	MOVQ  R9, DX
+	SHRQ  $0x01, DX
+	ANDNQ 88(AX), CX, R10
+	ANDNQ DX, R10, DX
+	ORQ   DX, R8
+
+	// A key or a '}' follows '{', and neither follows '['.
+	MOVQ DI, DX
+	ANDQ 88(AX), DX
+	SHRQ $0x01, DX
+	MOVQ R9, R10
+	SHRQ $0x02, R10
+	ORQ  DX, R10
+	XORQ 88(AX), R10
+	ANDQ SI, R10
+	ORQ  R10, R8
+
+	// A string or a scalar has the same context at both ends. For a key, that rules out a second key beside it.
+	MOVQ  R9, R10
+	SHRQ  $0x03, R10
+	ORQ   DX, R10
+	LEAQ  (R9)(R9*1), DX
+	MOVQ  DX, R9
+	XORQ  R10, R9
+	ANDNQ R9, CX, CX
+	ORQ   CX, R8
+	TESTQ R8, 336(SP)
+	JNE   no_pext_decline
+	ANDQ  SI, DX
+	ANDQ  DI, R10
+	ORQ   R10, DX
+
+	// The outermost pair is left out, so a closer that would end the value early finds no opener.
+	MOVQ  SI, CX
+	ORQ   DI, CX
+	XORQ  64(AX), CX
+	ANDQ  336(SP), CX
+	TESTQ CX, CX
+	JEQ   no_pext_last_matched
+
+no_pext_last_round:
+	POPCNTQ CX, R8
+	NEGQ    R8
+	MOVQ    R8, 344(SP)
+	XORL    R9, R9
+	XORL    R10, R10
+	XORL    R11, R11
+	TESTQ   CX, CX
+	JEQ     no_pext_last_pack_brackets_done
+
+no_pext_last_pack_brackets:
+	TZCNTQ CX, R8
+	BTQ    R8, SI
+	RCRQ   $0x01, R9
+	BTQ    R8, DI
+	RCRQ   $0x01, R10
+	BTQ    R8, DX
+	RCRQ   $0x01, R11
+	BLSRQ  CX, CX
+	JNE    no_pext_last_pack_brackets
+
+no_pext_last_pack_brackets_done:
+	MOVQ  344(SP), R8
+	SHRXQ R8, R9, SI
+	SHRXQ R8, R10, DI
+	SHRXQ R8, R11, DX
+	MOVQ  DI, CX
+	SHRQ  $0x01, CX
+	MOVQ  DX, R8
+	SHRQ  $0x01, R8
+	XORQ  DX, R8
+	ANDQ  SI, CX
+	JEQ   no_pext_last_unpaired
+	TESTQ CX, R8
+	JNE   no_pext_decline
+	LEAQ  (CX)(CX*2), CX
+	MOVQ  SI, R8
+	ORQ   DI, R8
+	XORQ  R8, CX
+	JNE   no_pext_last_round
+	JMP   no_pext_last_matched
+
+no_pext_last_unpaired:
+	POPCNTQ DI, CX
+	POPCNTQ SI, SI
+	MOVQ    96(AX), DI
+	SUBQ    CX, DI
+	JCS     no_pext_decline
+	ADDQ    DI, SI
+	MOVQ    SI, 96(AX)
+	MOVQ    DI, SI
+	SHRQ    $0x03, SI
+	ANDL    $0x07, DI
+	LEAQ    8(SI), R8
+	CMPQ    R8, contexts_len+48(FP)
+	SETHI   104(AX)
+	JHI     no_pext_decline
+	ADDQ    contexts_base+40(FP), SI
+	MOVQ    DX, R8
+	BSWAPQ  R8
+	MOVQ    low_nibbles<>+0(SB), R9
+	ANDQ    R8, R9
+	XORQ    R9, R8
+	SHRQ    $0x04, R8
+	SHLQ    $0x04, R9
+	ORQ     R9, R8
+	MOVQ    low_pairs<>+0(SB), R9
+	ANDQ    R8, R9
+	XORQ    R9, R8
+	SHRQ    $0x02, R8
+	SHLQ    $0x02, R9
+	ORQ     R9, R8
+	MOVQ    even_bits<>+0(SB), R9
+	ANDQ    R8, R9
+	XORQ    R9, R8
+	SHRQ    $0x01, R8
+	SHLQ    $0x01, R9
+	ORQ     R9, R8
+	MOVQ    CX, R9
+	NEGQ    R9
+	SHRXQ   R9, R8, R8
+	SHRXQ   DI, (SI), R9
+	XORQ    R8, R9
+	BZHIQ   CX, R9, R9
+	JNE     no_pext_decline
+	SHRXQ   CX, DX, DX
+	SHLXQ   DI, DX, DX
+	BZHIQ   DI, (SI), DI
+	ORQ     DI, DX
+	MOVQ    DX, (SI)
+
+no_pext_last_matched:
+	SUBQ $0x38, BX
+	CMPQ BX, $0x01
+	JLE  no_pext_all_checked
+	SHRQ $0x38, 72(AX)
+	SHRQ $0x38, 80(AX)
+	SHRQ $0x38, 88(AX)
+	MOVQ $+0, 64(AX)
+	JMP  no_pext_last_window
+
+no_pext_all_checked:
+	CMPQ 96(AX), $0x00
+	JNE  no_pext_decline
+	MOVQ 248(SP), DI
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, DI
+	MOVQ DI, at+64(FP)
+	MOVL $0x00000001, AX
+	MOVB AL, found+72(FP)
+	VZEROUPPER
+	RET
+
+no_pext_may_end:
+	ADDQ    SI, R14
+	MOVQ    R11, R15
+	SUBQ    R9, R15
+	ANDQ    R11, R15
+	POPCNTQ R15, R15
+	CMPQ    R14, R15
+	JHI     no_pext_goes_on
+
+no_pext_closer:
+	TESTQ   R11, R11
+	JEQ     no_pext_goes_on
+	BLSMSKQ R11, R15
+	ANDQ    R9, R15
+	POPCNTQ R15, R15
+	DECQ    R14
+	ADDQ    R14, R15
+	JEQ     no_pext_last_closer
+	BLSRQ   R11, R11
+	JMP     no_pext_closer
+
+no_pext_last_closer:
+	TZCNTQ R11, R9
+
+	// What follows the value is passed as if it were the plain text of a string.
+	LEAQ  (DI)(R9*1), R11
+	MOVQ  R11, 248(SP)
+	MOVQ  $+0, 256(SP)
+	MOVQ  $-2, R11
+	SHLXQ R9, R11, R11
+	ANDNQ R10, R11, R10
+	ANDNQ R8, R11, R8
+	ANDNQ R12, R11, R12
+	ORQ   R11, R13
+	JMP   no_pext_bounded
+
+no_pext_not_only_digits:
+	ANDNQ   R9, R10, R12
+	MOVBLZX 40(AX), R15
+	NEGL    R15
+	ADCQ    R12, R9
+	SETCS   40(AX)
+	ANDQ    R9, R10
+	ANDQ    R10, R11
+	ANDNQ   R12, R9, R9
+	JEQ     no_pext_tails_done
+	MOVQ    R10, 352(SP)
+	MOVQ    R13, 360(SP)
+
+no_pext_tail:
+	TZCNTQ    R9, R10
+	MOVQ      (DI)(R10*1), R12
+	BTQ       R10, R8
+	JCS       no_pext_literal
+	ORL       $0x20, R12
+	CMPB      R12, $0x65
+	JNE       no_pext_decline
+	SHRL      $0x08, R12
+	SUBL      $0x2b, R12
+	ANDL      $0x000000fd, R12
+	CMPL      R12, $0x01
+	ADCQ      $0x01, R10
+	VMOVDQU   (DI)(R10*1), Y7
+	VPADDB    all_46<>+0(SB), Y7, Y7
+	VPCMPGTB  all_75<>+0(SB), Y7, Y7
+	VPMOVMSKB Y7, R12
+	NOTQ      R12
+	TZCNTQ    R12, R12
+	JEQ       no_pext_decline
+	LEAQ      tails<>+0(SB), R13
+	JMP       no_pext_tail_measured
+
+no_pext_literal:
+	LEAQ  tails<>+0(SB), R13
+	MOVQ  R12, R15
+	ANDL  $0x18, R15
+	XORQ  (R13)(R15*1), R12
+	TESTQ R12, 32(R13)(R15*1)
+	JNE   no_pext_decline
+	MOVQ  64(R13)(R15*1), R12
+
+no_pext_tail_measured:
+	ADDQ    R12, R10
+	MOVBLZX (DI)(R10*1), R12
+	CMPB    96(R13)(R12*1), $0x00
+	JEQ     no_pext_decline
+	BLSRQ   R9, R9
+	JNE     no_pext_tail
+	MOVQ    352(SP), R10
+	MOVQ    360(SP), R13
+
+no_pext_tails_done:
+	MOVBLZX 41(AX), R9
+	ORB     42(AX), R9
+	ORQ     R11, R9
+	JEQ     no_pext_first_digits
+
+	// A digit follows a minus and a dot. A minus comes first, and a dot does not.
+	ANDNQ   R11, R13, R9
+	JNE     no_pext_decline
+	MOVQ    R11, R9
+	ANDQ    296(SP), R9
+	MOVQ    R8, R12
+	ANDQ    R11, R12
+	CMPQ    R12, R9
+	JNE     no_pext_decline
+	ANDNQ   R11, R9, R11
+	MOVBLZX 41(AX), R12
+	NEGL    R12
+	ADCQ    R9, R9
+	SETCS   41(AX)
+	ORQ     R9, R8
+
+	// A second dot would stop the carry that the first one starts.
+	MOVBLZX 42(AX), R9
+	NEGL    R9
+	ADCQ    R11, R10
+	SETCS   42(AX)
+	TESTQ   R10, R11
+	JEQ     no_pext_first_digits
+	JMP     no_pext_decline
+
+no_pext_window_full:
+	// The tokens that did not fit are listed afterwards.
+	SUBQ  BX, R13
+	SHRXQ R13, R10, R10
+	SHRXQ R13, R8, R8
+	SHRXQ R13, R14, R14
+	MOVQ  R9, 368(SP)
+	MOVQ  R12, 376(SP)
+	MOVQ  R10, 384(SP)
+	MOVQ  R8, 392(SP)
+	MOVQ  R14, 400(SP)
+	MOVQ  72(AX), R8
+	MOVQ  80(AX), R9
+	ANDNQ R8, R9, R10
+	ANDNQ R9, R8, R11
+
+	// Of two neighbours, either the first leads or the second trails. Both hold only in [] and {}.
+	MOVQ R9, R12
+	SHRQ $0x01, R12
+	XORQ R8, R12
+	MOVQ R11, R13
+	SHRQ $0x01, R13
+	ANDQ R10, R13
+	ORQ  R13, R12
+	NOTQ R12
+	MOVQ R8, R13
+	ANDQ R9, R13
+	ANDQ 88(AX), R13
+	ORQ  R9, R8
+
+	// A string comes before each colon.
+	MOVQ  R13, R9
+	SHRQ  $0x01, R9
+	ANDNQ 88(AX), R8, R14
+	ANDNQ R9, R14, R9
+	ORQ   R9, R12
+
+	// A key or a '}' follows '{', and neither follows '['.
+	MOVQ R11, R9
+	ANDQ 88(AX), R9
+	SHRQ $0x01, R9
+	MOVQ R13, R14
+	SHRQ $0x02, R14
+	ORQ  R9, R14
+	XORQ 88(AX), R14
+	ANDQ R10, R14
+	ORQ  R14, R12
+
+	// A string or a scalar has the same context at both ends. For a key, that rules out a second key beside it.
+	MOVQ  R13, R14
+	SHRQ  $0x03, R14
+	ORQ   R9, R14
+	LEAQ  (R13)(R13*1), R9
+	MOVQ  R9, R13
+	XORQ  R14, R13
+	ANDNQ R13, R8, R8
+	ORQ   R8, R12
+	TESTQ R12, stride_mask<>+0(SB)
+	JNE   no_pext_decline
+	ANDQ  R10, R9
+	ANDQ  R11, R14
+	ORQ   R14, R9
+
+	// The outermost pair is left out, so a closer that would end the value early finds no opener.
+	MOVQ  R10, R8
+	ORQ   R11, R8
+	XORQ  64(AX), R8
+	ANDQ  stride_mask<>+0(SB), R8
+	TESTQ R8, R8
+	JEQ   no_pext_full_matched
+
+no_pext_full_round:
+	POPCNTQ R8, R12
+	NEGQ    R12
+	MOVQ    R12, 408(SP)
+	XORL    R13, R13
+	XORL    R14, R14
+	XORL    R15, R15
+	TESTQ   R8, R8
+	JEQ     no_pext_full_pack_brackets_done
+
+no_pext_full_pack_brackets:
+	TZCNTQ R8, R12
+	BTQ    R12, R10
+	RCRQ   $0x01, R13
+	BTQ    R12, R11
+	RCRQ   $0x01, R14
+	BTQ    R12, R9
+	RCRQ   $0x01, R15
+	BLSRQ  R8, R8
+	JNE    no_pext_full_pack_brackets
+
+no_pext_full_pack_brackets_done:
+	MOVQ  408(SP), R12
+	SHRXQ R12, R13, R10
+	SHRXQ R12, R14, R11
+	SHRXQ R12, R15, R9
+	MOVQ  R11, R8
+	SHRQ  $0x01, R8
+	MOVQ  R9, R12
+	SHRQ  $0x01, R12
+	XORQ  R9, R12
+	ANDQ  R10, R8
+	JEQ   no_pext_full_unpaired
+	TESTQ R8, R12
+	JNE   no_pext_decline
+	LEAQ  (R8)(R8*2), R8
+	MOVQ  R10, R12
+	ORQ   R11, R12
+	XORQ  R12, R8
+	JNE   no_pext_full_round
+	JMP   no_pext_full_matched
+
+no_pext_full_unpaired:
+	POPCNTQ R11, R8
+	POPCNTQ R10, R10
+	MOVQ    96(AX), R11
+	SUBQ    R8, R11
+	JCS     no_pext_decline
+	ADDQ    R11, R10
+	MOVQ    R10, 96(AX)
+	MOVQ    R11, R10
+	SHRQ    $0x03, R10
+	ANDL    $0x07, R11
+	LEAQ    8(R10), R12
+	CMPQ    R12, contexts_len+48(FP)
+	SETHI   104(AX)
+	JHI     no_pext_decline
+	ADDQ    contexts_base+40(FP), R10
+	MOVQ    R9, R12
+	BSWAPQ  R12
+	MOVQ    low_nibbles<>+0(SB), R13
+	ANDQ    R12, R13
+	XORQ    R13, R12
+	SHRQ    $0x04, R12
+	SHLQ    $0x04, R13
+	ORQ     R13, R12
+	MOVQ    low_pairs<>+0(SB), R13
+	ANDQ    R12, R13
+	XORQ    R13, R12
+	SHRQ    $0x02, R12
+	SHLQ    $0x02, R13
+	ORQ     R13, R12
+	MOVQ    even_bits<>+0(SB), R13
+	ANDQ    R12, R13
+	XORQ    R13, R12
+	SHRQ    $0x01, R12
+	SHLQ    $0x01, R13
+	ORQ     R13, R12
+	MOVQ    R8, R13
+	NEGQ    R13
+	SHRXQ   R13, R12, R12
+	SHRXQ   R11, (R10), R13
+	XORQ    R12, R13
+	BZHIQ   R8, R13, R13
+	JNE     no_pext_decline
+	SHRXQ   R8, R9, R9
+	SHLXQ   R11, R9, R9
+	BZHIQ   R11, (R10), R11
+	ORQ     R11, R9
+	MOVQ    R9, (R10)
+
+no_pext_full_matched:
+	SHRQ $0x38, 72(AX)
+	SHRQ $0x38, 80(AX)
+	SHRQ $0x38, 88(AX)
+	MOVQ $+0, 64(AX)
+	MOVQ 368(SP), R9
+	MOVQ 376(SP), R12
+	MOVQ 384(SP), R10
+	MOVQ 392(SP), R8
+	MOVQ 400(SP), R14
+	LEAQ -64(BX), R13
+	MOVL $0x00000008, BX
+	JMP  no_pext_list
+
+no_pext_plain_text:
+	MOVQ    24(AX), R11
+	ORQ     32(AX), R11
+	JNE     no_pext_not_plain_text
+	VMOVDQU string_stops<>+0(SB), Y7
+
+no_pext_glide:
+	ADDQ      $0x40, DI
+	CMPQ      DI, 256(SP)
+	JCC       no_pext_paused
+	VMOVDQU   (DI), Y5
+	VMOVDQU   32(DI), Y6
+	VPSHUFB   Y5, Y7, Y8
+	VPCMPEQB  Y5, Y8, Y8
+	VPMINUB   all_1f<>+0(SB), Y5, Y9
+	VPCMPEQB  Y5, Y9, Y9
+	VPOR      Y9, Y8, Y8
+	VPSHUFB   Y6, Y7, Y9
+	VPCMPEQB  Y6, Y9, Y9
+	VPMINUB   all_1f<>+0(SB), Y6, Y10
+	VPCMPEQB  Y6, Y10, Y10
+	VPOR      Y10, Y9, Y9
+	VPOR      Y8, Y9, Y8
+	VPMOVMSKB Y8, R8
+	TESTQ     R8, R8
+	JNE       no_pext_loaded
+	JMP       no_pext_glide
+
+no_pext_odd_text:
+	VMOVDQU   (DI), Y5
+	VMOVDQU   32(DI), Y6
+	VPADDUSB  all_60<>+0(SB), Y5, Y7
+	VPMOVMSKB Y7, R10
+	VPADDUSB  all_60<>+0(SB), Y6, Y7
+	VPMOVMSKB Y7, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, R10
+	VPCMPEQB  all_5c<>+0(SB), Y5, Y7
+	VPMOVMSKB Y7, R8
+	VPCMPEQB  all_5c<>+0(SB), Y6, Y7
+	VPMOVMSKB Y7, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	MOVQ      24(AX), R11
+	MOVQ      $0xaaaaaaaaaaaaaaaa, R9
+	ANDNQ     R8, R11, R13
+	LEAQ      (R13)(R13*1), R14
+	ORQ       R9, R14
+	SUBQ      R13, R14
+	XORQ      R9, R14
+	ORQ       R8, R11
+	XORQ      R14, R11
+	ANDQ      R8, R14
+	SHRQ      $0x3f, R14
+	MOVQ      R14, 24(AX)
+	VMOVDQU   common_escapes<>+0(SB), Y7
+	VPSHUFB   Y5, Y7, Y8
+	VPCMPEQB  Y5, Y8, Y8
+	VPMOVMSKB Y8, R8
+	VPSHUFB   Y6, Y7, Y7
+	VPCMPEQB  Y6, Y7, Y7
+	VPMOVMSKB Y7, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	ORQ       R12, R8
+	ANDNQ     R12, R11, R12
+	ANDNQ     R11, R8, R8
+	MOVQ      R8, R9
+	ORQ       32(AX), R9
+	JNE       no_pext_rare_escapes
+	ANDNQ     CX, R12, R8
+	CMPQ      R8, $-1
+	JNE       no_pext_escapes_checked
+	CMPQ      R10, $-1
+	JNE       no_pext_decline
+
+	// A backslash at the end of this block may itself be escaped.
+	CMPW    62(DI), $0x5c5c
+	JNE     no_pext_common_glide_start
+	ADDQ    $0x40, DI
+	CMPQ    DI, 256(SP)
+	JCC     no_pext_paused
+	VMOVDQU (DI), Y5
+	VMOVDQU 32(DI), Y6
+	JMP     no_pext_loaded
+
+no_pext_common_glide_start:
+	VMOVDQU all_5c<>+0(SB), Y7
+	VMOVDQU common_glide<>+0(SB), Y8
+
+no_pext_common_glide:
+	ADDQ      $0x40, DI
+	CMPQ      DI, 256(SP)
+	JCC       no_pext_common_glide_done
+	VMOVDQU   (DI), Y5
+	VMOVDQU   32(DI), Y6
+	VPCMPEQB  -1(DI), Y7, Y9
+	VPCMPEQB  all_22<>+0(SB), Y5, Y10
+	VPSHUFB   Y5, Y8, Y11
+	VPCMPEQB  Y5, Y11, Y11
+	VPANDN    Y9, Y11, Y9
+	VPXOR     Y10, Y9, Y9
+	VPADDUSB  all_60<>+0(SB), Y5, Y10
+	VPANDN    Y10, Y9, Y9
+	VPCMPEQB  31(DI), Y7, Y10
+	VPCMPEQB  all_22<>+0(SB), Y6, Y11
+	VPSHUFB   Y6, Y8, Y12
+	VPCMPEQB  Y6, Y12, Y12
+	VPANDN    Y10, Y12, Y10
+	VPXOR     Y11, Y10, Y10
+	VPADDUSB  all_60<>+0(SB), Y6, Y11
+	VPANDN    Y11, Y10, Y10
+	VPAND     Y9, Y10, Y9
+	VPMOVMSKB Y9, R8
+	INCL      R8
+	JEQ       no_pext_common_glide
+
+no_pext_common_glide_done:
+	XORL  R8, R8
+	CMPB  -1(DI), $0x5c
+	SETEQ R8
+	MOVQ  R8, 24(AX)
+	CMPQ  DI, 256(SP)
+	JCS   no_pext_loaded
+	JMP   no_pext_paused
+
+no_pext_rare_escapes:
+	VMOVDQU   rare_escapes<>+0(SB), Y7
+	VPSHUFB   Y5, Y7, Y8
+	VPCMPEQB  Y5, Y8, Y8
+	VPMOVMSKB Y8, R9
+	VPSHUFB   Y6, Y7, Y7
+	VPCMPEQB  Y6, Y7, Y7
+	VPMOVMSKB Y7, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, R9
+	ANDNQ     R8, R9, R9
+	ANDNQ     R10, R9, R10
+	VPCMPEQB  all_75<>+0(SB), Y5, Y7
+	VPMOVMSKB Y7, R9
+	VPCMPEQB  all_75<>+0(SB), Y6, Y7
+	VPMOVMSKB Y7, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, R9
+	ANDQ      R8, R9
+	IMUL3Q    $0x1e, R9, R8
+	ORQ       32(AX), R8
+	SHRQ      $0x3c, R9
+	IMUL3Q    $0x1e, R9, R9
+	SHRQ      $0x04, R9
+	MOVQ      R9, 32(AX)
+	ANDNQ     R12, R8, R12
+	VMOVDQU   hex_limits<>+0(SB), Y7
+	VPOR      all_20<>+0(SB), Y5, Y8
+	VPSUBB    all_30<>+0(SB), Y8, Y9
+	VPSHUFB   Y8, Y7, Y8
+	VPSUBUSB  Y9, Y8, Y8
+	VPMOVMSKB Y8, R9
+	VPOR      all_20<>+0(SB), Y6, Y8
+	VPSUBB    all_30<>+0(SB), Y8, Y9
+	VPSHUFB   Y8, Y7, Y7
+	VPSUBUSB  Y9, Y7, Y7
+	VPMOVMSKB Y7, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, R9
+	ANDNQ     R8, R9, R8
+	ANDNQ     R10, R8, R10
+	ANDNQ     CX, R12, R8
+	CMPQ      R8, $-1
+	JNE       no_pext_escapes_checked
+	CMPQ      R10, $-1
+	JNE       no_pext_decline
+
+	// A backslash at the end of this block may itself be escaped.
+	CMPW    62(DI), $0x5c5c
+	JNE     no_pext_unicode_glide_start
+	ADDQ    $0x40, DI
+	CMPQ    DI, 256(SP)
+	JCC     no_pext_paused
+	VMOVDQU (DI), Y5
+	VMOVDQU 32(DI), Y6
+	JMP     no_pext_loaded
+
+no_pext_unicode_glide_start:
+	VMOVDQU all_5c<>+0(SB), Y7
+	VMOVDQU unicode_glide<>+0(SB), Y8
+	MOVQ    32(AX), R8
+
+no_pext_unicode_glide:
+	ADDQ      $0x40, DI
+	CMPQ      DI, 256(SP)
+	JCC       no_pext_unicode_glide_done
+	VMOVDQU   (DI), Y5
+	VMOVDQU   32(DI), Y6
+	VPCMPEQB  -1(DI), Y7, Y9
+	VPCMPEQB  all_22<>+0(SB), Y5, Y10
+	VPSHUFB   Y5, Y8, Y11
+	VPCMPEQB  Y5, Y11, Y11
+	VPANDN    Y9, Y11, Y11
+	VPXOR     Y10, Y11, Y10
+	VPADDUSB  all_60<>+0(SB), Y5, Y11
+	VPANDN    Y11, Y10, Y10
+	VPCMPEQB  all_75<>+0(SB), Y5, Y11
+	VPAND     Y11, Y9, Y9
+	VPCMPEQB  31(DI), Y7, Y11
+	VPCMPEQB  all_22<>+0(SB), Y6, Y12
+	VPSHUFB   Y6, Y8, Y13
+	VPCMPEQB  Y6, Y13, Y13
+	VPANDN    Y11, Y13, Y13
+	VPXOR     Y12, Y13, Y12
+	VPADDUSB  all_60<>+0(SB), Y6, Y13
+	VPANDN    Y13, Y12, Y12
+	VPCMPEQB  all_75<>+0(SB), Y6, Y13
+	VPAND     Y13, Y11, Y11
+	VPAND     Y10, Y12, Y10
+	VPMOVMSKB Y10, R9
+	INCL      R9
+	JNE       no_pext_unicode_glide_done
+	VPMOVMSKB Y9, R9
+	VPMOVMSKB Y11, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R9
+	IMUL3Q    $0x1e, R9, R10
+	ORQ       R8, R10
+	VMOVDQU   hex_limits<>+0(SB), Y9
+	VPOR      all_20<>+0(SB), Y5, Y10
+	VPSUBB    all_30<>+0(SB), Y10, Y11
+	VPSHUFB   Y10, Y9, Y10
+	VPSUBUSB  Y11, Y10, Y10
+	VPMOVMSKB Y10, R8
+	VPOR      all_20<>+0(SB), Y6, Y10
+	VPSUBB    all_30<>+0(SB), Y10, Y11
+	VPSHUFB   Y10, Y9, Y9
+	VPSUBUSB  Y11, Y9, Y9
+	VPMOVMSKB Y9, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, R8
+	ANDNQ     R10, R8, R8
+	JNE       no_pext_decline
+	SHRQ      $0x3c, R9
+	IMUL3Q    $0x1e, R9, R9
+	SHRQ      $0x04, R9
+	MOVQ      R9, R8
+	JMP       no_pext_unicode_glide
+
+no_pext_unicode_glide_done:
+	MOVQ  R8, 32(AX)
+	XORL  R8, R8
+	CMPB  -1(DI), $0x5c
+	SETEQ R8
+	MOVQ  R8, 24(AX)
+	CMPQ  DI, 256(SP)
+	JCS   no_pext_loaded
+	JMP   no_pext_paused
+
+no_pext_escapes_checked:
+	VMOVQ      R12, X5
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
+	VMOVQ      X5, R13
+	XORQ       CX, R13
+	MOVQ       272(SP), R8
+	MOVQ       280(SP), R11
+	MOVQ       288(SP), R9
+	ANDNQ      R13, R10, CX
+	JEQ        no_pext_strings_known
+
+	// The value may end before the first fault. From there on everything is hidden, so it cannot end later.
+	ORQ  CX, R13
+	NEGQ CX
+	ORQ  CX, R13
+	MOVQ $+0, 256(SP)
+	JMP  no_pext_strings_known
+
+no_pext_paused:
+	CMPQ 256(SP), $0x00
+	JEQ  no_pext_decline
+	MOVQ SI, (AX)
+	MOVQ CX, 16(AX)
+	MOVQ DX, 48(AX)
+	MOVQ BX, 56(AX)
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, DI
+	MOVQ DI, at+64(FP)
+	XORL AX, AX
+	MOVB AL, found+72(FP)
+	VZEROUPPER
+	RET
+
+no_pext_decline:
+	MOVQ 264(SP), DI
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, DI
+	MOVQ DI, at+64(FP)
+	XORL AX, AX
+	MOVB AL, found+72(FP)
+	VZEROUPPER
+	RET
+
 DATA all_0f<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA all_0f<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA all_0f<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
@@ -4754,8 +5773,10 @@ DATA unicode_glide<>+56(SB)/8, $0x2f6e000000000000
 GLOBL unicode_glide<>(SB), RODATA|NOPTR, $64
 
 // func validateDocumentKernel(c *[14]uint64, b []byte, i int, contexts []byte) (at int, found bool)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
-TEXT ·validateDocumentKernel(SB), $256-73
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
+TEXT ·validateDocumentKernel(SB), $432-73
+	CMPB    ·slowPext+0(SB), $0x00
+	JNE     no_pext
 	MOVQ    c+0(FP), AX
 	MOVQ    16(AX), CX
 	MOVQ    48(AX), DX
@@ -4920,19 +5941,19 @@ bounded:
 	SHRQ    $0x3f, DX
 	ANDNQ   R8, R11, R12
 	ORQ     R12, R10
+	POPCNTQ R10, R12
 	PEXTQ   R10, R9, R9
 	PEXTQ   R10, DI, DI
 	PEXTQ   R10, R13, R13
-	POPCNTQ R10, R10
 
 list:
-	SHLXQ   BX, R9, R12
-	ORQ     R12, 72(AX)
-	SHLXQ   BX, DI, R12
-	ORQ     R12, 80(AX)
-	SHLXQ   BX, R13, R12
-	ORQ     R12, 88(AX)
-	ADDQ    R10, BX
+	SHLXQ   BX, R9, R10
+	ORQ     R10, 72(AX)
+	SHLXQ   BX, DI, R10
+	ORQ     R10, 80(AX)
+	SHLXQ   BX, R13, R10
+	ORQ     R10, 88(AX)
+	ADDQ    R12, BX
 	CMPQ    BX, $0x40
 	JCC     window_full
 	ANDNQ   R8, R11, DI
@@ -5233,10 +6254,10 @@ tails_done:
 
 window_full:
 	// The tokens that did not fit are listed afterwards.
-	SUBQ  BX, R10
-	SHRXQ R10, R9, R9
-	SHRXQ R10, DI, DI
-	SHRXQ R10, R13, R13
+	SUBQ  BX, R12
+	SHRXQ R12, R9, R9
+	SHRXQ R12, DI, DI
+	SHRXQ R12, R13, R13
 	MOVQ  R8, 216(SP)
 	MOVQ  R11, 224(SP)
 	MOVQ  R9, 232(SP)
@@ -5381,7 +6402,7 @@ full_matched:
 	MOVQ 232(SP), R9
 	MOVQ 240(SP), DI
 	MOVQ 248(SP), R13
-	LEAQ -64(BX), R10
+	LEAQ -64(BX), R12
 	MOVL $0x00000008, BX
 	JMP  list
 
@@ -5675,6 +6696,1004 @@ paused:
 
 decline:
 	MOVQ 152(SP), SI
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, SI
+	MOVQ SI, at+64(FP)
+	XORL AX, AX
+	MOVB AL, found+72(FP)
+	VZEROUPPER
+	RET
+
+no_pext:
+	MOVQ    c+0(FP), AX
+	MOVQ    16(AX), CX
+	MOVQ    48(AX), DX
+	MOVQ    56(AX), BX
+	MOVQ    $+0, 256(SP)
+	MOVQ    b_base+8(FP), SI
+	MOVQ    b_len+16(FP), DI
+	LEAQ    -64(SI)(DI*1), SI
+	MOVQ    SI, 264(SP)
+	VMOVDQU all_0f<>+0(SB), Y0
+	VMOVDQU class_low_0<>+0(SB), Y1
+	VMOVDQU class_high_0<>+0(SB), Y2
+	VMOVDQU class_low_1<>+0(SB), Y3
+	VMOVDQU class_high_1<>+0(SB), Y4
+	MOVQ    i+32(FP), SI
+	MOVQ    b_base+8(FP), DI
+	MOVQ    b_len+16(FP), R8
+	MOVQ    b_cap+24(FP), R9
+	ADDQ    DI, SI
+	ADDQ    DI, R8
+	LEAQ    -1(DI)(R9*1), R9
+	ORQ     $0x00000fff, R9
+	SUBQ    $0x7e, R9
+	LEAQ    65536(SI), DI
+	CMPQ    R8, DI
+	CMOVQCS R8, DI
+	CMPQ    R9, DI
+	CMOVQCS R9, DI
+	MOVQ    DI, 272(SP)
+	MOVQ    R8, 280(SP)
+	CMPQ    SI, DI
+	JCC     no_pext_paused
+	VMOVDQU (SI), Y5
+	VMOVDQU 32(SI), Y6
+
+no_pext_loaded:
+	VPSRLW  $0x04, Y5, Y7
+	VPAND   Y0, Y7, Y7
+	VPSHUFB Y5, Y1, Y8
+	VPSHUFB Y7, Y2, Y9
+	VPAND   Y8, Y9, Y8
+	VPSHUFB Y5, Y3, Y5
+	VPSHUFB Y7, Y4, Y7
+	VPAND   Y5, Y7, Y5
+	VPOR    Y8, Y5, Y5
+	VPSLLW  $0x04, Y5, Y7
+	VPOR    Y5, Y7, Y5
+	VPSRLW  $0x04, Y6, Y7
+	VPAND   Y0, Y7, Y7
+	VPSHUFB Y6, Y1, Y8
+	VPSHUFB Y7, Y2, Y9
+	VPAND   Y8, Y9, Y8
+	VPSHUFB Y6, Y3, Y6
+	VPSHUFB Y7, Y4, Y7
+	VPAND   Y6, Y7, Y6
+	VPOR    Y8, Y6, Y6
+	VPSLLW  $0x04, Y6, Y7
+	VPOR    Y6, Y7, Y6
+
+no_pext_classified:
+	VPMOVMSKB Y5, DI
+	VPMOVMSKB Y6, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	VPSLLW    $0x02, Y5, Y7
+	VPMOVMSKB Y7, R8
+	VPSLLW    $0x02, Y6, Y7
+	VPMOVMSKB Y7, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	ANDNQ     DI, R8, R9
+	ANDNQ     CX, R9, R10
+	CMPQ      R10, $-1
+	JEQ       no_pext_plain_text
+
+no_pext_not_plain_text:
+	VPSLLW    $0x01, Y5, Y7
+	VPMOVMSKB Y7, R10
+	VPSLLW    $0x01, Y6, Y7
+	VPMOVMSKB Y7, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, R10
+	VPSLLW    $0x03, Y5, Y5
+	VPMOVMSKB Y5, R11
+	VPSLLW    $0x03, Y6, Y5
+	VPMOVMSKB Y5, R12
+	SHLQ      $0x20, R12
+	ORQ       R12, R11
+	MOVQ      DI, 288(SP)
+	MOVQ      R10, 296(SP)
+	MOVQ      R8, 304(SP)
+	MOVQ      R11, 312(SP)
+	MOVQ      R9, R11
+	ANDQ      R10, R11
+	XORQ      R11, R9
+
+	// Up to the first backslash in a string, it is right to take every quote at its word.
+	VMOVQ      R11, X5
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
+	VMOVQ      X5, R12
+	XORQ       CX, R12
+	ANDQ       R12, R9
+	ORQ        24(AX), R9
+	ORQ        32(AX), R9
+	JNE        no_pext_odd_text
+
+no_pext_strings_known:
+	MOVQ R12, CX
+	SARQ $0x3f, CX
+
+	// The classes take long to arrive, so those of the next block are ordered now.
+	LEAQ    64(SI), R9
+	VMOVDQU (R9), Y5
+	VMOVDQU 32(R9), Y6
+	VPSRLW  $0x04, Y5, Y7
+	VPAND   Y0, Y7, Y7
+	VPSHUFB Y5, Y1, Y8
+	VPSHUFB Y7, Y2, Y9
+	VPAND   Y8, Y9, Y8
+	VPSHUFB Y5, Y3, Y5
+	VPSHUFB Y7, Y4, Y7
+	VPAND   Y5, Y7, Y5
+	VPOR    Y8, Y5, Y5
+	VPSLLW  $0x04, Y5, Y7
+	VPOR    Y5, Y7, Y5
+	VPSRLW  $0x04, Y6, Y7
+	VPAND   Y0, Y7, Y7
+	VPSHUFB Y6, Y1, Y8
+	VPSHUFB Y7, Y2, Y9
+	VPAND   Y8, Y9, Y8
+	VPSHUFB Y6, Y3, Y6
+	VPSHUFB Y7, Y4, Y7
+	VPAND   Y6, Y7, Y6
+	VPOR    Y8, Y6, Y6
+	VPSLLW  $0x04, Y6, Y7
+	VPOR    Y6, Y7, Y6
+	ORQ     R12, DI
+	ANDNQ   R10, DI, R9
+	ANDNQ   R8, DI, DI
+	CMPQ    SI, 264(SP)
+	JCC     no_pext_last_block
+
+no_pext_bounded:
+	MOVQ    296(SP), R8
+	ORQ     304(SP), R8
+	ANDNQ   312(SP), R8, R8
+	ANDNQ   R8, R12, R10
+	ORQ     R10, 8(AX)
+	MOVQ    R9, R10
+	ORQ     DI, R10
+	ORQ     R12, R8
+	ORQ     R11, R8
+	ORQ     R10, R8
+	MOVQ    312(SP), R13
+	ANDQ    R8, R13
+	NOTQ    R8
+	ANDQ    R11, R12
+	ORQ     R12, R10
+	LEAQ    (DX)(R8*2), R11
+	MOVQ    R8, DX
+	SHRQ    $0x3f, DX
+	ANDNQ   R8, R11, R12
+	ORQ     R12, R10
+	POPCNTQ R10, R12
+	MOVQ    R8, 320(SP)
+	MOVQ    R11, 328(SP)
+	MOVQ    R12, 336(SP)
+	POPCNTQ R10, R8
+	NEGQ    R8
+	MOVQ    R8, 344(SP)
+	XORL    R11, R11
+	XORL    R12, R12
+	XORL    R14, R14
+	TESTQ   R10, R10
+	JEQ     no_pext_pack_tokens_done
+
+no_pext_pack_tokens:
+	TZCNTQ R10, R8
+	BTQ    R8, R9
+	RCRQ   $0x01, R11
+	BTQ    R8, DI
+	RCRQ   $0x01, R12
+	BTQ    R8, R13
+	RCRQ   $0x01, R14
+	BLSRQ  R10, R10
+	JNE    no_pext_pack_tokens
+
+no_pext_pack_tokens_done:
+	MOVQ  344(SP), R8
+	SHRXQ R8, R11, R9
+	SHRXQ R8, R12, DI
+	SHRXQ R8, R14, R13
+	MOVQ  320(SP), R8
+	MOVQ  328(SP), R11
+	MOVQ  336(SP), R12
+
+no_pext_list:
+	SHLXQ   BX, R9, R10
+	ORQ     R10, 72(AX)
+	SHLXQ   BX, DI, R10
+	ORQ     R10, 80(AX)
+	SHLXQ   BX, R13, R10
+	ORQ     R10, 88(AX)
+	ADDQ    R12, BX
+	CMPQ    BX, $0x40
+	JCC     no_pext_window_full
+	ANDNQ   R8, R11, DI
+	ORQ     R8, R11
+	JEQ     no_pext_scalars_done
+	MOVQ    R8, R9
+	ANDQ    304(SP), R9
+	MOVQ    R9, R10
+	ANDQ    296(SP), R10
+	ANDNQ   R9, R10, R11
+	MOVQ    R11, R12
+	MOVBLZX 64(SI), R13
+	SUBL    $0x30, R13
+	CMPL    R13, $0x0a
+	RCRQ    $0x01, R12
+	MOVQ    R11, R13
+	ANDQ    312(SP), R13
+	ANDQ    R12, R13
+	ANDNQ   R8, R11, R11
+	MOVBLZX 40(AX), R14
+	ORB     41(AX), R14
+	ORB     42(AX), R14
+	ORQ     R11, R14
+	JNE     no_pext_not_only_digits
+
+no_pext_first_digits:
+	// No digit follows a leading zero.
+	TESTQ R13, DI
+	JNE   no_pext_decline
+
+no_pext_scalars_done:
+	ADDQ $0x40, SI
+	CMPQ SI, 272(SP)
+	JCS  no_pext_classified
+	CMPQ 256(SP), $0x00
+	JEQ  no_pext_paused
+	DECQ BX
+
+no_pext_last_window:
+	BZHIQ BX, stride_mask<>+0(SB), CX
+	MOVQ  CX, 352(SP)
+	MOVQ  72(AX), CX
+	MOVQ  80(AX), DX
+	ANDNQ CX, DX, SI
+	ANDNQ DX, CX, DI
+
+	// Of two neighbours, either the first leads or the second trails. Both hold only in [] and {}.
+	MOVQ DX, R8
+	SHRQ $0x01, R8
+	XORQ CX, R8
+	MOVQ DI, R9
+	SHRQ $0x01, R9
+	ANDQ SI, R9
+	ORQ  R9, R8
+	NOTQ R8
+	MOVQ CX, R9
+	ANDQ DX, R9
+	ANDQ 88(AX), R9
+	ORQ  DX, CX
+
+	// A string comes before each colon.
+	MOVQ  R9, DX
+	SHRQ  $0x01, DX
+	ANDNQ 88(AX), CX, R10
+	ANDNQ DX, R10, DX
+	ORQ   DX, R8
+
+	// A key or a '}' follows '{', and neither follows '['.
+	MOVQ DI, DX
+	ANDQ 88(AX), DX
+	SHRQ $0x01, DX
+	MOVQ R9, R10
+	SHRQ $0x02, R10
+	ORQ  DX, R10
+	XORQ 88(AX), R10
+	ANDQ SI, R10
+	ORQ  R10, R8
+
+	// A string or a scalar has the same context at both ends. For a key, that rules out a second key beside it.
+	MOVQ  R9, R10
+	SHRQ  $0x03, R10
+	ORQ   DX, R10
+	LEAQ  (R9)(R9*1), DX
+	MOVQ  DX, R9
+	XORQ  R10, R9
+	ANDNQ R9, CX, CX
+	ORQ   CX, R8
+	TESTQ R8, 352(SP)
+	JNE   no_pext_decline
+	ANDQ  SI, DX
+	ANDQ  DI, R10
+	ORQ   R10, DX
+
+	// The outermost pair is left out, so a closer that would end the value early finds no opener.
+	MOVQ  SI, CX
+	ORQ   DI, CX
+	XORQ  64(AX), CX
+	ANDQ  352(SP), CX
+	TESTQ CX, CX
+	JEQ   no_pext_last_matched
+
+no_pext_last_round:
+	POPCNTQ CX, R8
+	NEGQ    R8
+	MOVQ    R8, 360(SP)
+	XORL    R9, R9
+	XORL    R10, R10
+	XORL    R11, R11
+	TESTQ   CX, CX
+	JEQ     no_pext_last_pack_brackets_done
+
+no_pext_last_pack_brackets:
+	TZCNTQ CX, R8
+	BTQ    R8, SI
+	RCRQ   $0x01, R9
+	BTQ    R8, DI
+	RCRQ   $0x01, R10
+	BTQ    R8, DX
+	RCRQ   $0x01, R11
+	BLSRQ  CX, CX
+	JNE    no_pext_last_pack_brackets
+
+no_pext_last_pack_brackets_done:
+	MOVQ  360(SP), R8
+	SHRXQ R8, R9, SI
+	SHRXQ R8, R10, DI
+	SHRXQ R8, R11, DX
+	MOVQ  DI, CX
+	SHRQ  $0x01, CX
+	MOVQ  DX, R8
+	SHRQ  $0x01, R8
+	XORQ  DX, R8
+	ANDQ  SI, CX
+	JEQ   no_pext_last_unpaired
+	TESTQ CX, R8
+	JNE   no_pext_decline
+	LEAQ  (CX)(CX*2), CX
+	MOVQ  SI, R8
+	ORQ   DI, R8
+	XORQ  R8, CX
+	JNE   no_pext_last_round
+	JMP   no_pext_last_matched
+
+no_pext_last_unpaired:
+	POPCNTQ DI, CX
+	POPCNTQ SI, SI
+	MOVQ    96(AX), DI
+	SUBQ    CX, DI
+	JCS     no_pext_decline
+	ADDQ    DI, SI
+	MOVQ    SI, 96(AX)
+	MOVQ    DI, SI
+	SHRQ    $0x03, SI
+	ANDL    $0x07, DI
+	LEAQ    8(SI), R8
+	CMPQ    R8, contexts_len+48(FP)
+	SETHI   104(AX)
+	JHI     no_pext_decline
+	ADDQ    contexts_base+40(FP), SI
+	MOVQ    DX, R8
+	BSWAPQ  R8
+	MOVQ    low_nibbles<>+0(SB), R9
+	ANDQ    R8, R9
+	XORQ    R9, R8
+	SHRQ    $0x04, R8
+	SHLQ    $0x04, R9
+	ORQ     R9, R8
+	MOVQ    low_pairs<>+0(SB), R9
+	ANDQ    R8, R9
+	XORQ    R9, R8
+	SHRQ    $0x02, R8
+	SHLQ    $0x02, R9
+	ORQ     R9, R8
+	MOVQ    even_bits<>+0(SB), R9
+	ANDQ    R8, R9
+	XORQ    R9, R8
+	SHRQ    $0x01, R8
+	SHLQ    $0x01, R9
+	ORQ     R9, R8
+	MOVQ    CX, R9
+	NEGQ    R9
+	SHRXQ   R9, R8, R8
+	SHRXQ   DI, (SI), R9
+	XORQ    R8, R9
+	BZHIQ   CX, R9, R9
+	JNE     no_pext_decline
+	SHRXQ   CX, DX, DX
+	SHLXQ   DI, DX, DX
+	BZHIQ   DI, (SI), DI
+	ORQ     DI, DX
+	MOVQ    DX, (SI)
+
+no_pext_last_matched:
+	SUBQ $0x38, BX
+	CMPQ BX, $0x01
+	JLE  no_pext_all_checked
+	SHRQ $0x38, 72(AX)
+	SHRQ $0x38, 80(AX)
+	SHRQ $0x38, 88(AX)
+	MOVQ $+0, 64(AX)
+	JMP  no_pext_last_window
+
+no_pext_all_checked:
+	CMPQ 96(AX), $0x00
+	JNE  no_pext_decline
+	MOVQ 256(SP), SI
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, SI
+	MOVQ SI, at+64(FP)
+	MOVL $0x00000001, AX
+	MOVB AL, found+72(FP)
+	VZEROUPPER
+	RET
+
+no_pext_last_block:
+	MOVQ  280(SP), R8
+	SUBQ  SI, R8
+	DECQ  R8
+	ANDNQ DI, R9, R10
+	BTQ   R8, R10
+	JCC   no_pext_decline
+
+	// What follows the value is passed as if it were the plain text of a string.
+	LEAQ  (SI)(R8*1), R10
+	MOVQ  R10, 256(SP)
+	MOVQ  $+0, 272(SP)
+	MOVQ  $-2, R10
+	SHLXQ R8, R10, R10
+	ANDNQ R9, R10, R9
+	ANDNQ DI, R10, DI
+	ANDNQ R11, R10, R11
+	ORQ   R10, R12
+	JMP   no_pext_bounded
+
+no_pext_not_only_digits:
+	ANDNQ   R8, R9, R11
+	MOVBLZX 40(AX), R14
+	NEGL    R14
+	ADCQ    R11, R8
+	SETCS   40(AX)
+	ANDQ    R8, R9
+	ANDQ    R9, R10
+	ANDNQ   R11, R8, R8
+	JEQ     no_pext_tails_done
+	MOVQ    R9, 368(SP)
+	MOVQ    R12, 376(SP)
+
+no_pext_tail:
+	TZCNTQ    R8, R9
+	MOVQ      (SI)(R9*1), R11
+	BTQ       R9, DI
+	JCS       no_pext_literal
+	ORL       $0x20, R11
+	CMPB      R11, $0x65
+	JNE       no_pext_decline
+	SHRL      $0x08, R11
+	SUBL      $0x2b, R11
+	ANDL      $0x000000fd, R11
+	CMPL      R11, $0x01
+	ADCQ      $0x01, R9
+	VMOVDQU   (SI)(R9*1), Y7
+	VPADDB    all_46<>+0(SB), Y7, Y7
+	VPCMPGTB  all_75<>+0(SB), Y7, Y7
+	VPMOVMSKB Y7, R11
+	NOTQ      R11
+	TZCNTQ    R11, R11
+	JEQ       no_pext_decline
+	LEAQ      tails<>+0(SB), R12
+	JMP       no_pext_tail_measured
+
+no_pext_literal:
+	LEAQ  tails<>+0(SB), R12
+	MOVQ  R11, R14
+	ANDL  $0x18, R14
+	XORQ  (R12)(R14*1), R11
+	TESTQ R11, 32(R12)(R14*1)
+	JNE   no_pext_decline
+	MOVQ  64(R12)(R14*1), R11
+
+no_pext_tail_measured:
+	ADDQ    R11, R9
+	MOVBLZX (SI)(R9*1), R11
+	CMPB    96(R12)(R11*1), $0x00
+	JEQ     no_pext_decline
+	BLSRQ   R8, R8
+	JNE     no_pext_tail
+	MOVQ    368(SP), R9
+	MOVQ    376(SP), R12
+
+no_pext_tails_done:
+	MOVBLZX 41(AX), R8
+	ORB     42(AX), R8
+	ORQ     R10, R8
+	JEQ     no_pext_first_digits
+
+	// A digit follows a minus and a dot. A minus comes first, and a dot does not.
+	ANDNQ   R10, R12, R8
+	JNE     no_pext_decline
+	MOVQ    R10, R8
+	ANDQ    312(SP), R8
+	MOVQ    DI, R11
+	ANDQ    R10, R11
+	CMPQ    R11, R8
+	JNE     no_pext_decline
+	ANDNQ   R10, R8, R10
+	MOVBLZX 41(AX), R11
+	NEGL    R11
+	ADCQ    R8, R8
+	SETCS   41(AX)
+	ORQ     R8, DI
+
+	// A second dot would stop the carry that the first one starts.
+	MOVBLZX 42(AX), R8
+	NEGL    R8
+	ADCQ    R10, R9
+	SETCS   42(AX)
+	TESTQ   R9, R10
+	JEQ     no_pext_first_digits
+	JMP     no_pext_decline
+
+no_pext_window_full:
+	// The tokens that did not fit are listed afterwards.
+	SUBQ  BX, R12
+	SHRXQ R12, R9, R9
+	SHRXQ R12, DI, DI
+	SHRXQ R12, R13, R13
+	MOVQ  R8, 384(SP)
+	MOVQ  R11, 392(SP)
+	MOVQ  R9, 400(SP)
+	MOVQ  DI, 408(SP)
+	MOVQ  R13, 416(SP)
+	MOVQ  72(AX), DI
+	MOVQ  80(AX), R8
+	ANDNQ DI, R8, R9
+	ANDNQ R8, DI, R10
+
+	// Of two neighbours, either the first leads or the second trails. Both hold only in [] and {}.
+	MOVQ R8, R11
+	SHRQ $0x01, R11
+	XORQ DI, R11
+	MOVQ R10, R12
+	SHRQ $0x01, R12
+	ANDQ R9, R12
+	ORQ  R12, R11
+	NOTQ R11
+	MOVQ DI, R12
+	ANDQ R8, R12
+	ANDQ 88(AX), R12
+	ORQ  R8, DI
+
+	// A string comes before each colon.
+	MOVQ  R12, R8
+	SHRQ  $0x01, R8
+	ANDNQ 88(AX), DI, R13
+	ANDNQ R8, R13, R8
+	ORQ   R8, R11
+
+	// A key or a '}' follows '{', and neither follows '['.
+	MOVQ R10, R8
+	ANDQ 88(AX), R8
+	SHRQ $0x01, R8
+	MOVQ R12, R13
+	SHRQ $0x02, R13
+	ORQ  R8, R13
+	XORQ 88(AX), R13
+	ANDQ R9, R13
+	ORQ  R13, R11
+
+	// A string or a scalar has the same context at both ends. For a key, that rules out a second key beside it.
+	MOVQ  R12, R13
+	SHRQ  $0x03, R13
+	ORQ   R8, R13
+	LEAQ  (R12)(R12*1), R8
+	MOVQ  R8, R12
+	XORQ  R13, R12
+	ANDNQ R12, DI, DI
+	ORQ   DI, R11
+	TESTQ R11, stride_mask<>+0(SB)
+	JNE   no_pext_decline
+	ANDQ  R9, R8
+	ANDQ  R10, R13
+	ORQ   R13, R8
+
+	// The outermost pair is left out, so a closer that would end the value early finds no opener.
+	MOVQ  R9, DI
+	ORQ   R10, DI
+	XORQ  64(AX), DI
+	ANDQ  stride_mask<>+0(SB), DI
+	TESTQ DI, DI
+	JEQ   no_pext_full_matched
+
+no_pext_full_round:
+	POPCNTQ DI, R11
+	NEGQ    R11
+	MOVQ    R11, 424(SP)
+	XORL    R12, R12
+	XORL    R13, R13
+	XORL    R14, R14
+	TESTQ   DI, DI
+	JEQ     no_pext_full_pack_brackets_done
+
+no_pext_full_pack_brackets:
+	TZCNTQ DI, R11
+	BTQ    R11, R9
+	RCRQ   $0x01, R12
+	BTQ    R11, R10
+	RCRQ   $0x01, R13
+	BTQ    R11, R8
+	RCRQ   $0x01, R14
+	BLSRQ  DI, DI
+	JNE    no_pext_full_pack_brackets
+
+no_pext_full_pack_brackets_done:
+	MOVQ  424(SP), R11
+	SHRXQ R11, R12, R9
+	SHRXQ R11, R13, R10
+	SHRXQ R11, R14, R8
+	MOVQ  R10, DI
+	SHRQ  $0x01, DI
+	MOVQ  R8, R11
+	SHRQ  $0x01, R11
+	XORQ  R8, R11
+	ANDQ  R9, DI
+	JEQ   no_pext_full_unpaired
+	TESTQ DI, R11
+	JNE   no_pext_decline
+	LEAQ  (DI)(DI*2), DI
+	MOVQ  R9, R11
+	ORQ   R10, R11
+	XORQ  R11, DI
+	JNE   no_pext_full_round
+	JMP   no_pext_full_matched
+
+no_pext_full_unpaired:
+	POPCNTQ R10, DI
+	POPCNTQ R9, R9
+	MOVQ    96(AX), R10
+	SUBQ    DI, R10
+	JCS     no_pext_decline
+	ADDQ    R10, R9
+	MOVQ    R9, 96(AX)
+	MOVQ    R10, R9
+	SHRQ    $0x03, R9
+	ANDL    $0x07, R10
+	LEAQ    8(R9), R11
+	CMPQ    R11, contexts_len+48(FP)
+	SETHI   104(AX)
+	JHI     no_pext_decline
+	ADDQ    contexts_base+40(FP), R9
+	MOVQ    R8, R11
+	BSWAPQ  R11
+	MOVQ    low_nibbles<>+0(SB), R12
+	ANDQ    R11, R12
+	XORQ    R12, R11
+	SHRQ    $0x04, R11
+	SHLQ    $0x04, R12
+	ORQ     R12, R11
+	MOVQ    low_pairs<>+0(SB), R12
+	ANDQ    R11, R12
+	XORQ    R12, R11
+	SHRQ    $0x02, R11
+	SHLQ    $0x02, R12
+	ORQ     R12, R11
+	MOVQ    even_bits<>+0(SB), R12
+	ANDQ    R11, R12
+	XORQ    R12, R11
+	SHRQ    $0x01, R11
+	SHLQ    $0x01, R12
+	ORQ     R12, R11
+	MOVQ    DI, R12
+	NEGQ    R12
+	SHRXQ   R12, R11, R11
+	SHRXQ   R10, (R9), R12
+	XORQ    R11, R12
+	BZHIQ   DI, R12, R12
+	JNE     no_pext_decline
+	SHRXQ   DI, R8, R8
+	SHLXQ   R10, R8, R8
+	BZHIQ   R10, (R9), R10
+	ORQ     R10, R8
+	MOVQ    R8, (R9)
+
+no_pext_full_matched:
+	SHRQ $0x38, 72(AX)
+	SHRQ $0x38, 80(AX)
+	SHRQ $0x38, 88(AX)
+	MOVQ $+0, 64(AX)
+	MOVQ 384(SP), R8
+	MOVQ 392(SP), R11
+	MOVQ 400(SP), R9
+	MOVQ 408(SP), DI
+	MOVQ 416(SP), R13
+	LEAQ -64(BX), R12
+	MOVL $0x00000008, BX
+	JMP  no_pext_list
+
+no_pext_plain_text:
+	MOVQ    24(AX), R10
+	ORQ     32(AX), R10
+	JNE     no_pext_not_plain_text
+	VMOVDQU string_stops<>+0(SB), Y7
+
+no_pext_glide:
+	ADDQ      $0x40, SI
+	CMPQ      SI, 272(SP)
+	JCC       no_pext_paused
+	VMOVDQU   (SI), Y5
+	VMOVDQU   32(SI), Y6
+	VPSHUFB   Y5, Y7, Y8
+	VPCMPEQB  Y5, Y8, Y8
+	VPMINUB   all_1f<>+0(SB), Y5, Y9
+	VPCMPEQB  Y5, Y9, Y9
+	VPOR      Y9, Y8, Y8
+	VPSHUFB   Y6, Y7, Y9
+	VPCMPEQB  Y6, Y9, Y9
+	VPMINUB   all_1f<>+0(SB), Y6, Y10
+	VPCMPEQB  Y6, Y10, Y10
+	VPOR      Y10, Y9, Y9
+	VPOR      Y8, Y9, Y8
+	VPMOVMSKB Y8, DI
+	TESTQ     DI, DI
+	JNE       no_pext_loaded
+	JMP       no_pext_glide
+
+no_pext_odd_text:
+	VMOVDQU   (SI), Y5
+	VMOVDQU   32(SI), Y6
+	VPADDUSB  all_60<>+0(SB), Y5, Y7
+	VPMOVMSKB Y7, R9
+	VPADDUSB  all_60<>+0(SB), Y6, Y7
+	VPMOVMSKB Y7, DI
+	SHLQ      $0x20, DI
+	ORQ       DI, R9
+	VPCMPEQB  all_5c<>+0(SB), Y5, Y7
+	VPMOVMSKB Y7, DI
+	VPCMPEQB  all_5c<>+0(SB), Y6, Y7
+	VPMOVMSKB Y7, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	MOVQ      24(AX), R10
+	MOVQ      $0xaaaaaaaaaaaaaaaa, R8
+	ANDNQ     DI, R10, R12
+	LEAQ      (R12)(R12*1), R13
+	ORQ       R8, R13
+	SUBQ      R12, R13
+	XORQ      R8, R13
+	ORQ       DI, R10
+	XORQ      R13, R10
+	ANDQ      DI, R13
+	SHRQ      $0x3f, R13
+	MOVQ      R13, 24(AX)
+	VMOVDQU   common_escapes<>+0(SB), Y7
+	VPSHUFB   Y5, Y7, Y8
+	VPCMPEQB  Y5, Y8, Y8
+	VPMOVMSKB Y8, DI
+	VPSHUFB   Y6, Y7, Y7
+	VPCMPEQB  Y6, Y7, Y7
+	VPMOVMSKB Y7, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	ORQ       R11, DI
+	ANDNQ     R11, R10, R11
+	ANDNQ     R10, DI, DI
+	MOVQ      DI, R8
+	ORQ       32(AX), R8
+	JNE       no_pext_rare_escapes
+	ANDNQ     CX, R11, DI
+	CMPQ      DI, $-1
+	JNE       no_pext_escapes_checked
+	CMPQ      R9, $-1
+	JNE       no_pext_decline
+
+	// A backslash at the end of this block may itself be escaped.
+	CMPW    62(SI), $0x5c5c
+	JNE     no_pext_common_glide_start
+	ADDQ    $0x40, SI
+	CMPQ    SI, 272(SP)
+	JCC     no_pext_paused
+	VMOVDQU (SI), Y5
+	VMOVDQU 32(SI), Y6
+	JMP     no_pext_loaded
+
+no_pext_common_glide_start:
+	VMOVDQU all_5c<>+0(SB), Y7
+	VMOVDQU common_glide<>+0(SB), Y8
+
+no_pext_common_glide:
+	ADDQ      $0x40, SI
+	CMPQ      SI, 272(SP)
+	JCC       no_pext_common_glide_done
+	VMOVDQU   (SI), Y5
+	VMOVDQU   32(SI), Y6
+	VPCMPEQB  -1(SI), Y7, Y9
+	VPCMPEQB  all_22<>+0(SB), Y5, Y10
+	VPSHUFB   Y5, Y8, Y11
+	VPCMPEQB  Y5, Y11, Y11
+	VPANDN    Y9, Y11, Y9
+	VPXOR     Y10, Y9, Y9
+	VPADDUSB  all_60<>+0(SB), Y5, Y10
+	VPANDN    Y10, Y9, Y9
+	VPCMPEQB  31(SI), Y7, Y10
+	VPCMPEQB  all_22<>+0(SB), Y6, Y11
+	VPSHUFB   Y6, Y8, Y12
+	VPCMPEQB  Y6, Y12, Y12
+	VPANDN    Y10, Y12, Y10
+	VPXOR     Y11, Y10, Y10
+	VPADDUSB  all_60<>+0(SB), Y6, Y11
+	VPANDN    Y11, Y10, Y10
+	VPAND     Y9, Y10, Y9
+	VPMOVMSKB Y9, DI
+	INCL      DI
+	JEQ       no_pext_common_glide
+
+no_pext_common_glide_done:
+	XORL  DI, DI
+	CMPB  -1(SI), $0x5c
+	SETEQ DI
+	MOVQ  DI, 24(AX)
+	CMPQ  SI, 272(SP)
+	JCS   no_pext_loaded
+	JMP   no_pext_paused
+
+no_pext_rare_escapes:
+	VMOVDQU   rare_escapes<>+0(SB), Y7
+	VPSHUFB   Y5, Y7, Y8
+	VPCMPEQB  Y5, Y8, Y8
+	VPMOVMSKB Y8, R8
+	VPSHUFB   Y6, Y7, Y7
+	VPCMPEQB  Y6, Y7, Y7
+	VPMOVMSKB Y7, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R8
+	ANDNQ     DI, R8, R8
+	ANDNQ     R9, R8, R9
+	VPCMPEQB  all_75<>+0(SB), Y5, Y7
+	VPMOVMSKB Y7, R8
+	VPCMPEQB  all_75<>+0(SB), Y6, Y7
+	VPMOVMSKB Y7, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R8
+	ANDQ      DI, R8
+	IMUL3Q    $0x1e, R8, DI
+	ORQ       32(AX), DI
+	SHRQ      $0x3c, R8
+	IMUL3Q    $0x1e, R8, R8
+	SHRQ      $0x04, R8
+	MOVQ      R8, 32(AX)
+	ANDNQ     R11, DI, R11
+	VMOVDQU   hex_limits<>+0(SB), Y7
+	VPOR      all_20<>+0(SB), Y5, Y8
+	VPSUBB    all_30<>+0(SB), Y8, Y9
+	VPSHUFB   Y8, Y7, Y8
+	VPSUBUSB  Y9, Y8, Y8
+	VPMOVMSKB Y8, R8
+	VPOR      all_20<>+0(SB), Y6, Y8
+	VPSUBB    all_30<>+0(SB), Y8, Y9
+	VPSHUFB   Y8, Y7, Y7
+	VPSUBUSB  Y9, Y7, Y7
+	VPMOVMSKB Y7, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R8
+	ANDNQ     DI, R8, DI
+	ANDNQ     R9, DI, R9
+	ANDNQ     CX, R11, DI
+	CMPQ      DI, $-1
+	JNE       no_pext_escapes_checked
+	CMPQ      R9, $-1
+	JNE       no_pext_decline
+
+	// A backslash at the end of this block may itself be escaped.
+	CMPW    62(SI), $0x5c5c
+	JNE     no_pext_unicode_glide_start
+	ADDQ    $0x40, SI
+	CMPQ    SI, 272(SP)
+	JCC     no_pext_paused
+	VMOVDQU (SI), Y5
+	VMOVDQU 32(SI), Y6
+	JMP     no_pext_loaded
+
+no_pext_unicode_glide_start:
+	VMOVDQU all_5c<>+0(SB), Y7
+	VMOVDQU unicode_glide<>+0(SB), Y8
+	MOVQ    32(AX), DI
+
+no_pext_unicode_glide:
+	ADDQ      $0x40, SI
+	CMPQ      SI, 272(SP)
+	JCC       no_pext_unicode_glide_done
+	VMOVDQU   (SI), Y5
+	VMOVDQU   32(SI), Y6
+	VPCMPEQB  -1(SI), Y7, Y9
+	VPCMPEQB  all_22<>+0(SB), Y5, Y10
+	VPSHUFB   Y5, Y8, Y11
+	VPCMPEQB  Y5, Y11, Y11
+	VPANDN    Y9, Y11, Y11
+	VPXOR     Y10, Y11, Y10
+	VPADDUSB  all_60<>+0(SB), Y5, Y11
+	VPANDN    Y11, Y10, Y10
+	VPCMPEQB  all_75<>+0(SB), Y5, Y11
+	VPAND     Y11, Y9, Y9
+	VPCMPEQB  31(SI), Y7, Y11
+	VPCMPEQB  all_22<>+0(SB), Y6, Y12
+	VPSHUFB   Y6, Y8, Y13
+	VPCMPEQB  Y6, Y13, Y13
+	VPANDN    Y11, Y13, Y13
+	VPXOR     Y12, Y13, Y12
+	VPADDUSB  all_60<>+0(SB), Y6, Y13
+	VPANDN    Y13, Y12, Y12
+	VPCMPEQB  all_75<>+0(SB), Y6, Y13
+	VPAND     Y13, Y11, Y11
+	VPAND     Y10, Y12, Y10
+	VPMOVMSKB Y10, R8
+	INCL      R8
+	JNE       no_pext_unicode_glide_done
+	VPMOVMSKB Y9, R8
+	VPMOVMSKB Y11, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	IMUL3Q    $0x1e, R8, R9
+	ORQ       DI, R9
+	VMOVDQU   hex_limits<>+0(SB), Y9
+	VPOR      all_20<>+0(SB), Y5, Y10
+	VPSUBB    all_30<>+0(SB), Y10, Y11
+	VPSHUFB   Y10, Y9, Y10
+	VPSUBUSB  Y11, Y10, Y10
+	VPMOVMSKB Y10, DI
+	VPOR      all_20<>+0(SB), Y6, Y10
+	VPSUBB    all_30<>+0(SB), Y10, Y11
+	VPSHUFB   Y10, Y9, Y9
+	VPSUBUSB  Y11, Y9, Y9
+	VPMOVMSKB Y9, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, DI
+	ANDNQ     R9, DI, DI
+	JNE       no_pext_decline
+	SHRQ      $0x3c, R8
+	IMUL3Q    $0x1e, R8, R8
+	SHRQ      $0x04, R8
+	MOVQ      R8, DI
+	JMP       no_pext_unicode_glide
+
+no_pext_unicode_glide_done:
+	MOVQ  DI, 32(AX)
+	XORL  DI, DI
+	CMPB  -1(SI), $0x5c
+	SETEQ DI
+	MOVQ  DI, 24(AX)
+	CMPQ  SI, 272(SP)
+	JCS   no_pext_loaded
+	JMP   no_pext_paused
+
+no_pext_escapes_checked:
+	VMOVQ      R11, X5
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
+	VMOVQ      X5, R12
+	XORQ       CX, R12
+	MOVQ       288(SP), DI
+	MOVQ       296(SP), R10
+	MOVQ       304(SP), R8
+	ANDNQ      R12, R9, CX
+	JEQ        no_pext_strings_known
+
+	// The value may end before the first fault. From there on everything is hidden, so it cannot end later.
+	ORQ  CX, R12
+	NEGQ CX
+	ORQ  CX, R12
+	MOVQ $+0, 272(SP)
+	JMP  no_pext_strings_known
+
+no_pext_paused:
+	CMPQ 272(SP), $0x00
+	JEQ  no_pext_decline
+	MOVQ CX, 16(AX)
+	MOVQ DX, 48(AX)
+	MOVQ BX, 56(AX)
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, SI
+	MOVQ SI, at+64(FP)
+	XORL AX, AX
+	MOVB AL, found+72(FP)
+	VZEROUPPER
+	RET
+
+no_pext_decline:
+	MOVQ 280(SP), SI
 	MOVQ b_base+8(FP), AX
 	SUBQ AX, SI
 	MOVQ SI, at+64(FP)
@@ -6901,3 +8920,13 @@ DATA base64_order<>+40(SB)/8, $0x000000000c0d0e08
 DATA base64_order<>+48(SB)/8, $0x090a040506000102
 DATA base64_order<>+56(SB)/8, $0x000000000c0d0e08
 GLOBL base64_order<>(SB), RODATA|NOPTR, $64
+
+// func cpuid(leaf uint32) (eax uint32, ebx uint32)
+// Requires: CPUID
+TEXT ·cpuid(SB), NOSPLIT, $0-16
+	MOVL leaf+0(FP), AX
+	XORL CX, CX
+	CPUID
+	MOVL AX, eax+8(FP)
+	MOVL BX, ebx+12(FP)
+	RET

@@ -2,6 +2,23 @@
 
 package scan
 
+// slowPext makes the validating kernels do without the instructions PEXT and PDEP. AMD's processors
+// before Zen 3, and Hygon's copies of them, run those in microcode.
+var slowPext = hasSlowPext()
+
+func hasSlowPext() bool {
+	const (
+		amd, hygon = 'A' | 'u'<<8 | 't'<<16 | 'h'<<24, 'H' | 'y'<<8 | 'g'<<16 | 'o'<<24 // how the makers' names start
+		zen3Family = 0x19
+	)
+	_, maker := cpuid(0)
+	version, _ := cpuid(1)
+	family := version>>8&0xf + version>>20&0xff
+	return (maker == amd || maker == hygon) && family < zen3Family
+}
+
+func cpuid(leaf uint32) (eax, ebx uint32)
+
 // validatorState is laid out in _asm/validate.go.
 type validatorState struct {
 	listed, outermost uint64

@@ -23,8 +23,9 @@ func main() {
 	twoWidths("skipElementsKernel", walk+result, skipElements)
 	twoWidths("skipMembersKernel", walk+", prefix, mask uint64, plain string"+result, skipMembers)
 	twoWidths("splitKernel", walk+", offsets []uint32"+result, split)
-	validate("validateKernel", newCountedEnd)
-	validate("validateDocumentKernel", newKnownEnd)
+	const validator = "func(c *[14]uint64, b []byte, i int, contexts []byte" + result
+	withAndWithoutPext("validateKernel", validator, func() { validate(newCountedEnd) })
+	withAndWithoutPext("validateDocumentKernel", validator, func() { validate(newKnownEnd) })
 	kernel("validateStringKernel", walk+result)
 	validateString()
 	unquote()
@@ -33,6 +34,7 @@ func main() {
 	compact()
 	markLayout()
 	decodeBase64()
+	cpuid()
 	Generate()
 	if err := nameCommand(flag.Lookup("out").Value.String()); err != nil {
 		log.Fatal(err)

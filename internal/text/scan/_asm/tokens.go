@@ -30,10 +30,8 @@ const stride = 56
 // list adds the bytes that have a bit in tokens to the window. It returns a function
 // that emits the detour for a full window, around which the registers in live are saved.
 func (v *validator) list(kinds planes, tokens GPVirtual, live ...GPVirtual) (detour func()) {
-	for _, plane := range kinds {
-		PEXTQ(tokens, plane, plane)
-	}
 	added := count(tokens)
+	pack("pack_tokens", tokens, kinds, append(live, added)...)
 	label("list")
 	for n, plane := range kinds {
 		placed := GP64()
@@ -52,16 +50,10 @@ func (v *validator) list(kinds planes, tokens GPVirtual, live ...GPVirtual) (det
 		for _, plane := range kinds {
 			SHRXQ(added, plane, plane)
 		}
-		live = append(live, kinds[:]...)
-		saved := make([]Mem, len(live))
-		for n, r := range live {
-			saved[n] = spill(r)
-		}
+		restore := save(append(live, kinds[:]...)...)
 		v.checkWindow("full_", strideMask())
 		v.slideWindow()
-		for n, r := range live {
-			MOVQ(saved[n], r)
-		}
+		restore()
 		LEAQ(Mem{Base: v.listed, Disp: -64}, added)
 		MOVL(U32(64-stride), v.listed.As32())
 		JMP(to("list"))
@@ -159,9 +151,7 @@ func (v *validator) matchBrackets(prefix string, keep, opens, closes, contexts G
 	TESTQ(keep, keep)
 	JEQ(to(prefix + "matched"))
 	label(prefix + "round")
-	for _, m := range []GPVirtual{opens, closes, contexts} {
-		PEXTQ(keep, m, m)
-	}
+	pack(prefix+"pack_brackets", keep, [...]GPVirtual{opens, closes, contexts})
 	pairs, differs := ahead(closes, 1), ahead(contexts, 1)
 	XORQ(contexts, differs)
 	ANDQ(opens, pairs)

@@ -44,9 +44,8 @@ type blockMasks struct {
 	quotes, inside GPVirtual       // inside has the strings, without their closing quotes
 }
 
-// validate emits a kernel for a container whose end is found by the given means.
-func validate(name string, newEnd func(*validator) valueEnd) {
-	kernel(name, "func(c *[14]uint64, b []byte, i int, contexts []byte) (at int, found bool)")
+// validate emits the body of a kernel for a container whose end is found by the given means.
+func validate(newEnd func(*validator) valueEnd) {
 	c := validation{loadCarried()}
 	v := &validator{c: c, inString: clone(c.inString()), inScalar: clone(c.inScalar()), listed: clone(c.listed())}
 	v.closedAt = AllocLocal(8)
@@ -209,12 +208,16 @@ func (v *validator) checkOddText(m blockMasks) {
 	JMP(to("strings_known"))
 }
 
-// betweenQuotes is stringBytes without the update of the carry, and takes half as long. Subtracting
-// every other quote from the one after it sets the bits between them.
+// betweenQuotes is stringBytes without the update of the carry. Subtracting every other quote from the
+// one after it sets the bits between them, in half the time of a running XOR.
 func (v *validator) betweenQuotes(quotes, inside GPVirtual) {
-	first := clone(quadword("even_bits", 0x5555555555555555))
-	PDEPQ(quotes, first, first)
-	ANDNQ(quotes, first, inside)
-	SUBQ(first, inside)
+	if slowPext {
+		runningXOR(quotes, inside)
+	} else {
+		first := clone(quadword("even_bits", 0x5555555555555555))
+		PDEPQ(quotes, first, first)
+		ANDNQ(quotes, first, inside)
+		SUBQ(first, inside)
+	}
 	XORQ(v.inString, inside)
 }

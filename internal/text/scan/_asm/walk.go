@@ -21,22 +21,25 @@ var wide bool
 
 // twoWidths emits a kernel in both forms, behind a test of the Go variable wideKernels.
 func twoWidths(name, signature string, body func()) {
-	kernel(name, signature)
-	CMPB(NewDataAddr(Symbol{Name: "·wideKernels"}, 0), U8(0))
-	JNE(LabelRef("wide"))
-	body()
-	Label("wide")
-	wide = true
-	body()
-	wide = false
+	twoForms(name, signature, "wideKernels", "wide", &wide, body)
 }
 
-func to(name string) LabelRef {
-	if wide {
-		name = "wide_" + name
-	}
-	return LabelRef(name)
+// labelPrefix keeps the labels of a kernel's two forms apart.
+var labelPrefix string
+
+// twoForms emits body twice, the second time with isSecond set. A Go variable chooses the second form.
+func twoForms(name, signature, variable, second string, isSecond *bool, body func()) {
+	kernel(name, signature)
+	CMPB(NewDataAddr(Symbol{Name: "·" + variable}, 0), U8(0))
+	JNE(LabelRef(second))
+	body()
+	Label(second)
+	*isSecond, labelPrefix = true, second+"_"
+	body()
+	*isSecond, labelPrefix = false, ""
 }
+
+func to(name string) LabelRef { return LabelRef(labelPrefix + name) }
 
 func label(name string) { Label(string(to(name))) }
 
@@ -241,12 +244,10 @@ func escapedBytes(backslashes Register, carry Op) GPVirtual {
 }
 
 // stringBytes returns the bytes from each opening quote up to, but without, its closing quote,
-// and updates carry. A carry-less product with all ones is a running XOR.
+// and updates carry.
 func stringBytes(quotes Register, carry Op) GPVirtual {
-	x, inside := XMM(), GP64()
-	VMOVQ(quotes, x)
-	VPCLMULQDQ(U8(0), splat(0xff), x, x)
-	VMOVQ(x, inside)
+	inside := GP64()
+	runningXOR(quotes, inside)
 	XORQ(carry, inside)
 	if r, ok := carry.(Register); ok {
 		MOVQ(inside, r)
@@ -257,6 +258,14 @@ func stringBytes(quotes Register, carry Op) GPVirtual {
 		MOVQ(last, carry)
 	}
 	return inside
+}
+
+// runningXOR sets each bit of dst to the parity of m up to there. That is a carry-less product with all ones.
+func runningXOR(m, dst Register) {
+	x := XMM()
+	VMOVQ(m, x)
+	VPCLMULQDQ(U8(0), splat(0xff), x, x)
+	VMOVQ(x, dst)
 }
 
 // A quoteFinder finds the quotes that are not escaped. Blocks with backslashes take a detour.
