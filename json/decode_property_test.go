@@ -1,13 +1,16 @@
 package json_test
 
 import (
+	"bytes"
 	std "encoding/json"
 	"flag"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/machjson/machjson/internal/jit"
 	"github.com/machjson/machjson/internal/testkit/engines"
 	"github.com/machjson/machjson/json"
 )
@@ -77,4 +80,37 @@ func TestUnmarshalAgreesOnRandomTypes(t *testing.T) {
 			tryType(t, seed, seed)
 		}
 	})
+}
+
+// Machine code is made again for the order and spelling of keys that it has seen. Whatever it has
+// learnt from one producer, it must still read that one's documents, damaged ones, and other producers'.
+func TestUnmarshalAgreesAfterLearningAnOrder(t *testing.T) {
+	engines.UseJIT(t, jit.Eager)
+	learnt := 0
+	for seed := range engines.Rounds(*decodeSeeds / 4) {
+		g := engines.NewGenerator(seed + 1<<32)
+		typ := reflect.SliceOf(g.Struct(1 + int(seed%3)))
+		fresh := func() any { return reflect.New(typ).Interface() }
+		item, err := std.Marshal(g.Value(typ.Elem()).Interface())
+		if err != nil {
+			continue
+		}
+		usual := g.Drift(item)
+		doc := slices.Concat([]byte("["), bytes.Repeat(append(usual, ','), 20), usual, []byte("]"))
+		compareUnmarshal(t, doc, fresh)
+		before := jit.Installs()
+		for range 3 {
+			compareUnmarshal(t, doc, fresh)
+		}
+		if jit.Installs() > before {
+			learnt++
+		}
+		for range 8 {
+			compareUnmarshal(t, slices.Concat([]byte("["), g.Damage(usual), []byte("]")), fresh)
+			compareUnmarshal(t, slices.Concat([]byte("["), usual, []byte(","), g.Drift(item), []byte("]")), fresh)
+		}
+	}
+	if learnt == 0 {
+		t.Error("no code was made again")
+	}
 }

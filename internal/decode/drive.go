@@ -87,6 +87,9 @@ func (s *state) run(target unsafe.Pointer, i int) (end int) {
 		end = s.resumeWithSome(nil, target)
 	}
 	runtime.KeepAlive(target) // the frames hold everything but the root
+	if s.Lookups > s.patience && end != stop {
+		s.considerOrder(variant, i)
+	}
 	return end
 }
 

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/machjson/machjson/internal/decode/compile"
+	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/jit"
 	"github.com/machjson/machjson/internal/text/scan"
 )
@@ -33,6 +34,10 @@ type programs struct {
 
 	compiling  sync.Mutex
 	generation atomic.Int32
+
+	// What input has shown about the order of keys, and how often code has been made for that. See reorder.go.
+	orders    [compile.Variants]plan.Orders // guarded by compiling
+	reordered atomic.Int32
 }
 
 // compileIfDue returns the code for a variant that has none yet, or nil if Go is to decode the input.
@@ -63,7 +68,7 @@ func (d *decoder) compile(variant compile.Variant) *compile.Program {
 	if p.refused.Load() {
 		return nil
 	}
-	code, err := compile.Compile(d.plan, variant)
+	code, err := compile.Compile(d.plan, variant, p.orders[variant])
 	if err != nil {
 		p.refused.Store(true) // jit.Status has the reason
 		return nil

@@ -20,6 +20,7 @@ type state struct {
 	compile.Machine
 	call
 	driver
+	orderWatch
 
 	decoder *decoder
 	profile *rules.Profile // the decoder's

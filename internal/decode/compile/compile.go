@@ -19,6 +19,7 @@ type compiler struct {
 	leaves leafWriter // writes what differs between instruction sets
 
 	plan    *plan.Plan
+	orders  plan.Orders
 	variant Variant
 	program Program
 
@@ -30,8 +31,10 @@ type compiler struct {
 	widths   int          // slots of Machine.widths handed out
 	lengths  int          // likewise of Machine.lengths
 
-	// frames is how many of those levels have a frame, and mostFrames the most so far.
-	frames, mostFrames int
+	// frames is how many of those levels have a frame. mostFrames points to the most so far,
+	// which is counted once for the root and once for all routines.
+	frames     int
+	mostFrames *int
 }
 
 // maxSize keeps every offset within an instruction's reach.
@@ -61,9 +64,10 @@ func handles(n *plan.Node) bool {
 }
 
 // Compile writes and installs the code for the structs of p that have been
-// planned so far. The others are left to Go.
-func Compile(p *plan.Plan, variant Variant) (*Program, error) {
-	c := &compiler{plan: p, variant: variant, uses: map[*plan.Node]int{}, routines: map[*plan.Node]macro.Label{}}
+// planned so far. The others are left to Go. orders may be nil.
+func Compile(p *plan.Plan, variant Variant, orders plan.Orders) (*Program, error) {
+	var inRoot, inRoutines int
+	c := &compiler{plan: p, orders: orders, variant: variant, mostFrames: &inRoot, uses: map[*plan.Node]int{}, routines: map[*plan.Node]macro.Label{}}
 	c.leaves = leafWriter{c, c.Native()}
 	c.ListIfAsked(listingNames)
 	c.count(p.Root)
@@ -78,9 +82,9 @@ func Compile(p *plan.Plan, variant Variant) (*Program, error) {
 		c.value(p.Root, 0)
 	}
 	c.leave(FinishedSite)
-	c.program.Frames, c.mostFrames = c.mostFrames+1, 0 // one more is for a call
-	for len(c.pending)+len(c.cold) > 0 {               // each kind of code may ask for more of both
+	for len(c.pending)+len(c.cold) > 0 { // each kind of code may ask for more of both
 		for ; len(c.pending) > 0; c.pending = c.pending[1:] {
+			c.inline, c.frames, c.mostFrames = 0, 0, &inRoutines
 			c.routine(c.pending[0])
 		}
 		c.startPiece("rare paths")
@@ -90,9 +94,9 @@ func Compile(p *plan.Plan, variant Variant) (*Program, error) {
 	}
 
 	if len(c.routines) > 0 {
-		c.program.Headroom = c.mostFrames + 1
-		c.program.Frames += c.program.Headroom
+		c.program.Headroom = inRoutines + 1 // one more is for a call
 	}
+	c.program.Frames = inRoot + 1 + c.program.Headroom
 	pages, err := c.Install("decode " + p.Root.Type.String())
 	if err != nil {
 		return nil, err
@@ -255,6 +259,15 @@ func (c *compiler) later(write func()) macro.Label {
 	l := c.NewLabel()
 	c.cold = append(c.cold, func() { c.Bind(l); write() })
 	return l
+}
+
+// laterInPlace is later for the code of a value, which must know what is open around it.
+func (c *compiler) laterInPlace(write func()) {
+	inline, frames, mostFrames := c.inline, c.frames, c.mostFrames
+	c.later(func() {
+		c.inline, c.frames, c.mostFrames = inline, frames, mostFrames
+		write()
+	})
 }
 
 // site registers s, and returns its index.

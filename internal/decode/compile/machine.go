@@ -64,6 +64,9 @@ type Machine struct {
 
 	Flags Flags
 
+	// Lookups counts the keys that were not as predicted.
+	Lookups int
+
 	// Seen is a stack with a few words for each open struct that notes its fields;
 	// see [plan.Object.SeenWords]. The code leaves a struct to Go if it would not fit.
 	Seen []uint64

@@ -5,13 +5,15 @@
 package compile
 
 import (
+	"unsafe"
+
 	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/jit/macro"
 )
 
 const (
 	// maxPredicted is the longest text that is compared in place.
-	maxPredicted = 64
+	maxPredicted = 1 + plan.MaxStepText
 
 	// maxChain is how many absent optional fields are passed one by one before a lookup is cheaper.
 	maxChain = 6
@@ -21,86 +23,148 @@ const (
 	keyExtra = 4
 )
 
-// objectLabels are the places in a struct's code that its parts jump between.
-type objectLabels struct {
-	guess   []macro.Label // tests for field i's key; the last tests for the end
+// An objectWriter writes the code for one struct at one offset.
+type objectWriter struct {
+	*compiler
+	node   *plan.Node
+	fields []plan.Field
+	offset int
+	steps  []plan.Step
+	ways   ways
+	width  macro.Mem
+
+	// The places that the parts of the code jump between.
+	guess   []macro.Label // tests for the key of step i; the last tests for the end
 	matched []macro.Label // passes field i's key
 	values  []macro.Label // decodes field i
-	next    macro.Label   // after a value, when the next key is not as predicted
-	lookup  macro.Label   // at a key that is not as predicted
-	first   macro.Label   // after the opening brace, likewise
-	closed  macro.Label   // at the closing brace
-	width   macro.Mem
+	opening macro.Label   // before the opening brace, when the first key is not as predicted
+	first   macro.Label   // after that brace, likewise
+	next    macro.Label   // after a value, likewise
+	lookup  macro.Label   // at a key, likewise
+	closing macro.Label   // at the closing brace
 }
 
-// object predicts that keys come in the order of the fields, and looks up those that do not.
+// object predicts the order of the keys, and looks up those that do not keep to it.
 func (c *compiler) object(n *plan.Node, offset int) {
-	w := c.begin(valueSite(n, offset), nullIsIgnored)
-	list := n.Object().Fields
-	l := &objectLabels{next: c.NewLabel(), lookup: c.NewLabel(), first: c.NewLabel(), closed: c.NewLabel(), width: c.widthSlot()}
-	for range len(list) + 1 {
-		l.guess, l.matched, l.values = append(l.guess, c.NewLabel()), append(l.matched, c.NewLabel()), append(l.values, c.NewLabel())
+	o := &objectWriter{compiler: c, node: n, fields: n.Object().Fields, offset: offset, steps: c.stepsFor(n), width: c.widthSlot()}
+	o.ways = c.begin(valueSite(n, offset), nullIsIgnored)
+	o.first, o.next, o.lookup, o.closing = c.NewLabel(), c.NewLabel(), c.NewLabel(), c.NewLabel()
+	o.guess, o.matched, o.values = c.newLabels(len(o.steps)+1), c.newLabels(len(o.fields)), c.newLabels(len(o.fields))
+	c.openSeen(n.Object(), o.ways)
+	o.opening = c.later(o.unpredicted)
+	if len(o.steps) == 0 {
+		c.Jump(o.opening)
 	}
-	c.openSeen(n.Object(), w)
-	unpredicted := c.later(func() {
-		c.expectByte('{', w.odd)
-		c.Add(rCursor, macro.Imm(1))
-		c.unpredicted(n, offset, l)
-	})
-	if len(list) == 0 {
-		c.Jump(unpredicted)
-	}
-	for i := range list {
-		c.Note("field", list[i].Name)
-		if c.variant&Pretty != 0 {
-			c.guessSpaced(list, i, l, w)
-		} else {
-			c.guessCompact(list, i, l, unpredicted)
+	hasStep := make([]bool, len(o.fields))
+	for i, step := range o.steps {
+		o.step(i)
+		if step.Field >= 0 {
+			hasStep[step.Field] = true
 		}
-		c.Bind(l.matched[i])
-		c.Add(rCursor, macro.Imm(len(list[i].Name)+keyExtra))
-		c.Bind(l.values[i])
-		c.noteField(n.Object(), i)
-		c.field(n, &list[i], offset)
+	}
+	for i := range o.fields {
+		if !hasStep[i] {
+			c.laterInPlace(func() {
+				o.member(i)
+				c.Jump(o.next)
+			})
+		}
 	}
 	c.Note("end of the struct")
-	c.Bind(l.guess[len(list)])
-	c.closer('}', l.next)
-	c.Bind(l.closed)
+	c.Bind(o.guess[len(o.steps)])
+	c.closer('}', o.next)
+	c.Bind(o.closing)
 	c.closeSeen(n)
-	c.closed(w)
+	c.closed(o.ways)
 }
 
-// chains reports whether a miss of field i's key is followed by a guess at the next field's.
-func chains(list []plan.Field, i int) bool {
-	return list[i].Optional && i+1 < len(list) && (i+1)%maxChain != 0
-}
-
-func (c *compiler) guessCompact(list []plan.Field, i int, l *objectLabels, unpredicted macro.Label) {
-	before, miss := ",", l.next
-	if i == 0 {
-		before, miss = "{", unpredicted
-	} else if chains(list, i) {
-		miss = l.guess[i+1]
+// stepsFor returns the keys to expect for n: those that input has shown, or else those of its fields.
+func (c *compiler) stepsFor(n *plan.Node) []plan.Step {
+	if steps, ok := c.orders[n]; ok {
+		return steps
 	}
-	c.Bind(l.guess[i])
-	c.expect(before+list[i].Label, miss)
+	fields := n.Object().Fields
+	steps := make([]plan.Step, len(fields))
+	for i := range fields {
+		steps[i] = plan.Step{Text: c.usualText(&fields[i]), Field: i, Optional: fields[i].Optional}
+	}
+	return steps
 }
 
-func (c *compiler) guessSpaced(list []plan.Field, i int, l *objectLabels, w ways) {
-	miss := l.lookup
-	if i == 0 {
-		c.expectByte('{', w.odd)
-		miss = l.first
+// usualText returns how this variant expects the key of f to be written, up to the value.
+func (c *compiler) usualText(f *plan.Field) string {
+	if c.variant&Pretty != 0 {
+		return f.Label + " "
+	}
+	return f.Label
+}
+
+func (c *compiler) newLabels(n int) []macro.Label {
+	labels := make([]macro.Label, n)
+	for i := range labels {
+		labels[i] = c.NewLabel()
+	}
+	return labels
+}
+
+// step tests for the key of step i, and deals with its value.
+func (o *objectWriter) step(i int) {
+	step := o.steps[i]
+	before, miss := o.approach(i)
+	text := before + step.Text
+	o.Bind(o.guess[i])
+	if step.Field < 0 {
+		o.Note("an unknown key")
+		o.JumpIfBits(macro.Bits8, mFlags, macro.Imm(ReportUnknown), miss)
+		o.expectForeign(text, miss)
+		o.Add(rCursor, macro.Imm(len(text)))
+		o.skipValue(0)
+		return
+	}
+	f := &o.fields[step.Field]
+	o.Note("field", f.Name)
+	if step.Text == o.usualText(f) {
+		o.expect(text, miss)
 	} else {
-		c.expectByte(',', l.guess[len(list)])
-		if chains(list, i) {
-			miss = l.guess[i+1]
+		o.expectForeign(text, miss)
+		if excess := len(text) - (len(f.Name) + keyExtra); excess != 0 {
+			o.Add(rCursor, macro.Imm(excess))
 		}
 	}
-	c.indentation(1, l.width)
-	c.Bind(l.guess[i])
-	c.expect(list[i].Label+" ", miss)
+	o.member(step.Field)
+}
+
+// approach writes what comes before the test for the key of step i. It returns what that test must
+// find before the key, and where it goes after a miss.
+func (o *objectWriter) approach(i int) (before string, miss macro.Label) {
+	if o.variant&Pretty == 0 {
+		if i == 0 {
+			return "{", o.opening
+		}
+		before, miss = ",", o.next
+	} else {
+		if i == 0 {
+			o.expectByte('{', o.ways.odd)
+			o.indentation(1, o.width)
+			return "", o.first
+		}
+		o.expectByte(',', o.guess[len(o.steps)])
+		o.indentation(1, o.width)
+		miss = o.lookup
+	}
+	if o.steps[i].Optional && i+1 < len(o.steps) && (i+1)%maxChain != 0 {
+		miss = o.guess[i+1]
+	}
+	return before, miss
+}
+
+// member passes the key of field i, and decodes its value.
+func (o *objectWriter) member(i int) {
+	o.Bind(o.matched[i])
+	o.Add(rCursor, macro.Imm(len(o.fields[i].Name)+keyExtra))
+	o.Bind(o.values[i])
+	o.noteField(o.node.Object(), i)
+	o.field(o.node, &o.fields[i], o.offset)
 }
 
 // expect jumps to miss unless the input goes on with text. It does not move the cursor.
@@ -113,24 +177,45 @@ func (c *compiler) expect(text string, miss macro.Label) {
 	c.leaves.compareText(text, miss)
 }
 
-// unpredicted writes the paths for keys in another order, with other spacing, or unknown.
-func (c *compiler) unpredicted(n *plan.Node, offset int, l *objectLabels) {
-	c.Bind(l.first)
-	c.JumpIf8(input(0), macro.Equal, '"', l.lookup)
-	c.JumpIf8(input(0), macro.Equal, '}', l.closed)
-	c.spaceThen(l.first)
+// expectForeign is expect for text that came from input. Such text must not get into executable
+// memory, where a sender could make instructions of it. So the code reads it from the heap.
+func (c *compiler) expectForeign(text string, miss macro.Label) {
+	const word = 8
+	padded := new([maxPredicted]byte)
+	copy(padded[:], text)
+	c.program.foreignTexts = append(c.program.foreignTexts, padded)
+	c.Move(t1, macro.Imm(uintptr(unsafe.Pointer(padded)))) // the program keeps it alive, and the heap never moves
+	for at := 0; at < len(text); at += word {
+		start := max(min(at, len(text)-word), 0) // the last word overlaps the one before
+		c.Move(t0, input(start))
+		if len(text) < word {
+			c.And(t0, c.Const64(1<<(8*len(text))-1))
+		}
+		c.JumpIf(t0, macro.NotEqual, macro.At(t1, start), miss)
+	}
+}
 
-	unknown := c.Here()
-	c.skipValue(0)
-	c.Bind(l.next)
-	c.expectByte(',', l.guess[len(l.guess)-1])
-	c.indentation(1, l.width)
-	c.Bind(l.lookup)
-	inGo := c.exit(Site{Exit: Key, Node: n, Offset: uintptr(offset), Retry: l.lookup, Done: l.next, Targets: l.values})
-	c.checkLimit(inGo)
-	c.expectByte('"', c.later(func() { c.spaceThen(l.lookup) }))
-	c.Address(rTable, macro.AtLabel(c.later(func() { c.keyTable(n.Object(), l.matched, unknown, inGo) })))
-	c.Jump(c.findKey)
+// unpredicted writes the paths for keys in another order, with other spacing, or unknown.
+func (o *objectWriter) unpredicted() {
+	o.expectByte('{', o.ways.odd)
+	o.Add(rCursor, macro.Imm(1))
+	o.Bind(o.first)
+	o.JumpIf8(input(0), macro.Equal, '"', o.lookup)
+	o.JumpIf8(input(0), macro.Equal, '}', o.closing)
+	o.spaceThen(o.first)
+
+	unknown := o.Here()
+	o.skipValue(0)
+	o.Bind(o.next)
+	o.expectByte(',', o.guess[len(o.steps)])
+	o.indentation(1, o.width)
+	o.Bind(o.lookup)
+	inGo := o.exit(Site{Exit: Key, Node: o.node, Offset: uintptr(o.offset), Retry: o.lookup, Done: o.next, Targets: o.values})
+	o.checkLimit(inGo)
+	o.expectByte('"', o.later(func() { o.spaceThen(o.lookup) }))
+	o.Add(mLookups, macro.Imm(1))
+	o.Address(rTable, macro.AtLabel(o.later(func() { o.keyTable(o.node.Object(), o.matched, unknown, inGo) })))
+	o.Jump(o.findKey)
 }
 
 // skipValue passes over a value, and goes on at done. With no label it falls through.

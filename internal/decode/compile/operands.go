@@ -45,6 +45,7 @@ var (
 	mStack      = inMachine(unsafe.Offsetof(Machine{}.stack))
 	mCeiling    = inMachine(unsafe.Offsetof(Machine{}.ceiling))
 	mSeen       = inMachine(unsafe.Offsetof(Machine{}.Seen))
+	mLookups    = inMachine(unsafe.Offsetof(Machine{}.Lookups))
 	mFlags      = inMachine(unsafe.Offsetof(Machine{}.Flags))
 	mBytesCur   = inMachine(bytesOffset + spanCur)
 	mBytesEnd   = inMachine(bytesOffset + spanEnd)
@@ -89,6 +90,6 @@ func listingNames() macro.Names {
 		mResume: "machine.Resume", mCursor: "machine.Cursor", mLimit: "machine.Limit", mDst: "machine.Dst",
 		mArg: "machine.Arg", mDepth: "machine.Depth", mMaxEntry: "machine.MaxEntryDepth", mStack: "machine.stack",
 		mCeiling: "machine.ceiling", mFlags: "machine.Flags", mBytesCur: "machine.Bytes.Cur",
-		mBytesEnd: "machine.Bytes.End", mPools: "machine.Pools", mLogged: "machine.Logged",
+		mBytesEnd: "machine.Bytes.End", mPools: "machine.Pools", mLookups: "machine.Lookups", mLogged: "machine.Logged",
 	}
 }

@@ -92,7 +92,9 @@ type Program struct {
 
 	NotesFields bool // the code uses Machine.Seen
 
-	pages *jit.Code // kept alive from here
+	// These are kept alive from here.
+	pages        *jit.Code
+	foreignTexts []*[1 + plan.MaxStepText]byte
 }
 
 // Address returns where p is in memory.

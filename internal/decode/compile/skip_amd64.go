@@ -36,7 +36,7 @@ func (c leafWriter) skipRoutine() {
 	c.J(amd64.Zero, value)
 	c.Bind(key)
 	c.expectByte('"', w.spaceThen(key))
-	w.string()
+	w.key()
 	colon := c.Here()
 	c.expectByte(':', w.spaceThen(colon))
 	c.Add(rCursor, amd64.Imm(1))
@@ -118,14 +118,50 @@ func (w skipWriter) other(value, key, after, closed amd64.Label) {
 	w.number(after)
 }
 
-func (w skipWriter) string() {
-	w.Add(rCursor, amd64.Imm(1))
-	loop := w.Here()
+// key is string for a key. Objects of one kind have the same keys, so the cursor passes a short one
+// by a jump to code that adds its length as a constant. The processor predicts that jump, and runs
+// ahead without waiting for the search.
+func (w skipWriter) key() {
+	const strideShift = 4
+	strides, passed := w.NewLabel(), w.NewLabel()
 	w.checkLimit(w.decline)
-	w.VLoad(amd64.Y0, input(0))
+	w.VLoad(amd64.Y0, input(1))
 	w.markStops(amd64.Y10, amd64.Y11)
 	w.Tzcnt32(ax, ax)
-	w.J(amd64.Carry, w.later(func() { w.Add(rCursor, amd64.Imm(32)); w.Jmp(loop) }))
+	w.Cmp8(amd64.Indexed(rCursor, ax, 1, 1), amd64.Imm('"'))
+	w.J(amd64.NotEqual, w.later(func() { w.string(); w.Jmp(passed) }))
+	w.Lea(dx, amd64.AtLabel(strides))
+	w.Shl32(ax, strideShift)
+	w.Add(dx, ax)
+	w.JmpTo(dx)
+	w.Align(1 << strideShift)
+	w.Bind(strides)
+	for length := range 32 + 1 {
+		w.Add(rCursor, amd64.Imm(length+len(`""`)))
+		w.Jmp(passed)
+		w.Align(1 << strideShift)
+	}
+	w.Bind(passed)
+}
+
+func (w skipWriter) string() {
+	search := func() {
+		w.checkLimit(w.decline)
+		w.VLoad(amd64.Y0, input(0))
+		w.markStops(amd64.Y10, amd64.Y11)
+		w.Tzcnt32(ax, ax)
+	}
+	w.Add(rCursor, amd64.Imm(1))
+	loop, stopped := w.Here(), w.NewLabel()
+	search()
+	w.J(amd64.Carry, w.later(func() {
+		long := w.Here()
+		w.Add(rCursor, amd64.Imm(32))
+		search()
+		w.J(amd64.Carry, long)
+		w.Jmp(stopped)
+	}))
+	w.Bind(stopped)
 	w.Lea(rCursor, amd64.Indexed(rCursor, ax, 1, 1))
 	w.Cmp8(input(-1), amd64.Imm('"'))
 	w.J(amd64.NotEqual, w.later(func() {

@@ -14,4 +14,4 @@ import (
 func Worthwhile(*plan.Plan) bool { return false }
 
 // Compile fails on this architecture.
-func Compile(*plan.Plan, Variant) (*Program, error) { return nil, errors.ErrUnsupported }
+func Compile(*plan.Plan, Variant, plan.Orders) (*Program, error) { return nil, errors.ErrUnsupported }

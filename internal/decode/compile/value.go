@@ -80,7 +80,7 @@ func (c *compiler) inPlace(n *plan.Node, offset int) {
 	outside := c.frames
 	if opensFrame(n) {
 		c.frames++
-		c.mostFrames = max(c.mostFrames, c.frames)
+		*c.mostFrames = max(*c.mostFrames, c.frames)
 	}
 	c.inline++
 	defer func() { c.inline, c.frames = c.inline-1, outside }()
