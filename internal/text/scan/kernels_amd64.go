@@ -13,7 +13,7 @@ const haveKernels = true
 // kernelState is laid out in _asm/walk.go.
 type kernelState [5]uint64
 
-// wideKernels makes the kernels that walk containers take their AVX-512 form. VBMI2 is not used,
+// wideKernels makes the kernels that skip and split take their AVX-512 form. VBMI2 is not used,
 // but rules out the early CPUs that slow down for wide vectors.
 var wideKernels = cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI2 && os.Getenv("MACHJSON_SIMD") != "avx2"
 
@@ -31,7 +31,7 @@ func whyNoKernels() string {
 	return "the CPU lacks AVX2 or BMI2"
 }
 
-// These functions are all that another instruction set has to supply.
+// These functions, and validateKernel, are all that another instruction set has to supply.
 //
 // A kernel that takes (b, i) needs i < len(b) and walks at most pieceSize bytes. If it finds
 // nothing, at is where the next call continues, with the same *carried. It reads whole aligned

@@ -5,8 +5,10 @@ package scan
 // validatorState adds to the validator's fields of kernelState. The innermost levels are bits of
 // carried.nesting, under a leading 1. When that is full, the outer half moves to the contexts.
 type validatorState struct {
-	spilled uint64 //nolint:unused // the assembly counts here the bytes of the contexts that are in use
+	spilled uint64 // how many bytes of the contexts are in use
 }
+
+var _ = validation{}.spilled // only the assembly uses it
 
 // start prepares a zero validation.
 func (v *validation) start() { v.nesting = 1 }
