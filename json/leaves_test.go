@@ -119,7 +119,7 @@ func TestRunsOfEscapes(t *testing.T) {
 		var text string
 		for range 1 + r.IntN(4) {
 			kind := kinds[r.IntN(len(kinds))]
-			for range r.IntN(9) {
+			for range r.IntN(9 << r.IntN(3)) {
 				if r.IntN(50) == 0 {
 					text += faults[r.IntN(len(faults))]
 				}

@@ -98,7 +98,7 @@ func (w textWriter) escapes(plain amd64.Label) {
 	w.Jmp(plain)
 
 	w.Bind(unicode)
-	w.fourEscapes(next)
+	w.escapeRun(next)
 	w.hex4(ax, amd64.At(rIn, 2))
 	w.J(amd64.Sign, w.decline)
 	w.Add(rIn, amd64.Imm(6))
@@ -142,71 +142,4 @@ func (w textWriter) putRune(length int) {
 	}
 	w.Mov8(amd64.At(rOut, 0), ax)
 	w.Add(rOut, amd64.Imm(length))
-}
-
-// fourEscapes decodes four \u escapes at once if they all give two bytes, or
-// all three, as text in one script does. It then jumps to next; otherwise it
-// falls through.
-func (w textWriter) fourEscapes(next amd64.Label) {
-	const none = 0x80
-	other, threeBytes := w.NewLabel(), w.NewLabel()
-	w.Cmp16(amd64.At(rIn, 18), amd64.Imm('\\'|'u'<<8))
-	w.J(amd64.NotEqual, other)
-	w.Cmp16(amd64.At(rIn, 12), amd64.Imm('\\'|'u'<<8))
-	w.J(amd64.NotEqual, other)
-	w.Cmp16(amd64.At(rIn, 6), amd64.Imm('\\'|'u'<<8))
-	w.J(amd64.NotEqual, other)
-	w.VLoad(amd64.X0, amd64.At(rIn, 0))
-	w.VLoad(amd64.X1, amd64.At(rIn, 12))
-	gather := w.Splat(2, 3, 4, 5, 8, 9, 10, 11)
-	w.V(amd64.VPSHUFB, amd64.X0, amd64.X0, gather)
-	w.V(amd64.VPSHUFB, amd64.X1, amd64.X1, gather)
-	w.V(amd64.VPUNPCKLQ, amd64.X0, amd64.X0, amd64.X1)
-
-	// Read each byte as a digit and as a letter. The right reading is the smaller, and below 16.
-	w.V(amd64.VPADDB, amd64.X1, amd64.X0, w.Splat(0xFF-'9'))
-	w.V(amd64.VPSUBUSB, amd64.X1, amd64.X1, w.Splat(6))
-	w.V(amd64.VPSUBB, amd64.X1, amd64.X1, w.Splat(0xF0))
-	w.V(amd64.VPAND, amd64.X0, amd64.X0, w.Splat(0xFF-('a'-'A')))
-	w.V(amd64.VPSUBB, amd64.X0, amd64.X0, w.Splat('A'))
-	w.V(amd64.VPADDUSB, amd64.X0, amd64.X0, w.Splat(10))
-	w.V(amd64.VPMINUB, amd64.X0, amd64.X0, amd64.X1)
-	w.V2(amd64.VPTEST, amd64.X0, w.Splat(0xF0))
-	w.J(amd64.NotZero, other)
-	w.V(amd64.VPMADDUBSW, amd64.X0, amd64.X0, w.Splat(16, 1))
-	w.V(amd64.VPMADDWD, amd64.X0, amd64.X0, w.Splat(0, 1, 1, 0))
-
-	// Spread each rune's groups of six bits over the bytes of its lane, lowest first.
-	w.VShift(amd64.VPSLLD, amd64.X1, amd64.X0, 2)
-	w.VShift(amd64.VPSLLD, amd64.X2, amd64.X0, 4)
-	w.V(amd64.VPAND, amd64.X1, amd64.X1, w.Splat(0, 0x3F, 0, 0))
-	w.V(amd64.VPAND, amd64.X2, amd64.X2, w.Splat(0, 0, 0x0F, 0))
-	w.V(amd64.VPAND, amd64.X3, amd64.X0, w.Splat(0x3F, 0, 0, 0))
-	w.V(amd64.VPOR, amd64.X1, amd64.X1, amd64.X2)
-	w.V(amd64.VPOR, amd64.X1, amd64.X1, amd64.X3)
-	put := func(length int, marks, order amd64.Mem) {
-		w.V(amd64.VPOR, amd64.X1, amd64.X1, marks)
-		w.V(amd64.VPSHUFB, amd64.X1, amd64.X1, order)
-		w.VStore(amd64.At(rOut, 0), amd64.X1)
-		w.Add(rIn, amd64.Imm(4*6))
-		w.Add(rOut, amd64.Imm(4*length))
-		w.Jmp(next)
-	}
-	// anyEquals jumps to l if a rune, under the mask, has the given value.
-	anyEquals := func(mask, value uint16, l amd64.Label) {
-		w.V(amd64.VPAND, amd64.X2, amd64.X0, w.Splat(byte(mask), byte(mask>>8), 0, 0))
-		w.V(amd64.VPCMPEQD, amd64.X2, amd64.X2, w.Splat(byte(value), byte(value>>8), 0, 0))
-		w.VMask(ax, amd64.X2)
-		w.Test32(ax, ax)
-		w.J(amd64.NotZero, l)
-	}
-	w.V2(amd64.VPTEST, amd64.X0, w.Splat(0, 0xF8, 0, 0))
-	w.J(amd64.NotZero, threeBytes)
-	anyEquals(0xFF80, 0, other)
-	put(2, w.Splat(0x80, 0xC0, 0, 0), w.Splat(1, 0, 5, 4, 9, 8, 13, 12))
-	w.Bind(threeBytes)
-	anyEquals(0xF800, 0, other)
-	anyEquals(0xF800, firstSurrogate, other)
-	put(3, w.Splat(0x80, 0x80, 0xE0, 0), w.Splat(2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, none, none, none, none))
-	w.Bind(other)
 }

@@ -4,8 +4,9 @@ package amd64
 
 // Instructions for [Assembler.VImm]: a destination, two sources and a constant.
 const (
-	VPALIGNR   = p66 | map0F3A | 0x0F
-	VPERM2I128 = p66 | map0F3A | 0x46
+	VPALIGNR    = p66 | map0F3A | 0x0F
+	VINSERTI128 = p66 | map0F3A | 0x38
+	VPERM2I128  = p66 | map0F3A | 0x46
 )
 
 // VImm emits dst = op(x, y, n), as wide as dst.

@@ -22,6 +22,7 @@ const (
 	VPMULUDQ   = p66 | map0F | 0xF4
 	VPMADDWD   = p66 | map0F | 0xF5
 	VPUNPCKLQ  = p66 | map0F | 0x6C
+	VPUNPCKHQ  = p66 | map0F | 0x6D
 	VPSHUFB    = p66 | map0F38 // with opcode 0
 	VPMADDUBSW = p66 | map0F38 | 0x04
 	VPACKUSDW  = p66 | map0F38 | 0x2B
