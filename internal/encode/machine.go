@@ -14,7 +14,10 @@ import (
 
 // fastest appends the value at p with machine code if there is any, or else the portable engine.
 func (e *encoder) fastest(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
-	if !e.compiled {
+	if code := e.readyCode(n); code != nil {
+		return e.run(b, code, p)
+	}
+	if !e.compiled || n.Code.Load() != nil { // no more code is to come
 		return e.value(b, n, p)
 	}
 	if code := e.codeFor(n, callHeat); code != nil {

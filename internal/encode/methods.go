@@ -27,7 +27,12 @@ func receiver(n *plan.Node, p unsafe.Pointer) any {
 	return boxed(n, p)
 }
 
-func boxed(n *plan.Node, p unsafe.Pointer) any { return valueAt(n, p).Interface() }
+func boxed(n *plan.Node, p unsafe.Pointer) any {
+	if n.Lens != (layout.Lens{}) {
+		return n.Lens.At(p).Interface()
+	}
+	return valueAt(n, p).Interface()
+}
 
 // selfCoded appends a value by calling its method.
 func (e *encoder) selfCoded(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {

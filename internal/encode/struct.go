@@ -182,7 +182,7 @@ func isOmitted(f *plan.Field, p unsafe.Pointer) bool {
 func isZero(f *plan.Field, p unsafe.Pointer) bool {
 	switch f.ZeroTest {
 	case plan.ZeroByReflect:
-		return valueAt(f.Node, p).IsZero()
+		return f.Lens.At(p).IsZero()
 	case plan.ZeroByTime:
 		return (*time.Time)(p).IsZero()
 	case plan.ZeroByAddress:

@@ -206,11 +206,7 @@ func (e *encoder) held(b []byte, n *plan.Node, data unsafe.Pointer) (_ []byte, e
 	case !n.Direct:
 	case n.Kind == plan.Pointer && data != nil && e.depth < cycleDepth:
 		e.depth += n.Depth
-		if code := e.readyCode(n.Elem); code != nil {
-			b, err = e.run(b, code, data)
-		} else {
-			b, err = e.fastest(b, n.Elem, data)
-		}
+		b, err = e.fastest(b, n.Elem, data)
 		e.depth -= n.Depth
 		return b, err
 	default:
@@ -227,7 +223,7 @@ func (e *encoder) held(b []byte, n *plan.Node, data unsafe.Pointer) (_ []byte, e
 
 // methodInterface appends the content of an interface that has methods.
 func (e *encoder) methodInterface(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
-	field := valueAt(n, p)
+	field := n.Lens.At(p)
 	if held := field.Elem(); n.Method != plan.NoMethod && e.standard == nil && held.Kind() == reflect.Pointer && held.IsNil() && !e.isConverted(held.Interface()) {
 		return e.nilReceiver(b, n, p)
 	}

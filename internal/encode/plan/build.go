@@ -73,6 +73,9 @@ func (b builder) newNode(t reflect.Type, v Variant) *Node {
 	if t.Kind() == reflect.Map {
 		n.Word = layout.TypeWord(t)
 	}
+	if t.Kind() == reflect.Interface {
+		n.Lens = layout.LensFor(t)
+	}
 	return n
 }
 

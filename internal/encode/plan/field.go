@@ -149,7 +149,7 @@ func (b builder) setOmission(f *Field, source *fields.Field, v Variant) {
 	case scalarKind(t) != Foreign:
 		f.Omit = emptyTest(t)
 	default:
-		f.ZeroTest = ZeroByReflect
+		f.ZeroTest, f.Lens = ZeroByReflect, layout.LensFor(t)
 	}
 }
 

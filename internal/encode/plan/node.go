@@ -119,6 +119,9 @@ type Node struct {
 	// Word is the type word of an interface that holds the value, if Type is a map.
 	Word unsafe.Pointer
 
+	// Lens shows the value to package reflect, if Type is an interface.
+	Lens layout.Lens
+
 	Code atomic.Pointer[Code]
 	Heat atomic.Int64 // work done without Code
 
@@ -209,6 +212,7 @@ type Field struct {
 	Verbatim bool           // no option changes how Name is written
 	Via      []uintptr      // the offsets of the embedded pointers that lead to the field
 	Receiver unsafe.Pointer // for ZeroByAddress, the type word of a pointer to the field
+	Lens     layout.Lens    // for ZeroByReflect
 }
 
 // Code is the machine code for a node and what it reaches. Entry is zero if there will be none.
