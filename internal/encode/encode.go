@@ -45,8 +45,9 @@ type encoder struct {
 	knownGood int  // see noteResult
 	strangers uint // see isKnownGood
 
-	text       []byte // lent to AppendText
-	wireString string // the wire value of a conversion, if it is a string
+	text       []byte           // lent to AppendText
+	wireString string           // the wire value of a conversion, if it is a string
+	inspected  layout.Interface // see content
 	indented   output
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/machjson/machjson/internal/encode/compile"
 	"github.com/machjson/machjson/internal/encode/plan"
 	"github.com/machjson/machjson/internal/jit"
+	"github.com/machjson/machjson/internal/memory/layout"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -42,26 +43,27 @@ func (e *encoder) run(b []byte, code *plan.Code, p unsafe.Pointer) (_ []byte, er
 	exit := compile.Exit(jit.Enter(code.Entry, unsafe.Pointer(m), unsafe.Pointer(&held)))
 	b = m.Appended(b)
 	if exit != compile.Done {
-		b, err = e.serve(b, code, m, exit, &held)
+		b, err = e.serve(b, m, exit, &held)
 	}
 	e.machines.pop()
 	return b, err
 }
 
 // serve does what the first exit of a run asks for, and takes the run to its end.
-func (e *encoder) serve(b []byte, code *plan.Code, m *compile.Machine, exit compile.Exit, held *compile.Held) (_ []byte, err error) {
+func (e *encoder) serve(b []byte, m *compile.Machine, exit compile.Exit, held *compile.Held) (_ []byte, err error) {
 	if e.halted != nil {
 		return nil, e.halted
 	}
 	depth := e.depth
 	for {
+		code := m.Code()
 		switch exit.Reason() {
 		case compile.Done:
 			e.depth = depth
 			return b, nil
 		case compile.NeedRoom, compile.NeedRoomForBytes: // also a chance to yield
 		case compile.NeedString:
-			b = e.finishString(b, m, code, held)
+			b = e.finishString(b, m, held)
 		case compile.NeedTime:
 			b, err = e.time(e.reserve(b, stepRoom), code.Sites[exit.Site()].Node, m.Argument())
 		case compile.NeedMembers:
@@ -95,14 +97,14 @@ func (e *encoder) serve(b []byte, code *plan.Code, m *compile.Machine, exit comp
 
 // finishString serves NeedString. Most such strings only lacked room, so machine code gets them
 // back in pieces that fit.
-func (e *encoder) finishString(b []byte, m *compile.Machine, code *plan.Code, held *compile.Held) []byte {
+func (e *encoder) finishString(b []byte, m *compile.Machine, held *compile.Held) []byte {
 	const worthReturning = 256
 	s := m.Text()
 	e.checkText(b, s)
 	for len(s) >= worthReturning {
 		n := scan.PieceEnd(s, textPiece)
 		var rest string
-		b, rest = m.RunPiece(code, e.reserve(b, n+maxReserve), s[:n], held)
+		b, rest = m.RunPiece(e.reserve(b, n+maxReserve), s[:n], held)
 		b, s = e.stringBody(b, rest), s[n:]
 	}
 	return e.stringBody(b, s)
@@ -119,9 +121,32 @@ func (e *encoder) assist(b []byte, m *compile.Machine, exit compile.Exit, site *
 		return e.closeWithFallback(b, n, p)
 	case reason == compile.NeedSubtree:
 		return e.fastest(b, n, p)
-	case n.Kind == plan.Any:
-		return e.dynamic(b, *(*any)(p))
+	case reason == compile.NeedContent:
+		return e.content(b, m, n, p)
+	case n.Kind == plan.Raw:
+		return e.raw(b, n, *(*[]byte)(p))
 	default:
 		return e.value(b, n, p)
 	}
+}
+
+// content serves NeedContent for the interface at p. It notes the plan for the type that it finds,
+// and its code once there is some, so that later values of that type need no exit.
+func (e *encoder) content(b []byte, m *compile.Machine, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
+	held := *(*layout.Interface)(p)
+	target := m.TargetFor(held.Type)
+	if target == nil || held.Type == nil || held.Data == nil {
+		return e.value(b, n, p)
+	}
+	if target.Word != held.Type || target.Node.Profile != e.profile {
+		// The type comes from a copy, so that not even a data race can file it under the wrong word.
+		e.inspected = held
+		t := n.Lens.At(unsafe.Pointer(&e.inspected)).Elem().Type()
+		e.inspected = layout.Interface{}
+		*target = compile.Target{Word: held.Type, Node: plan.For(e.profile, t, 0)}
+	}
+	if code, depth, byAddress := codeForHeld(target.Node); code != nil {
+		target.Routine, target.Depth, target.ByAddress = code.Routine, int32(depth), byAddress
+	}
+	return e.held(b, target.Node, held.Data)
 }

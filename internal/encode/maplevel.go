@@ -47,8 +47,8 @@ type mapLevel struct {
 	size    uintptr // of all that has been allocated for the lists above
 	keyText []byte
 
-	order    []uint64 // for sorting
-	unsorted []member
+	order, spareOrder []uint64 // for sorting
+	unsorted          []member
 }
 
 // A valueStore is typed memory for the entries of one type of map.

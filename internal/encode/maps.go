@@ -93,10 +93,10 @@ func (e *encoder) gather(b []byte, n *plan.Node, p unsafe.Pointer) (members []me
 	case layout.MapOf64Bits:
 		members, values = gatherKnown(e, level, &level.bits64, *(*map[string]uint64)(p))
 	default:
-		if n.ValueWords == 0 {
+		if !n.AsWords {
 			return e.gatherByReflection(b, level, n, mapAt(n, p))
 		}
-		members, values = wordGatherers[n.ValueWords](e, level, n, p)
+		members, values = wordGatherers[n.Elem.Size/layout.Word](e, level, n, p)
 	}
 	return members, values, nil
 }
@@ -153,9 +153,10 @@ func rangeOver[V any](e *encoder, level *mapLevel, slot *shapeSlot, m map[string
 	return members
 }
 
-// wordGatherers holds gatherWords for each [plan.Node.ValueWords].
+// wordGatherers holds gatherWords for each size of value, in words.
 var wordGatherers = [layout.MaxValueWords + 1]func(*encoder, *mapLevel, *plan.Node, unsafe.Pointer) ([]member, unsafe.Pointer){
-	1: gatherWords[[1]uintptr], gatherWords[[2]uintptr], gatherWords[[3]uintptr], gatherWords[[4]uintptr],
+	gatherWords[[0]uintptr],
+	gatherWords[[1]uintptr], gatherWords[[2]uintptr], gatherWords[[3]uintptr], gatherWords[[4]uintptr],
 	gatherWords[[5]uintptr], gatherWords[[6]uintptr], gatherWords[[7]uintptr], gatherWords[[8]uintptr],
 	gatherWords[[9]uintptr], gatherWords[[10]uintptr], gatherWords[[11]uintptr], gatherWords[[12]uintptr],
 	gatherWords[[13]uintptr], gatherWords[[14]uintptr], gatherWords[[15]uintptr], gatherWords[[16]uintptr],
@@ -166,7 +167,7 @@ var wordGatherers = [layout.MaxValueWords + 1]func(*encoder, *mapLevel, *plan.No
 // The collector does not see the pointers in such words. So they are copied on to memory of their
 // real type, and until then the map keeps their targets alive: no user's code runs meanwhile.
 func gatherWords[V any](e *encoder, level *mapLevel, n *plan.Node, p unsafe.Pointer) ([]member, unsafe.Pointer) {
-	m := *(*map[string]V)(p) // layout.ValueWords allows this view, for reading
+	m := *(*map[string]V)(p) // layout.ReadsAsWords allows this view, for reading
 	store := level.storeFor(n)
 	members, words := gatherKnown(e, level, (*[]V)(unsafe.Pointer(&store.words)), m) // only ever used as this type
 	values := store.fill(level, words, len(members))

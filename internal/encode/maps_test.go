@@ -50,6 +50,7 @@ func TestMapsWithValuesOfEverySize(t *testing.T) {
 			}
 			expectStandard(t, slices.Repeat(list, 3))
 		}
+		expectStandard(t, slices.Repeat([]map[string]struct{}{{"b": {}, "a": {}}, {}}, 2*mapsBeforeShapes))
 	})
 }
 

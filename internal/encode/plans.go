@@ -59,18 +59,29 @@ func (r *rootType) reset(v any, profile *rules.Profile) {
 	}
 }
 
-// findCode sets r.code if the type has machine code by now, and needs none of held's other steps.
+// findCode sets r.code if the type has suitable code by now.
 func (r *rootType) findCode() {
-	n, depth := r.node, 0
-	switch {
-	case n.Kind == plan.Pointer && n.Direct:
-		n, depth = n.Elem, n.Depth
-	case n.Direct || n.NeedsCopy:
-		return
-	}
-	if code := n.Code.Load(); code != nil && code.Entry != 0 {
+	if code, depth, byAddress := codeForHeld(r.node); code != nil && !byAddress {
 		r.code, r.depth = code, depth
 	}
+}
+
+// codeForHeld returns the machine code that does all of held's work for an interface that holds
+// n.Type and whose data word is not nil, or nil. It runs that much deeper, on the data word or on the
+// address of that word.
+func codeForHeld(n *plan.Node) (code *plan.Code, depth int, byAddress bool) {
+	switch {
+	case n.NeedsCopy:
+		return nil, 0, false
+	case n.Kind == plan.Pointer && n.Direct:
+		code, depth = n.Elem.Code.Load(), n.Depth
+	default:
+		code, byAddress = n.Code.Load(), n.Direct
+	}
+	if code == nil || code.Entry == 0 {
+		return nil, 0, false
+	}
+	return code, depth, byAddress
 }
 
 // inForce returns n, or what Pretouch has put in its place.

@@ -1,6 +1,7 @@
 package encode
 
 import (
+	"encoding/json"
 	"math"
 	"strings"
 	"testing"
@@ -45,6 +46,27 @@ func TestIntegersOfEveryLength(t *testing.T) {
 		signed = append(signed, int64(power-1), int64(power), -int64(power))
 	}
 	engines.Each(t, func(t *testing.T) { expectStandard(t, []any{unsigned, signed}) })
+}
+
+func TestEveryShortNumber(t *testing.T) {
+	literals := []json.Number{""}
+	for i := 0; len(literals[i]) < 5; i++ {
+		for _, c := range []json.Number{"0", "9", "-", ".", "e", ":"} {
+			literals = append(literals, literals[i]+c)
+		}
+	}
+	for n := 28; n < 36; n++ {
+		literals = append(literals, json.Number(strings.Repeat("1", n)), json.Number(strings.Repeat("1", n)+"/"))
+	}
+	engines.Each(t, func(t *testing.T) {
+		for _, literal := range literals {
+			v := []any{literal, &struct{ N json.Number }{literal}}
+			want, wantErr := json.Marshal(v)
+			if got, err := Marshal(v, Standard); string(got) != string(want) || (err == nil) != (wantErr == nil) {
+				t.Fatalf("%q: got %s, %v; want %s, %v", literal, got, err, want, wantErr)
+			}
+		}
+	})
 }
 
 func TestEveryByteAtEveryOffset(t *testing.T) {

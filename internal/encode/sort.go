@@ -40,7 +40,7 @@ func (l *mapLevel) sortAfter(skip int, members []member, order []uint64) {
 	for i := range members {
 		order[i] = leadingWord(members[i].Key[skip:])&^indexMask | uint64(i)
 	}
-	slices.Sort(order)
+	l.sortWords(order, indexMask)
 	l.unsorted = append(l.unsorted[:0], members...)
 	for i, word := range order {
 		members[i] = l.unsorted[word&indexMask]
@@ -58,6 +58,48 @@ func (l *mapLevel) sortAfter(skip int, members []member, order []uint64) {
 		default: // keys that are equal, or that only zero bytes tell apart
 			slices.SortFunc(tied, compareKeys)
 		}
+	}
+}
+
+// sortWords orders words, perhaps without regard to the bits in ignored. Many are sorted by one byte
+// after the other, from the lowest, which has no branches for the processor to guess at.
+func (l *mapLevel) sortWords(words []uint64, ignored uint64) {
+	const worthCounting = 96
+	if len(words) < worthCounting {
+		slices.Sort(words)
+		return
+	}
+	var differing uint64
+	for _, word := range words {
+		differing |= word ^ words[0]
+	}
+	if len(words) > len(l.spareOrder) {
+		extend(l, &l.spareOrder, len(words))
+	}
+	from, to := words, l.spareOrder[:len(words)]
+	for shift := 0; shift < 64; shift += 8 {
+		if byte(differing&^ignored>>shift) != 0 {
+			sortByByte(to, from, shift)
+			from, to = to, from
+		}
+	}
+	copy(words, from)
+}
+
+// sortByByte copies from to to in the order of the byte at shift, and keeps the order of ties.
+func sortByByte(to, from []uint64, shift int) {
+	var next [256]uint32
+	for _, word := range from {
+		next[byte(word>>(shift&63))]++
+	}
+	var total uint32
+	for b, count := range &next {
+		next[b], total = total, total+count
+	}
+	for _, word := range from {
+		b := byte(word >> (shift & 63))
+		to[next[b]] = word
+		next[b]++
 	}
 }
 

@@ -33,6 +33,7 @@ type compiler struct {
 	macro.Assembler
 	leaves leafWriter // writes what differs between instruction sets
 
+	code     *plan.Code // the result
 	profile  *rules.Profile
 	routines map[*plan.Node]macro.Label
 	queue    []*plan.Node
@@ -55,14 +56,14 @@ func Compile(n *plan.Node) *plan.Code {
 	if !jit.Supported || !isWorthCompiling(n) {
 		return new(plan.Code)
 	}
-	c := &compiler{profile: n.Profile, routines: map[*plan.Node]macro.Label{}}
+	c := &compiler{code: new(plan.Code), profile: n.Profile, routines: map[*plan.Node]macro.Label{}}
 	c.leaves = leafWriter{c, c.Native()}
 	c.ListIfAsked(listingNames)
 	c.Grow(8 << 10)
 	c.Symbol("entry")
 	resume := c.resumeAndLeave()
 	entry := c.entry()
-	c.routineFor(n) // the first routine follows the entry, which runs into it
+	root := c.routineFor(n) // the first routine follows the entry, which runs into it
 	for i := 0; i < len(c.queue); i++ {
 		c.routine(c.queue[i])
 	}
@@ -76,16 +77,17 @@ func Compile(n *plan.Node) *plan.Code {
 		return new(plan.Code) // jit.Status tells why
 	}
 	base := pages.Base
-	code := &plan.Code{
-		Pages:  pages,
-		Entry:  base + uintptr(c.Offset(entry)),
-		Resume: base + uintptr(c.Offset(resume)),
-		Sites:  c.sites,
+	*c.code = plan.Code{
+		Routine: base + uintptr(c.Offset(root)),
+		Pages:   pages,
+		Entry:   base + uintptr(c.Offset(entry)),
+		Resume:  base + uintptr(c.Offset(resume)),
+		Sites:   c.sites,
 	}
 	if piece != 0 {
-		code.Piece = base + uintptr(c.Offset(piece))
+		c.code.Piece = base + uintptr(c.Offset(piece))
 	}
-	return code
+	return c.code
 }
 
 // isWorthCompiling reports whether the code for n would do more than hand n back to Go.
@@ -93,7 +95,7 @@ func isWorthCompiling(n *plan.Node) bool {
 	if n.Kind == plan.Pointer {
 		n = n.Elem
 	}
-	return !isDeclined(n) && (n.Kind >= plan.Any || n.Kind == plan.Bytes)
+	return !isDeclined(n) && (n.Kind >= plan.Interface || n.Kind == plan.Bytes)
 }
 
 // isDeclined reports whether a value that holds others is left to the portable engine.
@@ -164,6 +166,8 @@ func (c *compiler) routine(n *plan.Node) {
 	switch n.Kind {
 	case plan.Any:
 		c.anyRoutine(n)
+	case plan.Interface:
+		c.unlessNil(current, t0, func() { c.content(n) })
 	case plan.Union:
 		c.unionRoutine(n)
 	default:

@@ -61,6 +61,8 @@ func (c *compiler) resumeAndLeave() (resume macro.Label) {
 	for _, s := range saved {
 		c.Move(s.home, s.reg)
 	}
+	c.Move(t1, c.Const64(uint64(uintptr(unsafe.Pointer(c.code))))) // the heap does not move
+	c.Move(stateCode, t1)
 	c.hold()
 	c.ReturnToGo()
 	return resume
@@ -120,5 +122,5 @@ func (c *compiler) pointAt(p source) {
 var reasonNames = [...]string{
 	Done: "Done", NeedRoom: "NeedRoom", NeedRoomForBytes: "NeedRoomForBytes", NeedString: "NeedString",
 	NeedMembers: "NeedMembers", NeedOmitTest: "NeedOmitTest", NeedTime: "NeedTime", NeedValue: "NeedValue",
-	NeedSubtree: "NeedSubtree", NeedFallback: "NeedFallback",
+	NeedSubtree: "NeedSubtree", NeedContent: "NeedContent", NeedFallback: "NeedFallback",
 }

@@ -23,6 +23,7 @@ type helper int
 const (
 	writeString   helper = iota // the regLength bytes at regArg, escaped; it may exit with NeedString
 	writeBase64                 // the same as base64; after the signal it needs room and another call
+	writeNumber                 // the json.Number at regArg, unless it leaves regLength zero
 	writeFloat32                // the float at regArg; after the signal it has written nothing
 	writeFloat64                // likewise
 	writeDecimal                // the digits that those two have chosen
@@ -46,6 +47,7 @@ func (c *compiler) usedHelpers() {
 	}{
 		writeString:   {"string", c.leaves.stringHelper},
 		writeBase64:   {"base64", c.leaves.base64Helper},
+		writeNumber:   {"number", c.numberHelper},
 		writeFloat32:  {"float32", func() { c.leaves.floatHelper(single) }},
 		writeFloat64:  {"float64", func() { c.leaves.floatHelper(double) }},
 		writeDecimal:  {"decimal", c.leaves.decimalHelper},

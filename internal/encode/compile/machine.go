@@ -67,6 +67,7 @@ const (
 	NeedTime              // Go is to write the time.Time
 	NeedValue             // the portable engine is to write the value
 	NeedSubtree           // either engine is to write the value
+	NeedContent           // either engine is to write what the interface holds
 	NeedFallback          // Go is to write the members of the struct's fallback, and the closing brace
 
 	siteShift = 8
@@ -81,7 +82,7 @@ func (x Exit) Site() int { return int(x >> siteShift) }
 // A frame is the state of one open pointer, loop or routine.
 type frame struct {
 	outer  uintptr // the value register of the enclosing level
-	count  uintptr // elements or members left
+	count  uintptr // elements or members left; for a Target, what it has added to the depth
 	cursor uintptr // the current member, or the address to which a routine returns
 	values uintptr // of a map
 }
@@ -111,6 +112,11 @@ type Machine struct {
 	OpenMaps int // counted down whenever a map has been written
 	Place    uint16
 
+	code uintptr // the address of the plan.Code that made the last exit
+
+	targets             *[1 << targetBits]Target
+	exitsWithoutTargets int
+
 	frames [maxFrames]frame
 
 	spread [blockSize]byte            // a block on its way through spreadBlock
@@ -138,8 +144,8 @@ func (m *Machine) Appended(b []byte) []byte {
 
 // RunPiece appends part of the Text of a NeedString exit, without moving the run on. It
 // returns what it has left to Go.
-func (m *Machine) RunPiece(code *plan.Code, b []byte, piece string, held *Held) (_ []byte, rest string) {
-	resume := m.resume
+func (m *Machine) RunPiece(b []byte, piece string, held *Held) (_ []byte, rest string) {
+	code, resume := m.Code(), m.resume
 	m.resume, m.argument, m.length = code.Piece, uintptr(unsafe.Pointer(unsafe.StringData(piece))), uintptr(len(piece))
 	m.AppendTo(b)
 	exit := jit.Enter(code.Resume, unsafe.Pointer(m), unsafe.Pointer(held))
@@ -149,6 +155,12 @@ func (m *Machine) RunPiece(code *plan.Code, b []byte, piece string, held *Held) 
 	runtime.KeepAlive(piece)
 	m.resume = resume
 	return m.Appended(b), rest
+}
+
+// Code returns the code that made the last exit. Through an interface, a run can pass into the code
+// for another type.
+func (m *Machine) Code() *plan.Code {
+	return *(**plan.Code)(unsafe.Pointer(&m.code)) // its plan keeps it alive, and the call's profile that
 }
 
 // Argument returns the address of the value that an exit concerns.

@@ -39,6 +39,8 @@ var (
 	stateLength   = inState(unsafe.Offsetof(Machine{}.length))
 	stateValues   = inState(unsafe.Offsetof(Machine{}.values))
 	stateFrames   = inState(unsafe.Offsetof(Machine{}.frames))
+	stateCode     = inState(unsafe.Offsetof(Machine{}.code))
+	stateTargets  = inState(unsafe.Offsetof(Machine{}.targets))
 	stateEdge     = inState(unsafe.Offsetof(Machine{}.edge))
 	stateSpread   = inState(unsafe.Offsetof(Machine{}.spread))
 	stateDepth    = inState(unsafe.Offsetof(Machine{}.Depth))

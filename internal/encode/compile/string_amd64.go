@@ -133,7 +133,7 @@ func (c leafWriter) asciiLoop(done, toGo, nonASCII amd64.Label) (escapes amd64.L
 //
 // Where the next block starts does not depend on the marks, so the processor can work on it meanwhile.
 func (c leafWriter) escapeBlock(noRoom amd64.Label) {
-	const count, mostAdded, worthSpreading = amd64.CX, len(`\u0000`) - 1, 4
+	const count, mostAdded, worthSpreading = amd64.CX, len(`\u0000`) - 1, 3
 	mark, written := c.NewLabel(), c.NewLabel()
 	c.prefetchOutput()
 	c.Mov32(regTaken, amd64.Imm(blockSize))

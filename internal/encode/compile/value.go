@@ -1,16 +1,12 @@
 //go:build amd64 || arm64
 
-// This file chooses the code for a value, and writes that for scalars, strings, pointers and
-// interfaces.
+// This file chooses the code for a value, and writes that for scalars, strings and pointers.
 
 package compile
 
 import (
-	"slices"
-
 	"github.com/machjson/machjson/internal/encode/plan"
 	"github.com/machjson/machjson/internal/jit/macro"
-	"github.com/machjson/machjson/internal/memory/layout"
 )
 
 // value writes the code for the value at p. The caller has made sure of scalarRoom.
@@ -25,6 +21,8 @@ func (c *compiler) value(n *plan.Node, p source) {
 		c.float(n, p)
 	case n.Kind == plan.String:
 		c.quotedString(p)
+	case n.Kind == plan.Number:
+		c.number(n, p)
 	case n.Kind == plan.Bytes:
 		c.bytes(p)
 	case n.Kind == plan.Quoted && n.Elem.Kind < plan.Float32:
@@ -33,7 +31,7 @@ func (c *compiler) value(n *plan.Node, p source) {
 		c.literal(`"`)
 	case n.Kind == plan.Any:
 		c.unlessNil(p, t0, func() { c.call(planOf[any](c), p) })
-	case n.Kind == plan.Union:
+	case n.Kind == plan.Union || n.Kind == plan.Interface:
 		c.call(n, p)
 	case n.Kind == plan.Constant:
 		c.constantString(n.Text)
@@ -197,61 +195,4 @@ func (c *compiler) bytes(p source) {
 	c.written = max(c.written, scalarRoom)
 	c.literal(`"`)
 	c.join(done, written)
-}
-
-// anyRoutine writes the interface at regValue: the types that decoding into any produces, and int.
-func (c *compiler) anyRoutine(n *plan.Node) {
-	c.switchOnType(func() { c.inGo(n, current) }, inAny(
-		planOf[map[string]any](c), planOf[[]any](c), planOf[string](c), planOf[float64](c),
-		planOf[bool](c), planOf[int](c), planOf[int64](c)))
-}
-
-// inAny returns the given types as an empty interface holds them.
-func inAny(nodes ...*plan.Node) (cases []plan.Choice) {
-	for _, n := range nodes {
-		cases = append(cases, plan.Choice{Word: layout.TypeWord(n.Type), Node: n})
-	}
-	return cases
-}
-
-// unionRoutine writes the interface at regValue, which a rule has made a union.
-func (c *compiler) unionRoutine(n *plan.Node) {
-	cases := slices.DeleteFunc(slices.Clone(n.Variants), func(v plan.Choice) bool { return !v.Tagged })
-	c.switchOnType(func() { c.inGo(n, current) }, cases)
-}
-
-// element writes the value at regValue inside a loop, where scalars in an any are worth inlining.
-func (c *compiler) element(n *plan.Node) {
-	c.need(scalarRoom)
-	if n.Kind != plan.Any {
-		c.value(n, current)
-		return
-	}
-	c.switchOnType(func() { c.call(planOf[any](c), current) }, inAny(planOf[string](c), planOf[float64](c), planOf[bool](c)))
-}
-
-// switchOnType writes the interface at regValue if it is nil or holds one of the cases.
-func (c *compiler) switchOnType(otherwise func(), cases []plan.Choice) {
-	c.unlessNil(current, t0, func() {
-		done, other := c.NewLabel(), c.NewLabel()
-		before, most := c.written, 0
-		c.Move(regArg, current.at(secondWord))
-		c.JumpIfZero(regArg, other) // a nil map, or an interface torn by a data race
-		for _, held := range cases {
-			n, next := held.Node, c.NewLabel()
-			c.JumpIf(t0, macro.NotEqual, c.Const64(uint64(uintptr(held.Word))), next)
-			if n.Direct {
-				c.value(n, source{regValue, secondWord})
-			} else {
-				c.value(n, argument)
-			}
-			c.flush()
-			c.Jump(done)
-			c.Bind(next)
-			c.written, most = before, max(most, c.written)
-		}
-		c.Bind(other)
-		otherwise()
-		c.join(done, most)
-	})
 }

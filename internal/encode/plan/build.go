@@ -145,7 +145,7 @@ func (b builder) byKind(n *Node, v Variant) {
 		n.Kind = Foreign
 		n.Key = b.keyNode(t.Key())
 		if n.Key.Kind == String {
-			n.Shape, n.ValueWords = layout.ShapeOf(t), uint8(layout.ValueWords(t))
+			n.Shape, n.AsWords = layout.ShapeOf(t), layout.ReadsAsWords(t)
 		}
 		if n.Key.Kind != Foreign || b.profile.HandsOverKey(t.Key()) {
 			n.Kind = Map

@@ -77,7 +77,7 @@ type Node struct {
 	Direct      bool            // an interface holds the value in its data word
 	Generated   bool            // for SelfCoded: the receiver is a fields.Generated
 	Shape       layout.MapShape // of a Map
-	ValueWords  uint8           // of a Map, as layout.ValueWords gives it
+	AsWords     bool            // a Map for which layout.ReadsAsWords holds
 
 	// Depth is what entering the value adds to the count at which encoding/json starts to look
 	// for cycles. Counting alike makes us blame the same type.
@@ -217,11 +217,12 @@ type Field struct {
 
 // Code is the machine code for a node and what it reaches. Entry is zero if there will be none.
 type Code struct {
-	Entry  uintptr // where Go enters to begin a run
-	Resume uintptr // where it enters after an exit
-	Piece  uintptr // writes part of a long string, if the code writes any
-	Sites  []Site
-	Pages  *jit.Code // kept alive from here
+	Entry   uintptr // where Go enters to begin a run
+	Resume  uintptr // where it enters after an exit
+	Routine uintptr // where other code jumps to write a value
+	Piece   uintptr // writes part of a long string, if the code writes any
+	Sites   []Site
+	Pages   *jit.Code // kept alive from here
 }
 
 // A Site is a place at which machine code asks Go for help with a node or a field.

@@ -1,38 +1,44 @@
 package layout
 
 import (
+	"maps"
 	"reflect"
+	"slices"
 	"strconv"
 	"sync"
 	"unsafe"
 )
 
-// MaxValueWords is the most that [ValueWords] returns.
+// MaxValueWords is the size, in words, of the largest values for which a map [ReadsAsWords].
 const MaxValueWords = 16
 
-// ValueWords returns n if a map of type t can be read as a map[string][n]uintptr, or else zero.
+// ReadsAsWords reports whether a map of type t can be read as a map[string][n]uintptr, with values
+// of the same size.
 //
 // That assumes more than a [MapShape] does: that looking a key up and ranging do not depend on where
 // the values have their pointers. [wordMapsAreAlike] tries that once. A map must never be written
 // through such a type, because the garbage collector would not see the pointers.
-func ValueWords(t reflect.Type) int {
+func ReadsAsWords(t reflect.Type) bool {
 	size := t.Elem().Size()
-	if t.Key().Kind() != reflect.String || size%Word != 0 || size > MaxValueWords*Word || !wordMapsAreAlike() {
-		return 0
-	}
-	return int(size / Word)
+	return t.Key().Kind() == reflect.String && size%Word == 0 && size <= MaxValueWords*Word && wordMapsAreAlike()
 }
 
-// wordMapsAreAlike fills a map of the largest such values, far enough for it to grow, and reads it
-// as words at each size.
+// wordMapsAreAlike reads a map of empty values as words, and then one of the largest such values,
+// at each length until it has grown.
 var wordMapsAreAlike = sync.OnceValue(func() bool {
 	type value struct {
 		pointer *int
 		numbers [MaxValueWords - 1]uintptr
 	}
+	type name string
+	set := map[name]struct{}{"a": {}, "b": {}}
+	empty := *(*map[string][0]uintptr)(unsafe.Pointer(&set)) // a map is one pointer, whatever its type
+	if !slices.Equal(slices.Sorted(maps.Keys(empty)), []string{"a", "b"}) {
+		return false
+	}
 	const entries, last = 20, MaxValueWords - 1
 	typed := map[string]value{}
-	words := *(*map[string][MaxValueWords]uintptr)(unsafe.Pointer(&typed)) // a map is one pointer, whatever its type
+	words := *(*map[string][MaxValueWords]uintptr)(unsafe.Pointer(&typed))
 	for i := range entries {
 		v := value{pointer: new(i)}
 		v.numbers[len(v.numbers)-1] = uintptr(i)
