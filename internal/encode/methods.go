@@ -90,14 +90,9 @@ func (e *encoder) marshaled(b []byte, n *plan.Node, text []byte) ([]byte, error)
 		return e.verbatim(b, text), nil
 	}
 	b = e.reserve(b, len(text)+stepRoom)
-	// Most methods return a short string, or else something that can be copied as it is.
-	if end := len(text) - 1; end > 0 && text[0] == '"' && text[end] == '"' && end <= plainText {
-		plain := copyPlain(endOf(b), view.String(text[1:end]))
-		if plain {
-			return b[:len(b)+len(text)], nil
-		}
-	} else if isShortScalar(text) || n.Kind == plan.SelfCoded && e.isKnownGood(text) {
-		return append(b, text...), nil
+	size := e.copyIfEasy(b, n, text)
+	if size > 0 {
+		return b[:len(b)+size], nil
 	}
 	if e.opts&CompactMarshaler == 0 {
 		if pos, code := scan.Document(text); code != scan.OK {
@@ -115,14 +110,25 @@ func (e *encoder) marshaled(b []byte, n *plan.Node, text []byte) ([]byte, error)
 	return out, nil
 }
 
-// isShortScalar reports whether text is null or a number of ordinary length.
-func isShortScalar(text []byte) bool {
-	const longestNumber = 256
-	if len(text) == 0 || len(text) > longestNumber || text[0] > '9' {
-		return string(text) == "null"
+// copyIfEasy writes text after b, which has room, if it is cheap to see that the result is right,
+// as it is for the output of most methods. It returns the size of the result, or else zero.
+func (e *encoder) copyIfEasy(b []byte, n *plan.Node, text []byte) int {
+	end := len(text) - 1
+	if end > 0 && text[0] == '"' && text[end] == '"' {
+		plain := end <= plainText && copyPlain(endOf(b), view.String(text[1:end]))
+		if plain {
+			return len(text)
+		}
+		return 0
 	}
-	end, code := scan.Number(text, 0)
-	return code == scan.OK && end == len(text)
+	size := scan.CompactShort((*[scan.ShortRoom]byte)(b[len(b):len(b)+scan.ShortRoom]), text)
+	if size == len(text) || size > 0 && e.opts&CompactMarshaler != 0 {
+		return size
+	}
+	if n.Kind == plan.SelfCoded && e.isKnownGood(text) {
+		return copy(b[len(b):cap(b)], text)
+	}
+	return 0
 }
 
 // verbatim appends text with its layout as it is.
