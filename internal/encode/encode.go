@@ -31,8 +31,7 @@ type encoder struct {
 	quote scan.QuoteFlags
 	flags compile.Flags
 
-	compiled   bool // machine code may run
-	hasKernels bool // scan uses SIMD
+	compiled bool // machine code may run
 
 	depth    int
 	visiting map[reference]struct{} // used only at great depth
@@ -72,7 +71,7 @@ var pool sync.Pool
 // acquire returns an encoder for a call on v, and what that remembers about the type of v.
 func (c Settings) acquire(v any) (*encoder, *rootType) {
 	e, _ := pool.Get().(*encoder)
-	if e == nil || e.settings != c || e.mode != jit.Current() || !e.compiled {
+	if e == nil || e.settings != c || e.mode != jit.Current() {
 		e = c.prepare(e)
 	}
 	e.knownGood = 0
@@ -100,11 +99,6 @@ func (c Settings) prepare(e *encoder) *encoder {
 	}
 	e.mode = jit.Current()
 	e.compiled = jit.Supported && e.mode != jit.Off
-	e.hasKernels = e.compiled
-	if !e.compiled {
-		name, _ := scan.SIMD()
-		e.hasKernels = name != ""
-	}
 	return e
 }
 
@@ -121,7 +115,9 @@ func (e *encoder) encode(b []byte, root *rootType, v any) (_ []byte, err error) 
 		return append(b, "null"...), nil
 	default:
 		b, err = e.held(b, root.node, data)
-		root.findCode()
+		if e.compiled {
+			root.findCode()
+		}
 	}
 	if e.maps.used > 0 {
 		e.maps.forget()

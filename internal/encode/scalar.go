@@ -93,10 +93,15 @@ func (e *encoder) escapedString(b []byte, s string) []byte {
 	if len(s) > textPiece {
 		return append(e.stringBody(append(b, '"'), s), '"')
 	}
-	if (len(s) <= shortText || !e.hasKernels) && e.flags&compile.CheckUTF8 != 0 && view.Shared {
+	if (len(s) <= shortText || !e.compiled && !hasKernels()) && e.flags&compile.CheckUTF8 != 0 && view.Shared {
 		return e.stringByAutomaton(b, s)
 	}
 	return scan.AppendQuoted(e.reserve(b, len(s)+stepRoom), s, e.quote)
+}
+
+func hasKernels() bool {
+	name, _ := scan.SIMD()
+	return name != ""
 }
 
 // stringBody appends s, escaped but without quotes, to b, which is not empty.

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	maxShapeKeys     = 64
-	maxShapeKeyBytes = 2 << 10
+	maxShapeKeys     = 128
+	maxShapeKeyBytes = 4 << 10
 	maxShapeMemory   = 512 << 10
 	shapeSlotBits    = 9
 

@@ -26,7 +26,7 @@ func (c leafWriter) signedHelper() {
 // carry clear, so the float helpers may end by jumping here.
 func (c leafWriter) unsignedHelper() {
 	const high, low = amd64.SI, amd64.R8
-	from5, upTo8, from13, from17 := c.NewLabel(), c.NewLabel(), c.NewLabel(), c.NewLabel()
+	from5, upTo8, from11, from13, from17 := c.NewLabel(), c.NewLabel(), c.NewLabel(), c.NewLabel(), c.NewLabel()
 	c.Cmp(amd64.DX, amd64.Imm(1e4))
 	c.J(amd64.AboveEq, from5)
 	c.leadingQuad(amd64.DX, 0)
@@ -37,6 +37,22 @@ func (c leafWriter) unsignedHelper() {
 	c.J(amd64.Below, upTo8)
 	c.prefetchOutput()
 	c.splitEights(high)
+	c.Cmp(high, amd64.Imm(100))
+	c.J(amd64.AboveEq, from11)
+	// Most identifiers and Unix times have nine or ten digits. CX is minus one for nine, which
+	// starts the first store a digit later, and gives the length without waiting for the table.
+	c.Cmp(high, amd64.Imm(10))
+	c.Sbb(amd64.CX, amd64.CX)
+	c.Shl(high, 2)
+	c.Sub(high, amd64.CX)
+	c.Mov32(high, inTable(unsafe.Offsetof(tables.quads)+2, high, 1))
+	c.Mov32(out(0), high)
+	c.Lea(regOut, amd64.Indexed(regOut, amd64.CX, 1, 10))
+	c.eightDigits(amd64.DX, -8)
+	c.Clc()
+	c.Ret()
+
+	c.Bind(from11)
 	c.Cmp(high, amd64.Imm(1e4))
 	c.J(amd64.AboveEq, from13)
 	c.leadingQuad(high, 8)

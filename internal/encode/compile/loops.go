@@ -12,13 +12,16 @@ import (
 )
 
 func (c *compiler) slice(n *plan.Node, p source) {
-	c.literal("[")
+	c.literal("[]") // many slices are empty, and this way one jump finishes them
 	c.flush()
 	done, written := c.NewLabel(), c.written+len("null")
-	ifNil, ifEmpty := c.nilAndEmpty("[]", EmptyForNilSlice, done)
 	c.loadHeader(p)
-	c.JumpIfZero(regArg, ifNil)
-	c.JumpIf(regLength, macro.LessEq, macro.Imm(0), ifEmpty)
+	c.JumpIfZero(regArg, c.rarely(func() {
+		c.JumpIfBits(macro.Bits8, stateFlags, macro.Imm(EmptyForNilSlice), done)
+		c.insteadJump(len("[]"), "null", done)
+	}))
+	c.JumpIf(regLength, macro.LessEq, macro.Imm(0), done)
+	c.Sub(regOut, macro.Imm(len("]")))
 	c.elements(n, argument, regLength)
 	c.join(done, written)
 }
