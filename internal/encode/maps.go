@@ -168,6 +168,9 @@ var wordGatherers = [layout.MaxValueWords + 1]func(*encoder, *mapLevel, *plan.No
 // real type, and until then the map keeps their targets alive: no user's code runs meanwhile.
 func gatherWords[V any](e *encoder, level *mapLevel, n *plan.Node, p unsafe.Pointer) ([]member, unsafe.Pointer) {
 	m := *(*map[string]V)(p) // layout.ReadsAsWords allows this view, for reading
+	if len(m) == 0 {
+		return nil, nil
+	}
 	store := level.storeFor(n)
 	members, words := gatherKnown(e, level, (*[]V)(unsafe.Pointer(&store.words)), m) // only ever used as this type
 	values := store.fill(level, words, len(members))
