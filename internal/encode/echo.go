@@ -34,7 +34,8 @@ func (e *encoder) noteResult(b []byte) {
 
 // isKnownGood reports whether text equals the result that a recently used encoder has noted.
 func (e *encoder) isKnownGood(text []byte) bool {
-	// Only objects and arrays cost enough to check, and without compacting, other options apply.
+	// Only objects and arrays cost enough to check. Text that is not compacted goes through other
+	// steps, such as replacing invalid UTF-8, which may change even such a result.
 	if len(text) == 0 || text[0]|0x20 != '{' || e.opts&CompactMarshaler == 0 {
 		return false
 	}

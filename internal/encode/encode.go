@@ -21,6 +21,7 @@ import (
 type encoder struct {
 	output
 
+	// What prepare has derived the fields below from.
 	settings Settings
 	mode     jit.Mode
 

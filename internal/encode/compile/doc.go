@@ -16,6 +16,12 @@
 // The goroutine's stack does not survive an exit, so the code keeps its own: one frame in the
 // Machine for each pointer, loop and routine that it is inside of.
 //
+// # Interfaces
+//
+// All programs keep to the same registers, frames and room, so one can call the routine of another.
+// That is how a run writes what an interface holds, once Go has noted a [Target] for the type. An
+// exit therefore also says which program has made it.
+//
 // # The garbage collector
 //
 // The code only reads Go's memory and writes bytes, so it needs no write barrier. But it holds

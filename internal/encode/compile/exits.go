@@ -61,7 +61,7 @@ func (c *compiler) resumeAndLeave() (resume macro.Label) {
 	for _, s := range saved {
 		c.Move(s.home, s.reg)
 	}
-	c.Move(t1, c.Const64(uint64(uintptr(unsafe.Pointer(c.code))))) // the heap does not move
+	c.Move(t1, c.Const64(uint64(uintptr(unsafe.Pointer(c.code))))) // an object on the heap does not move
 	c.Move(stateCode, t1)
 	c.hold()
 	c.ReturnToGo()

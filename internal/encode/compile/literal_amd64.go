@@ -53,6 +53,7 @@ func (c leafWriter) copyKey(from amd64.Mem) {
 	c.VStore(out(0), amd64.Y0)
 }
 
+// prefetchDistance is far enough ahead for a line to arrive from main memory in time.
 const prefetchDistance = 1 << 10
 
 // prefetchOutput asks for memory that the output will soon reach. A large result goes to memory

@@ -160,7 +160,7 @@ func (m *Machine) RunPiece(b []byte, piece string, held *Held) (_ []byte, rest s
 // Code returns the code that made the last exit. Through an interface, a run can pass into the code
 // for another type.
 func (m *Machine) Code() *plan.Code {
-	return *(**plan.Code)(unsafe.Pointer(&m.code)) // its plan keeps it alive, and the call's profile that
+	return *(**plan.Code)(unsafe.Pointer(&m.code)) // the plans of the call's profile keep it alive
 }
 
 // Argument returns the address of the value that an exit concerns.

@@ -55,12 +55,16 @@ var _ = stateSpread // only amd64 passes blocks through the Machine
 type nativeTables struct {
 	bools [2]uint64 // the text of false and of true
 	words [6]uint64
+	slide [48]byte // from offset n, the shuffle that drops n bytes
 
 	vectors [4][16 * 16]byte // indexed by the flags EscapeHTML and CheckUTF8
 }
 
 func fillNativeTables() {
 	tables.bools = [2]uint64{textWord("false"), textWord("true")}
+	for i := range tables.slide {
+		tables.slide[i] = byte(i)
+	}
 	quads := uintptr(unsafe.Pointer(&tables.quads))
 	tables.words = [...]uint64{uint64(quads), textWord("000"), 1e4, byTenThousand, 1e8, byHundredMillion}
 

@@ -22,7 +22,6 @@ const maxScale = 72
 var tables struct {
 	nativeTables
 
-	slide   [48]byte    // from offset n, the shuffle that drops n bytes
 	prefix  [64]byte    // from offset 32-n, the mask that keeps n bytes
 	escapes [128]uint64 // the text, with its length in the top byte
 
@@ -65,9 +64,6 @@ func fillStringTables() {
 }
 
 func fillNumberTables() {
-	for i := range tables.slide {
-		tables.slide[i] = byte(i)
-	}
 	ratio, point := uint64(1)<<60, int64(17)
 	for e := 1; e <= maxScale; e++ {
 		ratio /= 2
