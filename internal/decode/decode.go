@@ -10,6 +10,7 @@ import (
 
 	"github.com/machjson/machjson/internal/decode/compile"
 	"github.com/machjson/machjson/internal/decode/plan"
+	"github.com/machjson/machjson/internal/jit"
 	"github.com/machjson/machjson/internal/memory/layout"
 	"github.com/machjson/machjson/internal/rules"
 	"github.com/machjson/machjson/internal/rules/fields"
@@ -44,6 +45,7 @@ const (
 type decoder struct {
 	plan      *plan.Plan
 	footprint plan.Footprint
+	inGoOnly  bool // machine code could do nothing for it
 	states    sync.Pool
 	programs  programs
 	setbacks  rules.Setbacks // in the dialect of encoding/json/v2
@@ -81,7 +83,7 @@ func (c Settings) decoderFor(target reflect.Type) (*decoder, error) {
 		return nil, d.plan.Err
 	}
 	d.footprint = d.plan.Footprint()
-	d.programs.refused.Store(!compile.Worthwhile(d.plan))
+	d.inGoOnly = !jit.Supported || !compile.Worthwhile(d.plan)
 	return c.decoders().Add(target, variant, d), nil
 }
 

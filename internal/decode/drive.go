@@ -58,6 +58,9 @@ const (
 
 // run decodes the value at i into the root of the plan, by machine code if there is any.
 func (s *state) run(target unsafe.Pointer, i int) (end int) {
+	if s.decoder.inGoOnly || jit.Current() == jit.Off {
+		return s.runInGo(target, i)
+	}
 	if s.opts != s.tunedFor {
 		s.tune()
 	}
@@ -66,7 +69,7 @@ func (s *state) run(target unsafe.Pointer, i int) (end int) {
 		variant |= compile.Pretty
 	}
 	program := s.decoder.programs.code[variant%compile.Variants].Load()
-	if program == nil || jit.Current() == jit.Off {
+	if program == nil {
 		program = s.decoder.compileIfDue(variant, s.documentSize())
 		if program == nil {
 			return s.runInGo(target, i)

@@ -15,35 +15,20 @@ func (s *state) object(n *plan.Node, p unsafe.Pointer, i int) int {
 	if !s.enter() {
 		return stop
 	}
-	src, o := s.src, n.Object()
+	o := n.Object()
 	if o.SeenWords > 0 {
 		s.Seen = append(s.Seen, make([]uint64, o.SeenWords)...)
 	}
-	i = scan.SkipSpace(src, i+1)
-	for index, more := 0, at(src, i) != '}'; more; {
-		found := index // keys usually come in the order of the fields
-		if index < len(o.Fields) && hasLabel(src, i, &o.Fields[index]) {
-			i += len(o.Fields[index].Label)
-			if at(src, i) == ' ' {
-				i++
-			}
-			i = scan.SkipSpace(src, i)
+	i = scan.SkipSpace(s.src, i+1)
+	expected := o.First // keys usually come in the order of the fields
+	for more := at(s.src, i) != '}'; more; {
+		if hasHead(s.src, i, expected) {
+			expected, i = s.expectedMembers(expected, p, i)
 		} else {
-			found, i = s.key(n, p, i)
+			expected, i = s.anyMember(expected, p, i)
 		}
-		if found >= 0 {
-			if o.SeenWords > 0 && !s.noteField(o, found, i) {
-				return stop
-			}
-			if f := &o.Fields[found]; f.Hops == nil {
-				i = s.value(f.Node, unsafe.Add(p, f.Offset), i) // a field of the struct
-			} else {
-				i = s.embeddedField(n, f, p, i)
-			}
-			index = found + 1
-		}
-		if at(src, i) == ',' {
-			i = scan.SkipSpace(src, i+1)
+		if at(s.src, i) == ',' {
+			i = scan.SkipSpace(s.src, i+1)
 			continue
 		}
 		i, more = s.separator(i, '}')
@@ -59,19 +44,79 @@ func (s *state) object(n *plan.Node, p unsafe.Pointer, i int) int {
 	return i + 1
 }
 
-func hasLabel(src []byte, i int, f *plan.Field) bool {
-	if rest := src[i:]; len(rest) >= 16 {
-		if binary.LittleEndian.Uint64(rest)&f.HeadMask[0] != f.Head[0] ||
-			binary.LittleEndian.Uint64(rest[8:])&f.HeadMask[1] != f.Head[1] {
-			return false
-		}
-		return len(f.Label) <= 16 || len(rest) >= len(f.Label) && string(rest[:len(f.Label)]) == f.Label
+// hasHead reports whether src[i:] starts with the head of f. Near the end of src it reports false.
+func hasHead(src []byte, i int, f *plan.Field) bool {
+	if i >= len(src)-plan.HeadSize {
+		return false
 	}
-	return false
+	text := (*[plan.HeadSize]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(src)), i)) // within src, as i is not negative
+	return binary.LittleEndian.Uint64(text[:])&f.HeadMask[0] == f.Head[0] &&
+		binary.LittleEndian.Uint64(text[8:])&f.HeadMask[1] == f.Head[1]
+}
+
+func hasLabel(text []byte, f *plan.Field) bool {
+	return f.Label != "" && len(text) >= len(f.Label) && string(text[:len(f.Label)]) == f.Label
+}
+
+// expectedMembers decodes the member at i, which has the head of f, and goes on for as long
+// as the next field follows. It returns the field to expect then, and the end of the last value.
+//
+// The loop has few variables, because each must be saved and restored around every call.
+func (s *state) expectedMembers(f *plan.Field, p unsafe.Pointer, i int) (next *plan.Field, end int) {
+	for {
+		if len(f.Label) > plan.HeadSize && !hasLabel(s.src[i:], f) {
+			return s.anyMember(f, p, i)
+		}
+		i = afterColon(s.src, i+len(f.Label))
+		field := unsafe.Add(p, f.Offset) // a field of the struct
+		if f.Node.Op == plan.String && at(s.src, i) == '"' {
+			end = s.string((*string)(field), i)
+		} else {
+			end = s.value(f.Node, field, i)
+		}
+		f = f.Next
+		if at(s.src, end) != ',' {
+			return f, end
+		}
+		i = scan.SkipSpace(s.src, end+1)
+		if !hasHead(s.src, i, f) {
+			return s.anyMember(f, p, i)
+		}
+	}
+}
+
+// anyMember decodes the member at i, where the field expected was to come. It returns
+// the field to expect then, and the end of the value.
+func (s *state) anyMember(expected *plan.Field, p unsafe.Pointer, i int) (next *plan.Field, end int) {
+	o, index := expected.Owner, expected.Position
+	headWasUseless := expected.HeadMask[0] == 0 || i >= len(s.src)-plan.HeadSize
+	if headWasUseless && hasLabel(s.src[i:], expected) {
+		i = afterColon(s.src, i+len(expected.Label))
+	} else {
+		index, i = s.key(o, p, i)
+	}
+	switch {
+	case index < 0:
+		return expected, i
+	case o.SeenWords > 0 && !s.noteField(o, index, i):
+		return expected, stop
+	}
+	f := &o.Fields[index]
+	if f.Hops != nil {
+		return f.Next, s.embeddedField(o.Node, f, p, i)
+	}
+	return f.Next, s.value(f.Node, unsafe.Add(p, f.Offset), i) // a field of the struct
 }
 
 // afterColon skips space, which there is most often none or one byte of.
 func afterColon(src []byte, i int) int {
+	if uint(i) < uint(len(src)) && src[i] > ' ' {
+		return i
+	}
+	return afterSpace(src, i)
+}
+
+func afterSpace(src []byte, i int) int {
 	if at(src, i) == ' ' {
 		i++
 	}
@@ -106,18 +151,23 @@ func (s *state) colon(i int) int {
 	return afterColon(s.src, i+1)
 }
 
-// key returns the field of the struct n for the key at i, and the start of its
+// key returns the field of o for the key at i, and the start of its
 // value. For an unknown key it deals with the value, and returns -1 and its end.
-func (s *state) key(n *plan.Node, p unsafe.Pointer, i int) (index, next int) {
+func (s *state) key(o *plan.Object, p unsafe.Pointer, i int) (index, next int) {
 	if at(s.src, i) != '"' {
 		return -1, stop
 	}
-	name, end := s.transient(i)
-	next = s.colon(end)
-	if next == stop {
-		return -1, stop
+	var name []byte
+	end := scan.PlainEnd(s.src, i+1) + 1
+	if end > 1 && at(s.src, end) == ':' {
+		name, next = s.src[i+1:end-1], afterColon(s.src, end+1)
+	} else {
+		name, end = s.transient(i)
+		next = s.colon(end)
+		if next == stop {
+			return -1, stop
+		}
 	}
-	o := n.Object()
 	index = o.Find(name, s.opts&CaseSensitive != 0)
 	if index < 0 && s.standard != nil {
 		var ambiguous bool
@@ -132,16 +182,22 @@ func (s *state) key(n *plan.Node, p unsafe.Pointer, i int) (index, next int) {
 	if s.profile.UniqueKeys && !s.noteUnknownKey(o, name, i, end) {
 		return -1, stop
 	}
-	switch unknown := (Problem{Cause: UnknownField, Start: i, End: end}); {
+	switch {
 	case o.Fallback != nil:
-		return -1, s.fallbackMember(n, p, s.src[i:end], name, next)
-	case s.opts&RejectUnknown == 0:
-	case s.opts&StopAtUnknown != 0:
-		return -1, s.fail(new(unknown))
-	case s.note(unknown) == stop:
+		return -1, s.fallbackMember(o.Node, p, s.src[i:end], name, next)
+	case s.opts&RejectUnknown != 0 && s.refuseUnknown(i, end) == stop:
 		return -1, stop
 	}
 	return -1, s.skip(next)
+}
+
+// refuseUnknown records that the key from i to end names no field. It returns end, or stop.
+func (s *state) refuseUnknown(i, end int) int {
+	unknown := Problem{Cause: UnknownField, Start: i, End: end}
+	if s.opts&StopAtUnknown != 0 {
+		return s.fail(new(unknown))
+	}
+	return s.note(unknown)
 }
 
 // embeddedField decodes a field that lies behind embedded pointers.

@@ -3,6 +3,7 @@
 package decode
 
 import (
+	"encoding/binary"
 	"math"
 	"reflect"
 	"sync"
@@ -45,7 +46,7 @@ type programs struct {
 func (d *decoder) compileIfDue(variant compile.Variant, document int) *compile.Program {
 	p, mode := &d.programs, jit.Current()
 	switch {
-	case !jit.Supported || mode == jit.Off || p.refused.Load():
+	case p.refused.Load():
 		return nil
 	case mode == jit.Eager:
 		p.compiling.Lock()
@@ -90,21 +91,20 @@ func variantFor(opts Options) (variant compile.Variant) {
 // looksPretty guesses whether there is space between tokens. Either variant
 // decodes any input, so a wrong guess only costs time.
 func looksPretty(src []byte) bool {
-	return len(src) > 1 && (src[1] <= ' ' || len(src) >= 2*sample && hasSpacedColon(src))
+	return len(src) > 1 && (src[1] <= ' ' || len(src) >= 2*sample && hasSpacedColon((*[2 * sample]byte)(src)))
 }
 
 // sample is how many bytes are searched for the end of a first key.
 const sample = 64
 
-func hasSpacedColon(src []byte) bool {
-	first := len(`{"`)
+func hasSpacedColon(src *[2 * sample]byte) bool {
+	i := uint8(len(`{"`))
 	if src[0] == '[' {
-		first = len(`[{"`)
+		i = uint8(len(`[{"`))
 	}
-	for i := first; i < sample; i += 8 {
-		stops := scan.StringStops(scan.Word(src, i))
-		if stops != 0 {
-			quote := i + scan.FirstByte(stops)
+	for ; i < sample; i += 8 {
+		if stops := scan.StringStops(binary.LittleEndian.Uint64(src[i:])); stops != 0 {
+			quote := (i + uint8(scan.FirstByte(stops))) % sample
 			return src[quote+1] == ':' && src[quote+2] == ' '
 		}
 	}
@@ -113,7 +113,7 @@ func hasSpacedColon(src []byte) bool {
 
 // account counts a call that the portable engine has served.
 func (d *decoder) account(size int) {
-	if p := &d.programs; jit.Supported && jit.Current() == jit.Lazy && p.work.Load() < workToCompile && !p.refused.Load() {
+	if p := &d.programs; !d.inGoOnly && jit.Current() == jit.Lazy && p.work.Load() < workToCompile && !p.refused.Load() {
 		p.work.Add(int64(max(size, 0) + workPerCall))
 	}
 }
@@ -143,7 +143,7 @@ func Pretouch(target reflect.Type, options ...Options) error {
 		return err
 	}
 	d.plan.Expand(math.MaxInt)
-	if !jit.Supported || jit.Current() == jit.Off {
+	if d.inGoOnly || jit.Current() == jit.Off {
 		return nil
 	}
 	d.programs.compiling.Lock()

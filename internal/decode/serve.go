@@ -110,7 +110,7 @@ func (s *state) serveValue(site *compile.Site, open []compile.Frame, i int) (nex
 		if site.Node.Object().Fallback != nil {
 			s.publishFrames(open, false)
 		}
-		index, next := s.key(site.Node, toPointer(s.Dst+site.Offset), i)
+		index, next := s.key(site.Node.Object(), toPointer(s.Dst+site.Offset), i)
 		if index < 0 {
 			return next, site.Done
 		}

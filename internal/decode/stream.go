@@ -86,8 +86,12 @@ func (s *Stream) Consume(n int) { s.pos += n }
 // Peek consumes space and returns the byte after it. If the reader ends or
 // fails first, a modest amount of space stays unconsumed.
 func (s *Stream) Peek() (byte, error) {
-	if s.pos < len(s.buf) && s.buf[s.pos] > ' ' {
-		return s.buf[s.pos], nil
+	if c := at(s.buf, s.pos); c > ' ' {
+		return c, nil
+	}
+	if c := at(s.buf, s.pos+1); c > ' ' && s.buf[s.pos] == '\n' { // as between most values
+		s.pos++
+		return c, nil
 	}
 	for seen := 0; ; {
 		if i := scan.SkipSpace(s.buf, s.pos+seen); i < len(s.buf) {

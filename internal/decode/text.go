@@ -4,10 +4,12 @@ package decode
 
 import (
 	"encoding/base64"
+	"encoding/binary"
 	"unsafe"
 
 	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/memory/bulk"
+	"github.com/machjson/machjson/internal/memory/layout"
 	"github.com/machjson/machjson/internal/rules/fields"
 	"github.com/machjson/machjson/internal/text/scan"
 )
@@ -46,7 +48,38 @@ func (s *state) unquote(dst, body []byte, i int) (text []byte, ok bool) {
 	return text, true
 }
 
+// shortString is the longest text that string reads by itself. A longer one repays a kernel.
+const shortString = 32
+
 func (s *state) string(p *string, i int) int {
+	if i >= len(s.src)-shortString || s.Bytes.Room() < shortString || s.opts&Borrow != 0 {
+		return s.plainString(p, i)
+	}
+	// Each word is copied before it is searched. What lies beyond the quote stays free space.
+	from := (*[shortString]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(s.src)), i+1)) // within src, by the test above
+	to := (*[shortString]byte)(s.Bytes.Peek())                                             // likewise within the block
+	for n := 0; n <= shortString-8; n += 8 {
+		word := binary.LittleEndian.Uint64(from[n:])
+		binary.LittleEndian.PutUint64(to[n:], word)
+		stops := scan.StringStops(word) | word&highBits
+		if stops == 0 {
+			continue
+		}
+		n += scan.FirstByte(stops)
+		if to[n%shortString] != '"' {
+			break
+		}
+		s.Bytes.Cur += uintptr(n)
+		*(*layout.String)(unsafe.Pointer(p)) = layout.String{Data: unsafe.Pointer(to), Len: n}
+		return i + n + len(`""`)
+	}
+	return s.anyString(p, i)
+}
+
+const highBits = 0x8080808080808080
+
+// plainString is string without the single pass.
+func (s *state) plainString(p *string, i int) int {
 	end := scan.PlainEnd(s.src, i+1)
 	if end == 0 {
 		return s.anyString(p, i)
@@ -55,7 +88,7 @@ func (s *state) string(p *string, i int) int {
 	return end + 1
 }
 
-// anyString is string for all that its short way declines.
+// anyString is string for all that its short ways decline.
 func (s *state) anyString(p *string, i int) int {
 	body, verbatim, end := s.literal(i)
 	switch {

@@ -139,6 +139,9 @@ func (s *state) mayGoDeeper() bool {
 
 // skip passes over the value at i, which nobody wants.
 func (s *state) skip(i int) int {
+	if s.opts&LooseSkip == 0 && s.ruleState == nil {
+		return s.span(i)
+	}
 	if s.opts&LooseSkip == 0 {
 		return s.inspect(i, s.span(i))
 	}
@@ -158,10 +161,13 @@ func (s *state) span(i int) int {
 }
 
 func (s *state) measure(i int) int {
-	if at(s.src, i) == '"' {
+	switch c := at(s.src, i); {
+	case c == '"':
 		if quote := scan.PlainEnd(s.src, i+1); quote != 0 {
 			return quote + 1
 		}
+	case c > '"' && c != '{' && c != '[':
+		return ended(scan.Scalar(s.src, i))
 	}
 	if !s.validated {
 		end, code := scan.Value(s.src, i, aboveSkip)

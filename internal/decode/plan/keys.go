@@ -26,11 +26,15 @@ const (
 func Hash(name []byte) uint32 {
 	var head, tail uint64
 	n := len(name)
-	if n >= 8 {
+	switch {
+	case n >= 8:
 		head = binary.LittleEndian.Uint64(name) | CaseBits
-	} else {
+	case n >= 4: // in two parts, which may overlap
+		head = uint64(binary.LittleEndian.Uint32(name)) | uint64(binary.LittleEndian.Uint32(name[n-4:]))<<(8*(n-4)&63)
+		head |= CaseBits >> (8 * (8 - n) & 63)
+	default:
 		for i, c := range name {
-			head |= uint64(c|0x20) << (8 * i)
+			head |= uint64(c|0x20) << (8 * i & 63)
 		}
 	}
 	if n >= 2 {

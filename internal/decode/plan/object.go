@@ -17,7 +17,11 @@ import (
 
 // Object is the plan for a struct's fields.
 type Object struct {
+	Node   *Node // the struct
 	Fields []Field
+
+	// First starts the chain of [Field.Next].
+	First *Field
 
 	// Intricate says that a key's match cannot be decided by ASCII case alone.
 	Intricate bool
@@ -46,9 +50,17 @@ type Field struct {
 	Hops   []Hop
 
 	// Label is the key as it is usually written, `"name":`, or empty if the
-	// name needs escapes. Head and HeadMask are its first 16 bytes as words.
-	Label          string
+	// name needs escapes.
+	Label string
+
+	// Head and HeadMask are the start of Label as words. No input matches them if the
+	// field needs more than storing at its offset: hops, or a note that it has been seen.
 	Head, HeadMask [2]uint64
+
+	// Next is the field after this one. After the last comes one without a label, which is in no list.
+	Next     *Field
+	Owner    *Object
+	Position int // in its fields
 
 	Name     string
 	Optional bool // often absent, going by its tag
@@ -57,6 +69,9 @@ type Field struct {
 	Required bool
 	Index    []int
 }
+
+// HeadSize is the size of [Field.Head] in bytes.
+const HeadSize = 16
 
 // Hop is an embedded pointer on the way to a field.
 type Hop struct {
@@ -72,7 +87,7 @@ func (p *Plan) planObject(n *Node) *Object {
 	if o := n.object.Load(); o != nil {
 		return o
 	}
-	described, o := p.Profile.Of(n.Type), new(Object)
+	described, o := p.Profile.Of(n.Type), &Object{Node: n}
 	if described.Err != nil && p.Err == nil {
 		p.Err = described.Err
 	}
@@ -85,13 +100,13 @@ func (p *Plan) planObject(n *Node) *Object {
 	}
 	for i := range o.Fields {
 		f := &o.Fields[i]
-		f.setLabel()
 		o.Intricate = o.Intricate || f.Strict && !p.Profile.Second || !scan.IsASCII(view.Bytes(f.Name))
 	}
 	if described.Fallback != nil {
 		o.Fallback = p.planFallback(n.Type, described.Fallback)
 	}
 	p.planSeenBits(o)
+	o.chain()
 	o.index()
 	if p.Profile.Second {
 		o.indexLoosely()
@@ -177,13 +192,25 @@ func wrapperFor(t reflect.Type) func() reflect.Type {
 	})
 }
 
-func (f *Field) setLabel() {
-	if strings.ContainsFunc(f.Name, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' || r == utf8.RuneError }) {
-		f.Head[0] = 1 // no input matches under an empty mask
-		return
+// chain links the fields, and gives them their labels.
+func (o *Object) chain() {
+	unmatched := [2]uint64{1} // under an empty mask
+	o.First = &Field{Owner: o, Head: unmatched}
+	for i := len(o.Fields) - 1; i >= 0; i-- {
+		f := &o.Fields[i]
+		f.Next, f.Owner, f.Position, f.Head = o.First, o, i, unmatched
+		o.First = f
+		if !strings.ContainsFunc(f.Name, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' || r == utf8.RuneError }) {
+			f.Label = `"` + f.Name + `":`
+		}
+		if f.Label != "" && f.Hops == nil && o.SeenWords == 0 {
+			f.setHead()
+		}
 	}
-	f.Label = `"` + f.Name + `":`
-	var head, mask [16]byte
+}
+
+func (f *Field) setHead() {
+	var head, mask [HeadSize]byte
 	for i := range copy(head[:], f.Label) {
 		mask[i] = 0xFF
 	}
