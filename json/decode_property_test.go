@@ -86,8 +86,8 @@ func TestUnmarshalAgreesOnRandomTypes(t *testing.T) {
 // learnt from one producer, it must still read that one's documents, damaged ones, and other producers'.
 func TestUnmarshalAgreesAfterLearningAnOrder(t *testing.T) {
 	engines.UseJIT(t, jit.Eager)
-	learnt := 0
-	for seed := range engines.Rounds(*decodeSeeds / 4) {
+	learnt, rounds := 0, engines.Rounds(*decodeSeeds/4)
+	for seed := range rounds {
 		g := engines.NewGenerator(seed + 1<<32)
 		typ := reflect.SliceOf(g.Struct(1 + int(seed%3)))
 		fresh := func() any { return reflect.New(typ).Interface() }
@@ -96,21 +96,22 @@ func TestUnmarshalAgreesAfterLearningAnOrder(t *testing.T) {
 			continue
 		}
 		usual := g.Drift(item)
-		doc := slices.Concat([]byte("["), bytes.Repeat(append(usual, ','), 20), usual, []byte("]"))
+		doc := slices.Concat([]byte("["), bytes.Repeat(append(usual, ','), min(300, 50_000/len(usual))), usual, []byte("]"))
 		compareUnmarshal(t, doc, fresh)
 		before := jit.Installs()
-		for range 3 {
-			compareUnmarshal(t, doc, fresh)
+		for call := 0; call < 100 && jit.Installs() == before; call++ {
+			_ = json.Unmarshal(doc, fresh())
 		}
 		if jit.Installs() > before {
 			learnt++
 		}
+		compareUnmarshal(t, doc, fresh)
 		for range 8 {
 			compareUnmarshal(t, slices.Concat([]byte("["), g.Damage(usual), []byte("]")), fresh)
 			compareUnmarshal(t, slices.Concat([]byte("["), usual, []byte(","), g.Drift(item), []byte("]")), fresh)
 		}
 	}
-	if learnt == 0 {
-		t.Error("no code was made again")
+	if learnt < int(rounds)/8 {
+		t.Errorf("code was made again for only %d of %d types", learnt, rounds)
 	}
 }

@@ -5,7 +5,6 @@ package decode
 import (
 	"github.com/machjson/machjson/internal/decode/compile"
 	"github.com/machjson/machjson/internal/decode/plan"
-	"github.com/machjson/machjson/internal/jit"
 )
 
 const (
@@ -49,7 +48,7 @@ func (s *state) considerOrder(variant compile.Variant, i int) {
 		s.sample.Add(s.decoder.plan.Root, s.src, i)
 	}
 	s.sample.calls++
-	if s.sample.calls == sampledCalls || s.sample.Members >= sampledMembers || jit.Current() == jit.Eager {
+	if s.sample.calls == sampledCalls || s.sample.Members >= sampledMembers {
 		s.decoder.reorder(s.sample)
 		s.restartCount()
 	}
@@ -58,9 +57,6 @@ func (s *state) considerOrder(variant compile.Variant, i int) {
 func (s *state) restartCount() {
 	round := s.decoder.programs.reordered.Load()
 	patience := max(lookupsPerSite*len(s.program.Sites), minLookups)
-	if jit.Current() == jit.Eager { // so that small tests run such code too
-		patience = 16 << min(round, maxDoublings)
-	}
 	s.Lookups, s.orderWatch = 0, orderWatch{patience: patience << min(round, maxDoublings), round: round}
 }
 

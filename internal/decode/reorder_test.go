@@ -49,7 +49,7 @@ func lookupsFor(t *testing.T, doc string, v any, opts Options) int {
 
 func train(t *testing.T, item string, opts Options) {
 	t.Helper()
-	for range 200 {
+	for range 300 {
 		mustDecode(t, repeated(item, 100), new([]ordered), opts)
 	}
 }

@@ -4,7 +4,6 @@
 package plan
 
 import (
-	"bytes"
 	"slices"
 	"unicode/utf8"
 
@@ -43,12 +42,14 @@ type Sample struct {
 	Members int
 
 	structs map[*Node]*tally
+	open    []*seenKey // the keys so far of each object that is being read, outermost first
 }
 
 // A tally is what a sample knows of one struct.
 type tally struct {
 	objects int
-	keys    []seenKey // in an order that suits the latest object, and most of the earlier ones
+	byText  map[string]*seenKey // nil for a key that cannot be predicted
+	order   []*seenKey          // it suits the latest object, and most of the earlier ones
 }
 
 type seenKey struct {
@@ -61,6 +62,7 @@ func (s *Sample) Add(n *Node, src []byte, i int) {
 	if s.structs == nil {
 		s.structs = map[*Node]*tally{}
 	}
+	s.open = s.open[:0]
 	s.value(n, src, i, 0)
 }
 
@@ -113,20 +115,20 @@ func (s *Sample) items(elem *Node, src []byte, i, depth int) (end int) {
 }
 
 func (s *Sample) object(n *Node, src []byte, i, depth int) (end int) {
-	o := n.Object()
-	var keys []seenKey
-	for i, more := scan.Enter(src, i); ; s.Members++ {
-		if !more {
-			s.note(n, keys)
-			return i + 1
-		}
+	o, t, outer := n.Object(), s.structs[n], len(s.open)
+	if t == nil {
+		t = &tally{byText: map[string]*seenKey{}}
+		s.structs[n] = t
+	}
+	i, more := scan.Enter(src, i)
+	for ; more; s.Members++ {
 		_, value, _, code := scan.Key(src, i)
 		if code != scan.OK {
 			return -1
 		}
 		var field *Node
-		if key, ok := s.identify(o, src[i:value]); ok {
-			keys = append(keys, key)
+		if key := s.keyFor(o, t, src[i:value]); key != nil {
+			s.open = append(s.open, key)
 			if key.field >= 0 {
 				field = o.Fields[key.field].Node
 			}
@@ -140,49 +142,54 @@ func (s *Sample) object(n *Node, src []byte, i, depth int) (end int) {
 			return -1
 		}
 	}
+	t.note(s.open[outer:])
+	s.open = s.open[:outer]
+	return i + 1
 }
 
-// identify says what a key stands for, given its text up to the value. It declines if that could
-// depend on more than this text and ExactKeys.
-func (s *Sample) identify(o *Object, text []byte) (key seenKey, ok bool) {
-	if len(text) > MaxStepText {
-		return key, false
+// keyFor returns the key that has the given text up to its value, or nil if it is not to be predicted.
+func (s *Sample) keyFor(o *Object, t *tally, text []byte) *seenKey {
+	key, known := t.byText[string(text)]
+	if known || len(text) > MaxStepText || len(t.byText) == maxSampledKeys {
+		return key
 	}
-	text = bytes.Clone(text) // what is read here must be what is kept, even if the input is being changed
+	kept := string(text) // what is identified must be what is kept, even if the input is being changed
+	if field, ok := identify(o, []byte(kept), s.ExactKeys); ok {
+		key = &seenKey{text: kept, field: field}
+	}
+	t.byText[kept] = key
+	return key
+}
+
+// identify returns the field that a key names, or -1. It declines if that, or what becomes of the
+// value, could depend on more than the text and exact.
+func identify(o *Object, text []byte, exact bool) (field int, ok bool) {
 	bodyEnd, value, _, code := scan.Key(text, 0)
 	if code != scan.OK || value != len(text) {
-		return key, false
+		return -1, false
 	}
 	name, loneSurrogate := scan.Unquote(nil, text[1:bodyEnd], false)
-	key = seenKey{text: string(text), field: o.Find(name, s.ExactKeys)}
-	mayBeWanted := key.field < 0 && (o.Fallback != nil || o.HasLoose)
-	return key, loneSurrogate < 0 && utf8.Valid(name) && !mayBeWanted
+	field = o.Find(name, exact)
+	mayBeWanted := field < 0 && (o.Fallback != nil || o.HasLoose)
+	return field, loneSurrogate < 0 && utf8.Valid(name) && !mayBeWanted
 }
 
-// note merges the keys of one object into the tally of its struct.
-func (s *Sample) note(n *Node, keys []seenKey) {
-	t := s.structs[n]
-	if t == nil {
-		t = new(tally)
-		s.structs[n] = t
-	}
+// note merges the keys of one object into the order.
+func (t *tally) note(keys []*seenKey) {
 	t.objects++
-	next := 0 // the keys before this one in the tally have been passed
+	next := 0 // the keys before this place have been passed
 	for _, key := range keys {
-		at := slices.IndexFunc(t.keys, func(k seenKey) bool { return k.text == key.text })
-		switch {
-		case at >= next:
-			next = at
-		case at >= 0: // an earlier object left its place open, and it was put too early
-			key = t.keys[at]
-			next--
-			t.keys = slices.Insert(slices.Delete(t.keys, at, at+1), next, key)
-		case len(t.keys) < maxSampledKeys:
-			t.keys = slices.Insert(t.keys, next, key)
-		default:
+		key.times++
+		at := slices.Index(t.order, key)
+		if at >= next {
+			next = at + 1
 			continue
 		}
-		t.keys[next].times++
+		if at >= 0 { // earlier objects left its place open, and it was put too early
+			t.order = slices.Delete(t.order, at, at+1)
+			next--
+		}
+		t.order = slices.Insert(t.order, next, key)
 		next++
 	}
 }
@@ -192,8 +199,11 @@ func (s *Sample) Update(orders Orders) {
 	// A key that is rarer than this costs more to test for than to look up.
 	const rare, mostly = 0.1, 0.95
 	for n, t := range s.structs {
+		if t.objects == 0 { // the sample ended inside the first
+			continue
+		}
 		var steps []Step
-		for _, key := range t.keys {
+		for _, key := range t.order {
 			share := float64(key.times) / float64(t.objects)
 			hasStep := key.field >= 0 && slices.ContainsFunc(steps, func(s Step) bool { return s.Field == key.field })
 			if share >= rare && !hasStep {
