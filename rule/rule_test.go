@@ -289,6 +289,26 @@ func TestUnionWithOtherOptions(t *testing.T) {
 	})
 }
 
+func TestUnionWithALongKey(t *testing.T) {
+	key := strings.Repeat("type", 10)
+	api := machjson.Config{Rules: rule.New(rule.Union(key, map[string]Shape{"circle": Circle{}}))}.Froze()
+	engines.Each(t, func(t *testing.T) {
+		expectBothWays(t, api, []Shape{Circle{1}}, `[{"`+key+`":"circle","Radius":1}]`)
+	})
+}
+
+// An encoder remembers the code for the types that it has met in interfaces, and serves every set.
+func TestSetsTakeTurnsOnTypesInInterfaces(t *testing.T) {
+	snake := machjson.Config{Rules: rule.New(rule.Names(rule.SnakeCase))}.Froze()
+	list := slices.Repeat([]any{Circle{1}}, 100)
+	engines.Each(t, func(t *testing.T) {
+		for range 3 {
+			expectText(t, snake, list, "["+strings.Repeat(`{"radius":1},`, 99)+`{"radius":1}]`)
+			expectText(t, machjson.ConfigDefault, list, "["+strings.Repeat(`{"Radius":1},`, 99)+`{"Radius":1}]`)
+		}
+	})
+}
+
 // These two options have the input tried out before it is known to be valid.
 func TestUnionWithAMalformedName(t *testing.T) {
 	api := machjson.Config{NoValidateJSONSkip: true, UseUnicodeErrors: true, Rules: rule.New(shapes)}.Froze()

@@ -4,7 +4,6 @@ package encode
 
 import (
 	"encoding/binary"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/machjson/machjson/internal/memory/view"
@@ -29,7 +28,7 @@ const (
 	afterE280 // A8 or A9 would make a line separator
 )
 
-var transitions = sync.OnceValue(func() *[256]uint64 {
+var transitions = func() *[256]uint64 {
 	var table [256]uint64
 	for _, edge := range []struct{ from, low, high, to uint64 }{
 		{betweenRunes, ' ', 0x7f, betweenRunes},
@@ -59,7 +58,7 @@ var transitions = sync.OnceValue(func() *[256]uint64 {
 		table[c] = stuck
 	}
 	return &table
-})
+}()
 
 // cleanPrefix returns the length of the run of whole runes at the start of s that no option changes.
 func cleanPrefix(s []byte) int {
@@ -67,7 +66,7 @@ func cleanPrefix(s []byte) int {
 	for i+8 <= len(s) && suspectInString(binary.LittleEndian.Uint64(s[i:]))&topBits == 0 {
 		i += 8
 	}
-	table, state := transitions(), uint64(betweenRunes)
+	table, state := transitions, uint64(betweenRunes)
 	for ; i+8 <= len(s); i += 8 {
 		w := (*[8]byte)(s[i:])
 		next := table[w[0]] >> (state & 63)

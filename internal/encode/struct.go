@@ -19,10 +19,8 @@ func (e *encoder) structure(b []byte, n *plan.Node, base unsafe.Pointer) ([]byte
 	}
 	e.depth += n.Depth
 	b = append(b, '{')
-	fields := n.Fields
-	for i := range fields {
+	for f := n.First; f != nil; f = f.Next {
 		var err error // not carried from one round to the next, which would cost two registers
-		f := &fields[i]
 		if f.Conditional {
 			switch {
 			case f.OmittedByWord:

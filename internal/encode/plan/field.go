@@ -44,6 +44,14 @@ func (b builder) structFields(n *Node, v Variant) {
 		b.setOmission(f, source, variant)
 		f.summarize()
 	}
+	n.chainFields()
+}
+
+func (n *Node) chainFields() {
+	n.First = nil
+	for i := len(n.Fields) - 1; i >= 0; i-- {
+		n.Fields[i].Next, n.First = n.First, &n.Fields[i]
+	}
 }
 
 // summarize sets the fields that let the portable engine decide on f with few tests.

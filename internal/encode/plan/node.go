@@ -89,6 +89,9 @@ type Node struct {
 	Key    *Node // of a Map: a scalar, SelfCoded as text, Converted or Foreign
 	Fields []Field
 
+	// First starts the chain of Fields. Following it takes the portable engine fewer registers than an index.
+	First *Field
+
 	// Fallback is the field of a Struct whose members follow the others: a Map or a Raw.
 	Fallback *Field
 
@@ -203,6 +206,7 @@ type Field struct {
 	// Key holds the quoted name and its colon, unless KeyLen is zero: then the name is long, or
 	// its spelling depends on the options.
 	KeyLen     uint8
+	Next       *Field // in the same struct, or nil
 	WordOffset uintptr
 	Offset     uintptr // from the struct, or from the target of the last embedded pointer
 	Key        [KeyRoom]byte

@@ -48,8 +48,9 @@ func (b builder) choice(union *Node, name string, t reflect.Type, v Variant) Cho
 	if c.Node.Kind == Struct {
 		tag := Field{Kind: Constant, Node: &Node{Kind: Constant, Text: name}}
 		tag.setName(union.Text)
-		tag.Unusual = tag.KeyLen == 0
+		tag.summarize()
 		c.Node.Fields, c.Tagged = slices.Insert(c.Node.Fields, 0, tag), true
+		c.Node.chainFields()
 	}
 	if t != structType {
 		pointer := b.newNode(t, 0)
