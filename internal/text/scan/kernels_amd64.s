@@ -3608,7 +3608,7 @@ GLOBL separators<>(SB), RODATA|NOPTR, $64
 
 // func validateKernel(c *[14]uint64, b []byte, i int, contexts []byte) (at int, found bool)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
-TEXT ·validateKernel(SB), $416-73
+TEXT ·validateKernel(SB), $488-73
 	CMPB    ·slowPext+0(SB), $0x00
 	JNE     no_pext
 	MOVQ    c+0(FP), AX
@@ -3824,8 +3824,10 @@ scalars_done:
 	ADDQ $0x40, DI
 	CMPQ DI, 136(SP)
 	JCS  classified
+
+paused:
 	CMPQ 128(SP), $0x00
-	JEQ  paused
+	JEQ  unfinished
 	DECQ BX
 
 last_window:
@@ -3879,86 +3881,74 @@ last_window:
 	ORQ   CX, R8
 	TESTQ R8, 184(SP)
 	JNE   decline
-	ANDQ  SI, DX
-	ANDQ  DI, R10
-	ORQ   R10, DX
 
 	// The outermost pair is left out, so a closer that would end the value early finds no opener.
-	MOVQ  SI, CX
-	ORQ   DI, CX
-	XORQ  64(AX), CX
-	ANDQ  184(SP), CX
-	TESTQ CX, CX
-	JEQ   last_matched
+	XORQ 64(AX), SI
+	ANDQ 184(SP), SI
+	ANDQ 184(SP), DI
+	MOVQ SI, CX
+	ORQ  DI, CX
+	JEQ  last_matched
+	XORL CX, CX
+	XORL R8, R8
 
 last_round:
-	PEXTQ CX, SI, SI
-	PEXTQ CX, DI, DI
-	PEXTQ CX, DX, DX
-	MOVQ  DI, CX
-	SHRQ  $0x01, CX
-	MOVQ  DX, R8
-	SHRQ  $0x01, R8
-	XORQ  DX, R8
-	ANDQ  SI, CX
-	JEQ   last_unpaired
-	TESTQ CX, R8
-	JNE   decline
-	LEAQ  (CX)(CX*2), CX
-	MOVQ  SI, R8
-	ORQ   DI, R8
-	XORQ  R8, CX
-	JNE   last_round
-	JMP   last_matched
-
-last_unpaired:
-	POPCNTQ DI, CX
-	POPCNTQ SI, SI
-	MOVQ    96(AX), DI
-	SUBQ    CX, DI
-	JCS     decline
-	ADDQ    DI, SI
-	MOVQ    SI, 96(AX)
-	MOVQ    DI, SI
-	SHRQ    $0x03, SI
-	ANDL    $0x07, DI
-	LEAQ    8(SI), R8
-	CMPQ    R8, contexts_len+48(FP)
-	SETHI   104(AX)
-	JHI     decline
-	ADDQ    contexts_base+40(FP), SI
-	MOVQ    DX, R8
-	BSWAPQ  R8
-	MOVQ    low_nibbles<>+0(SB), R9
-	ANDQ    R8, R9
-	XORQ    R9, R8
-	SHRQ    $0x04, R8
-	SHLQ    $0x04, R9
-	ORQ     R9, R8
-	MOVQ    low_pairs<>+0(SB), R9
-	ANDQ    R8, R9
-	XORQ    R9, R8
-	SHRQ    $0x02, R8
-	SHLQ    $0x02, R9
-	ORQ     R9, R8
-	MOVQ    even_bits<>+0(SB), R9
-	ANDQ    R8, R9
-	XORQ    R9, R8
-	SHRQ    $0x01, R8
-	SHLQ    $0x01, R9
-	ORQ     R9, R8
-	MOVQ    CX, R9
-	NEGQ    R9
-	SHRXQ   R9, R8, R8
-	SHRXQ   DI, (SI), R9
-	XORQ    R8, R9
-	BZHIQ   CX, R9, R9
+	ANDQ    SI, DX
+	ADDQ    DX, DX
+	MOVQ    SI, R9
+	ORQ     DI, R9
+	MOVQ    R9, R11
+	LEAQ    (SI)(SI*1), R12
+	SUBQ    R12, R9
+	SBBQ    R12, R12
+	SUBQ    R12, CX
+	ANDQ    R8, R12
+	SUBQ    DX, R11
+	ADCQ    R12, R8
+	ANDNQ   SI, R11, DX
+	XORQ    R10, R11
+	ORQ     R9, R11
+	ANDNQ   DI, R11, R11
 	JNE     decline
-	SHRXQ   CX, DX, DX
-	SHLXQ   DI, DX, DX
-	BZHIQ   DI, (SI), DI
+	ANDQ    R9, DI
+	ANDNQ   SI, R9, SI
+	JNE     last_round
+	MOVQ    CX, DX
 	ORQ     DI, DX
-	MOVQ    DX, (SI)
+	JEQ     last_matched
+	XORL    SI, SI
+	POPCNTQ DI, DX
+	JEQ     last_collected
+
+last_collect:
+	TZCNTQ DI, R9
+	BTQ    R9, R10
+	ADCQ   SI, SI
+	BLSRQ  DI, DI
+	JNE    last_collect
+
+last_collected:
+	MOVQ  96(AX), DI
+	SUBQ  DX, DI
+	JCS   decline
+	ADDQ  DI, CX
+	MOVQ  CX, 96(AX)
+	MOVQ  DI, CX
+	SHRQ  $0x03, CX
+	ANDL  $0x07, DI
+	LEAQ  8(CX), R9
+	CMPQ  R9, contexts_len+48(FP)
+	SETHI 104(AX)
+	JHI   decline
+	ADDQ  contexts_base+40(FP), CX
+	SHRXQ DI, (CX), R9
+	XORQ  SI, R9
+	BZHIQ DX, R9, R9
+	JNE   decline
+	SHLXQ DI, R8, R8
+	BZHIQ DI, (CX), DI
+	ORQ   DI, R8
+	MOVQ  R8, (CX)
 
 last_matched:
 	SUBQ $0x38, BX
@@ -4163,86 +4153,74 @@ window_full:
 	ORQ   R8, R12
 	TESTQ R12, stride_mask<>+0(SB)
 	JNE   decline
-	ANDQ  R10, R9
-	ANDQ  R11, R14
-	ORQ   R14, R9
 
 	// The outermost pair is left out, so a closer that would end the value early finds no opener.
-	MOVQ  R10, R8
-	ORQ   R11, R8
-	XORQ  64(AX), R8
-	ANDQ  stride_mask<>+0(SB), R8
-	TESTQ R8, R8
-	JEQ   full_matched
+	XORQ 64(AX), R10
+	ANDQ stride_mask<>+0(SB), R10
+	ANDQ stride_mask<>+0(SB), R11
+	MOVQ R10, R8
+	ORQ  R11, R8
+	JEQ  full_matched
+	XORL R8, R8
+	XORL R12, R12
 
 full_round:
-	PEXTQ R8, R10, R10
-	PEXTQ R8, R11, R11
-	PEXTQ R8, R9, R9
-	MOVQ  R11, R8
-	SHRQ  $0x01, R8
-	MOVQ  R9, R12
-	SHRQ  $0x01, R12
-	XORQ  R9, R12
-	ANDQ  R10, R8
-	JEQ   full_unpaired
-	TESTQ R8, R12
-	JNE   decline
-	LEAQ  (R8)(R8*2), R8
-	MOVQ  R10, R12
-	ORQ   R11, R12
-	XORQ  R12, R8
-	JNE   full_round
-	JMP   full_matched
-
-full_unpaired:
-	POPCNTQ R11, R8
-	POPCNTQ R10, R10
-	MOVQ    96(AX), R11
-	SUBQ    R8, R11
-	JCS     decline
-	ADDQ    R11, R10
-	MOVQ    R10, 96(AX)
-	MOVQ    R11, R10
-	SHRQ    $0x03, R10
-	ANDL    $0x07, R11
-	LEAQ    8(R10), R12
-	CMPQ    R12, contexts_len+48(FP)
-	SETHI   104(AX)
-	JHI     decline
-	ADDQ    contexts_base+40(FP), R10
-	MOVQ    R9, R12
-	BSWAPQ  R12
-	MOVQ    low_nibbles<>+0(SB), R13
-	ANDQ    R12, R13
-	XORQ    R13, R12
-	SHRQ    $0x04, R12
-	SHLQ    $0x04, R13
-	ORQ     R13, R12
-	MOVQ    low_pairs<>+0(SB), R13
-	ANDQ    R12, R13
-	XORQ    R13, R12
-	SHRQ    $0x02, R12
-	SHLQ    $0x02, R13
-	ORQ     R13, R12
-	MOVQ    even_bits<>+0(SB), R13
-	ANDQ    R12, R13
-	XORQ    R13, R12
-	SHRQ    $0x01, R12
-	SHLQ    $0x01, R13
-	ORQ     R13, R12
-	MOVQ    R8, R13
-	NEGQ    R13
-	SHRXQ   R13, R12, R12
-	SHRXQ   R11, (R10), R13
-	XORQ    R12, R13
-	BZHIQ   R8, R13, R13
+	ANDQ    R10, R9
+	ADDQ    R9, R9
+	MOVQ    R10, R13
+	ORQ     R11, R13
+	MOVQ    R13, R15
+	LEAQ    (R10)(R10*1), BP
+	SUBQ    BP, R13
+	SBBQ    BP, BP
+	SUBQ    BP, R8
+	ANDQ    R12, BP
+	SUBQ    R9, R15
+	ADCQ    BP, R12
+	ANDNQ   R10, R15, R9
+	XORQ    R14, R15
+	ORQ     R13, R15
+	ANDNQ   R11, R15, R15
 	JNE     decline
-	SHRXQ   R8, R9, R9
-	SHLXQ   R11, R9, R9
-	BZHIQ   R11, (R10), R11
+	ANDQ    R13, R11
+	ANDNQ   R10, R13, R10
+	JNE     full_round
+	MOVQ    R8, R9
 	ORQ     R11, R9
-	MOVQ    R9, (R10)
+	JEQ     full_matched
+	XORL    R10, R10
+	POPCNTQ R11, R9
+	JEQ     full_collected
+
+full_collect:
+	TZCNTQ R11, R13
+	BTQ    R13, R14
+	ADCQ   R10, R10
+	BLSRQ  R11, R11
+	JNE    full_collect
+
+full_collected:
+	MOVQ  96(AX), R11
+	SUBQ  R9, R11
+	JCS   decline
+	ADDQ  R11, R8
+	MOVQ  R8, 96(AX)
+	MOVQ  R11, R8
+	SHRQ  $0x03, R8
+	ANDL  $0x07, R11
+	LEAQ  8(R8), R13
+	CMPQ  R13, contexts_len+48(FP)
+	SETHI 104(AX)
+	JHI   decline
+	ADDQ  contexts_base+40(FP), R8
+	SHRXQ R11, (R8), R13
+	XORQ  R10, R13
+	BZHIQ R9, R13, R13
+	JNE   decline
+	SHLXQ R11, R12, R12
+	BZHIQ R11, (R8), R11
+	ORQ   R11, R12
+	MOVQ  R12, (R8)
 
 full_matched:
 	SHRQ $0x38, 72(AX)
@@ -4532,7 +4510,7 @@ escapes_checked:
 	MOVQ $+0, 136(SP)
 	JMP  strings_known
 
-paused:
+unfinished:
 	CMPQ 136(SP), $0x00
 	JEQ  decline
 	MOVQ SI, (AX)
@@ -4569,6 +4547,11 @@ no_pext:
 	VMOVDQU class_high_0<>+0(SB), Y2
 	VMOVDQU class_low_1<>+0(SB), Y3
 	VMOVDQU class_high_1<>+0(SB), Y4
+	XORL    DI, DI
+	MOVQ    DI, 384(SP)
+	VPXOR   Y5, Y5, Y5
+	VMOVDQU Y5, 256(SP)
+	VMOVDQU Y5, 288(SP)
 	MOVQ    i+32(FP), DI
 	MOVQ    b_base+8(FP), R8
 	MOVQ    b_len+16(FP), R9
@@ -4583,8 +4566,8 @@ no_pext:
 	CMOVQCS R9, R8
 	CMPQ    R10, R8
 	CMOVQCS R10, R8
-	MOVQ    R8, 256(SP)
-	MOVQ    R9, 264(SP)
+	MOVQ    R8, 400(SP)
+	MOVQ    R9, 408(SP)
 	CMPQ    DI, R8
 	JCC     no_pext_paused
 	VMOVDQU (DI), Y5
@@ -4643,10 +4626,10 @@ no_pext_not_plain_text:
 	VPMOVMSKB Y5, R13
 	SHLQ      $0x20, R13
 	ORQ       R13, R12
-	MOVQ      R8, 272(SP)
-	MOVQ      R11, 280(SP)
-	MOVQ      R9, 288(SP)
-	MOVQ      R12, 296(SP)
+	MOVQ      R8, 416(SP)
+	MOVQ      R11, 424(SP)
+	MOVQ      R9, 432(SP)
+	MOVQ      R12, 440(SP)
 	MOVQ      R10, R12
 	ANDQ      R11, R12
 	XORQ      R12, R10
@@ -4705,82 +4688,106 @@ no_pext_goes_on:
 	ADDQ    R9, SI
 
 no_pext_bounded:
-	MOVQ    280(SP), R9
-	ORQ     288(SP), R9
-	ANDNQ   296(SP), R9, R9
-	MOVQ    R10, R11
-	ORQ     R8, R11
+	MOVQ    424(SP), R9
+	ORQ     432(SP), R9
+	ANDNQ   440(SP), R9, R9
+	ORQ     R8, R10
 	ORQ     R13, R9
 	ORQ     R12, R9
-	ORQ     R11, R9
-	MOVQ    296(SP), R14
-	ANDQ    R9, R14
+	ORQ     R10, R9
+	MOVQ    440(SP), R8
+	ANDQ    R9, R8
 	NOTQ    R9
-	ANDQ    R12, R13
-	ORQ     R13, R11
-	LEAQ    (DX)(R9*2), R12
+	MOVQ    R13, R8
+	ANDQ    R12, R8
+	ORQ     R8, R10
+	LEAQ    (DX)(R9*2), R8
 	MOVQ    R9, DX
 	SHRQ    $0x3f, DX
-	ANDNQ   R9, R12, R13
-	ORQ     R13, R11
-	POPCNTQ R11, R13
-	MOVQ    R9, 304(SP)
-	MOVQ    R12, 312(SP)
-	MOVQ    R13, 320(SP)
-	POPCNTQ R11, R9
-	NEGQ    R9
-	MOVQ    R9, 328(SP)
-	XORL    R12, R12
-	XORL    R13, R13
-	XORL    R15, R15
-	TESTQ   R11, R11
-	JEQ     no_pext_pack_tokens_done
-
-no_pext_pack_tokens:
-	TZCNTQ R11, R9
-	BTQ    R9, R10
-	RCRQ   $0x01, R12
-	BTQ    R9, R8
-	RCRQ   $0x01, R13
-	BTQ    R9, R14
-	RCRQ   $0x01, R15
-	BLSRQ  R11, R11
-	JNE    no_pext_pack_tokens
-
-no_pext_pack_tokens_done:
-	MOVQ  328(SP), R9
-	SHRXQ R9, R12, R10
-	SHRXQ R9, R13, R8
-	SHRXQ R9, R15, R14
-	MOVQ  304(SP), R9
-	MOVQ  312(SP), R12
-	MOVQ  320(SP), R13
+	ANDNQ   R9, R8, R11
+	ORQ     R11, R10
+	MOVQ    384(SP), R11
+	MOVQ    392(SP), R12
+	MOVQ    R10, 384(SP)
+	MOVQ    DI, 392(SP)
+	POPCNTQ R11, R10
+	JEQ     no_pext_listed
+	CMPQ    R10, $0x04
+	JLS     no_pext_few_tokens
+	LEAQ    gather<>+0(SB), R10
+	VMOVDQU (R12), X7
+	MOVBLZX R11, R13
+	SHRQ    $0x08, R11
+	VPSHUFB (R10)(R13*8), X7, X8
+	VMOVQ   X8, 256(SP)(BX*1)
+	POPCNTL R13, R13
+	ADDQ    R13, BX
+	MOVBLZX R11, R13
+	SHRQ    $0x08, R11
+	VPSHUFB 2048(R10)(R13*8), X7, X7
+	VMOVQ   X7, 256(SP)(BX*1)
+	POPCNTL R13, R13
+	ADDQ    R13, BX
+	VMOVDQU 16(R12), X7
+	MOVBLZX R11, R13
+	SHRQ    $0x08, R11
+	VPSHUFB (R10)(R13*8), X7, X8
+	VMOVQ   X8, 256(SP)(BX*1)
+	POPCNTL R13, R13
+	ADDQ    R13, BX
+	MOVBLZX R11, R13
+	SHRQ    $0x08, R11
+	VPSHUFB 2048(R10)(R13*8), X7, X7
+	VMOVQ   X7, 256(SP)(BX*1)
+	POPCNTL R13, R13
+	ADDQ    R13, BX
+	VMOVDQU 32(R12), X7
+	MOVBLZX R11, R13
+	SHRQ    $0x08, R11
+	VPSHUFB (R10)(R13*8), X7, X8
+	VMOVQ   X8, 256(SP)(BX*1)
+	POPCNTL R13, R13
+	ADDQ    R13, BX
+	MOVBLZX R11, R13
+	SHRQ    $0x08, R11
+	VPSHUFB 2048(R10)(R13*8), X7, X7
+	VMOVQ   X7, 256(SP)(BX*1)
+	POPCNTL R13, R13
+	ADDQ    R13, BX
+	VMOVDQU 48(R12), X7
+	MOVBLZX R11, R12
+	SHRQ    $0x08, R11
+	VPSHUFB (R10)(R12*8), X7, X8
+	VMOVQ   X8, 256(SP)(BX*1)
+	POPCNTL R12, R12
+	ADDQ    R12, BX
+	MOVBLZX R11, R12
+	SHRQ    $0x08, R11
+	VPSHUFB 2048(R10)(R12*8), X7, X7
+	VMOVQ   X7, 256(SP)(BX*1)
+	POPCNTL R12, R12
+	ADDQ    R12, BX
 
 no_pext_list:
-	SHLXQ   BX, R10, R11
-	ORQ     R11, 72(AX)
-	SHLXQ   BX, R8, R11
-	ORQ     R11, 80(AX)
-	SHLXQ   BX, R14, R11
-	ORQ     R11, 88(AX)
-	ADDQ    R13, BX
-	CMPQ    BX, $0x40
-	JCC     no_pext_window_full
-	ANDNQ   R9, R12, R8
-	ORQ     R9, R12
+	CMPQ BX, $0x40
+	JCC  no_pext_window_full
+
+no_pext_listed:
+	ANDNQ   R9, R8, R10
+	ORQ     R9, R8
 	JEQ     no_pext_scalars_done
-	MOVQ    R9, R10
-	ANDQ    288(SP), R10
-	MOVQ    R10, R11
-	ANDQ    280(SP), R11
-	ANDNQ   R10, R11, R12
+	MOVQ    R9, R8
+	ANDQ    432(SP), R8
+	MOVQ    R8, R11
+	ANDQ    424(SP), R11
+	ANDNQ   R8, R11, R12
 	MOVQ    R12, R13
 	MOVBLZX 64(DI), R14
 	SUBL    $0x30, R14
 	CMPL    R14, $0x0a
 	RCRQ    $0x01, R13
 	MOVQ    R12, R14
-	ANDQ    296(SP), R14
+	ANDQ    440(SP), R14
 	ANDQ    R13, R14
 	ANDNQ   R9, R12, R12
 	MOVBLZX 40(AX), R15
@@ -4791,20 +4798,143 @@ no_pext_list:
 
 no_pext_first_digits:
 	// No digit follows a leading zero.
-	TESTQ R14, R8
+	TESTQ R14, R10
 	JNE   no_pext_decline
 
 no_pext_scalars_done:
 	ADDQ $0x40, DI
-	CMPQ DI, 256(SP)
+	CMPQ DI, 400(SP)
 	JCS  no_pext_classified
-	CMPQ 248(SP), $0x00
-	JEQ  no_pext_paused
-	DECQ BX
+
+no_pext_paused:
+	MOVQ    384(SP), R8
+	MOVQ    392(SP), R9
+	POPCNTQ R8, R10
+	JEQ     no_pext_rest_listed
+	CMPQ    R10, $0x04
+	JLS     no_pext_rest_few_tokens
+	LEAQ    gather<>+0(SB), R10
+	VMOVDQU (R9), X5
+	MOVBLZX R8, R11
+	SHRQ    $0x08, R8
+	VPSHUFB (R10)(R11*8), X5, X6
+	VMOVQ   X6, 256(SP)(BX*1)
+	POPCNTL R11, R11
+	ADDQ    R11, BX
+	MOVBLZX R8, R11
+	SHRQ    $0x08, R8
+	VPSHUFB 2048(R10)(R11*8), X5, X5
+	VMOVQ   X5, 256(SP)(BX*1)
+	POPCNTL R11, R11
+	ADDQ    R11, BX
+	VMOVDQU 16(R9), X5
+	MOVBLZX R8, R11
+	SHRQ    $0x08, R8
+	VPSHUFB (R10)(R11*8), X5, X6
+	VMOVQ   X6, 256(SP)(BX*1)
+	POPCNTL R11, R11
+	ADDQ    R11, BX
+	MOVBLZX R8, R11
+	SHRQ    $0x08, R8
+	VPSHUFB 2048(R10)(R11*8), X5, X5
+	VMOVQ   X5, 256(SP)(BX*1)
+	POPCNTL R11, R11
+	ADDQ    R11, BX
+	VMOVDQU 32(R9), X5
+	MOVBLZX R8, R11
+	SHRQ    $0x08, R8
+	VPSHUFB (R10)(R11*8), X5, X6
+	VMOVQ   X6, 256(SP)(BX*1)
+	POPCNTL R11, R11
+	ADDQ    R11, BX
+	MOVBLZX R8, R11
+	SHRQ    $0x08, R8
+	VPSHUFB 2048(R10)(R11*8), X5, X5
+	VMOVQ   X5, 256(SP)(BX*1)
+	POPCNTL R11, R11
+	ADDQ    R11, BX
+	VMOVDQU 48(R9), X5
+	MOVBLZX R8, R9
+	SHRQ    $0x08, R8
+	VPSHUFB (R10)(R9*8), X5, X6
+	VMOVQ   X6, 256(SP)(BX*1)
+	POPCNTL R9, R9
+	ADDQ    R9, BX
+	MOVBLZX R8, R9
+	SHRQ    $0x08, R8
+	VPSHUFB 2048(R10)(R9*8), X5, X5
+	VMOVQ   X5, 256(SP)(BX*1)
+	POPCNTL R9, R9
+	ADDQ    R9, BX
+
+no_pext_rest_list:
+	CMPQ BX, $0x40
+	JCC  no_pext_rest_window_full
+
+no_pext_rest_listed:
+	VMOVDQU   256(SP), Y5
+	VMOVDQU   288(SP), Y6
+	VPSRLW    $0x04, Y5, Y7
+	VPAND     Y0, Y7, Y7
+	VPSHUFB   Y5, Y1, Y8
+	VPSHUFB   Y7, Y2, Y9
+	VPAND     Y8, Y9, Y8
+	VPSHUFB   Y5, Y3, Y5
+	VPSHUFB   Y7, Y4, Y7
+	VPAND     Y5, Y7, Y5
+	VPOR      Y8, Y5, Y5
+	VPSLLW    $0x04, Y5, Y7
+	VPOR      Y5, Y7, Y5
+	VPSRLW    $0x04, Y6, Y7
+	VPAND     Y0, Y7, Y0
+	VPSHUFB   Y6, Y1, Y1
+	VPSHUFB   Y0, Y2, Y2
+	VPAND     Y1, Y2, Y1
+	VPSHUFB   Y6, Y3, Y2
+	VPSHUFB   Y0, Y4, Y0
+	VPAND     Y2, Y0, Y0
+	VPOR      Y1, Y0, Y0
+	VPSLLW    $0x04, Y0, Y1
+	VPOR      Y0, Y1, Y0
+	VPMOVMSKB Y5, R8
+	VPMOVMSKB Y0, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	VPSLLW    $0x01, Y5, Y1
+	VPMOVMSKB Y1, R9
+	VPSLLW    $0x01, Y0, Y1
+	VPMOVMSKB Y1, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R9
+	ANDNQ     R9, R8, R9
+	BZHIQ     BX, R9, R9
+	ORQ       R9, 72(AX)
+	VPSLLW    $0x02, Y5, Y1
+	VPMOVMSKB Y1, R9
+	VPSLLW    $0x02, Y0, Y1
+	VPMOVMSKB Y1, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R9
+	ANDNQ     R9, R8, R10
+	BZHIQ     BX, R10, R10
+	ORQ       R10, 80(AX)
+	ANDQ      R8, R9
+	VPSLLW    $0x03, Y5, Y1
+	VPMOVMSKB Y1, R8
+	VPSLLW    $0x03, Y0, Y0
+	VPMOVMSKB Y0, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R8
+	ANDNQ     R8, R9, R8
+	BZHIQ     BX, R8, R8
+	ORQ       R8, 88(AX)
+	CMPQ      248(SP), $0x00
+	JEQ       no_pext_unfinished
+	DECQ      BX
 
 no_pext_last_window:
 	BZHIQ BX, stride_mask<>+0(SB), CX
-	MOVQ  CX, 336(SP)
+	MOVQ  CX, 448(SP)
 	MOVQ  72(AX), CX
 	MOVQ  80(AX), DX
 	ANDNQ CX, DX, SI
@@ -4851,110 +4981,76 @@ no_pext_last_window:
 	XORQ  R10, R9
 	ANDNQ R9, CX, CX
 	ORQ   CX, R8
-	TESTQ R8, 336(SP)
+	TESTQ R8, 448(SP)
 	JNE   no_pext_decline
-	ANDQ  SI, DX
-	ANDQ  DI, R10
-	ORQ   R10, DX
 
 	// The outermost pair is left out, so a closer that would end the value early finds no opener.
-	MOVQ  SI, CX
-	ORQ   DI, CX
-	XORQ  64(AX), CX
-	ANDQ  336(SP), CX
-	TESTQ CX, CX
-	JEQ   no_pext_last_matched
+	XORQ 64(AX), SI
+	ANDQ 448(SP), SI
+	ANDQ 448(SP), DI
+	MOVQ SI, CX
+	ORQ  DI, CX
+	JEQ  no_pext_last_matched
+	XORL CX, CX
+	XORL R8, R8
 
 no_pext_last_round:
-	POPCNTQ CX, R8
-	NEGQ    R8
-	MOVQ    R8, 344(SP)
-	XORL    R9, R9
-	XORL    R10, R10
-	XORL    R11, R11
-	TESTQ   CX, CX
-	JEQ     no_pext_last_pack_brackets_done
-
-no_pext_last_pack_brackets:
-	TZCNTQ CX, R8
-	BTQ    R8, SI
-	RCRQ   $0x01, R9
-	BTQ    R8, DI
-	RCRQ   $0x01, R10
-	BTQ    R8, DX
-	RCRQ   $0x01, R11
-	BLSRQ  CX, CX
-	JNE    no_pext_last_pack_brackets
-
-no_pext_last_pack_brackets_done:
-	MOVQ  344(SP), R8
-	SHRXQ R8, R9, SI
-	SHRXQ R8, R10, DI
-	SHRXQ R8, R11, DX
-	MOVQ  DI, CX
-	SHRQ  $0x01, CX
-	MOVQ  DX, R8
-	SHRQ  $0x01, R8
-	XORQ  DX, R8
-	ANDQ  SI, CX
-	JEQ   no_pext_last_unpaired
-	TESTQ CX, R8
-	JNE   no_pext_decline
-	LEAQ  (CX)(CX*2), CX
-	MOVQ  SI, R8
-	ORQ   DI, R8
-	XORQ  R8, CX
-	JNE   no_pext_last_round
-	JMP   no_pext_last_matched
-
-no_pext_last_unpaired:
-	POPCNTQ DI, CX
-	POPCNTQ SI, SI
-	MOVQ    96(AX), DI
-	SUBQ    CX, DI
-	JCS     no_pext_decline
-	ADDQ    DI, SI
-	MOVQ    SI, 96(AX)
-	MOVQ    DI, SI
-	SHRQ    $0x03, SI
-	ANDL    $0x07, DI
-	LEAQ    8(SI), R8
-	CMPQ    R8, contexts_len+48(FP)
-	SETHI   104(AX)
-	JHI     no_pext_decline
-	ADDQ    contexts_base+40(FP), SI
-	MOVQ    DX, R8
-	BSWAPQ  R8
-	MOVQ    low_nibbles<>+0(SB), R9
-	ANDQ    R8, R9
-	XORQ    R9, R8
-	SHRQ    $0x04, R8
-	SHLQ    $0x04, R9
-	ORQ     R9, R8
-	MOVQ    low_pairs<>+0(SB), R9
-	ANDQ    R8, R9
-	XORQ    R9, R8
-	SHRQ    $0x02, R8
-	SHLQ    $0x02, R9
-	ORQ     R9, R8
-	MOVQ    even_bits<>+0(SB), R9
-	ANDQ    R8, R9
-	XORQ    R9, R8
-	SHRQ    $0x01, R8
-	SHLQ    $0x01, R9
-	ORQ     R9, R8
-	MOVQ    CX, R9
-	NEGQ    R9
-	SHRXQ   R9, R8, R8
-	SHRXQ   DI, (SI), R9
-	XORQ    R8, R9
-	BZHIQ   CX, R9, R9
+	ANDQ    SI, DX
+	ADDQ    DX, DX
+	MOVQ    SI, R9
+	ORQ     DI, R9
+	MOVQ    R9, R11
+	LEAQ    (SI)(SI*1), R12
+	SUBQ    R12, R9
+	SBBQ    R12, R12
+	SUBQ    R12, CX
+	ANDQ    R8, R12
+	SUBQ    DX, R11
+	ADCQ    R12, R8
+	ANDNQ   SI, R11, DX
+	XORQ    R10, R11
+	ORQ     R9, R11
+	ANDNQ   DI, R11, R11
 	JNE     no_pext_decline
-	SHRXQ   CX, DX, DX
-	SHLXQ   DI, DX, DX
-	BZHIQ   DI, (SI), DI
+	ANDQ    R9, DI
+	ANDNQ   SI, R9, SI
+	JNE     no_pext_last_round
+	MOVQ    CX, DX
 	ORQ     DI, DX
-	MOVQ    DX, (SI)
+	JEQ     no_pext_last_matched
+	XORL    SI, SI
+	POPCNTQ DI, DX
+	JEQ     no_pext_last_collected
+
+no_pext_last_collect:
+	TZCNTQ DI, R9
+	BTQ    R9, R10
+	ADCQ   SI, SI
+	BLSRQ  DI, DI
+	JNE    no_pext_last_collect
+
+no_pext_last_collected:
+	MOVQ  96(AX), DI
+	SUBQ  DX, DI
+	JCS   no_pext_decline
+	ADDQ  DI, CX
+	MOVQ  CX, 96(AX)
+	MOVQ  DI, CX
+	SHRQ  $0x03, CX
+	ANDL  $0x07, DI
+	LEAQ  8(CX), R9
+	CMPQ  R9, contexts_len+48(FP)
+	SETHI 104(AX)
+	JHI   no_pext_decline
+	ADDQ  contexts_base+40(FP), CX
+	SHRXQ DI, (CX), R9
+	XORQ  SI, R9
+	BZHIQ DX, R9, R9
+	JNE   no_pext_decline
+	SHLXQ DI, R8, R8
+	BZHIQ DI, (CX), DI
+	ORQ   DI, R8
+	MOVQ  R8, (CX)
 
 no_pext_last_matched:
 	SUBQ $0x38, BX
@@ -5005,7 +5101,7 @@ no_pext_last_closer:
 	// What follows the value is passed as if it were the plain text of a string.
 	LEAQ  (DI)(R9*1), R11
 	MOVQ  R11, 248(SP)
-	MOVQ  $+0, 256(SP)
+	MOVQ  $+0, 400(SP)
 	MOVQ  $-2, R11
 	SHLXQ R9, R11, R11
 	ANDNQ R10, R11, R10
@@ -5015,22 +5111,22 @@ no_pext_last_closer:
 	JMP   no_pext_bounded
 
 no_pext_not_only_digits:
-	ANDNQ   R9, R10, R12
+	ANDNQ   R9, R8, R12
 	MOVBLZX 40(AX), R15
 	NEGL    R15
 	ADCQ    R12, R9
 	SETCS   40(AX)
-	ANDQ    R9, R10
-	ANDQ    R10, R11
+	ANDQ    R9, R8
+	ANDQ    R8, R11
 	ANDNQ   R12, R9, R9
 	JEQ     no_pext_tails_done
-	MOVQ    R10, 352(SP)
-	MOVQ    R13, 360(SP)
+	MOVQ    R8, 456(SP)
+	MOVQ    R13, 464(SP)
 
 no_pext_tail:
-	TZCNTQ    R9, R10
-	MOVQ      (DI)(R10*1), R12
-	BTQ       R10, R8
+	TZCNTQ    R9, R8
+	MOVQ      (DI)(R8*1), R12
+	BTQ       R8, R10
 	JCS       no_pext_literal
 	ORL       $0x20, R12
 	CMPB      R12, $0x65
@@ -5039,8 +5135,8 @@ no_pext_tail:
 	SUBL      $0x2b, R12
 	ANDL      $0x000000fd, R12
 	CMPL      R12, $0x01
-	ADCQ      $0x01, R10
-	VMOVDQU   (DI)(R10*1), Y7
+	ADCQ      $0x01, R8
+	VMOVDQU   (DI)(R8*1), Y7
 	VPADDB    all_46<>+0(SB), Y7, Y7
 	VPCMPGTB  all_75<>+0(SB), Y7, Y7
 	VPMOVMSKB Y7, R12
@@ -5060,14 +5156,14 @@ no_pext_literal:
 	MOVQ  64(R13)(R15*1), R12
 
 no_pext_tail_measured:
-	ADDQ    R12, R10
-	MOVBLZX (DI)(R10*1), R12
+	ADDQ    R12, R8
+	MOVBLZX (DI)(R8*1), R12
 	CMPB    96(R13)(R12*1), $0x00
 	JEQ     no_pext_decline
 	BLSRQ   R9, R9
 	JNE     no_pext_tail
-	MOVQ    352(SP), R10
-	MOVQ    360(SP), R13
+	MOVQ    456(SP), R8
+	MOVQ    464(SP), R13
 
 no_pext_tails_done:
 	MOVBLZX 41(AX), R9
@@ -5079,8 +5175,8 @@ no_pext_tails_done:
 	ANDNQ   R11, R13, R9
 	JNE     no_pext_decline
 	MOVQ    R11, R9
-	ANDQ    296(SP), R9
-	MOVQ    R8, R12
+	ANDQ    440(SP), R9
+	MOVQ    R10, R12
 	ANDQ    R11, R12
 	CMPQ    R12, R9
 	JNE     no_pext_decline
@@ -5089,32 +5185,105 @@ no_pext_tails_done:
 	NEGL    R12
 	ADCQ    R9, R9
 	SETCS   41(AX)
-	ORQ     R9, R8
+	ORQ     R9, R10
 
 	// A second dot would stop the carry that the first one starts.
 	MOVBLZX 42(AX), R9
 	NEGL    R9
-	ADCQ    R11, R10
+	ADCQ    R11, R8
 	SETCS   42(AX)
-	TESTQ   R10, R11
+	TESTQ   R8, R11
 	JEQ     no_pext_first_digits
 	JMP     no_pext_decline
 
+no_pext_few_tokens:
+	TZCNTQ  R11, R13
+	MOVBLZX (R12)(R13*1), R13
+	MOVB    R13, 256(SP)(BX*1)
+	BLSRQ   R11, R11
+	TZCNTQ  R11, R13
+	MOVBLZX (R12)(R13*1), R13
+	MOVB    R13, 257(SP)(BX*1)
+	BLSRQ   R11, R11
+	TZCNTQ  R11, R13
+	MOVBLZX (R12)(R13*1), R13
+	MOVB    R13, 258(SP)(BX*1)
+	BLSRQ   R11, R11
+	TZCNTQ  R11, R13
+	MOVBLZX (R12)(R13*1), R13
+	MOVB    R13, 259(SP)(BX*1)
+	BLSRQ   R11, R11
+	ADDQ    R10, BX
+	JMP     no_pext_list
+
 no_pext_window_full:
-	// The tokens that did not fit are listed afterwards.
-	SUBQ  BX, R13
-	SHRXQ R13, R10, R10
-	SHRXQ R13, R8, R8
-	SHRXQ R13, R14, R14
-	MOVQ  R9, 368(SP)
-	MOVQ  R12, 376(SP)
-	MOVQ  R10, 384(SP)
-	MOVQ  R8, 392(SP)
-	MOVQ  R14, 400(SP)
-	MOVQ  72(AX), R8
-	MOVQ  80(AX), R9
-	ANDNQ R8, R9, R10
-	ANDNQ R9, R8, R11
+	VMOVDQU   256(SP), Y7
+	VMOVDQU   288(SP), Y8
+	VPSRLW    $0x04, Y7, Y9
+	VPAND     Y0, Y9, Y9
+	VPSHUFB   Y7, Y1, Y10
+	VPSHUFB   Y9, Y2, Y11
+	VPAND     Y10, Y11, Y10
+	VPSHUFB   Y7, Y3, Y7
+	VPSHUFB   Y9, Y4, Y9
+	VPAND     Y7, Y9, Y7
+	VPOR      Y10, Y7, Y7
+	VPSLLW    $0x04, Y7, Y9
+	VPOR      Y7, Y9, Y7
+	VPSRLW    $0x04, Y8, Y9
+	VPAND     Y0, Y9, Y9
+	VPSHUFB   Y8, Y1, Y10
+	VPSHUFB   Y9, Y2, Y11
+	VPAND     Y10, Y11, Y10
+	VPSHUFB   Y8, Y3, Y8
+	VPSHUFB   Y9, Y4, Y9
+	VPAND     Y8, Y9, Y8
+	VPOR      Y10, Y8, Y8
+	VPSLLW    $0x04, Y8, Y9
+	VPOR      Y8, Y9, Y8
+	VPMOVMSKB Y7, R10
+	VPMOVMSKB Y8, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, R10
+	VPSLLW    $0x01, Y7, Y9
+	VPMOVMSKB Y9, R11
+	VPSLLW    $0x01, Y8, Y9
+	VPMOVMSKB Y9, R12
+	SHLQ      $0x20, R12
+	ORQ       R12, R11
+	ANDNQ     R11, R10, R11
+	BZHIQ     BX, R11, R11
+	ORQ       R11, 72(AX)
+	VPSLLW    $0x02, Y7, Y9
+	VPMOVMSKB Y9, R11
+	VPSLLW    $0x02, Y8, Y9
+	VPMOVMSKB Y9, R12
+	SHLQ      $0x20, R12
+	ORQ       R12, R11
+	ANDNQ     R11, R10, R12
+	BZHIQ     BX, R12, R12
+	ORQ       R12, 80(AX)
+	ANDQ      R10, R11
+	VPSLLW    $0x03, Y7, Y7
+	VPMOVMSKB Y7, R10
+	VPSLLW    $0x03, Y8, Y7
+	VPMOVMSKB Y7, R12
+	SHLQ      $0x20, R12
+	ORQ       R12, R10
+	ANDNQ     R10, R11, R10
+	BZHIQ     BX, R10, R10
+	ORQ       R10, 88(AX)
+	VMOVDQU   320(SP), Y7
+	VMOVDQU   352(SP), Y8
+	MOVQ      $+0, 256(SP)
+	VMOVDQU   Y7, 264(SP)
+	VMOVDQU   Y8, 296(SP)
+	MOVQ      R9, 472(SP)
+	MOVQ      R8, 480(SP)
+	MOVQ      72(AX), R8
+	MOVQ      80(AX), R9
+	ANDNQ     R8, R9, R10
+	ANDNQ     R9, R8, R11
 
 	// Of two neighbours, either the first leads or the second trails. Both hold only in [] and {}.
 	MOVQ R9, R12
@@ -5159,122 +5328,291 @@ no_pext_window_full:
 	ORQ   R8, R12
 	TESTQ R12, stride_mask<>+0(SB)
 	JNE   no_pext_decline
-	ANDQ  R10, R9
-	ANDQ  R11, R14
-	ORQ   R14, R9
 
 	// The outermost pair is left out, so a closer that would end the value early finds no opener.
-	MOVQ  R10, R8
-	ORQ   R11, R8
-	XORQ  64(AX), R8
-	ANDQ  stride_mask<>+0(SB), R8
-	TESTQ R8, R8
-	JEQ   no_pext_full_matched
+	XORQ 64(AX), R10
+	ANDQ stride_mask<>+0(SB), R10
+	ANDQ stride_mask<>+0(SB), R11
+	MOVQ R10, R8
+	ORQ  R11, R8
+	JEQ  no_pext_full_matched
+	XORL R8, R8
+	XORL R12, R12
 
 no_pext_full_round:
-	POPCNTQ R8, R12
-	NEGQ    R12
-	MOVQ    R12, 408(SP)
-	XORL    R13, R13
-	XORL    R14, R14
-	XORL    R15, R15
-	TESTQ   R8, R8
-	JEQ     no_pext_full_pack_brackets_done
-
-no_pext_full_pack_brackets:
-	TZCNTQ R8, R12
-	BTQ    R12, R10
-	RCRQ   $0x01, R13
-	BTQ    R12, R11
-	RCRQ   $0x01, R14
-	BTQ    R12, R9
-	RCRQ   $0x01, R15
-	BLSRQ  R8, R8
-	JNE    no_pext_full_pack_brackets
-
-no_pext_full_pack_brackets_done:
-	MOVQ  408(SP), R12
-	SHRXQ R12, R13, R10
-	SHRXQ R12, R14, R11
-	SHRXQ R12, R15, R9
-	MOVQ  R11, R8
-	SHRQ  $0x01, R8
-	MOVQ  R9, R12
-	SHRQ  $0x01, R12
-	XORQ  R9, R12
-	ANDQ  R10, R8
-	JEQ   no_pext_full_unpaired
-	TESTQ R8, R12
-	JNE   no_pext_decline
-	LEAQ  (R8)(R8*2), R8
-	MOVQ  R10, R12
-	ORQ   R11, R12
-	XORQ  R12, R8
-	JNE   no_pext_full_round
-	JMP   no_pext_full_matched
-
-no_pext_full_unpaired:
-	POPCNTQ R11, R8
-	POPCNTQ R10, R10
-	MOVQ    96(AX), R11
-	SUBQ    R8, R11
-	JCS     no_pext_decline
-	ADDQ    R11, R10
-	MOVQ    R10, 96(AX)
-	MOVQ    R11, R10
-	SHRQ    $0x03, R10
-	ANDL    $0x07, R11
-	LEAQ    8(R10), R12
-	CMPQ    R12, contexts_len+48(FP)
-	SETHI   104(AX)
-	JHI     no_pext_decline
-	ADDQ    contexts_base+40(FP), R10
-	MOVQ    R9, R12
-	BSWAPQ  R12
-	MOVQ    low_nibbles<>+0(SB), R13
-	ANDQ    R12, R13
-	XORQ    R13, R12
-	SHRQ    $0x04, R12
-	SHLQ    $0x04, R13
-	ORQ     R13, R12
-	MOVQ    low_pairs<>+0(SB), R13
-	ANDQ    R12, R13
-	XORQ    R13, R12
-	SHRQ    $0x02, R12
-	SHLQ    $0x02, R13
-	ORQ     R13, R12
-	MOVQ    even_bits<>+0(SB), R13
-	ANDQ    R12, R13
-	XORQ    R13, R12
-	SHRQ    $0x01, R12
-	SHLQ    $0x01, R13
-	ORQ     R13, R12
-	MOVQ    R8, R13
-	NEGQ    R13
-	SHRXQ   R13, R12, R12
-	SHRXQ   R11, (R10), R13
-	XORQ    R12, R13
-	BZHIQ   R8, R13, R13
+	ANDQ    R10, R9
+	ADDQ    R9, R9
+	MOVQ    R10, R13
+	ORQ     R11, R13
+	MOVQ    R13, R15
+	LEAQ    (R10)(R10*1), BP
+	SUBQ    BP, R13
+	SBBQ    BP, BP
+	SUBQ    BP, R8
+	ANDQ    R12, BP
+	SUBQ    R9, R15
+	ADCQ    BP, R12
+	ANDNQ   R10, R15, R9
+	XORQ    R14, R15
+	ORQ     R13, R15
+	ANDNQ   R11, R15, R15
 	JNE     no_pext_decline
-	SHRXQ   R8, R9, R9
-	SHLXQ   R11, R9, R9
-	BZHIQ   R11, (R10), R11
+	ANDQ    R13, R11
+	ANDNQ   R10, R13, R10
+	JNE     no_pext_full_round
+	MOVQ    R8, R9
 	ORQ     R11, R9
-	MOVQ    R9, (R10)
+	JEQ     no_pext_full_matched
+	XORL    R10, R10
+	POPCNTQ R11, R9
+	JEQ     no_pext_full_collected
+
+no_pext_full_collect:
+	TZCNTQ R11, R13
+	BTQ    R13, R14
+	ADCQ   R10, R10
+	BLSRQ  R11, R11
+	JNE    no_pext_full_collect
+
+no_pext_full_collected:
+	MOVQ  96(AX), R11
+	SUBQ  R9, R11
+	JCS   no_pext_decline
+	ADDQ  R11, R8
+	MOVQ  R8, 96(AX)
+	MOVQ  R11, R8
+	SHRQ  $0x03, R8
+	ANDL  $0x07, R11
+	LEAQ  8(R8), R13
+	CMPQ  R13, contexts_len+48(FP)
+	SETHI 104(AX)
+	JHI   no_pext_decline
+	ADDQ  contexts_base+40(FP), R8
+	SHRXQ R11, (R8), R13
+	XORQ  R10, R13
+	BZHIQ R9, R13, R13
+	JNE   no_pext_decline
+	SHLXQ R11, R12, R12
+	BZHIQ R11, (R8), R11
+	ORQ   R11, R12
+	MOVQ  R12, (R8)
 
 no_pext_full_matched:
 	SHRQ $0x38, 72(AX)
 	SHRQ $0x38, 80(AX)
 	SHRQ $0x38, 88(AX)
 	MOVQ $+0, 64(AX)
-	MOVQ 368(SP), R9
-	MOVQ 376(SP), R12
-	MOVQ 384(SP), R10
-	MOVQ 392(SP), R8
-	MOVQ 400(SP), R14
-	LEAQ -64(BX), R13
-	MOVL $0x00000008, BX
+	MOVQ 472(SP), R9
+	MOVQ 480(SP), R8
+	SUBQ $0x38, BX
 	JMP  no_pext_list
+
+no_pext_rest_few_tokens:
+	TZCNTQ  R8, R11
+	MOVBLZX (R9)(R11*1), R11
+	MOVB    R11, 256(SP)(BX*1)
+	BLSRQ   R8, R8
+	TZCNTQ  R8, R11
+	MOVBLZX (R9)(R11*1), R11
+	MOVB    R11, 257(SP)(BX*1)
+	BLSRQ   R8, R8
+	TZCNTQ  R8, R11
+	MOVBLZX (R9)(R11*1), R11
+	MOVB    R11, 258(SP)(BX*1)
+	BLSRQ   R8, R8
+	TZCNTQ  R8, R11
+	MOVBLZX (R9)(R11*1), R11
+	MOVB    R11, 259(SP)(BX*1)
+	BLSRQ   R8, R8
+	ADDQ    R10, BX
+	JMP     no_pext_rest_list
+
+no_pext_rest_window_full:
+	VMOVDQU   256(SP), Y5
+	VMOVDQU   288(SP), Y6
+	VPSRLW    $0x04, Y5, Y7
+	VPAND     Y0, Y7, Y7
+	VPSHUFB   Y5, Y1, Y8
+	VPSHUFB   Y7, Y2, Y9
+	VPAND     Y8, Y9, Y8
+	VPSHUFB   Y5, Y3, Y5
+	VPSHUFB   Y7, Y4, Y7
+	VPAND     Y5, Y7, Y5
+	VPOR      Y8, Y5, Y5
+	VPSLLW    $0x04, Y5, Y7
+	VPOR      Y5, Y7, Y5
+	VPSRLW    $0x04, Y6, Y7
+	VPAND     Y0, Y7, Y7
+	VPSHUFB   Y6, Y1, Y8
+	VPSHUFB   Y7, Y2, Y9
+	VPAND     Y8, Y9, Y8
+	VPSHUFB   Y6, Y3, Y6
+	VPSHUFB   Y7, Y4, Y7
+	VPAND     Y6, Y7, Y6
+	VPOR      Y8, Y6, Y6
+	VPSLLW    $0x04, Y6, Y7
+	VPOR      Y6, Y7, Y6
+	VPMOVMSKB Y5, R8
+	VPMOVMSKB Y6, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	VPSLLW    $0x01, Y5, Y7
+	VPMOVMSKB Y7, R9
+	VPSLLW    $0x01, Y6, Y7
+	VPMOVMSKB Y7, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R9
+	ANDNQ     R9, R8, R9
+	BZHIQ     BX, R9, R9
+	ORQ       R9, 72(AX)
+	VPSLLW    $0x02, Y5, Y7
+	VPMOVMSKB Y7, R9
+	VPSLLW    $0x02, Y6, Y7
+	VPMOVMSKB Y7, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R9
+	ANDNQ     R9, R8, R10
+	BZHIQ     BX, R10, R10
+	ORQ       R10, 80(AX)
+	ANDQ      R8, R9
+	VPSLLW    $0x03, Y5, Y5
+	VPMOVMSKB Y5, R8
+	VPSLLW    $0x03, Y6, Y5
+	VPMOVMSKB Y5, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R8
+	ANDNQ     R8, R9, R8
+	BZHIQ     BX, R8, R8
+	ORQ       R8, 88(AX)
+	VMOVDQU   320(SP), Y5
+	VMOVDQU   352(SP), Y6
+	MOVQ      $+0, 256(SP)
+	VMOVDQU   Y5, 264(SP)
+	VMOVDQU   Y6, 296(SP)
+	MOVQ      72(AX), R8
+	MOVQ      80(AX), R9
+	ANDNQ     R8, R9, R10
+	ANDNQ     R9, R8, R11
+
+	// Of two neighbours, either the first leads or the second trails. Both hold only in [] and {}.
+	MOVQ R9, R12
+	SHRQ $0x01, R12
+	XORQ R8, R12
+	MOVQ R11, R13
+	SHRQ $0x01, R13
+	ANDQ R10, R13
+	ORQ  R13, R12
+	NOTQ R12
+	MOVQ R8, R13
+	ANDQ R9, R13
+	ANDQ 88(AX), R13
+	ORQ  R9, R8
+
+	// A string comes before each colon.
+	MOVQ  R13, R9
+	SHRQ  $0x01, R9
+	ANDNQ 88(AX), R8, R14
+	ANDNQ R9, R14, R9
+	ORQ   R9, R12
+
+	// A key or a '}' follows '{', and neither follows '['.
+	MOVQ R11, R9
+	ANDQ 88(AX), R9
+	SHRQ $0x01, R9
+	MOVQ R13, R14
+	SHRQ $0x02, R14
+	ORQ  R9, R14
+	XORQ 88(AX), R14
+	ANDQ R10, R14
+	ORQ  R14, R12
+
+	// A string or a scalar has the same context at both ends. For a key, that rules out a second key beside it.
+	MOVQ  R13, R14
+	SHRQ  $0x03, R14
+	ORQ   R9, R14
+	LEAQ  (R13)(R13*1), R9
+	MOVQ  R9, R13
+	XORQ  R14, R13
+	ANDNQ R13, R8, R8
+	ORQ   R8, R12
+	TESTQ R12, stride_mask<>+0(SB)
+	JNE   no_pext_decline
+
+	// The outermost pair is left out, so a closer that would end the value early finds no opener.
+	XORQ 64(AX), R10
+	ANDQ stride_mask<>+0(SB), R10
+	ANDQ stride_mask<>+0(SB), R11
+	MOVQ R10, R8
+	ORQ  R11, R8
+	JEQ  no_pext_rest_full_matched
+	XORL R8, R8
+	XORL R12, R12
+
+no_pext_rest_full_round:
+	ANDQ    R10, R9
+	ADDQ    R9, R9
+	MOVQ    R10, R13
+	ORQ     R11, R13
+	MOVQ    R13, R15
+	LEAQ    (R10)(R10*1), BP
+	SUBQ    BP, R13
+	SBBQ    BP, BP
+	SUBQ    BP, R8
+	ANDQ    R12, BP
+	SUBQ    R9, R15
+	ADCQ    BP, R12
+	ANDNQ   R10, R15, R9
+	XORQ    R14, R15
+	ORQ     R13, R15
+	ANDNQ   R11, R15, R15
+	JNE     no_pext_decline
+	ANDQ    R13, R11
+	ANDNQ   R10, R13, R10
+	JNE     no_pext_rest_full_round
+	MOVQ    R8, R9
+	ORQ     R11, R9
+	JEQ     no_pext_rest_full_matched
+	XORL    R10, R10
+	POPCNTQ R11, R9
+	JEQ     no_pext_rest_full_collected
+
+no_pext_rest_full_collect:
+	TZCNTQ R11, R13
+	BTQ    R13, R14
+	ADCQ   R10, R10
+	BLSRQ  R11, R11
+	JNE    no_pext_rest_full_collect
+
+no_pext_rest_full_collected:
+	MOVQ  96(AX), R11
+	SUBQ  R9, R11
+	JCS   no_pext_decline
+	ADDQ  R11, R8
+	MOVQ  R8, 96(AX)
+	MOVQ  R11, R8
+	SHRQ  $0x03, R8
+	ANDL  $0x07, R11
+	LEAQ  8(R8), R13
+	CMPQ  R13, contexts_len+48(FP)
+	SETHI 104(AX)
+	JHI   no_pext_decline
+	ADDQ  contexts_base+40(FP), R8
+	SHRXQ R11, (R8), R13
+	XORQ  R10, R13
+	BZHIQ R9, R13, R13
+	JNE   no_pext_decline
+	SHLXQ R11, R12, R12
+	BZHIQ R11, (R8), R11
+	ORQ   R11, R12
+	MOVQ  R12, (R8)
+
+no_pext_rest_full_matched:
+	SHRQ $0x38, 72(AX)
+	SHRQ $0x38, 80(AX)
+	SHRQ $0x38, 88(AX)
+	MOVQ $+0, 64(AX)
+	SUBQ $0x38, BX
+	JMP  no_pext_rest_list
 
 no_pext_plain_text:
 	MOVQ    24(AX), R11
@@ -5284,7 +5622,7 @@ no_pext_plain_text:
 
 no_pext_glide:
 	ADDQ      $0x40, DI
-	CMPQ      DI, 256(SP)
+	CMPQ      DI, 400(SP)
 	JCC       no_pext_paused
 	VMOVDQU   (DI), Y5
 	VMOVDQU   32(DI), Y6
@@ -5356,7 +5694,7 @@ no_pext_odd_text:
 	CMPW    62(DI), $0x5c5c
 	JNE     no_pext_common_glide_start
 	ADDQ    $0x40, DI
-	CMPQ    DI, 256(SP)
+	CMPQ    DI, 400(SP)
 	JCC     no_pext_paused
 	VMOVDQU (DI), Y5
 	VMOVDQU 32(DI), Y6
@@ -5368,7 +5706,7 @@ no_pext_common_glide_start:
 
 no_pext_common_glide:
 	ADDQ      $0x40, DI
-	CMPQ      DI, 256(SP)
+	CMPQ      DI, 400(SP)
 	JCC       no_pext_common_glide_done
 	VMOVDQU   (DI), Y5
 	VMOVDQU   32(DI), Y6
@@ -5398,7 +5736,7 @@ no_pext_common_glide_done:
 	CMPB  -1(DI), $0x5c
 	SETEQ R8
 	MOVQ  R8, 24(AX)
-	CMPQ  DI, 256(SP)
+	CMPQ  DI, 400(SP)
 	JCS   no_pext_loaded
 	JMP   no_pext_paused
 
@@ -5453,7 +5791,7 @@ no_pext_rare_escapes:
 	CMPW    62(DI), $0x5c5c
 	JNE     no_pext_unicode_glide_start
 	ADDQ    $0x40, DI
-	CMPQ    DI, 256(SP)
+	CMPQ    DI, 400(SP)
 	JCC     no_pext_paused
 	VMOVDQU (DI), Y5
 	VMOVDQU 32(DI), Y6
@@ -5466,7 +5804,7 @@ no_pext_unicode_glide_start:
 
 no_pext_unicode_glide:
 	ADDQ      $0x40, DI
-	CMPQ      DI, 256(SP)
+	CMPQ      DI, 400(SP)
 	JCC       no_pext_unicode_glide_done
 	VMOVDQU   (DI), Y5
 	VMOVDQU   32(DI), Y6
@@ -5527,7 +5865,7 @@ no_pext_unicode_glide_done:
 	CMPB  -1(DI), $0x5c
 	SETEQ R8
 	MOVQ  R8, 24(AX)
-	CMPQ  DI, 256(SP)
+	CMPQ  DI, 400(SP)
 	JCS   no_pext_loaded
 	JMP   no_pext_paused
 
@@ -5536,9 +5874,9 @@ no_pext_escapes_checked:
 	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
 	VMOVQ      X5, R13
 	XORQ       CX, R13
-	MOVQ       272(SP), R8
-	MOVQ       280(SP), R11
-	MOVQ       288(SP), R9
+	MOVQ       416(SP), R8
+	MOVQ       424(SP), R11
+	MOVQ       432(SP), R9
 	ANDNQ      R13, R10, CX
 	JEQ        no_pext_strings_known
 
@@ -5546,11 +5884,11 @@ no_pext_escapes_checked:
 	ORQ  CX, R13
 	NEGQ CX
 	ORQ  CX, R13
-	MOVQ $+0, 256(SP)
+	MOVQ $+0, 400(SP)
 	JMP  no_pext_strings_known
 
-no_pext_paused:
-	CMPQ 256(SP), $0x00
+no_pext_unfinished:
+	CMPQ 400(SP), $0x00
 	JEQ  no_pext_decline
 	MOVQ SI, (AX)
 	MOVQ CX, 16(AX)
@@ -5565,7 +5903,7 @@ no_pext_paused:
 	RET
 
 no_pext_decline:
-	MOVQ 264(SP), DI
+	MOVQ 408(SP), DI
 	MOVQ b_base+8(FP), AX
 	SUBQ AX, DI
 	MOVQ DI, at+64(FP)
@@ -5629,12 +5967,6 @@ GLOBL even_bits<>(SB), RODATA|NOPTR, $8
 
 DATA stride_mask<>+0(SB)/8, $0x01fffffffffffffe
 GLOBL stride_mask<>(SB), RODATA|NOPTR, $8
-
-DATA low_nibbles<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
-GLOBL low_nibbles<>(SB), RODATA|NOPTR, $8
-
-DATA low_pairs<>+0(SB)/8, $0x3333333333333333
-GLOBL low_pairs<>(SB), RODATA|NOPTR, $8
 
 DATA all_75<>+0(SB)/8, $0x7575757575757575
 DATA all_75<>+8(SB)/8, $0x7575757575757575
@@ -5772,9 +6104,523 @@ DATA unicode_glide<>+48(SB)/8, $0x00667574007200ff
 DATA unicode_glide<>+56(SB)/8, $0x2f6e000000000000
 GLOBL unicode_glide<>(SB), RODATA|NOPTR, $64
 
+DATA gather<>+0(SB)/8, $0x0000000000000000
+DATA gather<>+8(SB)/8, $0x0000000000000000
+DATA gather<>+16(SB)/8, $0x0000000000000001
+DATA gather<>+24(SB)/8, $0x0000000000000100
+DATA gather<>+32(SB)/8, $0x0000000000000002
+DATA gather<>+40(SB)/8, $0x0000000000000200
+DATA gather<>+48(SB)/8, $0x0000000000000201
+DATA gather<>+56(SB)/8, $0x0000000000020100
+DATA gather<>+64(SB)/8, $0x0000000000000003
+DATA gather<>+72(SB)/8, $0x0000000000000300
+DATA gather<>+80(SB)/8, $0x0000000000000301
+DATA gather<>+88(SB)/8, $0x0000000000030100
+DATA gather<>+96(SB)/8, $0x0000000000000302
+DATA gather<>+104(SB)/8, $0x0000000000030200
+DATA gather<>+112(SB)/8, $0x0000000000030201
+DATA gather<>+120(SB)/8, $0x0000000003020100
+DATA gather<>+128(SB)/8, $0x0000000000000004
+DATA gather<>+136(SB)/8, $0x0000000000000400
+DATA gather<>+144(SB)/8, $0x0000000000000401
+DATA gather<>+152(SB)/8, $0x0000000000040100
+DATA gather<>+160(SB)/8, $0x0000000000000402
+DATA gather<>+168(SB)/8, $0x0000000000040200
+DATA gather<>+176(SB)/8, $0x0000000000040201
+DATA gather<>+184(SB)/8, $0x0000000004020100
+DATA gather<>+192(SB)/8, $0x0000000000000403
+DATA gather<>+200(SB)/8, $0x0000000000040300
+DATA gather<>+208(SB)/8, $0x0000000000040301
+DATA gather<>+216(SB)/8, $0x0000000004030100
+DATA gather<>+224(SB)/8, $0x0000000000040302
+DATA gather<>+232(SB)/8, $0x0000000004030200
+DATA gather<>+240(SB)/8, $0x0000000004030201
+DATA gather<>+248(SB)/8, $0x0000000403020100
+DATA gather<>+256(SB)/8, $0x0000000000000005
+DATA gather<>+264(SB)/8, $0x0000000000000500
+DATA gather<>+272(SB)/8, $0x0000000000000501
+DATA gather<>+280(SB)/8, $0x0000000000050100
+DATA gather<>+288(SB)/8, $0x0000000000000502
+DATA gather<>+296(SB)/8, $0x0000000000050200
+DATA gather<>+304(SB)/8, $0x0000000000050201
+DATA gather<>+312(SB)/8, $0x0000000005020100
+DATA gather<>+320(SB)/8, $0x0000000000000503
+DATA gather<>+328(SB)/8, $0x0000000000050300
+DATA gather<>+336(SB)/8, $0x0000000000050301
+DATA gather<>+344(SB)/8, $0x0000000005030100
+DATA gather<>+352(SB)/8, $0x0000000000050302
+DATA gather<>+360(SB)/8, $0x0000000005030200
+DATA gather<>+368(SB)/8, $0x0000000005030201
+DATA gather<>+376(SB)/8, $0x0000000503020100
+DATA gather<>+384(SB)/8, $0x0000000000000504
+DATA gather<>+392(SB)/8, $0x0000000000050400
+DATA gather<>+400(SB)/8, $0x0000000000050401
+DATA gather<>+408(SB)/8, $0x0000000005040100
+DATA gather<>+416(SB)/8, $0x0000000000050402
+DATA gather<>+424(SB)/8, $0x0000000005040200
+DATA gather<>+432(SB)/8, $0x0000000005040201
+DATA gather<>+440(SB)/8, $0x0000000504020100
+DATA gather<>+448(SB)/8, $0x0000000000050403
+DATA gather<>+456(SB)/8, $0x0000000005040300
+DATA gather<>+464(SB)/8, $0x0000000005040301
+DATA gather<>+472(SB)/8, $0x0000000504030100
+DATA gather<>+480(SB)/8, $0x0000000005040302
+DATA gather<>+488(SB)/8, $0x0000000504030200
+DATA gather<>+496(SB)/8, $0x0000000504030201
+DATA gather<>+504(SB)/8, $0x0000050403020100
+DATA gather<>+512(SB)/8, $0x0000000000000006
+DATA gather<>+520(SB)/8, $0x0000000000000600
+DATA gather<>+528(SB)/8, $0x0000000000000601
+DATA gather<>+536(SB)/8, $0x0000000000060100
+DATA gather<>+544(SB)/8, $0x0000000000000602
+DATA gather<>+552(SB)/8, $0x0000000000060200
+DATA gather<>+560(SB)/8, $0x0000000000060201
+DATA gather<>+568(SB)/8, $0x0000000006020100
+DATA gather<>+576(SB)/8, $0x0000000000000603
+DATA gather<>+584(SB)/8, $0x0000000000060300
+DATA gather<>+592(SB)/8, $0x0000000000060301
+DATA gather<>+600(SB)/8, $0x0000000006030100
+DATA gather<>+608(SB)/8, $0x0000000000060302
+DATA gather<>+616(SB)/8, $0x0000000006030200
+DATA gather<>+624(SB)/8, $0x0000000006030201
+DATA gather<>+632(SB)/8, $0x0000000603020100
+DATA gather<>+640(SB)/8, $0x0000000000000604
+DATA gather<>+648(SB)/8, $0x0000000000060400
+DATA gather<>+656(SB)/8, $0x0000000000060401
+DATA gather<>+664(SB)/8, $0x0000000006040100
+DATA gather<>+672(SB)/8, $0x0000000000060402
+DATA gather<>+680(SB)/8, $0x0000000006040200
+DATA gather<>+688(SB)/8, $0x0000000006040201
+DATA gather<>+696(SB)/8, $0x0000000604020100
+DATA gather<>+704(SB)/8, $0x0000000000060403
+DATA gather<>+712(SB)/8, $0x0000000006040300
+DATA gather<>+720(SB)/8, $0x0000000006040301
+DATA gather<>+728(SB)/8, $0x0000000604030100
+DATA gather<>+736(SB)/8, $0x0000000006040302
+DATA gather<>+744(SB)/8, $0x0000000604030200
+DATA gather<>+752(SB)/8, $0x0000000604030201
+DATA gather<>+760(SB)/8, $0x0000060403020100
+DATA gather<>+768(SB)/8, $0x0000000000000605
+DATA gather<>+776(SB)/8, $0x0000000000060500
+DATA gather<>+784(SB)/8, $0x0000000000060501
+DATA gather<>+792(SB)/8, $0x0000000006050100
+DATA gather<>+800(SB)/8, $0x0000000000060502
+DATA gather<>+808(SB)/8, $0x0000000006050200
+DATA gather<>+816(SB)/8, $0x0000000006050201
+DATA gather<>+824(SB)/8, $0x0000000605020100
+DATA gather<>+832(SB)/8, $0x0000000000060503
+DATA gather<>+840(SB)/8, $0x0000000006050300
+DATA gather<>+848(SB)/8, $0x0000000006050301
+DATA gather<>+856(SB)/8, $0x0000000605030100
+DATA gather<>+864(SB)/8, $0x0000000006050302
+DATA gather<>+872(SB)/8, $0x0000000605030200
+DATA gather<>+880(SB)/8, $0x0000000605030201
+DATA gather<>+888(SB)/8, $0x0000060503020100
+DATA gather<>+896(SB)/8, $0x0000000000060504
+DATA gather<>+904(SB)/8, $0x0000000006050400
+DATA gather<>+912(SB)/8, $0x0000000006050401
+DATA gather<>+920(SB)/8, $0x0000000605040100
+DATA gather<>+928(SB)/8, $0x0000000006050402
+DATA gather<>+936(SB)/8, $0x0000000605040200
+DATA gather<>+944(SB)/8, $0x0000000605040201
+DATA gather<>+952(SB)/8, $0x0000060504020100
+DATA gather<>+960(SB)/8, $0x0000000006050403
+DATA gather<>+968(SB)/8, $0x0000000605040300
+DATA gather<>+976(SB)/8, $0x0000000605040301
+DATA gather<>+984(SB)/8, $0x0000060504030100
+DATA gather<>+992(SB)/8, $0x0000000605040302
+DATA gather<>+1000(SB)/8, $0x0000060504030200
+DATA gather<>+1008(SB)/8, $0x0000060504030201
+DATA gather<>+1016(SB)/8, $0x0006050403020100
+DATA gather<>+1024(SB)/8, $0x0000000000000007
+DATA gather<>+1032(SB)/8, $0x0000000000000700
+DATA gather<>+1040(SB)/8, $0x0000000000000701
+DATA gather<>+1048(SB)/8, $0x0000000000070100
+DATA gather<>+1056(SB)/8, $0x0000000000000702
+DATA gather<>+1064(SB)/8, $0x0000000000070200
+DATA gather<>+1072(SB)/8, $0x0000000000070201
+DATA gather<>+1080(SB)/8, $0x0000000007020100
+DATA gather<>+1088(SB)/8, $0x0000000000000703
+DATA gather<>+1096(SB)/8, $0x0000000000070300
+DATA gather<>+1104(SB)/8, $0x0000000000070301
+DATA gather<>+1112(SB)/8, $0x0000000007030100
+DATA gather<>+1120(SB)/8, $0x0000000000070302
+DATA gather<>+1128(SB)/8, $0x0000000007030200
+DATA gather<>+1136(SB)/8, $0x0000000007030201
+DATA gather<>+1144(SB)/8, $0x0000000703020100
+DATA gather<>+1152(SB)/8, $0x0000000000000704
+DATA gather<>+1160(SB)/8, $0x0000000000070400
+DATA gather<>+1168(SB)/8, $0x0000000000070401
+DATA gather<>+1176(SB)/8, $0x0000000007040100
+DATA gather<>+1184(SB)/8, $0x0000000000070402
+DATA gather<>+1192(SB)/8, $0x0000000007040200
+DATA gather<>+1200(SB)/8, $0x0000000007040201
+DATA gather<>+1208(SB)/8, $0x0000000704020100
+DATA gather<>+1216(SB)/8, $0x0000000000070403
+DATA gather<>+1224(SB)/8, $0x0000000007040300
+DATA gather<>+1232(SB)/8, $0x0000000007040301
+DATA gather<>+1240(SB)/8, $0x0000000704030100
+DATA gather<>+1248(SB)/8, $0x0000000007040302
+DATA gather<>+1256(SB)/8, $0x0000000704030200
+DATA gather<>+1264(SB)/8, $0x0000000704030201
+DATA gather<>+1272(SB)/8, $0x0000070403020100
+DATA gather<>+1280(SB)/8, $0x0000000000000705
+DATA gather<>+1288(SB)/8, $0x0000000000070500
+DATA gather<>+1296(SB)/8, $0x0000000000070501
+DATA gather<>+1304(SB)/8, $0x0000000007050100
+DATA gather<>+1312(SB)/8, $0x0000000000070502
+DATA gather<>+1320(SB)/8, $0x0000000007050200
+DATA gather<>+1328(SB)/8, $0x0000000007050201
+DATA gather<>+1336(SB)/8, $0x0000000705020100
+DATA gather<>+1344(SB)/8, $0x0000000000070503
+DATA gather<>+1352(SB)/8, $0x0000000007050300
+DATA gather<>+1360(SB)/8, $0x0000000007050301
+DATA gather<>+1368(SB)/8, $0x0000000705030100
+DATA gather<>+1376(SB)/8, $0x0000000007050302
+DATA gather<>+1384(SB)/8, $0x0000000705030200
+DATA gather<>+1392(SB)/8, $0x0000000705030201
+DATA gather<>+1400(SB)/8, $0x0000070503020100
+DATA gather<>+1408(SB)/8, $0x0000000000070504
+DATA gather<>+1416(SB)/8, $0x0000000007050400
+DATA gather<>+1424(SB)/8, $0x0000000007050401
+DATA gather<>+1432(SB)/8, $0x0000000705040100
+DATA gather<>+1440(SB)/8, $0x0000000007050402
+DATA gather<>+1448(SB)/8, $0x0000000705040200
+DATA gather<>+1456(SB)/8, $0x0000000705040201
+DATA gather<>+1464(SB)/8, $0x0000070504020100
+DATA gather<>+1472(SB)/8, $0x0000000007050403
+DATA gather<>+1480(SB)/8, $0x0000000705040300
+DATA gather<>+1488(SB)/8, $0x0000000705040301
+DATA gather<>+1496(SB)/8, $0x0000070504030100
+DATA gather<>+1504(SB)/8, $0x0000000705040302
+DATA gather<>+1512(SB)/8, $0x0000070504030200
+DATA gather<>+1520(SB)/8, $0x0000070504030201
+DATA gather<>+1528(SB)/8, $0x0007050403020100
+DATA gather<>+1536(SB)/8, $0x0000000000000706
+DATA gather<>+1544(SB)/8, $0x0000000000070600
+DATA gather<>+1552(SB)/8, $0x0000000000070601
+DATA gather<>+1560(SB)/8, $0x0000000007060100
+DATA gather<>+1568(SB)/8, $0x0000000000070602
+DATA gather<>+1576(SB)/8, $0x0000000007060200
+DATA gather<>+1584(SB)/8, $0x0000000007060201
+DATA gather<>+1592(SB)/8, $0x0000000706020100
+DATA gather<>+1600(SB)/8, $0x0000000000070603
+DATA gather<>+1608(SB)/8, $0x0000000007060300
+DATA gather<>+1616(SB)/8, $0x0000000007060301
+DATA gather<>+1624(SB)/8, $0x0000000706030100
+DATA gather<>+1632(SB)/8, $0x0000000007060302
+DATA gather<>+1640(SB)/8, $0x0000000706030200
+DATA gather<>+1648(SB)/8, $0x0000000706030201
+DATA gather<>+1656(SB)/8, $0x0000070603020100
+DATA gather<>+1664(SB)/8, $0x0000000000070604
+DATA gather<>+1672(SB)/8, $0x0000000007060400
+DATA gather<>+1680(SB)/8, $0x0000000007060401
+DATA gather<>+1688(SB)/8, $0x0000000706040100
+DATA gather<>+1696(SB)/8, $0x0000000007060402
+DATA gather<>+1704(SB)/8, $0x0000000706040200
+DATA gather<>+1712(SB)/8, $0x0000000706040201
+DATA gather<>+1720(SB)/8, $0x0000070604020100
+DATA gather<>+1728(SB)/8, $0x0000000007060403
+DATA gather<>+1736(SB)/8, $0x0000000706040300
+DATA gather<>+1744(SB)/8, $0x0000000706040301
+DATA gather<>+1752(SB)/8, $0x0000070604030100
+DATA gather<>+1760(SB)/8, $0x0000000706040302
+DATA gather<>+1768(SB)/8, $0x0000070604030200
+DATA gather<>+1776(SB)/8, $0x0000070604030201
+DATA gather<>+1784(SB)/8, $0x0007060403020100
+DATA gather<>+1792(SB)/8, $0x0000000000070605
+DATA gather<>+1800(SB)/8, $0x0000000007060500
+DATA gather<>+1808(SB)/8, $0x0000000007060501
+DATA gather<>+1816(SB)/8, $0x0000000706050100
+DATA gather<>+1824(SB)/8, $0x0000000007060502
+DATA gather<>+1832(SB)/8, $0x0000000706050200
+DATA gather<>+1840(SB)/8, $0x0000000706050201
+DATA gather<>+1848(SB)/8, $0x0000070605020100
+DATA gather<>+1856(SB)/8, $0x0000000007060503
+DATA gather<>+1864(SB)/8, $0x0000000706050300
+DATA gather<>+1872(SB)/8, $0x0000000706050301
+DATA gather<>+1880(SB)/8, $0x0000070605030100
+DATA gather<>+1888(SB)/8, $0x0000000706050302
+DATA gather<>+1896(SB)/8, $0x0000070605030200
+DATA gather<>+1904(SB)/8, $0x0000070605030201
+DATA gather<>+1912(SB)/8, $0x0007060503020100
+DATA gather<>+1920(SB)/8, $0x0000000007060504
+DATA gather<>+1928(SB)/8, $0x0000000706050400
+DATA gather<>+1936(SB)/8, $0x0000000706050401
+DATA gather<>+1944(SB)/8, $0x0000070605040100
+DATA gather<>+1952(SB)/8, $0x0000000706050402
+DATA gather<>+1960(SB)/8, $0x0000070605040200
+DATA gather<>+1968(SB)/8, $0x0000070605040201
+DATA gather<>+1976(SB)/8, $0x0007060504020100
+DATA gather<>+1984(SB)/8, $0x0000000706050403
+DATA gather<>+1992(SB)/8, $0x0000070605040300
+DATA gather<>+2000(SB)/8, $0x0000070605040301
+DATA gather<>+2008(SB)/8, $0x0007060504030100
+DATA gather<>+2016(SB)/8, $0x0000070605040302
+DATA gather<>+2024(SB)/8, $0x0007060504030200
+DATA gather<>+2032(SB)/8, $0x0007060504030201
+DATA gather<>+2040(SB)/8, $0x0706050403020100
+DATA gather<>+2048(SB)/8, $0x0000000000000000
+DATA gather<>+2056(SB)/8, $0x0000000000000008
+DATA gather<>+2064(SB)/8, $0x0000000000000009
+DATA gather<>+2072(SB)/8, $0x0000000000000908
+DATA gather<>+2080(SB)/8, $0x000000000000000a
+DATA gather<>+2088(SB)/8, $0x0000000000000a08
+DATA gather<>+2096(SB)/8, $0x0000000000000a09
+DATA gather<>+2104(SB)/8, $0x00000000000a0908
+DATA gather<>+2112(SB)/8, $0x000000000000000b
+DATA gather<>+2120(SB)/8, $0x0000000000000b08
+DATA gather<>+2128(SB)/8, $0x0000000000000b09
+DATA gather<>+2136(SB)/8, $0x00000000000b0908
+DATA gather<>+2144(SB)/8, $0x0000000000000b0a
+DATA gather<>+2152(SB)/8, $0x00000000000b0a08
+DATA gather<>+2160(SB)/8, $0x00000000000b0a09
+DATA gather<>+2168(SB)/8, $0x000000000b0a0908
+DATA gather<>+2176(SB)/8, $0x000000000000000c
+DATA gather<>+2184(SB)/8, $0x0000000000000c08
+DATA gather<>+2192(SB)/8, $0x0000000000000c09
+DATA gather<>+2200(SB)/8, $0x00000000000c0908
+DATA gather<>+2208(SB)/8, $0x0000000000000c0a
+DATA gather<>+2216(SB)/8, $0x00000000000c0a08
+DATA gather<>+2224(SB)/8, $0x00000000000c0a09
+DATA gather<>+2232(SB)/8, $0x000000000c0a0908
+DATA gather<>+2240(SB)/8, $0x0000000000000c0b
+DATA gather<>+2248(SB)/8, $0x00000000000c0b08
+DATA gather<>+2256(SB)/8, $0x00000000000c0b09
+DATA gather<>+2264(SB)/8, $0x000000000c0b0908
+DATA gather<>+2272(SB)/8, $0x00000000000c0b0a
+DATA gather<>+2280(SB)/8, $0x000000000c0b0a08
+DATA gather<>+2288(SB)/8, $0x000000000c0b0a09
+DATA gather<>+2296(SB)/8, $0x0000000c0b0a0908
+DATA gather<>+2304(SB)/8, $0x000000000000000d
+DATA gather<>+2312(SB)/8, $0x0000000000000d08
+DATA gather<>+2320(SB)/8, $0x0000000000000d09
+DATA gather<>+2328(SB)/8, $0x00000000000d0908
+DATA gather<>+2336(SB)/8, $0x0000000000000d0a
+DATA gather<>+2344(SB)/8, $0x00000000000d0a08
+DATA gather<>+2352(SB)/8, $0x00000000000d0a09
+DATA gather<>+2360(SB)/8, $0x000000000d0a0908
+DATA gather<>+2368(SB)/8, $0x0000000000000d0b
+DATA gather<>+2376(SB)/8, $0x00000000000d0b08
+DATA gather<>+2384(SB)/8, $0x00000000000d0b09
+DATA gather<>+2392(SB)/8, $0x000000000d0b0908
+DATA gather<>+2400(SB)/8, $0x00000000000d0b0a
+DATA gather<>+2408(SB)/8, $0x000000000d0b0a08
+DATA gather<>+2416(SB)/8, $0x000000000d0b0a09
+DATA gather<>+2424(SB)/8, $0x0000000d0b0a0908
+DATA gather<>+2432(SB)/8, $0x0000000000000d0c
+DATA gather<>+2440(SB)/8, $0x00000000000d0c08
+DATA gather<>+2448(SB)/8, $0x00000000000d0c09
+DATA gather<>+2456(SB)/8, $0x000000000d0c0908
+DATA gather<>+2464(SB)/8, $0x00000000000d0c0a
+DATA gather<>+2472(SB)/8, $0x000000000d0c0a08
+DATA gather<>+2480(SB)/8, $0x000000000d0c0a09
+DATA gather<>+2488(SB)/8, $0x0000000d0c0a0908
+DATA gather<>+2496(SB)/8, $0x00000000000d0c0b
+DATA gather<>+2504(SB)/8, $0x000000000d0c0b08
+DATA gather<>+2512(SB)/8, $0x000000000d0c0b09
+DATA gather<>+2520(SB)/8, $0x0000000d0c0b0908
+DATA gather<>+2528(SB)/8, $0x000000000d0c0b0a
+DATA gather<>+2536(SB)/8, $0x0000000d0c0b0a08
+DATA gather<>+2544(SB)/8, $0x0000000d0c0b0a09
+DATA gather<>+2552(SB)/8, $0x00000d0c0b0a0908
+DATA gather<>+2560(SB)/8, $0x000000000000000e
+DATA gather<>+2568(SB)/8, $0x0000000000000e08
+DATA gather<>+2576(SB)/8, $0x0000000000000e09
+DATA gather<>+2584(SB)/8, $0x00000000000e0908
+DATA gather<>+2592(SB)/8, $0x0000000000000e0a
+DATA gather<>+2600(SB)/8, $0x00000000000e0a08
+DATA gather<>+2608(SB)/8, $0x00000000000e0a09
+DATA gather<>+2616(SB)/8, $0x000000000e0a0908
+DATA gather<>+2624(SB)/8, $0x0000000000000e0b
+DATA gather<>+2632(SB)/8, $0x00000000000e0b08
+DATA gather<>+2640(SB)/8, $0x00000000000e0b09
+DATA gather<>+2648(SB)/8, $0x000000000e0b0908
+DATA gather<>+2656(SB)/8, $0x00000000000e0b0a
+DATA gather<>+2664(SB)/8, $0x000000000e0b0a08
+DATA gather<>+2672(SB)/8, $0x000000000e0b0a09
+DATA gather<>+2680(SB)/8, $0x0000000e0b0a0908
+DATA gather<>+2688(SB)/8, $0x0000000000000e0c
+DATA gather<>+2696(SB)/8, $0x00000000000e0c08
+DATA gather<>+2704(SB)/8, $0x00000000000e0c09
+DATA gather<>+2712(SB)/8, $0x000000000e0c0908
+DATA gather<>+2720(SB)/8, $0x00000000000e0c0a
+DATA gather<>+2728(SB)/8, $0x000000000e0c0a08
+DATA gather<>+2736(SB)/8, $0x000000000e0c0a09
+DATA gather<>+2744(SB)/8, $0x0000000e0c0a0908
+DATA gather<>+2752(SB)/8, $0x00000000000e0c0b
+DATA gather<>+2760(SB)/8, $0x000000000e0c0b08
+DATA gather<>+2768(SB)/8, $0x000000000e0c0b09
+DATA gather<>+2776(SB)/8, $0x0000000e0c0b0908
+DATA gather<>+2784(SB)/8, $0x000000000e0c0b0a
+DATA gather<>+2792(SB)/8, $0x0000000e0c0b0a08
+DATA gather<>+2800(SB)/8, $0x0000000e0c0b0a09
+DATA gather<>+2808(SB)/8, $0x00000e0c0b0a0908
+DATA gather<>+2816(SB)/8, $0x0000000000000e0d
+DATA gather<>+2824(SB)/8, $0x00000000000e0d08
+DATA gather<>+2832(SB)/8, $0x00000000000e0d09
+DATA gather<>+2840(SB)/8, $0x000000000e0d0908
+DATA gather<>+2848(SB)/8, $0x00000000000e0d0a
+DATA gather<>+2856(SB)/8, $0x000000000e0d0a08
+DATA gather<>+2864(SB)/8, $0x000000000e0d0a09
+DATA gather<>+2872(SB)/8, $0x0000000e0d0a0908
+DATA gather<>+2880(SB)/8, $0x00000000000e0d0b
+DATA gather<>+2888(SB)/8, $0x000000000e0d0b08
+DATA gather<>+2896(SB)/8, $0x000000000e0d0b09
+DATA gather<>+2904(SB)/8, $0x0000000e0d0b0908
+DATA gather<>+2912(SB)/8, $0x000000000e0d0b0a
+DATA gather<>+2920(SB)/8, $0x0000000e0d0b0a08
+DATA gather<>+2928(SB)/8, $0x0000000e0d0b0a09
+DATA gather<>+2936(SB)/8, $0x00000e0d0b0a0908
+DATA gather<>+2944(SB)/8, $0x00000000000e0d0c
+DATA gather<>+2952(SB)/8, $0x000000000e0d0c08
+DATA gather<>+2960(SB)/8, $0x000000000e0d0c09
+DATA gather<>+2968(SB)/8, $0x0000000e0d0c0908
+DATA gather<>+2976(SB)/8, $0x000000000e0d0c0a
+DATA gather<>+2984(SB)/8, $0x0000000e0d0c0a08
+DATA gather<>+2992(SB)/8, $0x0000000e0d0c0a09
+DATA gather<>+3000(SB)/8, $0x00000e0d0c0a0908
+DATA gather<>+3008(SB)/8, $0x000000000e0d0c0b
+DATA gather<>+3016(SB)/8, $0x0000000e0d0c0b08
+DATA gather<>+3024(SB)/8, $0x0000000e0d0c0b09
+DATA gather<>+3032(SB)/8, $0x00000e0d0c0b0908
+DATA gather<>+3040(SB)/8, $0x0000000e0d0c0b0a
+DATA gather<>+3048(SB)/8, $0x00000e0d0c0b0a08
+DATA gather<>+3056(SB)/8, $0x00000e0d0c0b0a09
+DATA gather<>+3064(SB)/8, $0x000e0d0c0b0a0908
+DATA gather<>+3072(SB)/8, $0x000000000000000f
+DATA gather<>+3080(SB)/8, $0x0000000000000f08
+DATA gather<>+3088(SB)/8, $0x0000000000000f09
+DATA gather<>+3096(SB)/8, $0x00000000000f0908
+DATA gather<>+3104(SB)/8, $0x0000000000000f0a
+DATA gather<>+3112(SB)/8, $0x00000000000f0a08
+DATA gather<>+3120(SB)/8, $0x00000000000f0a09
+DATA gather<>+3128(SB)/8, $0x000000000f0a0908
+DATA gather<>+3136(SB)/8, $0x0000000000000f0b
+DATA gather<>+3144(SB)/8, $0x00000000000f0b08
+DATA gather<>+3152(SB)/8, $0x00000000000f0b09
+DATA gather<>+3160(SB)/8, $0x000000000f0b0908
+DATA gather<>+3168(SB)/8, $0x00000000000f0b0a
+DATA gather<>+3176(SB)/8, $0x000000000f0b0a08
+DATA gather<>+3184(SB)/8, $0x000000000f0b0a09
+DATA gather<>+3192(SB)/8, $0x0000000f0b0a0908
+DATA gather<>+3200(SB)/8, $0x0000000000000f0c
+DATA gather<>+3208(SB)/8, $0x00000000000f0c08
+DATA gather<>+3216(SB)/8, $0x00000000000f0c09
+DATA gather<>+3224(SB)/8, $0x000000000f0c0908
+DATA gather<>+3232(SB)/8, $0x00000000000f0c0a
+DATA gather<>+3240(SB)/8, $0x000000000f0c0a08
+DATA gather<>+3248(SB)/8, $0x000000000f0c0a09
+DATA gather<>+3256(SB)/8, $0x0000000f0c0a0908
+DATA gather<>+3264(SB)/8, $0x00000000000f0c0b
+DATA gather<>+3272(SB)/8, $0x000000000f0c0b08
+DATA gather<>+3280(SB)/8, $0x000000000f0c0b09
+DATA gather<>+3288(SB)/8, $0x0000000f0c0b0908
+DATA gather<>+3296(SB)/8, $0x000000000f0c0b0a
+DATA gather<>+3304(SB)/8, $0x0000000f0c0b0a08
+DATA gather<>+3312(SB)/8, $0x0000000f0c0b0a09
+DATA gather<>+3320(SB)/8, $0x00000f0c0b0a0908
+DATA gather<>+3328(SB)/8, $0x0000000000000f0d
+DATA gather<>+3336(SB)/8, $0x00000000000f0d08
+DATA gather<>+3344(SB)/8, $0x00000000000f0d09
+DATA gather<>+3352(SB)/8, $0x000000000f0d0908
+DATA gather<>+3360(SB)/8, $0x00000000000f0d0a
+DATA gather<>+3368(SB)/8, $0x000000000f0d0a08
+DATA gather<>+3376(SB)/8, $0x000000000f0d0a09
+DATA gather<>+3384(SB)/8, $0x0000000f0d0a0908
+DATA gather<>+3392(SB)/8, $0x00000000000f0d0b
+DATA gather<>+3400(SB)/8, $0x000000000f0d0b08
+DATA gather<>+3408(SB)/8, $0x000000000f0d0b09
+DATA gather<>+3416(SB)/8, $0x0000000f0d0b0908
+DATA gather<>+3424(SB)/8, $0x000000000f0d0b0a
+DATA gather<>+3432(SB)/8, $0x0000000f0d0b0a08
+DATA gather<>+3440(SB)/8, $0x0000000f0d0b0a09
+DATA gather<>+3448(SB)/8, $0x00000f0d0b0a0908
+DATA gather<>+3456(SB)/8, $0x00000000000f0d0c
+DATA gather<>+3464(SB)/8, $0x000000000f0d0c08
+DATA gather<>+3472(SB)/8, $0x000000000f0d0c09
+DATA gather<>+3480(SB)/8, $0x0000000f0d0c0908
+DATA gather<>+3488(SB)/8, $0x000000000f0d0c0a
+DATA gather<>+3496(SB)/8, $0x0000000f0d0c0a08
+DATA gather<>+3504(SB)/8, $0x0000000f0d0c0a09
+DATA gather<>+3512(SB)/8, $0x00000f0d0c0a0908
+DATA gather<>+3520(SB)/8, $0x000000000f0d0c0b
+DATA gather<>+3528(SB)/8, $0x0000000f0d0c0b08
+DATA gather<>+3536(SB)/8, $0x0000000f0d0c0b09
+DATA gather<>+3544(SB)/8, $0x00000f0d0c0b0908
+DATA gather<>+3552(SB)/8, $0x0000000f0d0c0b0a
+DATA gather<>+3560(SB)/8, $0x00000f0d0c0b0a08
+DATA gather<>+3568(SB)/8, $0x00000f0d0c0b0a09
+DATA gather<>+3576(SB)/8, $0x000f0d0c0b0a0908
+DATA gather<>+3584(SB)/8, $0x0000000000000f0e
+DATA gather<>+3592(SB)/8, $0x00000000000f0e08
+DATA gather<>+3600(SB)/8, $0x00000000000f0e09
+DATA gather<>+3608(SB)/8, $0x000000000f0e0908
+DATA gather<>+3616(SB)/8, $0x00000000000f0e0a
+DATA gather<>+3624(SB)/8, $0x000000000f0e0a08
+DATA gather<>+3632(SB)/8, $0x000000000f0e0a09
+DATA gather<>+3640(SB)/8, $0x0000000f0e0a0908
+DATA gather<>+3648(SB)/8, $0x00000000000f0e0b
+DATA gather<>+3656(SB)/8, $0x000000000f0e0b08
+DATA gather<>+3664(SB)/8, $0x000000000f0e0b09
+DATA gather<>+3672(SB)/8, $0x0000000f0e0b0908
+DATA gather<>+3680(SB)/8, $0x000000000f0e0b0a
+DATA gather<>+3688(SB)/8, $0x0000000f0e0b0a08
+DATA gather<>+3696(SB)/8, $0x0000000f0e0b0a09
+DATA gather<>+3704(SB)/8, $0x00000f0e0b0a0908
+DATA gather<>+3712(SB)/8, $0x00000000000f0e0c
+DATA gather<>+3720(SB)/8, $0x000000000f0e0c08
+DATA gather<>+3728(SB)/8, $0x000000000f0e0c09
+DATA gather<>+3736(SB)/8, $0x0000000f0e0c0908
+DATA gather<>+3744(SB)/8, $0x000000000f0e0c0a
+DATA gather<>+3752(SB)/8, $0x0000000f0e0c0a08
+DATA gather<>+3760(SB)/8, $0x0000000f0e0c0a09
+DATA gather<>+3768(SB)/8, $0x00000f0e0c0a0908
+DATA gather<>+3776(SB)/8, $0x000000000f0e0c0b
+DATA gather<>+3784(SB)/8, $0x0000000f0e0c0b08
+DATA gather<>+3792(SB)/8, $0x0000000f0e0c0b09
+DATA gather<>+3800(SB)/8, $0x00000f0e0c0b0908
+DATA gather<>+3808(SB)/8, $0x0000000f0e0c0b0a
+DATA gather<>+3816(SB)/8, $0x00000f0e0c0b0a08
+DATA gather<>+3824(SB)/8, $0x00000f0e0c0b0a09
+DATA gather<>+3832(SB)/8, $0x000f0e0c0b0a0908
+DATA gather<>+3840(SB)/8, $0x00000000000f0e0d
+DATA gather<>+3848(SB)/8, $0x000000000f0e0d08
+DATA gather<>+3856(SB)/8, $0x000000000f0e0d09
+DATA gather<>+3864(SB)/8, $0x0000000f0e0d0908
+DATA gather<>+3872(SB)/8, $0x000000000f0e0d0a
+DATA gather<>+3880(SB)/8, $0x0000000f0e0d0a08
+DATA gather<>+3888(SB)/8, $0x0000000f0e0d0a09
+DATA gather<>+3896(SB)/8, $0x00000f0e0d0a0908
+DATA gather<>+3904(SB)/8, $0x000000000f0e0d0b
+DATA gather<>+3912(SB)/8, $0x0000000f0e0d0b08
+DATA gather<>+3920(SB)/8, $0x0000000f0e0d0b09
+DATA gather<>+3928(SB)/8, $0x00000f0e0d0b0908
+DATA gather<>+3936(SB)/8, $0x0000000f0e0d0b0a
+DATA gather<>+3944(SB)/8, $0x00000f0e0d0b0a08
+DATA gather<>+3952(SB)/8, $0x00000f0e0d0b0a09
+DATA gather<>+3960(SB)/8, $0x000f0e0d0b0a0908
+DATA gather<>+3968(SB)/8, $0x000000000f0e0d0c
+DATA gather<>+3976(SB)/8, $0x0000000f0e0d0c08
+DATA gather<>+3984(SB)/8, $0x0000000f0e0d0c09
+DATA gather<>+3992(SB)/8, $0x00000f0e0d0c0908
+DATA gather<>+4000(SB)/8, $0x0000000f0e0d0c0a
+DATA gather<>+4008(SB)/8, $0x00000f0e0d0c0a08
+DATA gather<>+4016(SB)/8, $0x00000f0e0d0c0a09
+DATA gather<>+4024(SB)/8, $0x000f0e0d0c0a0908
+DATA gather<>+4032(SB)/8, $0x0000000f0e0d0c0b
+DATA gather<>+4040(SB)/8, $0x00000f0e0d0c0b08
+DATA gather<>+4048(SB)/8, $0x00000f0e0d0c0b09
+DATA gather<>+4056(SB)/8, $0x000f0e0d0c0b0908
+DATA gather<>+4064(SB)/8, $0x00000f0e0d0c0b0a
+DATA gather<>+4072(SB)/8, $0x000f0e0d0c0b0a08
+DATA gather<>+4080(SB)/8, $0x000f0e0d0c0b0a09
+DATA gather<>+4088(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL gather<>(SB), RODATA|NOPTR, $4096
+
 // func validateDocumentKernel(c *[14]uint64, b []byte, i int, contexts []byte) (at int, found bool)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
-TEXT ·validateDocumentKernel(SB), $432-73
+TEXT ·validateDocumentKernel(SB), $504-73
 	CMPB    ·slowPext+0(SB), $0x00
 	JNE     no_pext
 	MOVQ    c+0(FP), AX
@@ -5988,8 +6834,10 @@ scalars_done:
 	ADDQ $0x40, SI
 	CMPQ SI, 144(SP)
 	JCS  classified
+
+paused:
 	CMPQ 128(SP), $0x00
-	JEQ  paused
+	JEQ  unfinished
 	DECQ BX
 
 last_window:
@@ -6043,86 +6891,74 @@ last_window:
 	ORQ   CX, R8
 	TESTQ R8, 192(SP)
 	JNE   decline
-	ANDQ  SI, DX
-	ANDQ  DI, R10
-	ORQ   R10, DX
 
 	// The outermost pair is left out, so a closer that would end the value early finds no opener.
-	MOVQ  SI, CX
-	ORQ   DI, CX
-	XORQ  64(AX), CX
-	ANDQ  192(SP), CX
-	TESTQ CX, CX
-	JEQ   last_matched
+	XORQ 64(AX), SI
+	ANDQ 192(SP), SI
+	ANDQ 192(SP), DI
+	MOVQ SI, CX
+	ORQ  DI, CX
+	JEQ  last_matched
+	XORL CX, CX
+	XORL R8, R8
 
 last_round:
-	PEXTQ CX, SI, SI
-	PEXTQ CX, DI, DI
-	PEXTQ CX, DX, DX
-	MOVQ  DI, CX
-	SHRQ  $0x01, CX
-	MOVQ  DX, R8
-	SHRQ  $0x01, R8
-	XORQ  DX, R8
-	ANDQ  SI, CX
-	JEQ   last_unpaired
-	TESTQ CX, R8
-	JNE   decline
-	LEAQ  (CX)(CX*2), CX
-	MOVQ  SI, R8
-	ORQ   DI, R8
-	XORQ  R8, CX
-	JNE   last_round
-	JMP   last_matched
-
-last_unpaired:
-	POPCNTQ DI, CX
-	POPCNTQ SI, SI
-	MOVQ    96(AX), DI
-	SUBQ    CX, DI
-	JCS     decline
-	ADDQ    DI, SI
-	MOVQ    SI, 96(AX)
-	MOVQ    DI, SI
-	SHRQ    $0x03, SI
-	ANDL    $0x07, DI
-	LEAQ    8(SI), R8
-	CMPQ    R8, contexts_len+48(FP)
-	SETHI   104(AX)
-	JHI     decline
-	ADDQ    contexts_base+40(FP), SI
-	MOVQ    DX, R8
-	BSWAPQ  R8
-	MOVQ    low_nibbles<>+0(SB), R9
-	ANDQ    R8, R9
-	XORQ    R9, R8
-	SHRQ    $0x04, R8
-	SHLQ    $0x04, R9
-	ORQ     R9, R8
-	MOVQ    low_pairs<>+0(SB), R9
-	ANDQ    R8, R9
-	XORQ    R9, R8
-	SHRQ    $0x02, R8
-	SHLQ    $0x02, R9
-	ORQ     R9, R8
-	MOVQ    even_bits<>+0(SB), R9
-	ANDQ    R8, R9
-	XORQ    R9, R8
-	SHRQ    $0x01, R8
-	SHLQ    $0x01, R9
-	ORQ     R9, R8
-	MOVQ    CX, R9
-	NEGQ    R9
-	SHRXQ   R9, R8, R8
-	SHRXQ   DI, (SI), R9
-	XORQ    R8, R9
-	BZHIQ   CX, R9, R9
+	ANDQ    SI, DX
+	ADDQ    DX, DX
+	MOVQ    SI, R9
+	ORQ     DI, R9
+	MOVQ    R9, R11
+	LEAQ    (SI)(SI*1), R12
+	SUBQ    R12, R9
+	SBBQ    R12, R12
+	SUBQ    R12, CX
+	ANDQ    R8, R12
+	SUBQ    DX, R11
+	ADCQ    R12, R8
+	ANDNQ   SI, R11, DX
+	XORQ    R10, R11
+	ORQ     R9, R11
+	ANDNQ   DI, R11, R11
 	JNE     decline
-	SHRXQ   CX, DX, DX
-	SHLXQ   DI, DX, DX
-	BZHIQ   DI, (SI), DI
+	ANDQ    R9, DI
+	ANDNQ   SI, R9, SI
+	JNE     last_round
+	MOVQ    CX, DX
 	ORQ     DI, DX
-	MOVQ    DX, (SI)
+	JEQ     last_matched
+	XORL    SI, SI
+	POPCNTQ DI, DX
+	JEQ     last_collected
+
+last_collect:
+	TZCNTQ DI, R9
+	BTQ    R9, R10
+	ADCQ   SI, SI
+	BLSRQ  DI, DI
+	JNE    last_collect
+
+last_collected:
+	MOVQ  96(AX), DI
+	SUBQ  DX, DI
+	JCS   decline
+	ADDQ  DI, CX
+	MOVQ  CX, 96(AX)
+	MOVQ  DI, CX
+	SHRQ  $0x03, CX
+	ANDL  $0x07, DI
+	LEAQ  8(CX), R9
+	CMPQ  R9, contexts_len+48(FP)
+	SETHI 104(AX)
+	JHI   decline
+	ADDQ  contexts_base+40(FP), CX
+	SHRXQ DI, (CX), R9
+	XORQ  SI, R9
+	BZHIQ DX, R9, R9
+	JNE   decline
+	SHLXQ DI, R8, R8
+	BZHIQ DI, (CX), DI
+	ORQ   DI, R8
+	MOVQ  R8, (CX)
 
 last_matched:
 	SUBQ $0x38, BX
@@ -6311,86 +7147,74 @@ window_full:
 	ORQ   DI, R11
 	TESTQ R11, stride_mask<>+0(SB)
 	JNE   decline
-	ANDQ  R9, R8
-	ANDQ  R10, R13
-	ORQ   R13, R8
 
 	// The outermost pair is left out, so a closer that would end the value early finds no opener.
-	MOVQ  R9, DI
-	ORQ   R10, DI
-	XORQ  64(AX), DI
-	ANDQ  stride_mask<>+0(SB), DI
-	TESTQ DI, DI
-	JEQ   full_matched
+	XORQ 64(AX), R9
+	ANDQ stride_mask<>+0(SB), R9
+	ANDQ stride_mask<>+0(SB), R10
+	MOVQ R9, DI
+	ORQ  R10, DI
+	JEQ  full_matched
+	XORL DI, DI
+	XORL R11, R11
 
 full_round:
-	PEXTQ DI, R9, R9
-	PEXTQ DI, R10, R10
-	PEXTQ DI, R8, R8
-	MOVQ  R10, DI
-	SHRQ  $0x01, DI
-	MOVQ  R8, R11
-	SHRQ  $0x01, R11
-	XORQ  R8, R11
-	ANDQ  R9, DI
-	JEQ   full_unpaired
-	TESTQ DI, R11
-	JNE   decline
-	LEAQ  (DI)(DI*2), DI
-	MOVQ  R9, R11
-	ORQ   R10, R11
-	XORQ  R11, DI
-	JNE   full_round
-	JMP   full_matched
-
-full_unpaired:
-	POPCNTQ R10, DI
-	POPCNTQ R9, R9
-	MOVQ    96(AX), R10
-	SUBQ    DI, R10
-	JCS     decline
-	ADDQ    R10, R9
-	MOVQ    R9, 96(AX)
-	MOVQ    R10, R9
-	SHRQ    $0x03, R9
-	ANDL    $0x07, R10
-	LEAQ    8(R9), R11
-	CMPQ    R11, contexts_len+48(FP)
-	SETHI   104(AX)
-	JHI     decline
-	ADDQ    contexts_base+40(FP), R9
-	MOVQ    R8, R11
-	BSWAPQ  R11
-	MOVQ    low_nibbles<>+0(SB), R12
-	ANDQ    R11, R12
-	XORQ    R12, R11
-	SHRQ    $0x04, R11
-	SHLQ    $0x04, R12
-	ORQ     R12, R11
-	MOVQ    low_pairs<>+0(SB), R12
-	ANDQ    R11, R12
-	XORQ    R12, R11
-	SHRQ    $0x02, R11
-	SHLQ    $0x02, R12
-	ORQ     R12, R11
-	MOVQ    even_bits<>+0(SB), R12
-	ANDQ    R11, R12
-	XORQ    R12, R11
-	SHRQ    $0x01, R11
-	SHLQ    $0x01, R12
-	ORQ     R12, R11
-	MOVQ    DI, R12
-	NEGQ    R12
-	SHRXQ   R12, R11, R11
-	SHRXQ   R10, (R9), R12
-	XORQ    R11, R12
-	BZHIQ   DI, R12, R12
+	ANDQ    R9, R8
+	ADDQ    R8, R8
+	MOVQ    R9, R12
+	ORQ     R10, R12
+	MOVQ    R12, R14
+	LEAQ    (R9)(R9*1), R15
+	SUBQ    R15, R12
+	SBBQ    R15, R15
+	SUBQ    R15, DI
+	ANDQ    R11, R15
+	SUBQ    R8, R14
+	ADCQ    R15, R11
+	ANDNQ   R9, R14, R8
+	XORQ    R13, R14
+	ORQ     R12, R14
+	ANDNQ   R10, R14, R14
 	JNE     decline
-	SHRXQ   DI, R8, R8
-	SHLXQ   R10, R8, R8
-	BZHIQ   R10, (R9), R10
+	ANDQ    R12, R10
+	ANDNQ   R9, R12, R9
+	JNE     full_round
+	MOVQ    DI, R8
 	ORQ     R10, R8
-	MOVQ    R8, (R9)
+	JEQ     full_matched
+	XORL    R9, R9
+	POPCNTQ R10, R8
+	JEQ     full_collected
+
+full_collect:
+	TZCNTQ R10, R12
+	BTQ    R12, R13
+	ADCQ   R9, R9
+	BLSRQ  R10, R10
+	JNE    full_collect
+
+full_collected:
+	MOVQ  96(AX), R10
+	SUBQ  R8, R10
+	JCS   decline
+	ADDQ  R10, DI
+	MOVQ  DI, 96(AX)
+	MOVQ  R10, DI
+	SHRQ  $0x03, DI
+	ANDL  $0x07, R10
+	LEAQ  8(DI), R12
+	CMPQ  R12, contexts_len+48(FP)
+	SETHI 104(AX)
+	JHI   decline
+	ADDQ  contexts_base+40(FP), DI
+	SHRXQ R10, (DI), R12
+	XORQ  R9, R12
+	BZHIQ R8, R12, R12
+	JNE   decline
+	SHLXQ R10, R11, R11
+	BZHIQ R10, (DI), R10
+	ORQ   R10, R11
+	MOVQ  R11, (DI)
 
 full_matched:
 	SHRQ $0x38, 72(AX)
@@ -6680,7 +7504,7 @@ escapes_checked:
 	MOVQ $+0, 144(SP)
 	JMP  strings_known
 
-paused:
+unfinished:
 	CMPQ 144(SP), $0x00
 	JEQ  decline
 	MOVQ CX, 16(AX)
@@ -6719,6 +7543,11 @@ no_pext:
 	VMOVDQU class_high_0<>+0(SB), Y2
 	VMOVDQU class_low_1<>+0(SB), Y3
 	VMOVDQU class_high_1<>+0(SB), Y4
+	XORL    SI, SI
+	MOVQ    SI, 400(SP)
+	VPXOR   Y5, Y5, Y5
+	VMOVDQU Y5, 272(SP)
+	VMOVDQU Y5, 304(SP)
 	MOVQ    i+32(FP), SI
 	MOVQ    b_base+8(FP), DI
 	MOVQ    b_len+16(FP), R8
@@ -6733,8 +7562,8 @@ no_pext:
 	CMOVQCS R8, DI
 	CMPQ    R9, DI
 	CMOVQCS R9, DI
-	MOVQ    DI, 272(SP)
-	MOVQ    R8, 280(SP)
+	MOVQ    DI, 416(SP)
+	MOVQ    R8, 424(SP)
 	CMPQ    SI, DI
 	JCC     no_pext_paused
 	VMOVDQU (SI), Y5
@@ -6793,10 +7622,10 @@ no_pext_not_plain_text:
 	VPMOVMSKB Y5, R12
 	SHLQ      $0x20, R12
 	ORQ       R12, R11
-	MOVQ      DI, 288(SP)
-	MOVQ      R10, 296(SP)
-	MOVQ      R8, 304(SP)
-	MOVQ      R11, 312(SP)
+	MOVQ      DI, 432(SP)
+	MOVQ      R10, 440(SP)
+	MOVQ      R8, 448(SP)
+	MOVQ      R11, 456(SP)
 	MOVQ      R9, R11
 	ANDQ      R10, R11
 	XORQ      R11, R9
@@ -6848,84 +7677,108 @@ no_pext_strings_known:
 	JCC     no_pext_last_block
 
 no_pext_bounded:
-	MOVQ    296(SP), R8
-	ORQ     304(SP), R8
-	ANDNQ   312(SP), R8, R8
+	MOVQ    440(SP), R8
+	ORQ     448(SP), R8
+	ANDNQ   456(SP), R8, R8
 	ANDNQ   R8, R12, R10
 	ORQ     R10, 8(AX)
-	MOVQ    R9, R10
-	ORQ     DI, R10
+	ORQ     DI, R9
 	ORQ     R12, R8
 	ORQ     R11, R8
-	ORQ     R10, R8
-	MOVQ    312(SP), R13
-	ANDQ    R8, R13
+	ORQ     R9, R8
+	MOVQ    456(SP), DI
+	ANDQ    R8, DI
 	NOTQ    R8
-	ANDQ    R11, R12
-	ORQ     R12, R10
-	LEAQ    (DX)(R8*2), R11
+	MOVQ    R12, DI
+	ANDQ    R11, DI
+	ORQ     DI, R9
+	LEAQ    (DX)(R8*2), DI
 	MOVQ    R8, DX
 	SHRQ    $0x3f, DX
-	ANDNQ   R8, R11, R12
-	ORQ     R12, R10
-	POPCNTQ R10, R12
-	MOVQ    R8, 320(SP)
-	MOVQ    R11, 328(SP)
-	MOVQ    R12, 336(SP)
-	POPCNTQ R10, R8
-	NEGQ    R8
-	MOVQ    R8, 344(SP)
-	XORL    R11, R11
-	XORL    R12, R12
-	XORL    R14, R14
-	TESTQ   R10, R10
-	JEQ     no_pext_pack_tokens_done
-
-no_pext_pack_tokens:
-	TZCNTQ R10, R8
-	BTQ    R8, R9
-	RCRQ   $0x01, R11
-	BTQ    R8, DI
-	RCRQ   $0x01, R12
-	BTQ    R8, R13
-	RCRQ   $0x01, R14
-	BLSRQ  R10, R10
-	JNE    no_pext_pack_tokens
-
-no_pext_pack_tokens_done:
-	MOVQ  344(SP), R8
-	SHRXQ R8, R11, R9
-	SHRXQ R8, R12, DI
-	SHRXQ R8, R14, R13
-	MOVQ  320(SP), R8
-	MOVQ  328(SP), R11
-	MOVQ  336(SP), R12
+	ANDNQ   R8, DI, R10
+	ORQ     R10, R9
+	MOVQ    400(SP), R10
+	MOVQ    408(SP), R11
+	MOVQ    R9, 400(SP)
+	MOVQ    SI, 408(SP)
+	POPCNTQ R10, R9
+	JEQ     no_pext_listed
+	CMPQ    R9, $0x04
+	JLS     no_pext_few_tokens
+	LEAQ    gather<>+0(SB), R9
+	VMOVDQU (R11), X7
+	MOVBLZX R10, R12
+	SHRQ    $0x08, R10
+	VPSHUFB (R9)(R12*8), X7, X8
+	VMOVQ   X8, 272(SP)(BX*1)
+	POPCNTL R12, R12
+	ADDQ    R12, BX
+	MOVBLZX R10, R12
+	SHRQ    $0x08, R10
+	VPSHUFB 2048(R9)(R12*8), X7, X7
+	VMOVQ   X7, 272(SP)(BX*1)
+	POPCNTL R12, R12
+	ADDQ    R12, BX
+	VMOVDQU 16(R11), X7
+	MOVBLZX R10, R12
+	SHRQ    $0x08, R10
+	VPSHUFB (R9)(R12*8), X7, X8
+	VMOVQ   X8, 272(SP)(BX*1)
+	POPCNTL R12, R12
+	ADDQ    R12, BX
+	MOVBLZX R10, R12
+	SHRQ    $0x08, R10
+	VPSHUFB 2048(R9)(R12*8), X7, X7
+	VMOVQ   X7, 272(SP)(BX*1)
+	POPCNTL R12, R12
+	ADDQ    R12, BX
+	VMOVDQU 32(R11), X7
+	MOVBLZX R10, R12
+	SHRQ    $0x08, R10
+	VPSHUFB (R9)(R12*8), X7, X8
+	VMOVQ   X8, 272(SP)(BX*1)
+	POPCNTL R12, R12
+	ADDQ    R12, BX
+	MOVBLZX R10, R12
+	SHRQ    $0x08, R10
+	VPSHUFB 2048(R9)(R12*8), X7, X7
+	VMOVQ   X7, 272(SP)(BX*1)
+	POPCNTL R12, R12
+	ADDQ    R12, BX
+	VMOVDQU 48(R11), X7
+	MOVBLZX R10, R11
+	SHRQ    $0x08, R10
+	VPSHUFB (R9)(R11*8), X7, X8
+	VMOVQ   X8, 272(SP)(BX*1)
+	POPCNTL R11, R11
+	ADDQ    R11, BX
+	MOVBLZX R10, R11
+	SHRQ    $0x08, R10
+	VPSHUFB 2048(R9)(R11*8), X7, X7
+	VMOVQ   X7, 272(SP)(BX*1)
+	POPCNTL R11, R11
+	ADDQ    R11, BX
 
 no_pext_list:
-	SHLXQ   BX, R9, R10
-	ORQ     R10, 72(AX)
-	SHLXQ   BX, DI, R10
-	ORQ     R10, 80(AX)
-	SHLXQ   BX, R13, R10
-	ORQ     R10, 88(AX)
-	ADDQ    R12, BX
-	CMPQ    BX, $0x40
-	JCC     no_pext_window_full
-	ANDNQ   R8, R11, DI
-	ORQ     R8, R11
+	CMPQ BX, $0x40
+	JCC  no_pext_window_full
+
+no_pext_listed:
+	ANDNQ   R8, DI, R9
+	ORQ     R8, DI
 	JEQ     no_pext_scalars_done
-	MOVQ    R8, R9
-	ANDQ    304(SP), R9
-	MOVQ    R9, R10
-	ANDQ    296(SP), R10
-	ANDNQ   R9, R10, R11
+	MOVQ    R8, DI
+	ANDQ    448(SP), DI
+	MOVQ    DI, R10
+	ANDQ    440(SP), R10
+	ANDNQ   DI, R10, R11
 	MOVQ    R11, R12
 	MOVBLZX 64(SI), R13
 	SUBL    $0x30, R13
 	CMPL    R13, $0x0a
 	RCRQ    $0x01, R12
 	MOVQ    R11, R13
-	ANDQ    312(SP), R13
+	ANDQ    456(SP), R13
 	ANDQ    R12, R13
 	ANDNQ   R8, R11, R11
 	MOVBLZX 40(AX), R14
@@ -6936,20 +7789,143 @@ no_pext_list:
 
 no_pext_first_digits:
 	// No digit follows a leading zero.
-	TESTQ R13, DI
+	TESTQ R13, R9
 	JNE   no_pext_decline
 
 no_pext_scalars_done:
 	ADDQ $0x40, SI
-	CMPQ SI, 272(SP)
+	CMPQ SI, 416(SP)
 	JCS  no_pext_classified
-	CMPQ 256(SP), $0x00
-	JEQ  no_pext_paused
-	DECQ BX
+
+no_pext_paused:
+	MOVQ    400(SP), DI
+	MOVQ    408(SP), R8
+	POPCNTQ DI, R9
+	JEQ     no_pext_rest_listed
+	CMPQ    R9, $0x04
+	JLS     no_pext_rest_few_tokens
+	LEAQ    gather<>+0(SB), R9
+	VMOVDQU (R8), X5
+	MOVBLZX DI, R10
+	SHRQ    $0x08, DI
+	VPSHUFB (R9)(R10*8), X5, X6
+	VMOVQ   X6, 272(SP)(BX*1)
+	POPCNTL R10, R10
+	ADDQ    R10, BX
+	MOVBLZX DI, R10
+	SHRQ    $0x08, DI
+	VPSHUFB 2048(R9)(R10*8), X5, X5
+	VMOVQ   X5, 272(SP)(BX*1)
+	POPCNTL R10, R10
+	ADDQ    R10, BX
+	VMOVDQU 16(R8), X5
+	MOVBLZX DI, R10
+	SHRQ    $0x08, DI
+	VPSHUFB (R9)(R10*8), X5, X6
+	VMOVQ   X6, 272(SP)(BX*1)
+	POPCNTL R10, R10
+	ADDQ    R10, BX
+	MOVBLZX DI, R10
+	SHRQ    $0x08, DI
+	VPSHUFB 2048(R9)(R10*8), X5, X5
+	VMOVQ   X5, 272(SP)(BX*1)
+	POPCNTL R10, R10
+	ADDQ    R10, BX
+	VMOVDQU 32(R8), X5
+	MOVBLZX DI, R10
+	SHRQ    $0x08, DI
+	VPSHUFB (R9)(R10*8), X5, X6
+	VMOVQ   X6, 272(SP)(BX*1)
+	POPCNTL R10, R10
+	ADDQ    R10, BX
+	MOVBLZX DI, R10
+	SHRQ    $0x08, DI
+	VPSHUFB 2048(R9)(R10*8), X5, X5
+	VMOVQ   X5, 272(SP)(BX*1)
+	POPCNTL R10, R10
+	ADDQ    R10, BX
+	VMOVDQU 48(R8), X5
+	MOVBLZX DI, R8
+	SHRQ    $0x08, DI
+	VPSHUFB (R9)(R8*8), X5, X6
+	VMOVQ   X6, 272(SP)(BX*1)
+	POPCNTL R8, R8
+	ADDQ    R8, BX
+	MOVBLZX DI, R8
+	SHRQ    $0x08, DI
+	VPSHUFB 2048(R9)(R8*8), X5, X5
+	VMOVQ   X5, 272(SP)(BX*1)
+	POPCNTL R8, R8
+	ADDQ    R8, BX
+
+no_pext_rest_list:
+	CMPQ BX, $0x40
+	JCC  no_pext_rest_window_full
+
+no_pext_rest_listed:
+	VMOVDQU   272(SP), Y5
+	VMOVDQU   304(SP), Y6
+	VPSRLW    $0x04, Y5, Y7
+	VPAND     Y0, Y7, Y7
+	VPSHUFB   Y5, Y1, Y8
+	VPSHUFB   Y7, Y2, Y9
+	VPAND     Y8, Y9, Y8
+	VPSHUFB   Y5, Y3, Y5
+	VPSHUFB   Y7, Y4, Y7
+	VPAND     Y5, Y7, Y5
+	VPOR      Y8, Y5, Y5
+	VPSLLW    $0x04, Y5, Y7
+	VPOR      Y5, Y7, Y5
+	VPSRLW    $0x04, Y6, Y7
+	VPAND     Y0, Y7, Y0
+	VPSHUFB   Y6, Y1, Y1
+	VPSHUFB   Y0, Y2, Y2
+	VPAND     Y1, Y2, Y1
+	VPSHUFB   Y6, Y3, Y2
+	VPSHUFB   Y0, Y4, Y0
+	VPAND     Y2, Y0, Y0
+	VPOR      Y1, Y0, Y0
+	VPSLLW    $0x04, Y0, Y1
+	VPOR      Y0, Y1, Y0
+	VPMOVMSKB Y5, DI
+	VPMOVMSKB Y0, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	VPSLLW    $0x01, Y5, Y1
+	VPMOVMSKB Y1, R8
+	VPSLLW    $0x01, Y0, Y1
+	VPMOVMSKB Y1, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	ANDNQ     R8, DI, R8
+	BZHIQ     BX, R8, R8
+	ORQ       R8, 72(AX)
+	VPSLLW    $0x02, Y5, Y1
+	VPMOVMSKB Y1, R8
+	VPSLLW    $0x02, Y0, Y1
+	VPMOVMSKB Y1, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	ANDNQ     R8, DI, R9
+	BZHIQ     BX, R9, R9
+	ORQ       R9, 80(AX)
+	ANDQ      DI, R8
+	VPSLLW    $0x03, Y5, Y1
+	VPMOVMSKB Y1, DI
+	VPSLLW    $0x03, Y0, Y0
+	VPMOVMSKB Y0, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, DI
+	ANDNQ     DI, R8, DI
+	BZHIQ     BX, DI, DI
+	ORQ       DI, 88(AX)
+	CMPQ      256(SP), $0x00
+	JEQ       no_pext_unfinished
+	DECQ      BX
 
 no_pext_last_window:
 	BZHIQ BX, stride_mask<>+0(SB), CX
-	MOVQ  CX, 352(SP)
+	MOVQ  CX, 464(SP)
 	MOVQ  72(AX), CX
 	MOVQ  80(AX), DX
 	ANDNQ CX, DX, SI
@@ -6996,110 +7972,76 @@ no_pext_last_window:
 	XORQ  R10, R9
 	ANDNQ R9, CX, CX
 	ORQ   CX, R8
-	TESTQ R8, 352(SP)
+	TESTQ R8, 464(SP)
 	JNE   no_pext_decline
-	ANDQ  SI, DX
-	ANDQ  DI, R10
-	ORQ   R10, DX
 
 	// The outermost pair is left out, so a closer that would end the value early finds no opener.
-	MOVQ  SI, CX
-	ORQ   DI, CX
-	XORQ  64(AX), CX
-	ANDQ  352(SP), CX
-	TESTQ CX, CX
-	JEQ   no_pext_last_matched
+	XORQ 64(AX), SI
+	ANDQ 464(SP), SI
+	ANDQ 464(SP), DI
+	MOVQ SI, CX
+	ORQ  DI, CX
+	JEQ  no_pext_last_matched
+	XORL CX, CX
+	XORL R8, R8
 
 no_pext_last_round:
-	POPCNTQ CX, R8
-	NEGQ    R8
-	MOVQ    R8, 360(SP)
-	XORL    R9, R9
-	XORL    R10, R10
-	XORL    R11, R11
-	TESTQ   CX, CX
-	JEQ     no_pext_last_pack_brackets_done
-
-no_pext_last_pack_brackets:
-	TZCNTQ CX, R8
-	BTQ    R8, SI
-	RCRQ   $0x01, R9
-	BTQ    R8, DI
-	RCRQ   $0x01, R10
-	BTQ    R8, DX
-	RCRQ   $0x01, R11
-	BLSRQ  CX, CX
-	JNE    no_pext_last_pack_brackets
-
-no_pext_last_pack_brackets_done:
-	MOVQ  360(SP), R8
-	SHRXQ R8, R9, SI
-	SHRXQ R8, R10, DI
-	SHRXQ R8, R11, DX
-	MOVQ  DI, CX
-	SHRQ  $0x01, CX
-	MOVQ  DX, R8
-	SHRQ  $0x01, R8
-	XORQ  DX, R8
-	ANDQ  SI, CX
-	JEQ   no_pext_last_unpaired
-	TESTQ CX, R8
-	JNE   no_pext_decline
-	LEAQ  (CX)(CX*2), CX
-	MOVQ  SI, R8
-	ORQ   DI, R8
-	XORQ  R8, CX
-	JNE   no_pext_last_round
-	JMP   no_pext_last_matched
-
-no_pext_last_unpaired:
-	POPCNTQ DI, CX
-	POPCNTQ SI, SI
-	MOVQ    96(AX), DI
-	SUBQ    CX, DI
-	JCS     no_pext_decline
-	ADDQ    DI, SI
-	MOVQ    SI, 96(AX)
-	MOVQ    DI, SI
-	SHRQ    $0x03, SI
-	ANDL    $0x07, DI
-	LEAQ    8(SI), R8
-	CMPQ    R8, contexts_len+48(FP)
-	SETHI   104(AX)
-	JHI     no_pext_decline
-	ADDQ    contexts_base+40(FP), SI
-	MOVQ    DX, R8
-	BSWAPQ  R8
-	MOVQ    low_nibbles<>+0(SB), R9
-	ANDQ    R8, R9
-	XORQ    R9, R8
-	SHRQ    $0x04, R8
-	SHLQ    $0x04, R9
-	ORQ     R9, R8
-	MOVQ    low_pairs<>+0(SB), R9
-	ANDQ    R8, R9
-	XORQ    R9, R8
-	SHRQ    $0x02, R8
-	SHLQ    $0x02, R9
-	ORQ     R9, R8
-	MOVQ    even_bits<>+0(SB), R9
-	ANDQ    R8, R9
-	XORQ    R9, R8
-	SHRQ    $0x01, R8
-	SHLQ    $0x01, R9
-	ORQ     R9, R8
-	MOVQ    CX, R9
-	NEGQ    R9
-	SHRXQ   R9, R8, R8
-	SHRXQ   DI, (SI), R9
-	XORQ    R8, R9
-	BZHIQ   CX, R9, R9
+	ANDQ    SI, DX
+	ADDQ    DX, DX
+	MOVQ    SI, R9
+	ORQ     DI, R9
+	MOVQ    R9, R11
+	LEAQ    (SI)(SI*1), R12
+	SUBQ    R12, R9
+	SBBQ    R12, R12
+	SUBQ    R12, CX
+	ANDQ    R8, R12
+	SUBQ    DX, R11
+	ADCQ    R12, R8
+	ANDNQ   SI, R11, DX
+	XORQ    R10, R11
+	ORQ     R9, R11
+	ANDNQ   DI, R11, R11
 	JNE     no_pext_decline
-	SHRXQ   CX, DX, DX
-	SHLXQ   DI, DX, DX
-	BZHIQ   DI, (SI), DI
+	ANDQ    R9, DI
+	ANDNQ   SI, R9, SI
+	JNE     no_pext_last_round
+	MOVQ    CX, DX
 	ORQ     DI, DX
-	MOVQ    DX, (SI)
+	JEQ     no_pext_last_matched
+	XORL    SI, SI
+	POPCNTQ DI, DX
+	JEQ     no_pext_last_collected
+
+no_pext_last_collect:
+	TZCNTQ DI, R9
+	BTQ    R9, R10
+	ADCQ   SI, SI
+	BLSRQ  DI, DI
+	JNE    no_pext_last_collect
+
+no_pext_last_collected:
+	MOVQ  96(AX), DI
+	SUBQ  DX, DI
+	JCS   no_pext_decline
+	ADDQ  DI, CX
+	MOVQ  CX, 96(AX)
+	MOVQ  DI, CX
+	SHRQ  $0x03, CX
+	ANDL  $0x07, DI
+	LEAQ  8(CX), R9
+	CMPQ  R9, contexts_len+48(FP)
+	SETHI 104(AX)
+	JHI   no_pext_decline
+	ADDQ  contexts_base+40(FP), CX
+	SHRXQ DI, (CX), R9
+	XORQ  SI, R9
+	BZHIQ DX, R9, R9
+	JNE   no_pext_decline
+	SHLXQ DI, R8, R8
+	BZHIQ DI, (CX), DI
+	ORQ   DI, R8
+	MOVQ  R8, (CX)
 
 no_pext_last_matched:
 	SUBQ $0x38, BX
@@ -7124,7 +8066,7 @@ no_pext_all_checked:
 	RET
 
 no_pext_last_block:
-	MOVQ  280(SP), R8
+	MOVQ  424(SP), R8
 	SUBQ  SI, R8
 	DECQ  R8
 	ANDNQ DI, R9, R10
@@ -7134,7 +8076,7 @@ no_pext_last_block:
 	// What follows the value is passed as if it were the plain text of a string.
 	LEAQ  (SI)(R8*1), R10
 	MOVQ  R10, 256(SP)
-	MOVQ  $+0, 272(SP)
+	MOVQ  $+0, 416(SP)
 	MOVQ  $-2, R10
 	SHLXQ R8, R10, R10
 	ANDNQ R9, R10, R9
@@ -7144,22 +8086,22 @@ no_pext_last_block:
 	JMP   no_pext_bounded
 
 no_pext_not_only_digits:
-	ANDNQ   R8, R9, R11
+	ANDNQ   R8, DI, R11
 	MOVBLZX 40(AX), R14
 	NEGL    R14
 	ADCQ    R11, R8
 	SETCS   40(AX)
-	ANDQ    R8, R9
-	ANDQ    R9, R10
+	ANDQ    R8, DI
+	ANDQ    DI, R10
 	ANDNQ   R11, R8, R8
 	JEQ     no_pext_tails_done
-	MOVQ    R9, 368(SP)
-	MOVQ    R12, 376(SP)
+	MOVQ    DI, 472(SP)
+	MOVQ    R12, 480(SP)
 
 no_pext_tail:
-	TZCNTQ    R8, R9
-	MOVQ      (SI)(R9*1), R11
-	BTQ       R9, DI
+	TZCNTQ    R8, DI
+	MOVQ      (SI)(DI*1), R11
+	BTQ       DI, R9
 	JCS       no_pext_literal
 	ORL       $0x20, R11
 	CMPB      R11, $0x65
@@ -7168,8 +8110,8 @@ no_pext_tail:
 	SUBL      $0x2b, R11
 	ANDL      $0x000000fd, R11
 	CMPL      R11, $0x01
-	ADCQ      $0x01, R9
-	VMOVDQU   (SI)(R9*1), Y7
+	ADCQ      $0x01, DI
+	VMOVDQU   (SI)(DI*1), Y7
 	VPADDB    all_46<>+0(SB), Y7, Y7
 	VPCMPGTB  all_75<>+0(SB), Y7, Y7
 	VPMOVMSKB Y7, R11
@@ -7189,14 +8131,14 @@ no_pext_literal:
 	MOVQ  64(R12)(R14*1), R11
 
 no_pext_tail_measured:
-	ADDQ    R11, R9
-	MOVBLZX (SI)(R9*1), R11
+	ADDQ    R11, DI
+	MOVBLZX (SI)(DI*1), R11
 	CMPB    96(R12)(R11*1), $0x00
 	JEQ     no_pext_decline
 	BLSRQ   R8, R8
 	JNE     no_pext_tail
-	MOVQ    368(SP), R9
-	MOVQ    376(SP), R12
+	MOVQ    472(SP), DI
+	MOVQ    480(SP), R12
 
 no_pext_tails_done:
 	MOVBLZX 41(AX), R8
@@ -7208,8 +8150,8 @@ no_pext_tails_done:
 	ANDNQ   R10, R12, R8
 	JNE     no_pext_decline
 	MOVQ    R10, R8
-	ANDQ    312(SP), R8
-	MOVQ    DI, R11
+	ANDQ    456(SP), R8
+	MOVQ    R9, R11
 	ANDQ    R10, R11
 	CMPQ    R11, R8
 	JNE     no_pext_decline
@@ -7218,32 +8160,105 @@ no_pext_tails_done:
 	NEGL    R11
 	ADCQ    R8, R8
 	SETCS   41(AX)
-	ORQ     R8, DI
+	ORQ     R8, R9
 
 	// A second dot would stop the carry that the first one starts.
 	MOVBLZX 42(AX), R8
 	NEGL    R8
-	ADCQ    R10, R9
+	ADCQ    R10, DI
 	SETCS   42(AX)
-	TESTQ   R9, R10
+	TESTQ   DI, R10
 	JEQ     no_pext_first_digits
 	JMP     no_pext_decline
 
+no_pext_few_tokens:
+	TZCNTQ  R10, R12
+	MOVBLZX (R11)(R12*1), R12
+	MOVB    R12, 272(SP)(BX*1)
+	BLSRQ   R10, R10
+	TZCNTQ  R10, R12
+	MOVBLZX (R11)(R12*1), R12
+	MOVB    R12, 273(SP)(BX*1)
+	BLSRQ   R10, R10
+	TZCNTQ  R10, R12
+	MOVBLZX (R11)(R12*1), R12
+	MOVB    R12, 274(SP)(BX*1)
+	BLSRQ   R10, R10
+	TZCNTQ  R10, R12
+	MOVBLZX (R11)(R12*1), R12
+	MOVB    R12, 275(SP)(BX*1)
+	BLSRQ   R10, R10
+	ADDQ    R9, BX
+	JMP     no_pext_list
+
 no_pext_window_full:
-	// The tokens that did not fit are listed afterwards.
-	SUBQ  BX, R12
-	SHRXQ R12, R9, R9
-	SHRXQ R12, DI, DI
-	SHRXQ R12, R13, R13
-	MOVQ  R8, 384(SP)
-	MOVQ  R11, 392(SP)
-	MOVQ  R9, 400(SP)
-	MOVQ  DI, 408(SP)
-	MOVQ  R13, 416(SP)
-	MOVQ  72(AX), DI
-	MOVQ  80(AX), R8
-	ANDNQ DI, R8, R9
-	ANDNQ R8, DI, R10
+	VMOVDQU   272(SP), Y7
+	VMOVDQU   304(SP), Y8
+	VPSRLW    $0x04, Y7, Y9
+	VPAND     Y0, Y9, Y9
+	VPSHUFB   Y7, Y1, Y10
+	VPSHUFB   Y9, Y2, Y11
+	VPAND     Y10, Y11, Y10
+	VPSHUFB   Y7, Y3, Y7
+	VPSHUFB   Y9, Y4, Y9
+	VPAND     Y7, Y9, Y7
+	VPOR      Y10, Y7, Y7
+	VPSLLW    $0x04, Y7, Y9
+	VPOR      Y7, Y9, Y7
+	VPSRLW    $0x04, Y8, Y9
+	VPAND     Y0, Y9, Y9
+	VPSHUFB   Y8, Y1, Y10
+	VPSHUFB   Y9, Y2, Y11
+	VPAND     Y10, Y11, Y10
+	VPSHUFB   Y8, Y3, Y8
+	VPSHUFB   Y9, Y4, Y9
+	VPAND     Y8, Y9, Y8
+	VPOR      Y10, Y8, Y8
+	VPSLLW    $0x04, Y8, Y9
+	VPOR      Y8, Y9, Y8
+	VPMOVMSKB Y7, R9
+	VPMOVMSKB Y8, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R9
+	VPSLLW    $0x01, Y7, Y9
+	VPMOVMSKB Y9, R10
+	VPSLLW    $0x01, Y8, Y9
+	VPMOVMSKB Y9, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, R10
+	ANDNQ     R10, R9, R10
+	BZHIQ     BX, R10, R10
+	ORQ       R10, 72(AX)
+	VPSLLW    $0x02, Y7, Y9
+	VPMOVMSKB Y9, R10
+	VPSLLW    $0x02, Y8, Y9
+	VPMOVMSKB Y9, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, R10
+	ANDNQ     R10, R9, R11
+	BZHIQ     BX, R11, R11
+	ORQ       R11, 80(AX)
+	ANDQ      R9, R10
+	VPSLLW    $0x03, Y7, Y7
+	VPMOVMSKB Y7, R9
+	VPSLLW    $0x03, Y8, Y7
+	VPMOVMSKB Y7, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, R9
+	ANDNQ     R9, R10, R9
+	BZHIQ     BX, R9, R9
+	ORQ       R9, 88(AX)
+	VMOVDQU   336(SP), Y7
+	VMOVDQU   368(SP), Y8
+	MOVQ      $+0, 272(SP)
+	VMOVDQU   Y7, 280(SP)
+	VMOVDQU   Y8, 312(SP)
+	MOVQ      R8, 488(SP)
+	MOVQ      DI, 496(SP)
+	MOVQ      72(AX), DI
+	MOVQ      80(AX), R8
+	ANDNQ     DI, R8, R9
+	ANDNQ     R8, DI, R10
 
 	// Of two neighbours, either the first leads or the second trails. Both hold only in [] and {}.
 	MOVQ R8, R11
@@ -7288,122 +8303,291 @@ no_pext_window_full:
 	ORQ   DI, R11
 	TESTQ R11, stride_mask<>+0(SB)
 	JNE   no_pext_decline
-	ANDQ  R9, R8
-	ANDQ  R10, R13
-	ORQ   R13, R8
 
 	// The outermost pair is left out, so a closer that would end the value early finds no opener.
-	MOVQ  R9, DI
-	ORQ   R10, DI
-	XORQ  64(AX), DI
-	ANDQ  stride_mask<>+0(SB), DI
-	TESTQ DI, DI
-	JEQ   no_pext_full_matched
+	XORQ 64(AX), R9
+	ANDQ stride_mask<>+0(SB), R9
+	ANDQ stride_mask<>+0(SB), R10
+	MOVQ R9, DI
+	ORQ  R10, DI
+	JEQ  no_pext_full_matched
+	XORL DI, DI
+	XORL R11, R11
 
 no_pext_full_round:
-	POPCNTQ DI, R11
-	NEGQ    R11
-	MOVQ    R11, 424(SP)
-	XORL    R12, R12
-	XORL    R13, R13
-	XORL    R14, R14
-	TESTQ   DI, DI
-	JEQ     no_pext_full_pack_brackets_done
-
-no_pext_full_pack_brackets:
-	TZCNTQ DI, R11
-	BTQ    R11, R9
-	RCRQ   $0x01, R12
-	BTQ    R11, R10
-	RCRQ   $0x01, R13
-	BTQ    R11, R8
-	RCRQ   $0x01, R14
-	BLSRQ  DI, DI
-	JNE    no_pext_full_pack_brackets
-
-no_pext_full_pack_brackets_done:
-	MOVQ  424(SP), R11
-	SHRXQ R11, R12, R9
-	SHRXQ R11, R13, R10
-	SHRXQ R11, R14, R8
-	MOVQ  R10, DI
-	SHRQ  $0x01, DI
-	MOVQ  R8, R11
-	SHRQ  $0x01, R11
-	XORQ  R8, R11
-	ANDQ  R9, DI
-	JEQ   no_pext_full_unpaired
-	TESTQ DI, R11
-	JNE   no_pext_decline
-	LEAQ  (DI)(DI*2), DI
-	MOVQ  R9, R11
-	ORQ   R10, R11
-	XORQ  R11, DI
-	JNE   no_pext_full_round
-	JMP   no_pext_full_matched
-
-no_pext_full_unpaired:
-	POPCNTQ R10, DI
-	POPCNTQ R9, R9
-	MOVQ    96(AX), R10
-	SUBQ    DI, R10
-	JCS     no_pext_decline
-	ADDQ    R10, R9
-	MOVQ    R9, 96(AX)
-	MOVQ    R10, R9
-	SHRQ    $0x03, R9
-	ANDL    $0x07, R10
-	LEAQ    8(R9), R11
-	CMPQ    R11, contexts_len+48(FP)
-	SETHI   104(AX)
-	JHI     no_pext_decline
-	ADDQ    contexts_base+40(FP), R9
-	MOVQ    R8, R11
-	BSWAPQ  R11
-	MOVQ    low_nibbles<>+0(SB), R12
-	ANDQ    R11, R12
-	XORQ    R12, R11
-	SHRQ    $0x04, R11
-	SHLQ    $0x04, R12
-	ORQ     R12, R11
-	MOVQ    low_pairs<>+0(SB), R12
-	ANDQ    R11, R12
-	XORQ    R12, R11
-	SHRQ    $0x02, R11
-	SHLQ    $0x02, R12
-	ORQ     R12, R11
-	MOVQ    even_bits<>+0(SB), R12
-	ANDQ    R11, R12
-	XORQ    R12, R11
-	SHRQ    $0x01, R11
-	SHLQ    $0x01, R12
-	ORQ     R12, R11
-	MOVQ    DI, R12
-	NEGQ    R12
-	SHRXQ   R12, R11, R11
-	SHRXQ   R10, (R9), R12
-	XORQ    R11, R12
-	BZHIQ   DI, R12, R12
+	ANDQ    R9, R8
+	ADDQ    R8, R8
+	MOVQ    R9, R12
+	ORQ     R10, R12
+	MOVQ    R12, R14
+	LEAQ    (R9)(R9*1), R15
+	SUBQ    R15, R12
+	SBBQ    R15, R15
+	SUBQ    R15, DI
+	ANDQ    R11, R15
+	SUBQ    R8, R14
+	ADCQ    R15, R11
+	ANDNQ   R9, R14, R8
+	XORQ    R13, R14
+	ORQ     R12, R14
+	ANDNQ   R10, R14, R14
 	JNE     no_pext_decline
-	SHRXQ   DI, R8, R8
-	SHLXQ   R10, R8, R8
-	BZHIQ   R10, (R9), R10
+	ANDQ    R12, R10
+	ANDNQ   R9, R12, R9
+	JNE     no_pext_full_round
+	MOVQ    DI, R8
 	ORQ     R10, R8
-	MOVQ    R8, (R9)
+	JEQ     no_pext_full_matched
+	XORL    R9, R9
+	POPCNTQ R10, R8
+	JEQ     no_pext_full_collected
+
+no_pext_full_collect:
+	TZCNTQ R10, R12
+	BTQ    R12, R13
+	ADCQ   R9, R9
+	BLSRQ  R10, R10
+	JNE    no_pext_full_collect
+
+no_pext_full_collected:
+	MOVQ  96(AX), R10
+	SUBQ  R8, R10
+	JCS   no_pext_decline
+	ADDQ  R10, DI
+	MOVQ  DI, 96(AX)
+	MOVQ  R10, DI
+	SHRQ  $0x03, DI
+	ANDL  $0x07, R10
+	LEAQ  8(DI), R12
+	CMPQ  R12, contexts_len+48(FP)
+	SETHI 104(AX)
+	JHI   no_pext_decline
+	ADDQ  contexts_base+40(FP), DI
+	SHRXQ R10, (DI), R12
+	XORQ  R9, R12
+	BZHIQ R8, R12, R12
+	JNE   no_pext_decline
+	SHLXQ R10, R11, R11
+	BZHIQ R10, (DI), R10
+	ORQ   R10, R11
+	MOVQ  R11, (DI)
 
 no_pext_full_matched:
 	SHRQ $0x38, 72(AX)
 	SHRQ $0x38, 80(AX)
 	SHRQ $0x38, 88(AX)
 	MOVQ $+0, 64(AX)
-	MOVQ 384(SP), R8
-	MOVQ 392(SP), R11
-	MOVQ 400(SP), R9
-	MOVQ 408(SP), DI
-	MOVQ 416(SP), R13
-	LEAQ -64(BX), R12
-	MOVL $0x00000008, BX
+	MOVQ 488(SP), R8
+	MOVQ 496(SP), DI
+	SUBQ $0x38, BX
 	JMP  no_pext_list
+
+no_pext_rest_few_tokens:
+	TZCNTQ  DI, R10
+	MOVBLZX (R8)(R10*1), R10
+	MOVB    R10, 272(SP)(BX*1)
+	BLSRQ   DI, DI
+	TZCNTQ  DI, R10
+	MOVBLZX (R8)(R10*1), R10
+	MOVB    R10, 273(SP)(BX*1)
+	BLSRQ   DI, DI
+	TZCNTQ  DI, R10
+	MOVBLZX (R8)(R10*1), R10
+	MOVB    R10, 274(SP)(BX*1)
+	BLSRQ   DI, DI
+	TZCNTQ  DI, R10
+	MOVBLZX (R8)(R10*1), R10
+	MOVB    R10, 275(SP)(BX*1)
+	BLSRQ   DI, DI
+	ADDQ    R9, BX
+	JMP     no_pext_rest_list
+
+no_pext_rest_window_full:
+	VMOVDQU   272(SP), Y5
+	VMOVDQU   304(SP), Y6
+	VPSRLW    $0x04, Y5, Y7
+	VPAND     Y0, Y7, Y7
+	VPSHUFB   Y5, Y1, Y8
+	VPSHUFB   Y7, Y2, Y9
+	VPAND     Y8, Y9, Y8
+	VPSHUFB   Y5, Y3, Y5
+	VPSHUFB   Y7, Y4, Y7
+	VPAND     Y5, Y7, Y5
+	VPOR      Y8, Y5, Y5
+	VPSLLW    $0x04, Y5, Y7
+	VPOR      Y5, Y7, Y5
+	VPSRLW    $0x04, Y6, Y7
+	VPAND     Y0, Y7, Y7
+	VPSHUFB   Y6, Y1, Y8
+	VPSHUFB   Y7, Y2, Y9
+	VPAND     Y8, Y9, Y8
+	VPSHUFB   Y6, Y3, Y6
+	VPSHUFB   Y7, Y4, Y7
+	VPAND     Y6, Y7, Y6
+	VPOR      Y8, Y6, Y6
+	VPSLLW    $0x04, Y6, Y7
+	VPOR      Y6, Y7, Y6
+	VPMOVMSKB Y5, DI
+	VPMOVMSKB Y6, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	VPSLLW    $0x01, Y5, Y7
+	VPMOVMSKB Y7, R8
+	VPSLLW    $0x01, Y6, Y7
+	VPMOVMSKB Y7, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	ANDNQ     R8, DI, R8
+	BZHIQ     BX, R8, R8
+	ORQ       R8, 72(AX)
+	VPSLLW    $0x02, Y5, Y7
+	VPMOVMSKB Y7, R8
+	VPSLLW    $0x02, Y6, Y7
+	VPMOVMSKB Y7, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	ANDNQ     R8, DI, R9
+	BZHIQ     BX, R9, R9
+	ORQ       R9, 80(AX)
+	ANDQ      DI, R8
+	VPSLLW    $0x03, Y5, Y5
+	VPMOVMSKB Y5, DI
+	VPSLLW    $0x03, Y6, Y5
+	VPMOVMSKB Y5, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, DI
+	ANDNQ     DI, R8, DI
+	BZHIQ     BX, DI, DI
+	ORQ       DI, 88(AX)
+	VMOVDQU   336(SP), Y5
+	VMOVDQU   368(SP), Y6
+	MOVQ      $+0, 272(SP)
+	VMOVDQU   Y5, 280(SP)
+	VMOVDQU   Y6, 312(SP)
+	MOVQ      72(AX), DI
+	MOVQ      80(AX), R8
+	ANDNQ     DI, R8, R9
+	ANDNQ     R8, DI, R10
+
+	// Of two neighbours, either the first leads or the second trails. Both hold only in [] and {}.
+	MOVQ R8, R11
+	SHRQ $0x01, R11
+	XORQ DI, R11
+	MOVQ R10, R12
+	SHRQ $0x01, R12
+	ANDQ R9, R12
+	ORQ  R12, R11
+	NOTQ R11
+	MOVQ DI, R12
+	ANDQ R8, R12
+	ANDQ 88(AX), R12
+	ORQ  R8, DI
+
+	// A string comes before each colon.
+	MOVQ  R12, R8
+	SHRQ  $0x01, R8
+	ANDNQ 88(AX), DI, R13
+	ANDNQ R8, R13, R8
+	ORQ   R8, R11
+
+	// A key or a '}' follows '{', and neither follows '['.
+	MOVQ R10, R8
+	ANDQ 88(AX), R8
+	SHRQ $0x01, R8
+	MOVQ R12, R13
+	SHRQ $0x02, R13
+	ORQ  R8, R13
+	XORQ 88(AX), R13
+	ANDQ R9, R13
+	ORQ  R13, R11
+
+	// A string or a scalar has the same context at both ends. For a key, that rules out a second key beside it.
+	MOVQ  R12, R13
+	SHRQ  $0x03, R13
+	ORQ   R8, R13
+	LEAQ  (R12)(R12*1), R8
+	MOVQ  R8, R12
+	XORQ  R13, R12
+	ANDNQ R12, DI, DI
+	ORQ   DI, R11
+	TESTQ R11, stride_mask<>+0(SB)
+	JNE   no_pext_decline
+
+	// The outermost pair is left out, so a closer that would end the value early finds no opener.
+	XORQ 64(AX), R9
+	ANDQ stride_mask<>+0(SB), R9
+	ANDQ stride_mask<>+0(SB), R10
+	MOVQ R9, DI
+	ORQ  R10, DI
+	JEQ  no_pext_rest_full_matched
+	XORL DI, DI
+	XORL R11, R11
+
+no_pext_rest_full_round:
+	ANDQ    R9, R8
+	ADDQ    R8, R8
+	MOVQ    R9, R12
+	ORQ     R10, R12
+	MOVQ    R12, R14
+	LEAQ    (R9)(R9*1), R15
+	SUBQ    R15, R12
+	SBBQ    R15, R15
+	SUBQ    R15, DI
+	ANDQ    R11, R15
+	SUBQ    R8, R14
+	ADCQ    R15, R11
+	ANDNQ   R9, R14, R8
+	XORQ    R13, R14
+	ORQ     R12, R14
+	ANDNQ   R10, R14, R14
+	JNE     no_pext_decline
+	ANDQ    R12, R10
+	ANDNQ   R9, R12, R9
+	JNE     no_pext_rest_full_round
+	MOVQ    DI, R8
+	ORQ     R10, R8
+	JEQ     no_pext_rest_full_matched
+	XORL    R9, R9
+	POPCNTQ R10, R8
+	JEQ     no_pext_rest_full_collected
+
+no_pext_rest_full_collect:
+	TZCNTQ R10, R12
+	BTQ    R12, R13
+	ADCQ   R9, R9
+	BLSRQ  R10, R10
+	JNE    no_pext_rest_full_collect
+
+no_pext_rest_full_collected:
+	MOVQ  96(AX), R10
+	SUBQ  R8, R10
+	JCS   no_pext_decline
+	ADDQ  R10, DI
+	MOVQ  DI, 96(AX)
+	MOVQ  R10, DI
+	SHRQ  $0x03, DI
+	ANDL  $0x07, R10
+	LEAQ  8(DI), R12
+	CMPQ  R12, contexts_len+48(FP)
+	SETHI 104(AX)
+	JHI   no_pext_decline
+	ADDQ  contexts_base+40(FP), DI
+	SHRXQ R10, (DI), R12
+	XORQ  R9, R12
+	BZHIQ R8, R12, R12
+	JNE   no_pext_decline
+	SHLXQ R10, R11, R11
+	BZHIQ R10, (DI), R10
+	ORQ   R10, R11
+	MOVQ  R11, (DI)
+
+no_pext_rest_full_matched:
+	SHRQ $0x38, 72(AX)
+	SHRQ $0x38, 80(AX)
+	SHRQ $0x38, 88(AX)
+	MOVQ $+0, 64(AX)
+	SUBQ $0x38, BX
+	JMP  no_pext_rest_list
 
 no_pext_plain_text:
 	MOVQ    24(AX), R10
@@ -7413,7 +8597,7 @@ no_pext_plain_text:
 
 no_pext_glide:
 	ADDQ      $0x40, SI
-	CMPQ      SI, 272(SP)
+	CMPQ      SI, 416(SP)
 	JCC       no_pext_paused
 	VMOVDQU   (SI), Y5
 	VMOVDQU   32(SI), Y6
@@ -7485,7 +8669,7 @@ no_pext_odd_text:
 	CMPW    62(SI), $0x5c5c
 	JNE     no_pext_common_glide_start
 	ADDQ    $0x40, SI
-	CMPQ    SI, 272(SP)
+	CMPQ    SI, 416(SP)
 	JCC     no_pext_paused
 	VMOVDQU (SI), Y5
 	VMOVDQU 32(SI), Y6
@@ -7497,7 +8681,7 @@ no_pext_common_glide_start:
 
 no_pext_common_glide:
 	ADDQ      $0x40, SI
-	CMPQ      SI, 272(SP)
+	CMPQ      SI, 416(SP)
 	JCC       no_pext_common_glide_done
 	VMOVDQU   (SI), Y5
 	VMOVDQU   32(SI), Y6
@@ -7527,7 +8711,7 @@ no_pext_common_glide_done:
 	CMPB  -1(SI), $0x5c
 	SETEQ DI
 	MOVQ  DI, 24(AX)
-	CMPQ  SI, 272(SP)
+	CMPQ  SI, 416(SP)
 	JCS   no_pext_loaded
 	JMP   no_pext_paused
 
@@ -7582,7 +8766,7 @@ no_pext_rare_escapes:
 	CMPW    62(SI), $0x5c5c
 	JNE     no_pext_unicode_glide_start
 	ADDQ    $0x40, SI
-	CMPQ    SI, 272(SP)
+	CMPQ    SI, 416(SP)
 	JCC     no_pext_paused
 	VMOVDQU (SI), Y5
 	VMOVDQU 32(SI), Y6
@@ -7595,7 +8779,7 @@ no_pext_unicode_glide_start:
 
 no_pext_unicode_glide:
 	ADDQ      $0x40, SI
-	CMPQ      SI, 272(SP)
+	CMPQ      SI, 416(SP)
 	JCC       no_pext_unicode_glide_done
 	VMOVDQU   (SI), Y5
 	VMOVDQU   32(SI), Y6
@@ -7656,7 +8840,7 @@ no_pext_unicode_glide_done:
 	CMPB  -1(SI), $0x5c
 	SETEQ DI
 	MOVQ  DI, 24(AX)
-	CMPQ  SI, 272(SP)
+	CMPQ  SI, 416(SP)
 	JCS   no_pext_loaded
 	JMP   no_pext_paused
 
@@ -7665,9 +8849,9 @@ no_pext_escapes_checked:
 	VPCLMULQDQ $0x00, all_ff<>+0(SB), X5, X5
 	VMOVQ      X5, R12
 	XORQ       CX, R12
-	MOVQ       288(SP), DI
-	MOVQ       296(SP), R10
-	MOVQ       304(SP), R8
+	MOVQ       432(SP), DI
+	MOVQ       440(SP), R10
+	MOVQ       448(SP), R8
 	ANDNQ      R12, R9, CX
 	JEQ        no_pext_strings_known
 
@@ -7675,11 +8859,11 @@ no_pext_escapes_checked:
 	ORQ  CX, R12
 	NEGQ CX
 	ORQ  CX, R12
-	MOVQ $+0, 272(SP)
+	MOVQ $+0, 416(SP)
 	JMP  no_pext_strings_known
 
-no_pext_paused:
-	CMPQ 272(SP), $0x00
+no_pext_unfinished:
+	CMPQ 416(SP), $0x00
 	JEQ  no_pext_decline
 	MOVQ CX, 16(AX)
 	MOVQ DX, 48(AX)
@@ -7693,7 +8877,7 @@ no_pext_paused:
 	RET
 
 no_pext_decline:
-	MOVQ 280(SP), SI
+	MOVQ 424(SP), SI
 	MOVQ b_base+8(FP), AX
 	SUBQ AX, SI
 	MOVQ SI, at+64(FP)

@@ -115,7 +115,7 @@ func escapeTable() Mem {
 // escape stores each vector before it knows how much of it is plain.
 func escape() {
 	kernel("escapeKernel", "func(dst []byte, s string, html, stopAtRunes bool) (read, written int)")
-	const pageSize, slack = 4096, 32 + 8
+	const slack = 32 + 8
 	src, end, dst, limit, flag := GP64(), GP64(), GP64(), GP64(), GP64()
 	Load(Param("s").Base(), src)
 	Load(Param("s").Len(), end)

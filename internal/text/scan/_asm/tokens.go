@@ -27,37 +27,12 @@ type planes [3]GPVirtual
 // the most bits that one load of eight bytes can take from any place in the contexts.
 const stride = 56
 
-// list adds the bytes that have a bit in tokens to the window. It returns a function
-// that emits the detour for a full window, around which the registers in live are saved.
-func (v *validator) list(kinds planes, tokens GPVirtual, live ...GPVirtual) (detour func()) {
-	added := count(tokens)
-	pack("pack_tokens", tokens, kinds, append(live, added)...)
-	label("list")
-	for n, plane := range kinds {
-		placed := GP64()
-		SHLXQ(v.listed, plane, placed)
-		ORQ(placed, v.c.window(n))
-	}
-	ADDQ(added, v.listed)
-	CMPQ(v.listed, U8(64))
-	JCC(to("window_full"))
-	label("listed")
-
-	return func() {
-		label("window_full")
-		Comment("The tokens that did not fit are listed afterwards.")
-		SUBQ(v.listed, added) // how many did fit, modulo 64
-		for _, plane := range kinds {
-			SHRXQ(added, plane, plane)
-		}
-		restore := save(append(live, kinds[:]...)...)
-		v.checkWindow("full_", strideMask())
-		v.slideWindow()
-		restore()
-		LEAQ(Mem{Base: v.listed, Disp: -64}, added)
-		MOVL(U32(64-stride), v.listed.As32())
-		JMP(to("list"))
-	}
+// checkFullWindow checks the window and slides it. It saves the registers in live meanwhile.
+func (v *validator) checkFullWindow(prefix string, live ...GPVirtual) {
+	restore := save(live...)
+	v.checkWindow(prefix+"full_", strideMask())
+	v.slideWindow()
+	restore()
 }
 
 func strideMask() Mem { return quadword("stride_mask", (1<<stride-1)<<1) }
@@ -128,89 +103,16 @@ func (v *validator) checkWindow(prefix string, own Mem) {
 	TESTQ(bad, own)
 	JNE(to("decline"))
 
-	ANDQ(opens, atStart)
-	ANDQ(closes, atEnd)
-	ORQ(atEnd, atStart)
 	Comment("The outermost pair is left out, so a closer that would end the value early finds no opener.")
-	brackets := union(opens, closes)
-	XORQ(v.c.outermost(), brackets)
-	ANDQ(own, brackets)
-	v.matchBrackets(prefix, brackets, opens, closes, atStart)
+	XORQ(v.c.outermost(), opens)
+	ANDQ(own, opens)
+	ANDQ(own, closes)
+	v.matchBrackets(prefix, brackets{opens, atStart}, brackets{closes, atEnd})
 }
 
 // ahead has a bit for each token from which the nth next one has a bit in m.
 func ahead(m GPVirtual, n uint8) GPVirtual {
 	r := clone(m)
 	SHRQ(U8(n), r)
-	return r
-}
-
-// matchBrackets checks that each closer has the context of its opener. A round takes out all the
-// pairs that have no bracket between them, so it takes as many rounds as the window's containers nest.
-func (v *validator) matchBrackets(prefix string, keep, opens, closes, contexts GPVirtual) {
-	TESTQ(keep, keep)
-	JEQ(to(prefix + "matched"))
-	label(prefix + "round")
-	pack(prefix+"pack_brackets", keep, [...]GPVirtual{opens, closes, contexts})
-	pairs, differs := ahead(closes, 1), ahead(contexts, 1)
-	XORQ(contexts, differs)
-	ANDQ(opens, pairs)
-	JEQ(to(prefix + "unpaired"))
-	TESTQ(pairs, differs)
-	JNE(to("decline"))
-	LEAQ(Mem{Base: pairs, Index: pairs, Scale: 2}, keep)
-	XORQ(union(opens, closes), keep)
-	JNE(to(prefix + "round"))
-	JMP(to(prefix + "matched"))
-
-	label(prefix + "unpaired")
-	v.popAndPush(count(closes), count(opens), contexts)
-	label(prefix + "matched")
-}
-
-// popAndPush takes the brackets whose partners lie in other windows: first some closers, then some
-// openers. The kernel's parameter holds the context of each open level, the outermost in the lowest bit.
-func (v *validator) popAndPush(closed, opened, contexts GPVirtual) {
-	level := clone(v.c.levels())
-	SUBQ(closed, level)
-	JCS(to("decline"))
-	ADDQ(level, opened)
-	MOVQ(opened, v.c.levels())
-	at := clone(level)
-	SHRQ(U8(3), at)
-	ANDL(U8(7), level.As32())
-	CMPQ(address(Mem{Base: at, Disp: 8}), resolve(Param("contexts").Len()))
-	SETHI(v.c.outOfRoom())
-	JHI(to("decline"))
-	ADDQ(resolve(Param("contexts").Base()), at)
-
-	popped, differs := reversed(contexts), clone(closed)
-	NEGQ(differs)
-	SHRXQ(differs, popped, popped)
-	SHRXQ(level, Mem{Base: at}, differs)
-	XORQ(popped, differs)
-	BZHIQ(closed, differs, differs)
-	JNE(to("decline"))
-
-	SHRXQ(closed, contexts, contexts)
-	SHLXQ(level, contexts, contexts)
-	BZHIQ(level, Mem{Base: at}, level)
-	ORQ(level, contexts)
-	MOVQ(contexts, Mem{Base: at})
-}
-
-// reversed returns the bits of m in the opposite order.
-func reversed(m GPVirtual) GPVirtual {
-	r := clone(m)
-	BSWAPQ(r)
-	for n, lower := range []Mem{
-		quadword("low_nibbles", 0x0f0f0f0f0f0f0f0f), quadword("low_pairs", 0x3333333333333333), quadword("even_bits", 0x5555555555555555),
-	} {
-		width, low := uint8(4>>n), both(lower, r)
-		XORQ(low, r)
-		SHRQ(U8(width), r)
-		SHLQ(U8(width), low)
-		ORQ(low, r)
-	}
 	return r
 }

@@ -52,6 +52,7 @@ func validate(newEnd func(*validator) valueEnd) {
 	MOVQ(I32(0), v.closedAt)
 	end := newEnd(v)
 	classifier, classes := newClassifier(), block{YMM(), YMM()}
+	packer := newPacker(v, classifier)
 
 	v.walk = startUnalignedWalk()
 	classifier.classify(v.b, classes)
@@ -79,14 +80,16 @@ func validate(newEnd func(*validator) valueEnd) {
 	SHRQ(U8(63), v.inScalar)
 	ORQ(without(scalars, afterScalars), tokens)
 
-	checkFullWindow := v.list(planes{leads, trails, variants}, tokens, scalars, afterScalars)
+	checkFullWindow := packer.list(planes{leads, trails, variants}, tokens, scalars, afterScalars)
 	checkOddScalars := v.checkScalars(scalars, afterScalars, m.saved)
 	ADDQ(U8(64), v.p)
 	CMPQ(v.p, v.stop)
 	JCS(to("classified"))
 
+	label("paused")
+	checkSettledWindow := packer.settle()
 	CMPQ(v.closedAt, U8(0))
-	JEQ(to("paused"))
+	JEQ(to("unfinished"))
 	v.checkLastWindows()
 	MOVQ(v.closedAt, v.p)
 	v.finish(nil, true)
@@ -106,9 +109,10 @@ func validate(newEnd func(*validator) valueEnd) {
 
 	checkOddScalars()
 	checkFullWindow()
+	checkSettledWindow()
 	checkText()
 
-	label("paused")
+	label("unfinished")
 	CMPQ(v.stop, U8(0))
 	JEQ(to("decline"))
 	end.save()
@@ -124,7 +128,6 @@ func validate(newEnd func(*validator) valueEnd) {
 // startUnalignedWalk is startWalk for blocks that start at b[i], so that a short value takes as few
 // of them as it can. It pauses before a block that would reach into the page after b's capacity.
 func startUnalignedWalk() walk {
-	const pageSize = 4096
 	w := walk{p: clone(resolve(Param("i")))}
 	base := clone(resolve(Param("b").Base()))
 	end, unsafeFrom := clone(resolve(Param("b").Len())), clone(resolve(Param("b").Cap()))

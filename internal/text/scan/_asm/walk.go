@@ -9,6 +9,9 @@ import (
 // pieceSize bounds the work of one call, because assembly cannot be preempted.
 const pieceSize = 64 << 10
 
+// pageSize is the smallest unit of memory that can be unreadable.
+const pageSize = 4096
+
 // kernel starts a function. The frame is large enough for the assembler to add a stack check,
 // which is where the scheduler can stop a goroutine between pieces.
 func kernel(name, signature string) {
@@ -46,6 +49,12 @@ func label(name string) { Label(string(to(name))) }
 func leave() {
 	VZEROUPPER()
 	RET()
+}
+
+func zero() GPVirtual {
+	r := GP64()
+	XORL(r.As32(), r.As32())
+	return r
 }
 
 func clone(src Op) GPVirtual {
