@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/base64"
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/machjson/machjson/internal/testkit/guardpage"
@@ -13,7 +15,7 @@ func compareBase64(t *testing.T, dst, text []byte) {
 	t.Helper()
 	got, gotErr := DecodeBase64(dst, text)
 	want, wantErr := base64.StdEncoding.AppendDecode(nil, text)
-	if fmt.Sprint(gotErr) != fmt.Sprint(wantErr) || wantErr == nil && !bytes.Equal(got, want) {
+	if fmt.Sprint(gotErr) != fmt.Sprint(wantErr) || !bytes.Equal(got, want) {
 		t.Fatalf("%q: got %x, %v; want %x, %v", text, got, gotErr, want, wantErr)
 	}
 }
@@ -35,4 +37,46 @@ func TestDecodeBase64(t *testing.T) {
 			compareBase64(t, nil, text)
 		}
 	}
+}
+
+// Each length ends in another mix of blocks, overlap, groups and padding.
+func TestDecodeBase64WithAnOddByteAnywhere(t *testing.T) {
+	data := make([]byte, 110)
+	for i := range data {
+		data[i] = byte(i*i>>1 + 251)
+	}
+	in := guardpage.New(t, 4096)
+	eachTier(t, func(t *testing.T) {
+		for n := range data {
+			text := base64.StdEncoding.AppendEncode(nil, data[:n])
+			for at, letter := range text {
+				compareBase64(t, nil, in.AtEnd(text[:at]))
+				for _, odd := range []byte("=\n-\xc1") {
+					text[at] = odd
+					compareBase64(t, nil, in.AtStart(text))
+					text[at] = letter
+					compareBase64(t, nil, slices.Insert(slices.Clone(text), at+1, odd))
+				}
+			}
+		}
+	})
+}
+
+func TestDecodeBase64AppendsInPlace(t *testing.T) {
+	eachTier(t, func(t *testing.T) {
+		for n := range 150 {
+			data, room := bytes.Repeat([]byte{0xfb}, n), bytes.Repeat([]byte("x"), n+8)
+			got, err := DecodeBase64(room[:2], base64.StdEncoding.AppendEncode(nil, data))
+			if want := "xx" + string(data) + "xxxxxx"; err != nil || len(got) != 2+n || string(room) != want {
+				t.Fatalf("%d bytes: got %d, %v, in %q", n, len(got), err, room)
+			}
+		}
+	})
+}
+
+func FuzzDecodeBase64(f *testing.F) {
+	for _, seed := range []string{"", "QQ==", "QUI=\r\n", strings.Repeat("QUJD", 12) + "QQ=="} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, text []byte) { compareBase64(t, nil, text) })
 }
