@@ -549,6 +549,120 @@ DATA all_5c<>+48(SB)/8, $0x5c5c5c5c5c5c5c5c
 DATA all_5c<>+56(SB)/8, $0x5c5c5c5c5c5c5c5c
 GLOBL all_5c<>(SB), RODATA|NOPTR, $64
 
+// func skipShortKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
+// Requires: AVX, AVX2, BMI, CMOV, PCLMULQDQ, POPCNT
+TEXT ·skipShortKernel(SB), NOSPLIT, $0-49
+	MOVQ    i+32(FP), AX
+	MOVQ    b_base+8(FP), CX
+	MOVQ    b_len+16(FP), DX
+	ADDQ    CX, AX
+	ADDQ    CX, DX
+	LEAQ    -1(DX), CX
+	ORQ     $0x00000fff, CX
+	SUBQ    $0x1e, CX
+	LEAQ    320(AX), BX
+	CMPQ    CX, DX
+	CMOVQCS CX, DX
+	CMPQ    BX, DX
+	CMOVQCS BX, DX
+	XORL    BX, BX
+	MOVL    $0x00000001, CX
+	CMPQ    AX, DX
+	JCC     paused
+
+vector:
+	VMOVDQU    (AX), Y0
+	VPCMPEQB   all_5c<>+0(SB), Y0, Y1
+	VPMOVMSKB  Y1, SI
+	TESTQ      SI, SI
+	JNE        paused
+	VPCMPEQB   all_22<>+0(SB), Y0, Y1
+	VPMOVMSKB  Y1, SI
+	VMOVQ      SI, X1
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X1, X1
+	VMOVQ      X1, SI
+	XORQ       BX, SI
+	MOVQ       SI, BX
+	SARQ       $0x3f, BX
+	VPOR       all_20<>+0(SB), Y0, Y0
+	VPCMPEQB   all_7b<>+0(SB), Y0, Y1
+	VPMOVMSKB  Y1, DI
+	ANDNQ      DI, SI, DI
+	VPCMPEQB   all_7d<>+0(SB), Y0, Y0
+	VPMOVMSKB  Y0, R8
+	ANDNQ      R8, SI, SI
+	JEQ        goes_on
+
+closer:
+	BLSMSKQ SI, R8
+	ANDQ    DI, R8
+	POPCNTQ R8, R8
+	DECQ    CX
+	ADDQ    CX, R8
+	JEQ     last_closer
+	BLSRQ   SI, SI
+	JNE     closer
+
+goes_on:
+	POPCNTQ DI, SI
+	ADDQ    SI, CX
+	ADDQ    $0x20, AX
+	CMPQ    AX, DX
+	JCS     vector
+
+paused:
+	MOVQ c+0(FP), DX
+	MOVQ CX, (DX)
+	MOVQ BX, 16(DX)
+	MOVQ b_base+8(FP), CX
+	SUBQ CX, AX
+	MOVQ AX, at+40(FP)
+	XORL AX, AX
+	MOVB AL, found+48(FP)
+	VZEROUPPER
+	RET
+
+last_closer:
+	TZCNTQ SI, CX
+	MOVQ   b_base+8(FP), DX
+	SUBQ   DX, AX
+	ADDQ   CX, AX
+	MOVQ   AX, at+40(FP)
+	MOVL   $0x00000001, AX
+	MOVB   AL, found+48(FP)
+	VZEROUPPER
+	RET
+
+DATA all_ff<>+0(SB)/8, $0xffffffffffffffff
+DATA all_ff<>+8(SB)/8, $0xffffffffffffffff
+DATA all_ff<>+16(SB)/8, $0xffffffffffffffff
+DATA all_ff<>+24(SB)/8, $0xffffffffffffffff
+DATA all_ff<>+32(SB)/8, $0xffffffffffffffff
+DATA all_ff<>+40(SB)/8, $0xffffffffffffffff
+DATA all_ff<>+48(SB)/8, $0xffffffffffffffff
+DATA all_ff<>+56(SB)/8, $0xffffffffffffffff
+GLOBL all_ff<>(SB), RODATA|NOPTR, $64
+
+DATA all_7b<>+0(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA all_7b<>+8(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA all_7b<>+16(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA all_7b<>+24(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA all_7b<>+32(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA all_7b<>+40(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA all_7b<>+48(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA all_7b<>+56(SB)/8, $0x7b7b7b7b7b7b7b7b
+GLOBL all_7b<>(SB), RODATA|NOPTR, $64
+
+DATA all_7d<>+0(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA all_7d<>+8(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA all_7d<>+16(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA all_7d<>+24(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA all_7d<>+32(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA all_7d<>+40(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA all_7d<>+48(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA all_7d<>+56(SB)/8, $0x7d7d7d7d7d7d7d7d
+GLOBL all_7d<>(SB), RODATA|NOPTR, $64
+
 // func skipContainerKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
 TEXT ·skipContainerKernel(SB), $160-49
@@ -1143,36 +1257,6 @@ wide_surfaces:
 	MOVB   AL, found+48(FP)
 	VZEROUPPER
 	RET
-
-DATA all_7b<>+0(SB)/8, $0x7b7b7b7b7b7b7b7b
-DATA all_7b<>+8(SB)/8, $0x7b7b7b7b7b7b7b7b
-DATA all_7b<>+16(SB)/8, $0x7b7b7b7b7b7b7b7b
-DATA all_7b<>+24(SB)/8, $0x7b7b7b7b7b7b7b7b
-DATA all_7b<>+32(SB)/8, $0x7b7b7b7b7b7b7b7b
-DATA all_7b<>+40(SB)/8, $0x7b7b7b7b7b7b7b7b
-DATA all_7b<>+48(SB)/8, $0x7b7b7b7b7b7b7b7b
-DATA all_7b<>+56(SB)/8, $0x7b7b7b7b7b7b7b7b
-GLOBL all_7b<>(SB), RODATA|NOPTR, $64
-
-DATA all_7d<>+0(SB)/8, $0x7d7d7d7d7d7d7d7d
-DATA all_7d<>+8(SB)/8, $0x7d7d7d7d7d7d7d7d
-DATA all_7d<>+16(SB)/8, $0x7d7d7d7d7d7d7d7d
-DATA all_7d<>+24(SB)/8, $0x7d7d7d7d7d7d7d7d
-DATA all_7d<>+32(SB)/8, $0x7d7d7d7d7d7d7d7d
-DATA all_7d<>+40(SB)/8, $0x7d7d7d7d7d7d7d7d
-DATA all_7d<>+48(SB)/8, $0x7d7d7d7d7d7d7d7d
-DATA all_7d<>+56(SB)/8, $0x7d7d7d7d7d7d7d7d
-GLOBL all_7d<>(SB), RODATA|NOPTR, $64
-
-DATA all_ff<>+0(SB)/8, $0xffffffffffffffff
-DATA all_ff<>+8(SB)/8, $0xffffffffffffffff
-DATA all_ff<>+16(SB)/8, $0xffffffffffffffff
-DATA all_ff<>+24(SB)/8, $0xffffffffffffffff
-DATA all_ff<>+32(SB)/8, $0xffffffffffffffff
-DATA all_ff<>+40(SB)/8, $0xffffffffffffffff
-DATA all_ff<>+48(SB)/8, $0xffffffffffffffff
-DATA all_ff<>+56(SB)/8, $0xffffffffffffffff
-GLOBL all_ff<>(SB), RODATA|NOPTR, $64
 
 DATA all_7c<>+0(SB)/8, $0x7c7c7c7c7c7c7c7c
 DATA all_7c<>+8(SB)/8, $0x7c7c7c7c7c7c7c7c
@@ -8883,6 +8967,421 @@ no_pext_decline:
 	MOVQ SI, at+64(FP)
 	XORL AX, AX
 	MOVB AL, found+72(FP)
+	VZEROUPPER
+	RET
+
+// func validateShortKernel(b []byte, i int) (end int)
+// Requires: AVX, AVX2, BMI, BMI2
+TEXT ·validateShortKernel(SB), NOSPLIT, $0-40
+	MOVQ      i+24(FP), AX
+	MOVQ      b_len+8(FP), CX
+	MOVQ      b_base+0(FP), DX
+	ADDQ      DX, AX
+	ADDQ      DX, CX
+	LEAQ      -1(CX), DX
+	ANDL      $0x00000fff, DX
+	CMPL      DX, $0x00000fb8
+	JCC       decline
+	XORL      DX, DX
+	XORL      BX, BX
+	MOVQ      AX, SI
+	VMOVDQU   (AX), Y0
+	VMOVDQU   32(AX), Y1
+	VMOVDQU   string_stops<>+0(SB), Y2
+	VPSHUFB   Y0, Y2, Y3
+	VPCMPEQB  Y0, Y3, Y3
+	VPMINUB   all_1f<>+0(SB), Y0, Y4
+	VPCMPEQB  Y0, Y4, Y4
+	VPOR      Y4, Y3, Y3
+	VPMOVMSKB Y3, DI
+	VPSHUFB   Y1, Y2, Y2
+	VPCMPEQB  Y1, Y2, Y2
+	VPMINUB   all_1f<>+0(SB), Y1, Y3
+	VPCMPEQB  Y1, Y3, Y3
+	VPOR      Y3, Y2, Y2
+	VPMOVMSKB Y2, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	VPADDB    all_46<>+0(SB), Y0, Y0
+	VPCMPGTB  all_75<>+0(SB), Y0, Y0
+	VPMOVMSKB Y0, R8
+	VPADDB    all_46<>+0(SB), Y1, Y0
+	VPCMPGTB  all_75<>+0(SB), Y0, Y0
+	VPMOVMSKB Y0, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	NOTQ      R8
+	CMPB      (AX), $0x22
+	JEQ       lone_string
+
+opener:
+	MOVBLZX (AX), R9
+	INCQ    AX
+	ADDL    $0x02, R9
+	CMPB    (AX), R9
+	JEQ     empty
+	INCQ    DX
+	BTL     $0x05, R9
+	ADCQ    BX, BX
+	TESTB   $0x01, BL
+	JNE     key
+
+value:
+	CMPQ AX, CX
+	JCC  decline
+	CMPB (AX), $0x22
+	JNE  not_string
+	INCQ AX
+
+text:
+	MOVQ   AX, R9
+	SUBQ   SI, R9
+	CMPQ   R9, $0x40
+	JCC    text_past_block
+	SHRXQ  R9, DI, R9
+	TZCNTQ R9, R9
+	JCS    text_not_in_block
+	ADDQ   R9, AX
+	CMPB   (AX), $0x22
+	JNE    decline
+	INCQ   AX
+
+after_value:
+	CMPQ    AX, CX
+	JCC     decline
+	MOVBLZX (AX), R9
+	INCQ    AX
+	CMPL    R9, $0x2c
+	JEQ     comma
+	MOVQ    BX, R10
+	ANDL    $0x01, R10
+	SHLL    $0x05, R10
+	XORL    R10, R9
+	CMPL    R9, $0x5d
+	JNE     decline
+	SHRQ    $0x01, BX
+	DECQ    DX
+
+closed:
+	TESTQ DX, DX
+	JNE   after_value
+
+accept:
+	SUBQ b_base+0(FP), AX
+	MOVQ AX, end+32(FP)
+	VZEROUPPER
+	RET
+
+lone_string:
+	INCQ AX
+
+lone_text:
+	MOVQ   AX, DX
+	SUBQ   SI, DX
+	CMPQ   DX, $0x40
+	JCC    lone_text_past_block
+	SHRXQ  DX, DI, DX
+	TZCNTQ DX, DX
+	JCS    lone_text_not_in_block
+	ADDQ   DX, AX
+	CMPB   (AX), $0x22
+	JNE    decline
+	CMPQ   AX, CX
+	JCC    decline
+	INCQ   AX
+	JMP    accept
+
+comma:
+	TESTB $0x01, BL
+	JEQ   value
+
+key:
+	INCQ AX
+	CMPB -1(AX), $0x22
+	JNE  not_key
+
+key_text:
+	MOVQ   AX, R9
+	SUBQ   SI, R9
+	CMPQ   R9, $0x40
+	JCC    key_text_past_block
+	SHRXQ  R9, DI, R9
+	TZCNTQ R9, R9
+	JCS    key_text_not_in_block
+	ADDQ   R9, AX
+	CMPW   (AX), $0x3a22
+	JNE    decline
+	ADDQ   $0x02, AX
+	JMP    value
+
+not_key:
+	CMPQ AX, CX
+	JCC  decline
+	CMPB -1(AX), $0x20
+	JEQ  key
+	JMP  decline
+
+number:
+	CMPB (AX), $0x2d
+	JNE  unsigned
+	INCQ AX
+
+unsigned:
+	CMPB    (AX), $0x30
+	JEQ     zero
+	MOVBLZX (AX), R9
+	SUBL    $0x30, R9
+	CMPL    R9, $0x09
+	JHI     decline
+
+integer:
+	MOVQ   AX, R9
+	SUBQ   SI, R9
+	CMPQ   R9, $0x40
+	JCC    integer_past_block
+	SHRXQ  R9, R8, R9
+	TZCNTQ R9, R9
+	JCS    integer_not_in_block
+	ADDQ   R9, AX
+
+after_integer:
+	CMPB    (AX), $0x2e
+	JNE     after_value
+	INCQ    AX
+	MOVBLZX (AX), R9
+	SUBL    $0x30, R9
+	CMPL    R9, $0x09
+	JHI     decline
+
+fraction:
+	MOVQ   AX, R9
+	SUBQ   SI, R9
+	CMPQ   R9, $0x40
+	JCC    fraction_past_block
+	SHRXQ  R9, R8, R9
+	TZCNTQ R9, R9
+	JCS    fraction_not_in_block
+	ADDQ   R9, AX
+	JMP    after_value
+
+zero:
+	INCQ AX
+	JMP  after_integer
+
+literal:
+	ADDQ $0x04, AX
+	CMPL -4(AX), $0x65757274
+	JEQ  after_value
+	CMPL -4(AX), $0x6c6c756e
+	JEQ  after_value
+	CMPL -4(AX), $0x736c6166
+	JNE  decline
+	INCQ AX
+	CMPB -1(AX), $0x65
+	JEQ  after_value
+	JMP  decline
+
+text_not_in_block:
+	LEAQ 64(SI), AX
+
+text_past_block:
+	CMPQ      AX, CX
+	JCC       decline
+	MOVQ      AX, SI
+	VMOVDQU   (AX), Y0
+	VMOVDQU   32(AX), Y1
+	VMOVDQU   string_stops<>+0(SB), Y2
+	VPSHUFB   Y0, Y2, Y3
+	VPCMPEQB  Y0, Y3, Y3
+	VPMINUB   all_1f<>+0(SB), Y0, Y4
+	VPCMPEQB  Y0, Y4, Y4
+	VPOR      Y4, Y3, Y3
+	VPMOVMSKB Y3, DI
+	VPSHUFB   Y1, Y2, Y2
+	VPCMPEQB  Y1, Y2, Y2
+	VPMINUB   all_1f<>+0(SB), Y1, Y3
+	VPCMPEQB  Y1, Y3, Y3
+	VPOR      Y3, Y2, Y2
+	VPMOVMSKB Y2, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	VPADDB    all_46<>+0(SB), Y0, Y0
+	VPCMPGTB  all_75<>+0(SB), Y0, Y0
+	VPMOVMSKB Y0, R8
+	VPADDB    all_46<>+0(SB), Y1, Y0
+	VPCMPGTB  all_75<>+0(SB), Y0, Y0
+	VPMOVMSKB Y0, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	NOTQ      R8
+	JMP       text
+
+empty:
+	CMPQ AX, CX
+	JCC  decline
+	INCQ AX
+	JMP  closed
+
+not_string:
+	MOVBLZX (AX), R9
+	CMPL    R9, $0x20
+	JEQ     space_before_value
+	CMPL    R9, $0x39
+	JLS     number
+	ORL     $0x20, R9
+	CMPL    R9, $0x7b
+	JEQ     opener
+	JMP     literal
+
+space_before_value:
+	INCQ AX
+	JMP  value
+
+lone_text_not_in_block:
+	LEAQ 64(SI), AX
+
+lone_text_past_block:
+	CMPQ      AX, CX
+	JCC       decline
+	MOVQ      AX, SI
+	VMOVDQU   (AX), Y0
+	VMOVDQU   32(AX), Y1
+	VMOVDQU   string_stops<>+0(SB), Y2
+	VPSHUFB   Y0, Y2, Y3
+	VPCMPEQB  Y0, Y3, Y3
+	VPMINUB   all_1f<>+0(SB), Y0, Y4
+	VPCMPEQB  Y0, Y4, Y4
+	VPOR      Y4, Y3, Y3
+	VPMOVMSKB Y3, DX
+	VPSHUFB   Y1, Y2, Y2
+	VPCMPEQB  Y1, Y2, Y2
+	VPMINUB   all_1f<>+0(SB), Y1, Y3
+	VPCMPEQB  Y1, Y3, Y3
+	VPOR      Y3, Y2, Y2
+	VPMOVMSKB Y2, BX
+	SHLQ      $0x20, BX
+	ORQ       BX, DX
+	MOVQ      DX, DI
+	VPADDB    all_46<>+0(SB), Y0, Y0
+	VPCMPGTB  all_75<>+0(SB), Y0, Y0
+	VPMOVMSKB Y0, DX
+	VPADDB    all_46<>+0(SB), Y1, Y0
+	VPCMPGTB  all_75<>+0(SB), Y0, Y0
+	VPMOVMSKB Y0, BX
+	SHLQ      $0x20, BX
+	ORQ       BX, DX
+	MOVQ      DX, R8
+	NOTQ      R8
+	JMP       lone_text
+
+key_text_not_in_block:
+	LEAQ 64(SI), AX
+
+key_text_past_block:
+	CMPQ      AX, CX
+	JCC       decline
+	MOVQ      AX, SI
+	VMOVDQU   (AX), Y0
+	VMOVDQU   32(AX), Y1
+	VMOVDQU   string_stops<>+0(SB), Y2
+	VPSHUFB   Y0, Y2, Y3
+	VPCMPEQB  Y0, Y3, Y3
+	VPMINUB   all_1f<>+0(SB), Y0, Y4
+	VPCMPEQB  Y0, Y4, Y4
+	VPOR      Y4, Y3, Y3
+	VPMOVMSKB Y3, DI
+	VPSHUFB   Y1, Y2, Y2
+	VPCMPEQB  Y1, Y2, Y2
+	VPMINUB   all_1f<>+0(SB), Y1, Y3
+	VPCMPEQB  Y1, Y3, Y3
+	VPOR      Y3, Y2, Y2
+	VPMOVMSKB Y2, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	VPADDB    all_46<>+0(SB), Y0, Y0
+	VPCMPGTB  all_75<>+0(SB), Y0, Y0
+	VPMOVMSKB Y0, R8
+	VPADDB    all_46<>+0(SB), Y1, Y0
+	VPCMPGTB  all_75<>+0(SB), Y0, Y0
+	VPMOVMSKB Y0, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	NOTQ      R8
+	JMP       key_text
+
+integer_not_in_block:
+	LEAQ 64(SI), AX
+
+integer_past_block:
+	CMPQ      AX, CX
+	JCC       decline
+	MOVQ      AX, SI
+	VMOVDQU   (AX), Y0
+	VMOVDQU   32(AX), Y1
+	VMOVDQU   string_stops<>+0(SB), Y2
+	VPSHUFB   Y0, Y2, Y3
+	VPCMPEQB  Y0, Y3, Y3
+	VPMINUB   all_1f<>+0(SB), Y0, Y4
+	VPCMPEQB  Y0, Y4, Y4
+	VPOR      Y4, Y3, Y3
+	VPMOVMSKB Y3, DI
+	VPSHUFB   Y1, Y2, Y2
+	VPCMPEQB  Y1, Y2, Y2
+	VPMINUB   all_1f<>+0(SB), Y1, Y3
+	VPCMPEQB  Y1, Y3, Y3
+	VPOR      Y3, Y2, Y2
+	VPMOVMSKB Y2, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	VPADDB    all_46<>+0(SB), Y0, Y0
+	VPCMPGTB  all_75<>+0(SB), Y0, Y0
+	VPMOVMSKB Y0, R8
+	VPADDB    all_46<>+0(SB), Y1, Y0
+	VPCMPGTB  all_75<>+0(SB), Y0, Y0
+	VPMOVMSKB Y0, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	NOTQ      R8
+	JMP       integer
+
+fraction_not_in_block:
+	LEAQ 64(SI), AX
+
+fraction_past_block:
+	CMPQ      AX, CX
+	JCC       decline
+	MOVQ      AX, SI
+	VMOVDQU   (AX), Y0
+	VMOVDQU   32(AX), Y1
+	VMOVDQU   string_stops<>+0(SB), Y2
+	VPSHUFB   Y0, Y2, Y3
+	VPCMPEQB  Y0, Y3, Y3
+	VPMINUB   all_1f<>+0(SB), Y0, Y4
+	VPCMPEQB  Y0, Y4, Y4
+	VPOR      Y4, Y3, Y3
+	VPMOVMSKB Y3, DI
+	VPSHUFB   Y1, Y2, Y2
+	VPCMPEQB  Y1, Y2, Y2
+	VPMINUB   all_1f<>+0(SB), Y1, Y3
+	VPCMPEQB  Y1, Y3, Y3
+	VPOR      Y3, Y2, Y2
+	VPMOVMSKB Y2, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	VPADDB    all_46<>+0(SB), Y0, Y0
+	VPCMPGTB  all_75<>+0(SB), Y0, Y0
+	VPMOVMSKB Y0, R8
+	VPADDB    all_46<>+0(SB), Y1, Y0
+	VPCMPGTB  all_75<>+0(SB), Y0, Y0
+	VPMOVMSKB Y0, R9
+	SHLQ      $0x20, R9
+	ORQ       R9, R8
+	NOTQ      R8
+	JMP       fraction
+
+decline:
+	XORL AX, AX
+	MOVQ AX, end+32(FP)
 	VZEROUPPER
 	RET
 

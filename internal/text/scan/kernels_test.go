@@ -101,6 +101,7 @@ func checkSplit(t *testing.T, b []byte) {
 func checkKernelAccepts(t *testing.T, b []byte) {
 	t.Helper()
 	i := SkipSpace(b, 0)
+	checkShortKernel(t, b, i)
 	if i == len(b) || b[i]|0x20 != '{' {
 		return
 	}
@@ -116,6 +117,18 @@ func checkKernelAccepts(t *testing.T, b []byte) {
 	}
 	if ok && tight != (haveCounter && len(compactGo(nil, b)) == len(b)) {
 		t.Fatalf("tryDocument(%q) says tight = %v", b, tight)
+	}
+}
+
+// checkShortKernel catches a wrong end from the kernel for short values, which may give up on anything.
+func checkShortKernel(t *testing.T, b []byte, i int) {
+	t.Helper()
+	if !isShort(b, i) {
+		return
+	}
+	want, code := valueGo(b, i, 0)
+	if end := validateShortKernel(b, i); end != 0 && (code != OK || end != want) {
+		t.Fatalf("validateShortKernel(%q) = %d; Go says %d, %q", b, end, want, code.Message())
 	}
 }
 

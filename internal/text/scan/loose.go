@@ -39,8 +39,8 @@ func looseContainer(b []byte, i int) (end int, code Code) {
 		}
 		return i, code
 	}
-	c := carried{nesting: 1}
-	for found := false; i < len(b); i, found = skipContainerKernel(&c, b, i) {
+	var c carried
+	for i, found := skipShortKernel(&c, b, i); i < len(b); i, found = skipContainerKernel(&c, b, i) {
 		if found {
 			return i + 1, OK
 		}

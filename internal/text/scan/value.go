@@ -9,6 +9,9 @@ func Valid(b []byte) bool {
 // Document validates that b is one value with only space around it. On success pos is len(b).
 func Document(b []byte) (pos int, code Code) {
 	pos = SkipSpace(b, 0)
+	if isShort(b, pos) && validateShortKernel(b, pos) == len(b) {
+		return len(b), OK
+	}
 	if useKernels() && opensContainer(b, pos) {
 		if ok, _ := tryDocument(b, pos); ok {
 			return len(b), OK
@@ -30,12 +33,22 @@ func Document(b []byte) (pos int, code Code) {
 // depth is the number of containers that are already open around the value.
 func Value(b []byte, i, depth int) (end int, code Code) {
 	i = SkipSpace(b, i)
+	if isShort(b, i) && depth <= MaxDepth-shortValue {
+		if end := validateShortKernel(b, i); end != 0 {
+			return end, OK
+		}
+	}
 	if useKernels() && opensContainer(b, i) {
 		if end, ok := tryContainer(b, i, depth); ok {
 			return end, OK
 		}
 	}
 	return valueGo(b, i, depth)
+}
+
+// isShort reports whether b[i:] is text for validateShortKernel.
+func isShort(b []byte, i int) bool {
+	return len(b)-i <= shortValue && useKernels() && uint(i) < uint(len(b)) && (b[i] == '"' || b[i]|0x20 == '{')
 }
 
 func opensContainer(b []byte, i int) bool { return uint(i) < uint(len(b)) && b[i]|0x20 == '{' }

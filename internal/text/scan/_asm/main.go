@@ -19,6 +19,7 @@ func main() {
 	findHTML()
 	const walk, result = "func(c *[7]uint64, b []byte, i int", ") (at int, found bool)"
 	twoWidths("skipStringKernel", walk+result, skipString)
+	skipShort()
 	twoWidths("skipContainerKernel", walk+result, skipContainer)
 	twoWidths("skipElementsKernel", walk+result, skipElements)
 	twoWidths("skipMembersKernel", walk+", prefix, mask uint64, plain string"+result, skipMembers)
@@ -26,6 +27,7 @@ func main() {
 	const validator = "func(c *[14]uint64, b []byte, i int, contexts []byte" + result
 	withAndWithoutPext("validateKernel", validator, func() { validate(newCountedEnd) })
 	withAndWithoutPext("validateDocumentKernel", validator, func() { validate(newKnownEnd) })
+	validateShort()
 	kernel("validateStringKernel", walk+result)
 	validateString()
 	unquote()

@@ -22,16 +22,11 @@ func unquote() {
 		CMPQ(address(Mem{Base: src, Disp: bytes}), end)
 		JHI(to("done"))
 	}
-	marks := func(t test, v Register) GPVirtual {
-		m := GP64()
-		VPMOVMSKB(t(v), m.As32())
-		return m
-	}
 
 	label("vector")
 	need(32)
 	v := inRegister(Mem{Base: src})
-	slashes := marks(is('\\'), v)
+	slashes := vectorMask(is('\\'), v)
 	union(slashes, carry)
 	JNE(to("escapes"))
 	VMOVDQU(v, Mem{Base: dst})
@@ -42,7 +37,7 @@ func unquote() {
 	label("escapes")
 	escaped := escapedBytes(slashes, carry)
 	VMOVDQU(translated(v, escaped), Mem{Base: dst})
-	u, keep := both(marks(is('u'), v), escaped), without(slashes, escaped)
+	u, keep := both(vectorMask(is('u'), v), escaped), without(slashes, escaped)
 	NOTQ(keep)
 	ANDNQ(both(keep, upTo(u)), u, keep)
 	squeeze(dst, clone(dst), 32, keep)

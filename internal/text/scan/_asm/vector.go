@@ -162,6 +162,13 @@ func lookUp(name string, table [16]byte, nibbles Register) Register {
 	return apply(VPSHUFB, nibbles, inRegister(nibbleTable(name, table)))
 }
 
+// vectorMask has one bit for each of the 32 bytes of v that passes t.
+func vectorMask(t test, v Register) GPVirtual {
+	m := GP64()
+	VPMOVMSKB(t(v), m.As32())
+	return m
+}
+
 // A block is 64 bytes of input, or the results of a test on them, in one register or two.
 type block []Register
 

@@ -1,0 +1,126 @@
+//go:build !purego && !easyjson_nounsafe && !appengine
+
+package scan
+
+import (
+	"encoding/json"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/machjson/machjson/internal/testkit/guardpage"
+)
+
+// plainValue returns a value of the kind that validateShortKernel must accept if it is short.
+func plainValue(r *rand.Rand, depth int) string {
+	text := func() string {
+		return `"` + strings.Repeat(pick(r, []string{"a", "7", "]", "é"}), r.IntN(1<<r.IntN(8))) + `"`
+	}
+	switch kind := r.IntN(4) + depth; {
+	case depth > 0 && kind > 2:
+		opener, members := "[{"[r.IntN(2)], make([]string, r.IntN(4))
+		for i := range members {
+			members[i] = pick(r, []string{"", "", " "}) + plainValue(r, depth-1)
+			if opener == '{' {
+				members[i] = pick(r, []string{"", "", " "}) + text() + ":" + members[i]
+			}
+		}
+		return string(opener) + strings.Join(members, ",") + string(opener+2)
+	case kind%2 == 0:
+		return text()
+	}
+	digits := strings.Repeat("1", 1+r.IntN(1<<r.IntN(8)))
+	return pick(r, []string{"true", "false", "null", "0", "-0.0", digits, "-" + digits, "10." + digits})
+}
+
+func TestShortValidatorOnPlainValues(t *testing.T) {
+	needKernels(t)
+	region, r := guardpage.New(t, 1<<12), rand.New(rand.NewPCG(5, 6))
+	for range 3000 {
+		doc := []byte(plainValue(r, r.IntN(4)))
+		if !isShort(doc, 0) {
+			continue
+		}
+		placed := region.AtStart(doc)
+		if end := validateShortKernel(placed, 0); end != len(doc) {
+			t.Fatalf("validateShortKernel(%q) = %d", doc, end)
+		}
+		for cut := range placed { // the rest of the value still follows in memory
+			checkShortKernel(t, placed[:cut], 0)
+		}
+		for range 20 {
+			spoilt := region.AtStart(spoil(doc, r))
+			checkShortKernel(t, spoilt, 0)
+			if Valid(spoilt) != json.Valid(spoilt) {
+				t.Fatalf("Valid(%q) = %v", spoilt, Valid(spoilt))
+			}
+		}
+	}
+}
+
+func TestShortValidatorExhaustively(t *testing.T) {
+	needKernels(t)
+	region := guardpage.New(t, 1<<12)
+	var extend func(text string, alphabet []string, more int)
+	extend = func(text string, alphabet []string, more int) {
+		checkShortKernel(t, region.AtStart([]byte(text+"]")), 0)
+		for i := 0; more > 0 && i < len(alphabet); i++ {
+			extend(text+alphabet[i], alphabet, more-1)
+		}
+	}
+	extend("[", strings.Split(`[|]|{|}|,|:|""|1|"":| `, "|"), 5)
+	extend("[", strings.Split("01-.e, ", ""), 5)
+	const sample = `[{"a":-10.25,"b":[true,false,null,{},[],"c"]}]`
+	for at := range len(sample) {
+		for c := range 256 {
+			checkShortKernel(t, region.AtStart([]byte(sample[:at]+string([]byte{byte(c)})+sample[at+1:])), 0)
+		}
+	}
+	for levels := range shortValue {
+		doc := []byte(`{"":` + strings.Repeat("[", levels) + "1" + strings.Repeat("]", levels) + "}")
+		checkShortKernel(t, region.AtStart(doc[:min(len(doc), shortValue)]), 0)
+		doc[len(doc)-1] = ']'
+		checkShortKernel(t, region.AtStart(doc), 0)
+	}
+}
+
+// What follows a value that is cut off may lure a kernel on, but never into the next page.
+func TestShortKernelsAtEachDistanceFromAPage(t *testing.T) {
+	needKernels(t)
+	region := guardpage.New(t, 1<<12)
+	for _, filler := range []string{"1", "x", " ", "[", `"`} {
+		for _, head := range []string{`"`, `["`, `{"`, `{`, `[1`, `[1.`, `[-`, `[f`, `{"a":1,`, `[1]`} {
+			for _, own := range []int{0, 1, 62, 63, 64, 65, 120} {
+				for after := range 2 * blockSize {
+					b := region.AtEnd([]byte(head + strings.Repeat(filler, own+after)))[:len(head)+own]
+					checkShortKernel(t, b, 0)
+					checkLooseContainer(t, b)
+				}
+			}
+		}
+	}
+}
+
+func checkLooseContainer(t *testing.T, b []byte) {
+	t.Helper()
+	end, code := looseContainer(b, 1)
+	defer SetSIMD(false)()
+	if want, wantCode := looseContainer(b, 1); end != want || code != wantCode {
+		t.Fatalf("looseContainer(%q) = %d, %v; Go says %d, %v", b, end, code, want, wantCode)
+	}
+}
+
+// The short kernel hands over at any place, inside a string or not, and at any depth.
+func TestSkippingGoesOnAfterTheShortKernel(t *testing.T) {
+	needKernels(t)
+	region := guardpage.New(t, 1<<12)
+	for n := range 7 * blockSize {
+		for _, unit := range []string{"x", "[", `"]",`, "[]"} {
+			for _, last := range []string{`"]}"`, `"\"]"`, `"\\"`} {
+				text := "[[" + strings.Repeat(unit, n/len(unit)) + last + strings.Repeat("]", n+3)
+				checkLooseContainer(t, region.AtStart([]byte(text)))
+				checkLooseContainer(t, region.AtEnd([]byte(text)))
+			}
+		}
+	}
+}
