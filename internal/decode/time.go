@@ -16,15 +16,22 @@ func parseUTC(text []byte) (t time.Time, ok bool) {
 	if len(text) < shortest || text[0] != '"' || text[len(text)-2] != 'Z' {
 		return t, false
 	}
-	date, dateOK := digitsLike(text[1:], "0000-00-")
-	clock, clockOK := digitsLike(text[9:], "00T00:00")
-	rest, restOK := digitsLike(text[12:], "00:00:00")
-	nanos, nanosOK := parseNanos(text[20 : len(text)-2])
-	year, month, day := pair(date, 0)*100+pair(date, 2), pair(date, 5), pair(clock, 0)
-	hour, minute, second := pair(rest, 0), pair(rest, 3), pair(rest, 6)
-	if !dateOK || !clockOK || !restOK || !nanosOK || month-1 >= 12 || hour > 23 || minute > 59 || second > 59 ||
+	head := (*[shortest]byte)(text)
+	date, dateFaults := datePattern.read(head[1:])
+	days, dayFaults := dayPattern.read(head[9:])
+	clock, clockFaults := clockPattern.read(head[12:])
+	year, month, day := pair(date, 0)*100+pair(date, 2), pair(date, 5), pair(days, 0)
+	hour, minute, second := pair(clock, 0), pair(clock, 3), pair(clock, 6)
+	if dateFaults|dayFaults|clockFaults != 0 || month-1 >= 12 || hour > 23 || minute > 59 || second > 59 ||
 		day-1 >= daysBefore[month]-daysBefore[month-1] {
 		return t, false
+	}
+	var nanos uint32
+	if len(text) > shortest {
+		nanos, ok = parseNanos(text[20 : len(text)-2])
+		if !ok {
+			return t, false
+		}
 	}
 	// Years count from 400 before the era, so that all is positive. The leap day ends February.
 	leapYears := year + 400
@@ -32,31 +39,45 @@ func parseUTC(text []byte) (t time.Time, ok bool) {
 		leapYears--
 	}
 	const daysToEpoch = 865_625
-	days := int64((year+400)*365+leapYears/4-leapYears/100+leapYears/400+daysBefore[month-1]+day) - daysToEpoch
-	return time.Unix(days*86400+int64(hour*3600+minute*60+second), int64(nanos)).UTC(), true
+	sinceEpoch := int64((year+400)*365+leapYears/4-leapYears/100+leapYears/400+daysBefore[month-1]+day) - daysToEpoch
+	return time.Unix(sinceEpoch*86400+int64(hour*3600+minute*60+second), int64(nanos)).UTC(), true
 }
 
 var daysBefore = [13]uint32{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
 
-// digitsLike reports whether eight bytes have a digit wherever pattern has a
-// zero, and its other bytes as they are. It returns them less the pattern.
-func digitsLike(text []byte, pattern string) (values uint64, ok bool) {
-	const ones = 0x0101010101010101
-	want := binary.LittleEndian.Uint64([]byte(pattern))
-	notZeroDigit := (want ^ '0'*ones + 0x7F*ones) & (0x80 * ones) >> 7
-	values = binary.LittleEndian.Uint64(text) ^ want
-	return values, (values+0x76*ones+notZeroDigit*9|values)&(0x80*ones) == 0
+// A pattern describes eight bytes, of which some are digits and the others fixed.
+type pattern struct {
+	zeros uint64 // the bytes, if every digit is zero
+	bias  uint64 // takes a byte's distance from that to 0x80 if it is too large
 }
 
-func pair(values uint64, at int) uint32 {
-	return uint32(byte(values>>(8*at)))*10 + uint32(byte(values>>(8*at+8)))
+var datePattern, dayPattern, clockPattern = patternOf("0000-00-"), patternOf("00T00:00"), patternOf("00:00:00")
+
+func patternOf(zeros string) pattern {
+	var bias [8]byte
+	for i := range bias {
+		bias[i] = 0x7F
+		if zeros[i] == '0' {
+			bias[i] -= 9
+		}
+	}
+	return pattern{binary.LittleEndian.Uint64([]byte(zeros)), binary.LittleEndian.Uint64(bias[:])}
 }
+
+// read returns, in each byte of pairs, the number that the text spells there and in the next.
+// faults is zero if the text fits the pattern.
+func (p *pattern) read(text []byte) (pairs, faults uint64) {
+	digits := binary.LittleEndian.Uint64(text) ^ p.zeros
+	return digits*10 + digits>>8, (digits + p.bias | digits) & highBits
+}
+
+func pair(pairs uint64, at int) uint32 { return uint32(byte(pairs >> (8 * at))) }
+
+// nanosPerUnit is what the last digit of a fraction counts, by the number of digits less one.
+var nanosPerUnit = [...]uint32{1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 1e2, 1e1, 1}
 
 func parseNanos(fraction []byte) (nanos uint32, ok bool) {
-	if len(fraction) == 0 {
-		return 0, true
-	}
-	if fraction[0] != '.' || len(fraction) == 1 || len(fraction) > 10 {
+	if len(fraction) < 2 || len(fraction)-2 >= len(nanosPerUnit) || fraction[0] != '.' {
 		return 0, false
 	}
 	for _, c := range fraction[1:] {
@@ -65,10 +86,7 @@ func parseNanos(fraction []byte) (nanos uint32, ok bool) {
 		}
 		nanos = nanos*10 + uint32(c-'0')
 	}
-	for range 10 - len(fraction) {
-		nanos *= 10
-	}
-	return nanos, true
+	return nanos * nanosPerUnit[len(fraction)-2], true
 }
 
 // isStrictRFC3339 reports whether a JSON string has the shape that encoding/json/v2 demands of a
