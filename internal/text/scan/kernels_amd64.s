@@ -552,82 +552,82 @@ GLOBL all_5c<>(SB), RODATA|NOPTR, $64
 // func skipShortKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
 // Requires: AVX, AVX2, BMI, CMOV, PCLMULQDQ, POPCNT
 TEXT ·skipShortKernel(SB), NOSPLIT, $0-49
-	MOVQ    i+32(FP), AX
-	MOVQ    b_base+8(FP), CX
-	MOVQ    b_len+16(FP), DX
-	ADDQ    CX, AX
-	ADDQ    CX, DX
-	LEAQ    -1(DX), CX
-	ORQ     $0x00000fff, CX
-	SUBQ    $0x1e, CX
-	LEAQ    320(AX), BX
-	CMPQ    CX, DX
-	CMOVQCS CX, DX
-	CMPQ    BX, DX
-	CMOVQCS BX, DX
-	XORL    BX, BX
-	MOVL    $0x00000001, CX
-	CMPQ    AX, DX
+	XORL    CX, CX
+	MOVL    $0x00000001, AX
+	MOVQ    i+32(FP), DX
+	MOVQ    b_base+8(FP), BX
+	MOVQ    b_len+16(FP), SI
+	ADDQ    BX, DX
+	ADDQ    BX, SI
+	LEAQ    -1(SI), BX
+	ORQ     $0x00000fff, BX
+	SUBQ    $0x1e, BX
+	LEAQ    320(DX), DI
+	CMPQ    BX, SI
+	CMOVQCS BX, SI
+	CMPQ    DI, SI
+	CMOVQCS DI, SI
+	CMPQ    DX, SI
 	JCC     paused
 
 vector:
-	VMOVDQU    (AX), Y0
+	VMOVDQU    (DX), Y0
 	VPCMPEQB   all_5c<>+0(SB), Y0, Y1
-	VPMOVMSKB  Y1, SI
-	TESTQ      SI, SI
+	VPMOVMSKB  Y1, BX
+	TESTQ      BX, BX
 	JNE        paused
 	VPCMPEQB   all_22<>+0(SB), Y0, Y1
-	VPMOVMSKB  Y1, SI
-	VMOVQ      SI, X1
+	VPMOVMSKB  Y1, BX
+	VMOVQ      BX, X1
 	VPCLMULQDQ $0x00, all_ff<>+0(SB), X1, X1
-	VMOVQ      X1, SI
-	XORQ       BX, SI
-	MOVQ       SI, BX
-	SARQ       $0x3f, BX
+	VMOVQ      X1, BX
+	XORQ       CX, BX
+	MOVQ       BX, CX
+	SARQ       $0x3f, CX
 	VPOR       all_20<>+0(SB), Y0, Y0
 	VPCMPEQB   all_7b<>+0(SB), Y0, Y1
 	VPMOVMSKB  Y1, DI
-	ANDNQ      DI, SI, DI
+	ANDNQ      DI, BX, DI
 	VPCMPEQB   all_7d<>+0(SB), Y0, Y0
 	VPMOVMSKB  Y0, R8
-	ANDNQ      R8, SI, SI
+	ANDNQ      R8, BX, BX
 	JEQ        goes_on
 
 closer:
-	BLSMSKQ SI, R8
+	BLSMSKQ BX, R8
 	ANDQ    DI, R8
 	POPCNTQ R8, R8
-	DECQ    CX
-	ADDQ    CX, R8
+	DECQ    AX
+	ADDQ    AX, R8
 	JEQ     last_closer
-	BLSRQ   SI, SI
+	BLSRQ   BX, BX
 	JNE     closer
 
 goes_on:
-	POPCNTQ DI, SI
-	ADDQ    SI, CX
-	ADDQ    $0x20, AX
-	CMPQ    AX, DX
+	POPCNTQ DI, BX
+	ADDQ    BX, AX
+	ADDQ    $0x20, DX
+	CMPQ    DX, SI
 	JCS     vector
 
 paused:
-	MOVQ c+0(FP), DX
-	MOVQ CX, (DX)
-	MOVQ BX, 16(DX)
-	MOVQ b_base+8(FP), CX
-	SUBQ CX, AX
-	MOVQ AX, at+40(FP)
+	MOVQ c+0(FP), BX
+	MOVQ AX, (BX)
+	MOVQ CX, 16(BX)
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, DX
+	MOVQ DX, at+40(FP)
 	XORL AX, AX
 	MOVB AL, found+48(FP)
 	VZEROUPPER
 	RET
 
 last_closer:
-	TZCNTQ SI, CX
-	MOVQ   b_base+8(FP), DX
-	SUBQ   DX, AX
-	ADDQ   CX, AX
-	MOVQ   AX, at+40(FP)
+	TZCNTQ BX, AX
+	MOVQ   b_base+8(FP), CX
+	SUBQ   CX, DX
+	ADDQ   AX, DX
+	MOVQ   DX, at+40(FP)
 	MOVL   $0x00000001, AX
 	MOVB   AL, found+48(FP)
 	VZEROUPPER
@@ -2903,6 +2903,158 @@ DATA hex_digits<>+0(SB)/8, $0x3736353433323130
 DATA hex_digits<>+8(SB)/8, $0x6665646362613938
 GLOBL hex_digits<>(SB), RODATA|NOPTR, $16
 
+// func splitShortKernel(c *[7]uint64, b []byte, i int, offsets []uint32) (at int, found bool)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
+TEXT ·splitShortKernel(SB), NOSPLIT, $0-73
+	XORL    AX, AX
+	XORL    CX, CX
+	XORL    DX, DX
+	MOVQ    i+32(FP), BX
+	MOVQ    b_base+8(FP), SI
+	MOVQ    b_len+16(FP), DI
+	ADDQ    SI, BX
+	ADDQ    SI, DI
+	LEAQ    -1(DI), SI
+	ORQ     $0x00000fff, SI
+	SUBQ    $0x3e, SI
+	LEAQ    320(BX), R8
+	CMPQ    SI, DI
+	CMOVQCS SI, DI
+	CMPQ    R8, DI
+	CMOVQCS R8, DI
+	CMPQ    BX, DI
+	JCC     paused
+
+block:
+	VMOVDQU    (BX), Y0
+	VMOVDQU    32(BX), Y1
+	VPCMPEQB   all_5c<>+0(SB), Y0, Y2
+	VPCMPEQB   all_5c<>+0(SB), Y1, Y3
+	VPOR       Y2, Y3, Y2
+	VPMOVMSKB  Y2, SI
+	TESTQ      SI, SI
+	JNE        paused
+	VPCMPEQB   all_22<>+0(SB), Y0, Y2
+	VPMOVMSKB  Y2, SI
+	VPCMPEQB   all_22<>+0(SB), Y1, Y2
+	VPMOVMSKB  Y2, R8
+	SHLQ       $0x20, R8
+	ORQ        R8, SI
+	VMOVQ      SI, X2
+	VPCLMULQDQ $0x00, all_ff<>+0(SB), X2, X2
+	VMOVQ      X2, SI
+	XORQ       CX, SI
+	VPOR       all_20<>+0(SB), Y0, Y2
+	VPOR       all_20<>+0(SB), Y1, Y3
+	VPCMPEQB   all_7b<>+0(SB), Y2, Y4
+	VPMOVMSKB  Y4, R8
+	VPCMPEQB   all_7b<>+0(SB), Y3, Y4
+	VPMOVMSKB  Y4, R9
+	SHLQ       $0x20, R9
+	ORQ        R9, R8
+	ANDNQ      R8, SI, R8
+	VPCMPEQB   all_7d<>+0(SB), Y2, Y2
+	VPMOVMSKB  Y2, R9
+	VPCMPEQB   all_7d<>+0(SB), Y3, Y2
+	VPMOVMSKB  Y2, R10
+	SHLQ       $0x20, R10
+	ORQ        R10, R9
+	ANDNQ      R9, SI, R9
+	VMOVDQU    separators<>+0(SB), Y2
+	VPSHUFB    Y0, Y2, Y3
+	VPCMPEQB   Y0, Y3, Y0
+	VPMOVMSKB  Y0, R10
+	VPSHUFB    Y1, Y2, Y0
+	VPCMPEQB   Y1, Y0, Y0
+	VPMOVMSKB  Y0, R11
+	SHLQ       $0x20, R11
+	ORQ        R11, R10
+	ANDNQ      R10, SI, R10
+	POPCNTQ    R8, R11
+	POPCNTQ    R9, R12
+	SUBQ       R12, R11
+	XORL       R12, R12
+	MOVQ       $-1, R13
+	BZHIQ      AX, R13, R13
+
+peel:
+	MOVQ    R9, R14
+	SHRQ    $0x01, R13
+	SBBQ    R8, R14
+	ORQ     R14, R12
+	ANDQ    R14, R9
+	ANDNQ   R8, R14, R8
+	MOVQ    R8, R14
+	ORQ     R13, R14
+	JNE     peel
+	ANDNQ   R10, R12, R10
+	BLSMSKQ R9, R8
+	ANDQ    R8, R10
+	POPCNTQ R10, R8
+	JEQ     stored
+	ADDQ    DX, R8
+	CMPQ    R8, offsets_len+48(FP)
+	JCC     paused
+	MOVQ    offsets_base+40(FP), CX
+	MOVQ    BX, R8
+	SUBQ    b_base+8(FP), R8
+
+separator:
+	TZCNTQ R10, R12
+	ADDL   R8, R12
+	MOVL   R12, (CX)(DX*4)
+	INCQ   DX
+	BLSRQ  R10, R10
+	JNE    separator
+
+stored:
+	TESTQ R9, R9
+	JNE   closed
+	SARQ  $0x3f, SI
+	MOVQ  SI, CX
+	ADDQ  $0x40, BX
+	ADDQ  R11, AX
+	CMPQ  AX, $0x40
+	JHI   paused
+	CMPQ  BX, DI
+	JCS   block
+
+paused:
+	MOVQ c+0(FP), SI
+	MOVQ AX, (SI)
+	MOVQ CX, 16(SI)
+	MOVQ DX, 8(SI)
+	MOVQ b_base+8(FP), AX
+	SUBQ AX, BX
+	MOVQ BX, at+64(FP)
+	XORL AX, AX
+	MOVB AL, found+72(FP)
+	VZEROUPPER
+	RET
+
+closed:
+	MOVQ   c+0(FP), AX
+	MOVQ   DX, 8(AX)
+	TZCNTQ R9, AX
+	MOVQ   b_base+8(FP), CX
+	SUBQ   CX, BX
+	ADDQ   AX, BX
+	MOVQ   BX, at+64(FP)
+	MOVL   $0x00000001, AX
+	MOVB   AL, found+72(FP)
+	VZEROUPPER
+	RET
+
+DATA separators<>+0(SB)/8, $0x00000000000000ff
+DATA separators<>+8(SB)/8, $0x0000002c003a0000
+DATA separators<>+16(SB)/8, $0x00000000000000ff
+DATA separators<>+24(SB)/8, $0x0000002c003a0000
+DATA separators<>+32(SB)/8, $0x00000000000000ff
+DATA separators<>+40(SB)/8, $0x0000002c003a0000
+DATA separators<>+48(SB)/8, $0x00000000000000ff
+DATA separators<>+56(SB)/8, $0x0000002c003a0000
+GLOBL separators<>(SB), RODATA|NOPTR, $64
+
 // func splitKernel(c *[7]uint64, b []byte, i int, offsets []uint32) (at int, found bool)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
 TEXT ·splitKernel(SB), $160-73
@@ -3679,16 +3831,6 @@ wide_glide:
 	CMPL      SI, $0x5c
 	SETEQ     DL
 	JMP       wide_glide
-
-DATA separators<>+0(SB)/8, $0x00000000000000ff
-DATA separators<>+8(SB)/8, $0x0000002c003a0000
-DATA separators<>+16(SB)/8, $0x00000000000000ff
-DATA separators<>+24(SB)/8, $0x0000002c003a0000
-DATA separators<>+32(SB)/8, $0x00000000000000ff
-DATA separators<>+40(SB)/8, $0x0000002c003a0000
-DATA separators<>+48(SB)/8, $0x00000000000000ff
-DATA separators<>+56(SB)/8, $0x0000002c003a0000
-GLOBL separators<>(SB), RODATA|NOPTR, $64
 
 // func validateKernel(c *[14]uint64, b []byte, i int, contexts []byte) (at int, found bool)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT

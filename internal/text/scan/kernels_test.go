@@ -90,7 +90,10 @@ func checkSplit(t *testing.T, b []byte) {
 		want = append(want, uint32(SkipSpace(b, i)))
 		i, more, _ = Next(b, i, b[start]+2)
 	}
-	for room := 1; len(want) > 0 && room < 10; room++ {
+	if len(want) == 0 {
+		return
+	}
+	for _, room := range []int{1, 2, 3, 4, 5, 6, 7, 8, 9, len(want), len(want) + 1} {
 		if got := Split(b, first, make([]uint32, room)); !slices.Equal(got, want[:min(room, len(want))]) {
 			t.Fatalf("Split(%q) with room for %d = %v, want %v", b, room, got, want)
 		}

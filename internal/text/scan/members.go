@@ -221,7 +221,7 @@ func Split(b []byte, i int, offsets []uint32) []uint32 {
 		return nil
 	}
 	var c carried
-	for found := false; i < len(b); i, found = splitKernel(&c, b, i, offsets) {
+	for i, found := splitShortKernel(&c, b, i, offsets); i < len(b); i, found = splitKernel(&c, b, i, offsets) {
 		if !found {
 			continue
 		}

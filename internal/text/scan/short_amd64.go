@@ -11,6 +11,11 @@ package scan
 //go:noescape
 func skipShortKernel(c *carried, b []byte, i int) (at int, found bool)
 
+// splitShortKernel is the same for splitKernel and a depth of zero. It also pauses before offsets is full.
+//
+//go:noescape
+func splitShortKernel(c *carried, b []byte, i int, offsets []uint32) (at int, found bool)
+
 // validateShortKernel returns the end of the valid value at b[i], for which isShort must hold.
 // It gives up, and returns 0, on any error, escape or exponent, on any space but blanks before a key or
 // a value, and if b ends near the end of a page.

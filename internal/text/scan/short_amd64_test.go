@@ -124,3 +124,22 @@ func TestSkippingGoesOnAfterTheShortKernel(t *testing.T) {
 		}
 	}
 }
+
+func TestSplittingGoesOnAfterTheShortKernel(t *testing.T) {
+	needKernels(t)
+	region := guardpage.New(t, 1<<12)
+	for n := range 7 * blockSize {
+		for _, first := range []string{
+			`"` + strings.Repeat(",", n) + `"`,
+			strings.Repeat("1,", n/2) + "1",
+			strings.Repeat("[", n) + `1` + strings.Repeat(",2]", n),
+			strings.Repeat("[", n) + `1` + strings.Repeat("]", n),
+		} {
+			for _, last := range []string{`{"a":"],"}`, `"\",",3`} {
+				doc := []byte("[" + first + "," + last + "]")
+				checkSplit(t, region.AtStart(doc))
+				checkSplit(t, region.AtEnd(doc))
+			}
+		}
+	}
+}

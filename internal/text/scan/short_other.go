@@ -9,6 +9,8 @@ func skipShortKernel(c *carried, _ []byte, i int) (at int, found bool) {
 	return i, false
 }
 
+func splitShortKernel(_ *carried, _ []byte, i int, _ []uint32) (at int, found bool) { return i, false }
+
 func validateShortKernel([]byte, int) (end int) { return 0 }
 
 const shortValue = 0

@@ -23,6 +23,7 @@ func main() {
 	twoWidths("skipContainerKernel", walk+result, skipContainer)
 	twoWidths("skipElementsKernel", walk+result, skipElements)
 	twoWidths("skipMembersKernel", walk+", prefix, mask uint64, plain string"+result, skipMembers)
+	splitShort()
 	twoWidths("splitKernel", walk+", offsets []uint32"+result, split)
 	const validator = "func(c *[14]uint64, b []byte, i int, contexts []byte" + result
 	withAndWithoutPext("validateKernel", validator, func() { validate(newCountedEnd) })
