@@ -50,18 +50,24 @@ func (n *Node) open() *body {
 // openShort is open for the most common container: a valid one with little text and few children.
 // It needs no batches and no outline. It returns nil for any other.
 func (n *Node) openShort() *body {
-	r := reader{text: n.text, level: n.level + 1}
-	r.pos, r.more = scan.Enter(view.Bytes(n.text), 0)
-	if !r.more {
+	text := n.text
+	first := scan.SkipSpace(view.Bytes(text), 1)
+	if first == len(text)-1 {
 		return nil
 	}
 	var room [32]uint32
-	ends := scan.Split(view.Bytes(n.text), r.pos, room[:])
+	ends := scan.Split(view.Bytes(text), first, room[:])
 	if len(ends) == 0 || len(ends) == len(room) {
 		return nil
 	}
-	b := bodyFor(r.count(ends))
-	r.cut(b.pairs, ends)
+	if n.kind == kindArray {
+		b := bodyFor(len(ends))
+		cutElements(b.pairs, text, first, ends, n.level+1)
+		return b
+	}
+	b := bodyFor(len(ends) / 2)
+	r := reader{text: text, pos: first, level: n.level + 1}
+	r.cutMembers(b.pairs, ends, first-1)
 	return b
 }
 
@@ -108,9 +114,9 @@ func (r *reader) count(ends []uint32) int {
 // cut fills pairs from valid text whose keys and values end, but for space, at the given offsets.
 func (r *reader) cut(pairs []Pair, ends []uint32) {
 	if r.text[0] == '{' {
-		r.cutMembers(pairs, ends)
+		r.cutMembers(pairs, ends, 0)
 	} else {
-		r.cutElements(pairs, ends)
+		cutElements(pairs, r.text, r.pos, ends, r.level)
 	}
 	last := int(ends[len(ends)-1])
 	r.more = r.text[last] == ','
@@ -119,8 +125,7 @@ func (r *reader) cut(pairs []Pair, ends []uint32) {
 	}
 }
 
-func (r *reader) cutElements(pairs []Pair, ends []uint32) {
-	text, from, level := r.text, r.pos, r.level
+func cutElements(pairs []Pair, text string, from int, ends []uint32, level uint16) {
 	for n := range pairs {
 		end := int(ends[n])
 		pairs[n].Value.setValid(text[scan.SkipSpace(view.Bytes(text), from):trimEnd(text, end)], level)
@@ -128,10 +133,10 @@ func (r *reader) cutElements(pairs []Pair, ends []uint32) {
 	}
 }
 
-func (r *reader) cutMembers(pairs []Pair, ends []uint32) {
-	b, text, from, level := view.Bytes(r.text), r.text, r.pos, r.level
+// cutMembers takes indent as the width of the space before the first key, where that is known.
+func (r *reader) cutMembers(pairs []Pair, ends []uint32, indent int) {
+	b, text, from, level := view.Bytes(r.text), r.text, r.pos-indent, r.level
 	mayEscape := len(text) > 2*largeExtent || strings.IndexByte(text, '\\') >= 0 // one search can answer for all keys
-	indent := 0
 	for n := range pairs {
 		colon, end := int(ends[2*n]), int(ends[2*n+1])
 		keyEnd := trimEnd(text, colon) - 1
