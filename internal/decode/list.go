@@ -105,6 +105,12 @@ func (s *state) openList(n *plan.Node, h *layout.Slice, i int) list {
 		return list{data: unsafe.Pointer(&compile.Nothing), room: math.MaxInt, origin: compile.Own}
 	case h.Cap > 0:
 		return list{data: h.Data, room: uintptr(h.Cap) * n.Elem.Size, origin: compile.Supplied}
+	case n.HasOwnArrays():
+		pool := s.Pool(n.Store)
+		if pool.Free().Room() == 0 {
+			s.Refill(n.Store, 1, len(s.src)-i)
+		}
+		return list{data: pool.Free().TakeObject(), room: pool.ArraySize, origin: compile.InBlock}
 	}
 	return s.claim(n, 1, i)
 }
@@ -147,16 +153,20 @@ func (s *state) unclaim(n *plan.Node) *block.Span {
 
 // growList moves the count elements of a full list to a larger array.
 func (s *state) growList(n *plan.Node, old list, count, i int) (l list) {
-	if old.inBlock() {
+	if old.inBlock() && !n.HasOwnArrays() {
 		s.unclaim(n).Abandon()
 	}
 	size, largest := n.Elem.Size, uintptr(block.Size)
 	if n.Store == nil {
 		largest = s.Bytes.Largest()
 	}
-	if uintptr(count+1)*size <= largest/2 && old.origin != compile.AcrossCut {
+	switch isSmall := uintptr(count+1)*size <= largest/2; {
+	case isSmall && n.HasOwnArrays():
+		l = s.ownArray(n, 2*count)
+		l.origin = compile.InBlock // so that machine code closes it
+	case isSmall && old.origin != compile.AcrossCut:
 		l = s.claim(n, min(2*count, int(largest/size)), i)
-	} else {
+	default:
 		// Double, unless the input that is left cannot hold so many more.
 		expected := int(float64(count) * float64(len(s.src)) / float64(i) * 1.05)
 		length := min(2*count, max(expected, count+count/4)) + 1
@@ -196,16 +206,19 @@ func (s *state) ownArray(n *plan.Node, count int) list {
 // closeList stores the finished list in h.
 func (s *state) closeList(n *plan.Node, l list, h *layout.Slice, count int) {
 	used, moves := uintptr(count)*n.Elem.Size, false
+	if n.HasOwnArrays() {
+		s.Pool(n.Store).NoteUsed(used)
+	}
 	switch {
-	case l.inBlock():
+	case l.inBlock() && !n.HasOwnArrays():
 		span := s.unclaim(n)
 		span.Cur += used
-		if l.origin == compile.AcrossCut || n.Store != nil && n.Store.Use == block.Arrays {
+		if l.origin == compile.AcrossCut {
 			span.Abandon()
 		}
 		moves = l.origin == compile.AcrossCut && !l.exposed
 	case l.origin == compile.Own && n.Store != nil && used > 0:
-		s.Pool(n.Store).Outgrown(count)
+		s.Outgrown(n.Store, count)
 		moves = used < l.room/3 // the hint was wrong, and the caller must not pay for it
 	}
 	if moves {

@@ -162,6 +162,9 @@ func (s *state) serveList(site *compile.Site, f *compile.Frame, i int) {
 	case compile.GrowList:
 		l.exposed = s.foreignCalls > 0 && (*layout.Slice)(owner).Data == l.data
 		l = s.growList(n, l, count, i)
+		if n.HasOwnArrays() { // machine code stores no pointer to such an array
+			l.publish((*layout.Slice)(owner), size, count)
+		}
 	case compile.GrowMap:
 		l, count = s.growEntries(n, owner, l, count, i)
 	case compile.CloseList:

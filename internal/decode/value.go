@@ -211,7 +211,7 @@ func (s *state) box(store *block.Store, i int) unsafe.Pointer {
 		span = s.Refill(store, 1, len(s.src)-i)
 	}
 	if store.Use == block.Objects {
-		return *(*unsafe.Pointer)(span.Take(layout.Word)) // such a span holds pointers to objects
+		return span.TakeObject()
 	}
 	return span.Take(store.Size)
 }

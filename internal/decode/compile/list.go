@@ -79,6 +79,16 @@ func (c *compiler) claim(s *block.Store, retry macro.Label) {
 	c.Add(c.pool(s, poolOpen), macro.Imm(block.SpanSize))
 }
 
+// takeArray is claim for a store of Arrays, and goes on at opened. The arena may let go of the array
+// before the list closes, and the code could then no longer store its address. So it does that at once.
+func (c *compiler) takeArray(s *block.Store, header macro.Mem, retry, opened macro.Label) {
+	c.allocate(s, retry)
+	c.Move(t1, c.pool(s, poolArraySize))
+	c.Add(t1, t2)
+	c.JumpIfNotZero(header, opened) // Go will close the list then
+	c.Move(header, t2)
+}
+
 // item writes the code for an element or a map's value. Those of []any and
 // map[string]any hold every kind of value, so they get the whole code inline.
 func (c *compiler) item(n *plan.Node, offset int) {
@@ -103,7 +113,11 @@ func (c *compiler) slice(n *plan.Node, offset int) {
 		c.Add(t1, t2)
 		c.Jump(opened)
 	}))
-	c.claim(n.Store, first)
+	if n.HasOwnArrays() {
+		c.takeArray(n.Store, inDst(offset), first, opened)
+	} else {
+		c.claim(n.Store, first)
+	}
 	c.Bind(opened)
 	c.pushList()
 
@@ -138,38 +152,55 @@ func (c *compiler) publish(n *plan.Node, offset, closeSite int) {
 	header, inBlock, counted := macro.At(t1, offset), c.NewLabel(), c.NewLabel()
 	c.Move(t1, top(frameDst))
 	c.Move(t2, top(frameStart))
-	c.Load(macro.Bits32, t0, top(frameOrigin))
-	c.Or(t0, header)
-	c.JumpIfNotZero(t0, c.later(func() {
-		// The header may already point to the array: Go has published the list
-		// for a method, or the array is the target's own. No pointer changes then.
-		inGo := c.exitAt(closeSite)
-		c.JumpIf(t2, macro.NotEqual, header, inGo)
-		c.JumpIf32(top(frameOrigin), macro.Equal, macro.Imm(InBlock), inBlock)
+	// The header may already point to the array: Go has published the list for a method, or
+	// the array is the target's own, or takeArray has stored it. No pointer changes then.
+	inGo := c.exitAt(closeSite)
+	notInBlock := func() {
 		c.JumpIf32(top(frameOrigin), macro.NotEqual, macro.Imm(Supplied), inGo)
 		c.countElements(n.Elem.Size)
 		c.Jump(counted)
-	}))
-	c.Bind(inBlock)
-	if n.Store == nil {
-		c.Move(rBytes, rDst)
-	} else {
-		c.Move(t0, c.pool(n.Store, poolOpen))
-		c.Sub(t0, macro.Imm(block.SpanSize))
-		c.Move(c.pool(n.Store, poolOpen), t0)
-		c.Add(t0, c.pool(n.Store, poolLevels))
-		c.Move(macro.At(t0, int(spanCur)), rDst)
-		if n.Store.Use == block.Arrays { // no other slice may follow in this block
-			c.Move(macro.At(t0, int(spanEnd)), rDst)
-		}
 	}
+	if n.HasOwnArrays() {
+		c.JumpIf(t2, macro.NotEqual, header, inGo)
+		c.JumpIf32(top(frameOrigin), macro.NotEqual, macro.Imm(InBlock), c.later(notInBlock))
+	} else {
+		c.Load(macro.Bits32, t0, top(frameOrigin))
+		c.Or(t0, header)
+		c.JumpIfNotZero(t0, c.later(func() {
+			c.JumpIf(t2, macro.NotEqual, header, inGo)
+			c.JumpIf32(top(frameOrigin), macro.Equal, macro.Imm(InBlock), inBlock)
+			notInBlock()
+		}))
+		c.Bind(inBlock)
+		c.Move(header, t2)
+	}
+	c.noteTaken(n)
 	c.countElements(n.Elem.Size)
-	c.Move(header, t2)
 	c.Move(header.Plus(capOffset), rDst)
 	c.Bind(counted)
 	c.Move(header.Plus(lenOffset), rDst)
 	c.Move(rDst, t1)
 	c.Sub(rTop, macro.Imm(frameSize))
+}
+
+// noteTaken tells the arena that the list of n, which starts at t2, ends at Dst. It uses t0.
+func (c *compiler) noteTaken(n *plan.Node) {
+	switch {
+	case n.Store == nil:
+		c.Move(rBytes, rDst)
+	case n.HasOwnArrays(): // as block.Pool.NoteUsed does
+		c.Move(t0, c.pool(n.Store, poolUsed))
+		c.Move(c.pool(n.Store, poolUsed+8), t0)
+		c.Move(t0, rDst)
+		c.Sub(t0, t2)
+		c.Move(c.pool(n.Store, poolUsed), t0)
+	default:
+		c.Move(t0, c.pool(n.Store, poolOpen))
+		c.Sub(t0, macro.Imm(block.SpanSize))
+		c.Move(c.pool(n.Store, poolOpen), t0)
+		c.Add(t0, c.pool(n.Store, poolLevels))
+		c.Move(macro.At(t0, int(spanCur)), rDst)
+	}
 }
 
 // countElements turns Dst into the number of elements since t2. The division is

@@ -101,7 +101,7 @@ type Origin int32
 
 // The origins.
 const (
-	InBlock   Origin = iota // at the start of a span
+	InBlock   Origin = iota // at the start of a span, or in a small array from a pool of Arrays
 	Own                     // allocated for this list
 	Supplied                // the array that the target already had
 	AcrossCut               // InBlock, but the arena has made a cut since the list was opened

@@ -66,9 +66,11 @@ const (
 	spanCur = unsafe.Offsetof(block.Span{}.Cur)
 	spanEnd = unsafe.Offsetof(block.Span{}.End)
 
-	poolSize   = int(unsafe.Sizeof(block.Pool{}))
-	poolLevels = int(unsafe.Offsetof(block.Pool{}.Levels))
-	poolOpen   = int(unsafe.Offsetof(block.Pool{}.Open))
+	poolSize      = int(unsafe.Sizeof(block.Pool{}))
+	poolLevels    = int(unsafe.Offsetof(block.Pool{}.Levels))
+	poolArraySize = int(unsafe.Offsetof(block.Pool{}.ArraySize))
+	poolUsed      = int(unsafe.Offsetof(block.Pool{}.Used))
+	poolOpen      = int(unsafe.Offsetof(block.Pool{}.Open))
 
 	frameSize   = int(unsafe.Sizeof(Frame{}))
 	frameShift  = 5 // frameSize is 32 wherever there is a JIT

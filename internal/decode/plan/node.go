@@ -108,6 +108,9 @@ type Variant struct {
 // IsScalar reports whether the value is a bool or a number.
 func (n *Node) IsScalar() bool { return n.Op <= Float }
 
+// HasOwnArrays reports whether the value is a slice whose array shares no allocation.
+func (n *Node) HasOwnArrays() bool { return n.Store != nil && n.Store.Use == block.Arrays }
+
 // Object returns the fields of a struct.
 func (n *Node) Object() *Object {
 	if o := n.object.Load(); o != nil {

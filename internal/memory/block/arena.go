@@ -2,12 +2,6 @@
 
 package block
 
-import (
-	"unsafe"
-
-	"github.com/machjson/machjson/internal/memory/layout"
-)
-
 // Arena is all the blocks of one call.
 type Arena struct {
 	Bytes Bytes
@@ -25,12 +19,11 @@ type Arena struct {
 	// that the last two calls both took from.
 	active []int
 
-	objects []*Span // those of the pools of Objects that have some left
+	objects []*Span // those of the pools of Objects and Arrays that have some left
 }
 
 const (
 	firstElements = 4
-	maxObjects    = 16
 
 	// Sizes are remembered, and scratch space is kept, for this many levels.
 	keptLevels = 16
@@ -75,6 +68,12 @@ func (a *Arena) Pool(s *Store) *Pool {
 	return p
 }
 
+func (a *Arena) activate(p *Pool) {
+	if !p.active {
+		p.active, a.active = true, append(a.active, p.store.Index)
+	}
+}
+
 // Refill gives the free span of s a new block with room for at least need
 // elements, and returns the span. left is how much input remains.
 func (a *Arena) Refill(s *Store, need, left int) *Span {
@@ -85,28 +84,18 @@ func (a *Arena) Refill(s *Store, need, left int) *Span {
 	span := p.Free()
 	a.credit += span.guessed // the guess was not too large after all
 	span.guessed = 0
-	if s.Use == Objects {
-		a.makeObjects(span, p)
+	if s.Use == Objects || s.Use == Arrays {
+		a.makeObjects(span, p, left)
 		return span
 	}
-	if !p.active {
-		p.active, a.active = true, append(a.active, s.Index)
-	}
+	a.activate(p)
 	want := firstElements * s.Size
-	switch s.Use {
-	case Elements:
+	if s.Use == Elements {
 		a.Spend(span.inBlock())
 		a.CutIfDue()
 		if span.hint != 0 || span.base != nil {
 			want = span.nextSize(Size)
 		}
-	case Arrays: // as long as the shorter of the last two slices, since the caller keeps any waste
-		if length := span.inBlock(); length > 0 {
-			span.hint, span.last = min(length, span.last), length
-		}
-		want = span.hint
-		span.used, span.Cur = 0, uintptr(span.base)
-	case Scratch, Objects:
 	}
 	a.renew(p, span, want, need, left)
 	return span
@@ -137,6 +126,13 @@ func (a *Arena) guess(wanted uintptr) uintptr {
 	granted := min(wanted, a.credit)
 	a.credit -= granted
 	return granted
+}
+
+// Outgrown notes that a list of s needed an array of its own, for count elements.
+func (a *Arena) Outgrown(s *Store, count int) {
+	p := a.Pool(s)
+	p.longest = max(p.longest, count)
+	a.activate(p)
 }
 
 // Expected returns how long recent calls say that a list of s will get, now
@@ -174,25 +170,6 @@ func (a *Arena) prepare(left int) {
 		base, n := p.typed.New(max(1, p.store.Count(want)))
 		span.reset(base, uintptr(n)*size)
 	}
-}
-
-// makeObjects fills the span with pointers to new objects, more each time.
-func (a *Arena) makeObjects(span *Span, p *Pool) {
-	if span.base == nil {
-		span.base = unsafe.Pointer(new([maxObjects]unsafe.Pointer))
-	}
-	if !span.listed {
-		span.listed, a.objects = true, append(a.objects, span) // the levels of such a pool never grow again
-	}
-	size := max(p.store.Size, 1)
-	span.hint = min(2*span.hint+1, maxObjects, 2*Size/size+1)
-	span.guessed = a.guess((span.hint - 1) * size)
-	count := 1 + span.guessed/size
-	list := (*[maxObjects]unsafe.Pointer)(span.base) // as allocated above
-	p.Typed().fill(list[:count])
-	clear(list[count:])
-	span.Cur, span.End, span.last = uintptr(span.base), uintptr(span.base)+count*layout.Word, uintptr(span.base)
-	a.Spend(count * size)
 }
 
 // Spend counts memory that the result holds outside the blocks, such as a map.

@@ -15,7 +15,7 @@ type Use uint8
 // The uses of a pool.
 const (
 	Elements Use = iota // slice elements and boxed values, many to a block
-	Arrays              // slice elements, one slice to a block
+	Arrays              // like Objects, but each allocation is the array of one slice
 	Scratch             // map entries on their way into a map; cleared and used again
 	Objects             // pointers to allocations of their own, made a few at a time
 )
@@ -64,6 +64,10 @@ type Pool struct {
 	Levels []Span
 	Open   uintptr // offset in bytes of the first span that no open list has
 
+	// In a pool of Arrays: the size of each array in the span, and how much of theirs the last two slices used.
+	ArraySize uintptr
+	Used      [2]uintptr
+
 	store  *Store
 	typed  Typed
 	active bool
@@ -71,9 +75,6 @@ type Pool struct {
 	// The longest list that outgrew its block: in this call, in the last, and in both of the last two.
 	longest, lastLongest, expected int
 }
-
-// Outgrown notes that a list of n elements needed an array of its own.
-func (p *Pool) Outgrown(n int) { p.longest = max(p.longest, n) }
 
 // Free returns the first span that no open list has.
 func (p *Pool) Free() *Span { return &p.Levels[p.Open/SpanSize] }

@@ -21,8 +21,8 @@ type Typed interface {
 	// Clear zeroes the n elements at p.
 	Clear(p unsafe.Pointer, n int)
 
-	// fill stores the address of a new zero element in each place of the list.
-	fill(list []unsafe.Pointer)
+	// fill stores the address of a new zero array of n elements in each place of the list.
+	fill(list []unsafe.Pointer, n int)
 }
 
 // newTyped avoids reflection for the common kinds of element. The collector asks only for the size of
@@ -59,9 +59,13 @@ func (static[T]) Copy(dst, src unsafe.Pointer, n int) {
 
 func (static[T]) Clear(p unsafe.Pointer, n int) { clear(unsafe.Slice((*T)(p), n)) }
 
-func (static[T]) fill(list []unsafe.Pointer) {
+func (s static[T]) fill(list []unsafe.Pointer, n int) {
 	for i := range list {
-		list[i] = unsafe.Pointer(new(T))
+		if n == 1 {
+			list[i] = unsafe.Pointer(new(T))
+		} else {
+			list[i], _ = s.New(n)
+		}
 	}
 }
 
@@ -111,8 +115,8 @@ func (r *reflected) Clear(p unsafe.Pointer, n int) {
 	*r.headers[0] = layout.Slice{}
 }
 
-func (r *reflected) fill(list []unsafe.Pointer) {
+func (r *reflected) fill(list []unsafe.Pointer, n int) {
 	for i := range list {
-		list[i] = reflect.New(r.elem).UnsafePointer()
+		list[i], _ = r.New(n)
 	}
 }

@@ -1,0 +1,70 @@
+// This file serves the pools of Objects and Arrays, whose values share no allocation. They are made a
+// few at a time, so that machine code need not return for each. The span is a list of pointers to them.
+
+package block
+
+import (
+	"unsafe"
+
+	"github.com/machjson/machjson/internal/memory/layout"
+)
+
+const maxObjects = 16
+
+// makeObjects fills the span with pointers to new objects, more each time. left is how much input remains.
+func (a *Arena) makeObjects(span *Span, p *Pool, left int) {
+	if span.base == nil {
+		span.base = unsafe.Pointer(new([maxObjects]unsafe.Pointer))
+	}
+	if !span.listed {
+		span.listed, a.objects = true, append(a.objects, span) // the levels of such a pool never grow again
+	}
+	elem := max(p.store.Size, 1)
+	size := elem
+	if p.store.Use == Arrays { // as long as the shorter of the last two slices, since the caller keeps any waste
+		size = max(elem, min(p.Used[0], p.Used[1], uintptr(min(left, Size))*growthOverInput, Size))
+		if size != p.ArraySize || size > max(elem, SmallSize) { // the next slices may be much shorter
+			span.hint = 0
+		}
+	}
+	span.hint = min(2*span.hint+1, maxObjects, 2*Size/size+1)
+	span.guessed = a.guess(span.hint*size - elem)
+	length := 1
+	if size > elem {
+		length = max(1, p.store.Count(min(size, elem+span.guessed)))
+	}
+	size = uintptr(length) * elem
+	count := max(1, (elem+span.guessed)/size)
+
+	list := (*[maxObjects]unsafe.Pointer)(span.base) // as allocated above
+	p.Typed().fill(list[:count], length)
+	clear(list[count:])
+	p.ArraySize = size
+	span.Cur, span.End, span.last = uintptr(span.base), uintptr(span.base)+count*layout.Word, uintptr(span.base)
+	a.Spend(count * size)
+}
+
+// TakeObject claims the next pointer of a span of Objects or Arrays, which must have room.
+func (s *Span) TakeObject() unsafe.Pointer { return *(*unsafe.Pointer)(s.Take(layout.Word)) }
+
+// NoteUsed tells a pool of Arrays how many bytes a slice has come to.
+func (p *Pool) NoteUsed(bytes uintptr) { p.Used = [2]uintptr{bytes, p.Used[0]} }
+
+// releaseObjects forgets the objects that were taken. Those that are left serve the next call, which
+// may take them without Go noticing. In such a span, last is where Cur stood when this was last done.
+func (a *Arena) releaseObjects() {
+	for i := len(a.objects) - 1; i >= 0; i-- {
+		s := a.objects[i]
+		s.guessed = 0
+		if s.last == s.Cur {
+			continue
+		}
+		for ; s.last < s.Cur; s.last += layout.Word {
+			*(*unsafe.Pointer)(unsafe.Add(s.base, s.last-uintptr(s.base))) = nil // in the list that makeObjects has filled
+		}
+		if s.Room() == 0 {
+			last := len(a.objects) - 1
+			s.listed, a.objects[i], a.objects = false, a.objects[last], a.objects[:last]
+		}
+	}
+}
