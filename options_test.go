@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -182,6 +183,43 @@ func TestOwnMemoryGivesTheSameValues(t *testing.T) {
 					}
 				}
 			}
+		}
+	})
+}
+
+// Arrays are made ahead, for slices as long as the last ones. Here the lengths stay for a while and
+// then change, in lists that nest, and earlier results are checked after later calls.
+func TestOwnMemoryWithListsOfChangingLength(t *testing.T) {
+	type node struct {
+		Names []string
+		Kids  []node
+	}
+	own := machjson.Config{OwnMemory: true}.Froze()
+	engines.CollectConstantly(t)
+	engines.Each(t, func(t *testing.T) {
+		g, length := engines.NewGenerator(1), 1
+		var build func(depth int) []node
+		build = func(depth int) []node {
+			if g.OneIn(12) {
+				length = engines.Pick(g, 0, 1, 1, 2, 3, 9, 40)
+			}
+			list := make([]node, min(length, 3*depth))
+			for i := range list {
+				list[i] = node{slices.Repeat([]string{fmt.Sprint(g.Uint32())}, length), build(depth - 1)}
+			}
+			return list
+		}
+		var got, want [][]node
+		for i := range engines.Rounds(150) {
+			want = append(want, build(3))
+			doc, _ := std.Marshal(want[i])
+			got = append(got, engines.Pick(g, nil, []node{}, make([]node, 0, 2)))
+			if err := own.Unmarshal(doc, &got[i]); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if !reflect.DeepEqual(got, want) {
+			t.Error("some result differs")
 		}
 	})
 }

@@ -93,6 +93,8 @@ func (s *state) serveMeasured(site *compile.Site, open []compile.Frame) (end int
 	switch n.Op {
 	case plan.Time:
 		return s.time(n, p, start)
+	case plan.Bytes:
+		return s.base64(n, (*[]byte)(p), start)
 	case plan.JSONMethod:
 		return s.jsonMethod(n, p, start)
 	default:

@@ -126,28 +126,39 @@ func (c *compiler) declined(n *plan.Node, offset int) {
 		rule, content = nullClears, n.Elem
 	}
 	w := c.begin(s, rule)
-	if content.Op == plan.Time || content.Op == plan.Raw || content.Op == plan.JSONMethod || content.Op == plan.TextMethod {
-		// These want the value's text, which is mostly short, and its end is found faster here.
-		c.JumpIf8(input(0), macro.BelowEq, ' ', w.odd)
-		if rule == nullClears {
-			c.JumpIf8(input(0), macro.Equal, 'n', w.odd)
-		}
-		unmeasured := c.NewLabel()
-		if content.Op == plan.JSONMethod { // Go validates all input before a method, and then finds a closer faster
-			c.Move(t1, rCursor)
-			c.JumpIf8(input(0), macro.Equal, '{', unmeasured)
-			c.JumpIf8(input(0), macro.Equal, '[', unmeasured)
-		}
-		c.Call(c.skip)
-		c.JumpIfSignal(w.slow)
-		c.Move(t1, rStart)
-		c.Bind(unmeasured)
-		s.Exit, s.Done = Measured, w.done
-		c.leave(c.site(s))
-	} else {
+	switch {
+	case content.Op == plan.Time || content.Op == plan.Raw || content.Op == plan.JSONMethod || content.Op == plan.TextMethod:
+		c.measure(content, rule, w)
+	case n.Op == plan.Bytes: // Go finds the end of the string as it reads it
+		c.expectByte('"', w.odd)
+		c.Move(t1, rCursor)
+	default:
 		c.Jump(w.odd)
+		c.Bind(w.done)
+		return
 	}
+	s.Exit, s.Done = Measured, w.done
+	c.leave(c.site(s))
 	c.Bind(w.done)
+}
+
+// measure passes a value whose text Go wants, and leaves its start in t1. Such text is mostly short,
+// and its end is found faster here.
+func (c *compiler) measure(n *plan.Node, rule nullRule, w ways) {
+	c.JumpIf8(input(0), macro.BelowEq, ' ', w.odd)
+	if rule == nullClears {
+		c.JumpIf8(input(0), macro.Equal, 'n', w.odd)
+	}
+	unmeasured := c.NewLabel()
+	if n.Op == plan.JSONMethod { // Go validates all input before a method, and then finds a closer faster
+		c.Move(t1, rCursor)
+		c.JumpIf8(input(0), macro.Equal, '{', unmeasured)
+		c.JumpIf8(input(0), macro.Equal, '[', unmeasured)
+	}
+	c.Call(c.skip)
+	c.JumpIfSignal(w.slow)
+	c.Move(t1, rStart)
+	c.Bind(unmeasured)
 }
 
 // A destination is where a primitive goes: at an offset from Dst, or where the pointer there points.

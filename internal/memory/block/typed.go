@@ -60,12 +60,14 @@ func (static[T]) Copy(dst, src unsafe.Pointer, n int) {
 func (static[T]) Clear(p unsafe.Pointer, n int) { clear(unsafe.Slice((*T)(p), n)) }
 
 func (s static[T]) fill(list []unsafe.Pointer, n int) {
-	for i := range list {
-		if n == 1 {
+	if n == 1 { // which is common, and quicker in this way
+		for i := range list {
 			list[i] = unsafe.Pointer(new(T))
-		} else {
-			list[i], _ = s.New(n)
 		}
+		return
+	}
+	for i := range list {
+		list[i], _ = s.New(n)
 	}
 }
 
