@@ -26,6 +26,11 @@
 // part of a [Stack], where the garbage collector sees them at every exit. A method
 // that unlinks a value therefore cannot free it under the code.
 //
+// # Keys
+//
+// A struct's code tests for one key after another, in the order of the fields or in that which
+// [plan.Orders] gives. Any other key is looked up in a table, and counted in [Machine.Lookups].
+//
 // # Blocks
 //
 // The code cannot allocate. It takes memory from the blocks of a [block.Arena] by
