@@ -4939,60 +4939,23 @@ no_pext_bounded:
 	POPCNTQ R11, R10
 	JEQ     no_pext_listed
 	CMPQ    R10, $0x04
-	JLS     no_pext_few_tokens
-	LEAQ    gather<>+0(SB), R10
-	VMOVDQU (R12), X7
-	MOVBLZX R11, R13
-	SHRQ    $0x08, R11
-	VPSHUFB (R10)(R13*8), X7, X8
-	VMOVQ   X8, 256(SP)(BX*1)
-	POPCNTL R13, R13
-	ADDQ    R13, BX
-	MOVBLZX R11, R13
-	SHRQ    $0x08, R11
-	VPSHUFB 2048(R10)(R13*8), X7, X7
-	VMOVQ   X7, 256(SP)(BX*1)
-	POPCNTL R13, R13
-	ADDQ    R13, BX
-	VMOVDQU 16(R12), X7
-	MOVBLZX R11, R13
-	SHRQ    $0x08, R11
-	VPSHUFB (R10)(R13*8), X7, X8
-	VMOVQ   X8, 256(SP)(BX*1)
-	POPCNTL R13, R13
-	ADDQ    R13, BX
-	MOVBLZX R11, R13
-	SHRQ    $0x08, R11
-	VPSHUFB 2048(R10)(R13*8), X7, X7
-	VMOVQ   X7, 256(SP)(BX*1)
-	POPCNTL R13, R13
-	ADDQ    R13, BX
-	VMOVDQU 32(R12), X7
-	MOVBLZX R11, R13
-	SHRQ    $0x08, R11
-	VPSHUFB (R10)(R13*8), X7, X8
-	VMOVQ   X8, 256(SP)(BX*1)
-	POPCNTL R13, R13
-	ADDQ    R13, BX
-	MOVBLZX R11, R13
-	SHRQ    $0x08, R11
-	VPSHUFB 2048(R10)(R13*8), X7, X7
-	VMOVQ   X7, 256(SP)(BX*1)
-	POPCNTL R13, R13
-	ADDQ    R13, BX
-	VMOVDQU 48(R12), X7
-	MOVBLZX R11, R12
-	SHRQ    $0x08, R11
-	VPSHUFB (R10)(R12*8), X7, X8
-	VMOVQ   X8, 256(SP)(BX*1)
-	POPCNTL R12, R12
-	ADDQ    R12, BX
-	MOVBLZX R11, R12
-	SHRQ    $0x08, R11
-	VPSHUFB 2048(R10)(R12*8), X7, X7
-	VMOVQ   X7, 256(SP)(BX*1)
-	POPCNTL R12, R12
-	ADDQ    R12, BX
+	JHI     no_pext_many_tokens
+	TZCNTQ  R11, R13
+	MOVBLZX (R12)(R13*1), R13
+	MOVB    R13, 256(SP)(BX*1)
+	BLSRQ   R11, R11
+	TZCNTQ  R11, R13
+	MOVBLZX (R12)(R13*1), R13
+	MOVB    R13, 257(SP)(BX*1)
+	BLSRQ   R11, R11
+	TZCNTQ  R11, R13
+	MOVBLZX (R12)(R13*1), R13
+	MOVB    R13, 258(SP)(BX*1)
+	BLSRQ   R11, R11
+	TZCNTQ  R11, R11
+	MOVBLZX (R12)(R11*1), R11
+	MOVB    R11, 259(SP)(BX*1)
+	ADDQ    R10, BX
 
 no_pext_list:
 	CMPQ BX, $0x40
@@ -5038,60 +5001,23 @@ no_pext_paused:
 	POPCNTQ R8, R10
 	JEQ     no_pext_rest_listed
 	CMPQ    R10, $0x04
-	JLS     no_pext_rest_few_tokens
-	LEAQ    gather<>+0(SB), R10
-	VMOVDQU (R9), X5
-	MOVBLZX R8, R11
-	SHRQ    $0x08, R8
-	VPSHUFB (R10)(R11*8), X5, X6
-	VMOVQ   X6, 256(SP)(BX*1)
-	POPCNTL R11, R11
-	ADDQ    R11, BX
-	MOVBLZX R8, R11
-	SHRQ    $0x08, R8
-	VPSHUFB 2048(R10)(R11*8), X5, X5
-	VMOVQ   X5, 256(SP)(BX*1)
-	POPCNTL R11, R11
-	ADDQ    R11, BX
-	VMOVDQU 16(R9), X5
-	MOVBLZX R8, R11
-	SHRQ    $0x08, R8
-	VPSHUFB (R10)(R11*8), X5, X6
-	VMOVQ   X6, 256(SP)(BX*1)
-	POPCNTL R11, R11
-	ADDQ    R11, BX
-	MOVBLZX R8, R11
-	SHRQ    $0x08, R8
-	VPSHUFB 2048(R10)(R11*8), X5, X5
-	VMOVQ   X5, 256(SP)(BX*1)
-	POPCNTL R11, R11
-	ADDQ    R11, BX
-	VMOVDQU 32(R9), X5
-	MOVBLZX R8, R11
-	SHRQ    $0x08, R8
-	VPSHUFB (R10)(R11*8), X5, X6
-	VMOVQ   X6, 256(SP)(BX*1)
-	POPCNTL R11, R11
-	ADDQ    R11, BX
-	MOVBLZX R8, R11
-	SHRQ    $0x08, R8
-	VPSHUFB 2048(R10)(R11*8), X5, X5
-	VMOVQ   X5, 256(SP)(BX*1)
-	POPCNTL R11, R11
-	ADDQ    R11, BX
-	VMOVDQU 48(R9), X5
-	MOVBLZX R8, R9
-	SHRQ    $0x08, R8
-	VPSHUFB (R10)(R9*8), X5, X6
-	VMOVQ   X6, 256(SP)(BX*1)
-	POPCNTL R9, R9
-	ADDQ    R9, BX
-	MOVBLZX R8, R9
-	SHRQ    $0x08, R8
-	VPSHUFB 2048(R10)(R9*8), X5, X5
-	VMOVQ   X5, 256(SP)(BX*1)
-	POPCNTL R9, R9
-	ADDQ    R9, BX
+	JHI     no_pext_rest_many_tokens
+	TZCNTQ  R8, R11
+	MOVBLZX (R9)(R11*1), R11
+	MOVB    R11, 256(SP)(BX*1)
+	BLSRQ   R8, R8
+	TZCNTQ  R8, R11
+	MOVBLZX (R9)(R11*1), R11
+	MOVB    R11, 257(SP)(BX*1)
+	BLSRQ   R8, R8
+	TZCNTQ  R8, R11
+	MOVBLZX (R9)(R11*1), R11
+	MOVB    R11, 258(SP)(BX*1)
+	BLSRQ   R8, R8
+	TZCNTQ  R8, R8
+	MOVBLZX (R9)(R8*1), R8
+	MOVB    R8, 259(SP)(BX*1)
+	ADDQ    R10, BX
 
 no_pext_rest_list:
 	CMPQ BX, $0x40
@@ -5422,25 +5348,62 @@ no_pext_tails_done:
 	JEQ     no_pext_first_digits
 	JMP     no_pext_decline
 
-no_pext_few_tokens:
-	TZCNTQ  R11, R13
-	MOVBLZX (R12)(R13*1), R13
-	MOVB    R13, 256(SP)(BX*1)
-	BLSRQ   R11, R11
-	TZCNTQ  R11, R13
-	MOVBLZX (R12)(R13*1), R13
-	MOVB    R13, 257(SP)(BX*1)
-	BLSRQ   R11, R11
-	TZCNTQ  R11, R13
-	MOVBLZX (R12)(R13*1), R13
-	MOVB    R13, 258(SP)(BX*1)
-	BLSRQ   R11, R11
-	TZCNTQ  R11, R13
-	MOVBLZX (R12)(R13*1), R13
-	MOVB    R13, 259(SP)(BX*1)
-	BLSRQ   R11, R11
-	ADDQ    R10, BX
-	JMP     no_pext_list
+no_pext_many_tokens:
+	LEAQ    gather<>+0(SB), R10
+	VMOVDQU (R12), X7
+	MOVBLZX R11, R13
+	SHRQ    $0x08, R11
+	VPSHUFB (R10)(R13*8), X7, X8
+	VMOVQ   X8, 256(SP)(BX*1)
+	POPCNTL R13, R13
+	ADDQ    R13, BX
+	MOVBLZX R11, R13
+	SHRQ    $0x08, R11
+	VPSHUFB 2048(R10)(R13*8), X7, X7
+	VMOVQ   X7, 256(SP)(BX*1)
+	POPCNTL R13, R13
+	ADDQ    R13, BX
+	VMOVDQU 16(R12), X7
+	MOVBLZX R11, R13
+	SHRQ    $0x08, R11
+	VPSHUFB (R10)(R13*8), X7, X8
+	VMOVQ   X8, 256(SP)(BX*1)
+	POPCNTL R13, R13
+	ADDQ    R13, BX
+	MOVBLZX R11, R13
+	SHRQ    $0x08, R11
+	VPSHUFB 2048(R10)(R13*8), X7, X7
+	VMOVQ   X7, 256(SP)(BX*1)
+	POPCNTL R13, R13
+	ADDQ    R13, BX
+	VMOVDQU 32(R12), X7
+	MOVBLZX R11, R13
+	SHRQ    $0x08, R11
+	VPSHUFB (R10)(R13*8), X7, X8
+	VMOVQ   X8, 256(SP)(BX*1)
+	POPCNTL R13, R13
+	ADDQ    R13, BX
+	MOVBLZX R11, R13
+	SHRQ    $0x08, R11
+	VPSHUFB 2048(R10)(R13*8), X7, X7
+	VMOVQ   X7, 256(SP)(BX*1)
+	POPCNTL R13, R13
+	ADDQ    R13, BX
+	VMOVDQU 48(R12), X7
+	MOVBLZX R11, R12
+	SHRQ    $0x08, R11
+	VPSHUFB (R10)(R12*8), X7, X8
+	VMOVQ   X8, 256(SP)(BX*1)
+	POPCNTL R12, R12
+	ADDQ    R12, BX
+	MOVBLZX R11, R12
+	SHRQ    $0x08, R11
+	VPSHUFB 2048(R10)(R12*8), X7, X7
+	VMOVQ   X7, 256(SP)(BX*1)
+	POPCNTL R12, R12
+	ADDQ    R12, BX
+	CMPQ    BX, $0x40
+	JCS     no_pext_listed
 
 no_pext_window_full:
 	VMOVDQU   256(SP), Y7
@@ -5633,25 +5596,62 @@ no_pext_full_matched:
 	SUBQ $0x38, BX
 	JMP  no_pext_list
 
-no_pext_rest_few_tokens:
-	TZCNTQ  R8, R11
-	MOVBLZX (R9)(R11*1), R11
-	MOVB    R11, 256(SP)(BX*1)
-	BLSRQ   R8, R8
-	TZCNTQ  R8, R11
-	MOVBLZX (R9)(R11*1), R11
-	MOVB    R11, 257(SP)(BX*1)
-	BLSRQ   R8, R8
-	TZCNTQ  R8, R11
-	MOVBLZX (R9)(R11*1), R11
-	MOVB    R11, 258(SP)(BX*1)
-	BLSRQ   R8, R8
-	TZCNTQ  R8, R11
-	MOVBLZX (R9)(R11*1), R11
-	MOVB    R11, 259(SP)(BX*1)
-	BLSRQ   R8, R8
-	ADDQ    R10, BX
-	JMP     no_pext_rest_list
+no_pext_rest_many_tokens:
+	LEAQ    gather<>+0(SB), R10
+	VMOVDQU (R9), X5
+	MOVBLZX R8, R11
+	SHRQ    $0x08, R8
+	VPSHUFB (R10)(R11*8), X5, X6
+	VMOVQ   X6, 256(SP)(BX*1)
+	POPCNTL R11, R11
+	ADDQ    R11, BX
+	MOVBLZX R8, R11
+	SHRQ    $0x08, R8
+	VPSHUFB 2048(R10)(R11*8), X5, X5
+	VMOVQ   X5, 256(SP)(BX*1)
+	POPCNTL R11, R11
+	ADDQ    R11, BX
+	VMOVDQU 16(R9), X5
+	MOVBLZX R8, R11
+	SHRQ    $0x08, R8
+	VPSHUFB (R10)(R11*8), X5, X6
+	VMOVQ   X6, 256(SP)(BX*1)
+	POPCNTL R11, R11
+	ADDQ    R11, BX
+	MOVBLZX R8, R11
+	SHRQ    $0x08, R8
+	VPSHUFB 2048(R10)(R11*8), X5, X5
+	VMOVQ   X5, 256(SP)(BX*1)
+	POPCNTL R11, R11
+	ADDQ    R11, BX
+	VMOVDQU 32(R9), X5
+	MOVBLZX R8, R11
+	SHRQ    $0x08, R8
+	VPSHUFB (R10)(R11*8), X5, X6
+	VMOVQ   X6, 256(SP)(BX*1)
+	POPCNTL R11, R11
+	ADDQ    R11, BX
+	MOVBLZX R8, R11
+	SHRQ    $0x08, R8
+	VPSHUFB 2048(R10)(R11*8), X5, X5
+	VMOVQ   X5, 256(SP)(BX*1)
+	POPCNTL R11, R11
+	ADDQ    R11, BX
+	VMOVDQU 48(R9), X5
+	MOVBLZX R8, R9
+	SHRQ    $0x08, R8
+	VPSHUFB (R10)(R9*8), X5, X6
+	VMOVQ   X6, 256(SP)(BX*1)
+	POPCNTL R9, R9
+	ADDQ    R9, BX
+	MOVBLZX R8, R9
+	SHRQ    $0x08, R8
+	VPSHUFB 2048(R10)(R9*8), X5, X5
+	VMOVQ   X5, 256(SP)(BX*1)
+	POPCNTL R9, R9
+	ADDQ    R9, BX
+	CMPQ    BX, $0x40
+	JCS     no_pext_rest_listed
 
 no_pext_rest_window_full:
 	VMOVDQU   256(SP), Y5
@@ -7930,60 +7930,23 @@ no_pext_bounded:
 	POPCNTQ R10, R9
 	JEQ     no_pext_listed
 	CMPQ    R9, $0x04
-	JLS     no_pext_few_tokens
-	LEAQ    gather<>+0(SB), R9
-	VMOVDQU (R11), X7
-	MOVBLZX R10, R12
-	SHRQ    $0x08, R10
-	VPSHUFB (R9)(R12*8), X7, X8
-	VMOVQ   X8, 272(SP)(BX*1)
-	POPCNTL R12, R12
-	ADDQ    R12, BX
-	MOVBLZX R10, R12
-	SHRQ    $0x08, R10
-	VPSHUFB 2048(R9)(R12*8), X7, X7
-	VMOVQ   X7, 272(SP)(BX*1)
-	POPCNTL R12, R12
-	ADDQ    R12, BX
-	VMOVDQU 16(R11), X7
-	MOVBLZX R10, R12
-	SHRQ    $0x08, R10
-	VPSHUFB (R9)(R12*8), X7, X8
-	VMOVQ   X8, 272(SP)(BX*1)
-	POPCNTL R12, R12
-	ADDQ    R12, BX
-	MOVBLZX R10, R12
-	SHRQ    $0x08, R10
-	VPSHUFB 2048(R9)(R12*8), X7, X7
-	VMOVQ   X7, 272(SP)(BX*1)
-	POPCNTL R12, R12
-	ADDQ    R12, BX
-	VMOVDQU 32(R11), X7
-	MOVBLZX R10, R12
-	SHRQ    $0x08, R10
-	VPSHUFB (R9)(R12*8), X7, X8
-	VMOVQ   X8, 272(SP)(BX*1)
-	POPCNTL R12, R12
-	ADDQ    R12, BX
-	MOVBLZX R10, R12
-	SHRQ    $0x08, R10
-	VPSHUFB 2048(R9)(R12*8), X7, X7
-	VMOVQ   X7, 272(SP)(BX*1)
-	POPCNTL R12, R12
-	ADDQ    R12, BX
-	VMOVDQU 48(R11), X7
-	MOVBLZX R10, R11
-	SHRQ    $0x08, R10
-	VPSHUFB (R9)(R11*8), X7, X8
-	VMOVQ   X8, 272(SP)(BX*1)
-	POPCNTL R11, R11
-	ADDQ    R11, BX
-	MOVBLZX R10, R11
-	SHRQ    $0x08, R10
-	VPSHUFB 2048(R9)(R11*8), X7, X7
-	VMOVQ   X7, 272(SP)(BX*1)
-	POPCNTL R11, R11
-	ADDQ    R11, BX
+	JHI     no_pext_many_tokens
+	TZCNTQ  R10, R12
+	MOVBLZX (R11)(R12*1), R12
+	MOVB    R12, 272(SP)(BX*1)
+	BLSRQ   R10, R10
+	TZCNTQ  R10, R12
+	MOVBLZX (R11)(R12*1), R12
+	MOVB    R12, 273(SP)(BX*1)
+	BLSRQ   R10, R10
+	TZCNTQ  R10, R12
+	MOVBLZX (R11)(R12*1), R12
+	MOVB    R12, 274(SP)(BX*1)
+	BLSRQ   R10, R10
+	TZCNTQ  R10, R10
+	MOVBLZX (R11)(R10*1), R10
+	MOVB    R10, 275(SP)(BX*1)
+	ADDQ    R9, BX
 
 no_pext_list:
 	CMPQ BX, $0x40
@@ -8029,60 +7992,23 @@ no_pext_paused:
 	POPCNTQ DI, R9
 	JEQ     no_pext_rest_listed
 	CMPQ    R9, $0x04
-	JLS     no_pext_rest_few_tokens
-	LEAQ    gather<>+0(SB), R9
-	VMOVDQU (R8), X5
-	MOVBLZX DI, R10
-	SHRQ    $0x08, DI
-	VPSHUFB (R9)(R10*8), X5, X6
-	VMOVQ   X6, 272(SP)(BX*1)
-	POPCNTL R10, R10
-	ADDQ    R10, BX
-	MOVBLZX DI, R10
-	SHRQ    $0x08, DI
-	VPSHUFB 2048(R9)(R10*8), X5, X5
-	VMOVQ   X5, 272(SP)(BX*1)
-	POPCNTL R10, R10
-	ADDQ    R10, BX
-	VMOVDQU 16(R8), X5
-	MOVBLZX DI, R10
-	SHRQ    $0x08, DI
-	VPSHUFB (R9)(R10*8), X5, X6
-	VMOVQ   X6, 272(SP)(BX*1)
-	POPCNTL R10, R10
-	ADDQ    R10, BX
-	MOVBLZX DI, R10
-	SHRQ    $0x08, DI
-	VPSHUFB 2048(R9)(R10*8), X5, X5
-	VMOVQ   X5, 272(SP)(BX*1)
-	POPCNTL R10, R10
-	ADDQ    R10, BX
-	VMOVDQU 32(R8), X5
-	MOVBLZX DI, R10
-	SHRQ    $0x08, DI
-	VPSHUFB (R9)(R10*8), X5, X6
-	VMOVQ   X6, 272(SP)(BX*1)
-	POPCNTL R10, R10
-	ADDQ    R10, BX
-	MOVBLZX DI, R10
-	SHRQ    $0x08, DI
-	VPSHUFB 2048(R9)(R10*8), X5, X5
-	VMOVQ   X5, 272(SP)(BX*1)
-	POPCNTL R10, R10
-	ADDQ    R10, BX
-	VMOVDQU 48(R8), X5
-	MOVBLZX DI, R8
-	SHRQ    $0x08, DI
-	VPSHUFB (R9)(R8*8), X5, X6
-	VMOVQ   X6, 272(SP)(BX*1)
-	POPCNTL R8, R8
-	ADDQ    R8, BX
-	MOVBLZX DI, R8
-	SHRQ    $0x08, DI
-	VPSHUFB 2048(R9)(R8*8), X5, X5
-	VMOVQ   X5, 272(SP)(BX*1)
-	POPCNTL R8, R8
-	ADDQ    R8, BX
+	JHI     no_pext_rest_many_tokens
+	TZCNTQ  DI, R10
+	MOVBLZX (R8)(R10*1), R10
+	MOVB    R10, 272(SP)(BX*1)
+	BLSRQ   DI, DI
+	TZCNTQ  DI, R10
+	MOVBLZX (R8)(R10*1), R10
+	MOVB    R10, 273(SP)(BX*1)
+	BLSRQ   DI, DI
+	TZCNTQ  DI, R10
+	MOVBLZX (R8)(R10*1), R10
+	MOVB    R10, 274(SP)(BX*1)
+	BLSRQ   DI, DI
+	TZCNTQ  DI, DI
+	MOVBLZX (R8)(DI*1), DI
+	MOVB    DI, 275(SP)(BX*1)
+	ADDQ    R9, BX
 
 no_pext_rest_list:
 	CMPQ BX, $0x40
@@ -8397,25 +8323,62 @@ no_pext_tails_done:
 	JEQ     no_pext_first_digits
 	JMP     no_pext_decline
 
-no_pext_few_tokens:
-	TZCNTQ  R10, R12
-	MOVBLZX (R11)(R12*1), R12
-	MOVB    R12, 272(SP)(BX*1)
-	BLSRQ   R10, R10
-	TZCNTQ  R10, R12
-	MOVBLZX (R11)(R12*1), R12
-	MOVB    R12, 273(SP)(BX*1)
-	BLSRQ   R10, R10
-	TZCNTQ  R10, R12
-	MOVBLZX (R11)(R12*1), R12
-	MOVB    R12, 274(SP)(BX*1)
-	BLSRQ   R10, R10
-	TZCNTQ  R10, R12
-	MOVBLZX (R11)(R12*1), R12
-	MOVB    R12, 275(SP)(BX*1)
-	BLSRQ   R10, R10
-	ADDQ    R9, BX
-	JMP     no_pext_list
+no_pext_many_tokens:
+	LEAQ    gather<>+0(SB), R9
+	VMOVDQU (R11), X7
+	MOVBLZX R10, R12
+	SHRQ    $0x08, R10
+	VPSHUFB (R9)(R12*8), X7, X8
+	VMOVQ   X8, 272(SP)(BX*1)
+	POPCNTL R12, R12
+	ADDQ    R12, BX
+	MOVBLZX R10, R12
+	SHRQ    $0x08, R10
+	VPSHUFB 2048(R9)(R12*8), X7, X7
+	VMOVQ   X7, 272(SP)(BX*1)
+	POPCNTL R12, R12
+	ADDQ    R12, BX
+	VMOVDQU 16(R11), X7
+	MOVBLZX R10, R12
+	SHRQ    $0x08, R10
+	VPSHUFB (R9)(R12*8), X7, X8
+	VMOVQ   X8, 272(SP)(BX*1)
+	POPCNTL R12, R12
+	ADDQ    R12, BX
+	MOVBLZX R10, R12
+	SHRQ    $0x08, R10
+	VPSHUFB 2048(R9)(R12*8), X7, X7
+	VMOVQ   X7, 272(SP)(BX*1)
+	POPCNTL R12, R12
+	ADDQ    R12, BX
+	VMOVDQU 32(R11), X7
+	MOVBLZX R10, R12
+	SHRQ    $0x08, R10
+	VPSHUFB (R9)(R12*8), X7, X8
+	VMOVQ   X8, 272(SP)(BX*1)
+	POPCNTL R12, R12
+	ADDQ    R12, BX
+	MOVBLZX R10, R12
+	SHRQ    $0x08, R10
+	VPSHUFB 2048(R9)(R12*8), X7, X7
+	VMOVQ   X7, 272(SP)(BX*1)
+	POPCNTL R12, R12
+	ADDQ    R12, BX
+	VMOVDQU 48(R11), X7
+	MOVBLZX R10, R11
+	SHRQ    $0x08, R10
+	VPSHUFB (R9)(R11*8), X7, X8
+	VMOVQ   X8, 272(SP)(BX*1)
+	POPCNTL R11, R11
+	ADDQ    R11, BX
+	MOVBLZX R10, R11
+	SHRQ    $0x08, R10
+	VPSHUFB 2048(R9)(R11*8), X7, X7
+	VMOVQ   X7, 272(SP)(BX*1)
+	POPCNTL R11, R11
+	ADDQ    R11, BX
+	CMPQ    BX, $0x40
+	JCS     no_pext_listed
 
 no_pext_window_full:
 	VMOVDQU   272(SP), Y7
@@ -8608,25 +8571,62 @@ no_pext_full_matched:
 	SUBQ $0x38, BX
 	JMP  no_pext_list
 
-no_pext_rest_few_tokens:
-	TZCNTQ  DI, R10
-	MOVBLZX (R8)(R10*1), R10
-	MOVB    R10, 272(SP)(BX*1)
-	BLSRQ   DI, DI
-	TZCNTQ  DI, R10
-	MOVBLZX (R8)(R10*1), R10
-	MOVB    R10, 273(SP)(BX*1)
-	BLSRQ   DI, DI
-	TZCNTQ  DI, R10
-	MOVBLZX (R8)(R10*1), R10
-	MOVB    R10, 274(SP)(BX*1)
-	BLSRQ   DI, DI
-	TZCNTQ  DI, R10
-	MOVBLZX (R8)(R10*1), R10
-	MOVB    R10, 275(SP)(BX*1)
-	BLSRQ   DI, DI
-	ADDQ    R9, BX
-	JMP     no_pext_rest_list
+no_pext_rest_many_tokens:
+	LEAQ    gather<>+0(SB), R9
+	VMOVDQU (R8), X5
+	MOVBLZX DI, R10
+	SHRQ    $0x08, DI
+	VPSHUFB (R9)(R10*8), X5, X6
+	VMOVQ   X6, 272(SP)(BX*1)
+	POPCNTL R10, R10
+	ADDQ    R10, BX
+	MOVBLZX DI, R10
+	SHRQ    $0x08, DI
+	VPSHUFB 2048(R9)(R10*8), X5, X5
+	VMOVQ   X5, 272(SP)(BX*1)
+	POPCNTL R10, R10
+	ADDQ    R10, BX
+	VMOVDQU 16(R8), X5
+	MOVBLZX DI, R10
+	SHRQ    $0x08, DI
+	VPSHUFB (R9)(R10*8), X5, X6
+	VMOVQ   X6, 272(SP)(BX*1)
+	POPCNTL R10, R10
+	ADDQ    R10, BX
+	MOVBLZX DI, R10
+	SHRQ    $0x08, DI
+	VPSHUFB 2048(R9)(R10*8), X5, X5
+	VMOVQ   X5, 272(SP)(BX*1)
+	POPCNTL R10, R10
+	ADDQ    R10, BX
+	VMOVDQU 32(R8), X5
+	MOVBLZX DI, R10
+	SHRQ    $0x08, DI
+	VPSHUFB (R9)(R10*8), X5, X6
+	VMOVQ   X6, 272(SP)(BX*1)
+	POPCNTL R10, R10
+	ADDQ    R10, BX
+	MOVBLZX DI, R10
+	SHRQ    $0x08, DI
+	VPSHUFB 2048(R9)(R10*8), X5, X5
+	VMOVQ   X5, 272(SP)(BX*1)
+	POPCNTL R10, R10
+	ADDQ    R10, BX
+	VMOVDQU 48(R8), X5
+	MOVBLZX DI, R8
+	SHRQ    $0x08, DI
+	VPSHUFB (R9)(R8*8), X5, X6
+	VMOVQ   X6, 272(SP)(BX*1)
+	POPCNTL R8, R8
+	ADDQ    R8, BX
+	MOVBLZX DI, R8
+	SHRQ    $0x08, DI
+	VPSHUFB 2048(R9)(R8*8), X5, X5
+	VMOVQ   X5, 272(SP)(BX*1)
+	POPCNTL R8, R8
+	ADDQ    R8, BX
+	CMPQ    BX, $0x40
+	JCS     no_pext_rest_listed
 
 no_pext_rest_window_full:
 	VMOVDQU   272(SP), Y5
@@ -9113,19 +9113,44 @@ no_pext_decline:
 	RET
 
 // func validateShortKernel(b []byte, i int) (end int)
-// Requires: AVX, AVX2, BMI, BMI2
+// Requires: AVX, AVX2, BMI, BMI2, POPCNT
 TEXT ·validateShortKernel(SB), NOSPLIT, $0-40
-	MOVQ      i+24(FP), AX
-	MOVQ      b_len+8(FP), CX
-	MOVQ      b_base+0(FP), DX
-	ADDQ      DX, AX
-	ADDQ      DX, CX
-	LEAQ      -1(CX), DX
-	ANDL      $0x00000fff, DX
-	CMPL      DX, $0x00000fb8
-	JCC       decline
-	XORL      DX, DX
-	XORL      BX, BX
+	MOVQ    i+24(FP), AX
+	MOVQ    b_len+8(FP), CX
+	MOVQ    b_base+0(FP), DX
+	ADDQ    DX, AX
+	ADDQ    DX, CX
+	LEAQ    -1(CX), DX
+	ANDL    $0x00000fff, DX
+	CMPL    DX, $0x00000fb8
+	JCC     decline
+	XORL    DX, DX
+	XORL    BX, BX
+	CMPB    (AX), $0x22
+	JEQ     lone_string
+	MOVQ    CX, SI
+	SUBQ    AX, SI
+	CMPQ    SI, $0x10
+	JLS     few_tokens
+	MOVQ    AX, DI
+	XORL    R8, R8
+	VMOVDQU separators<>+0(SB), Y0
+
+count:
+	VMOVDQU   (DI), Y1
+	VPSHUFB   Y1, Y0, Y2
+	VPCMPEQB  Y1, Y2, Y1
+	VPMOVMSKB Y1, R9
+	BZHIQ     SI, R9, R9
+	POPCNTQ   R9, R9
+	ADDQ      R9, R8
+	ADDQ      $0x20, DI
+	SUBQ      $0x20, SI
+	JHI       count
+	CMPQ      R8, ·shortSeparators+0(SB)
+	JHI       decline
+
+few_tokens:
 	MOVQ      AX, SI
 	VMOVDQU   (AX), Y0
 	VMOVDQU   32(AX), Y1
@@ -9153,8 +9178,6 @@ TEXT ·validateShortKernel(SB), NOSPLIT, $0-40
 	SHLQ      $0x20, R9
 	ORQ       R9, R8
 	NOTQ      R8
-	CMPB      (AX), $0x22
-	JEQ       lone_string
 
 opener:
 	MOVBLZX (AX), R9
@@ -9185,7 +9208,7 @@ text:
 	JCS    text_not_in_block
 	ADDQ   R9, AX
 	CMPB   (AX), $0x22
-	JNE    decline
+	JNE    text_escape
 	INCQ   AX
 
 after_value:
@@ -9200,7 +9223,7 @@ after_value:
 	SHLL    $0x05, R10
 	XORL    R10, R9
 	CMPL    R9, $0x5d
-	JNE     decline
+	JNE     not_closer
 	SHRQ    $0x01, BX
 	DECQ    DX
 
@@ -9215,7 +9238,36 @@ accept:
 	RET
 
 lone_string:
-	INCQ AX
+	MOVQ      AX, SI
+	VMOVDQU   (AX), Y0
+	VMOVDQU   32(AX), Y1
+	VMOVDQU   string_stops<>+0(SB), Y2
+	VPSHUFB   Y0, Y2, Y3
+	VPCMPEQB  Y0, Y3, Y3
+	VPMINUB   all_1f<>+0(SB), Y0, Y4
+	VPCMPEQB  Y0, Y4, Y4
+	VPOR      Y4, Y3, Y3
+	VPMOVMSKB Y3, DX
+	VPSHUFB   Y1, Y2, Y2
+	VPCMPEQB  Y1, Y2, Y2
+	VPMINUB   all_1f<>+0(SB), Y1, Y3
+	VPCMPEQB  Y1, Y3, Y3
+	VPOR      Y3, Y2, Y2
+	VPMOVMSKB Y2, BX
+	SHLQ      $0x20, BX
+	ORQ       BX, DX
+	MOVQ      DX, DI
+	VPADDB    all_46<>+0(SB), Y0, Y0
+	VPCMPGTB  all_75<>+0(SB), Y0, Y0
+	VPMOVMSKB Y0, DX
+	VPADDB    all_46<>+0(SB), Y1, Y0
+	VPCMPGTB  all_75<>+0(SB), Y0, Y0
+	VPMOVMSKB Y0, BX
+	SHLQ      $0x20, BX
+	ORQ       BX, DX
+	MOVQ      DX, R8
+	NOTQ      R8
+	INCQ      AX
 
 lone_text:
 	MOVQ   AX, DX
@@ -9227,7 +9279,7 @@ lone_text:
 	JCS    lone_text_not_in_block
 	ADDQ   DX, AX
 	CMPB   (AX), $0x22
-	JNE    decline
+	JNE    lone_text_escape
 	CMPQ   AX, CX
 	JCC    decline
 	INCQ   AX
@@ -9257,11 +9309,27 @@ key_text:
 	JMP    value
 
 not_key:
+	DECQ AX
 	CMPQ AX, CX
 	JCC  decline
-	CMPB -1(AX), $0x20
-	JEQ  key
-	JMP  decline
+	CMPB 1(AX), $0x20
+	JLS  key_after_run
+	CMPB (AX), $0x20
+	JNE  key_after_run
+	INCQ AX
+	JMP  key
+
+key_after_run:
+	VMOVDQU   spaces<>+0(SB), Y0
+	VMOVDQU   (AX), Y1
+	VPSHUFB   Y1, Y0, Y0
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, R9
+	NOTQ      R9
+	TZCNTQ    R9, R9
+	JEQ       decline
+	ADDQ      R9, AX
+	JMP       key
 
 number:
 	CMPB (AX), $0x2d
@@ -9358,6 +9426,31 @@ text_past_block:
 	NOTQ      R8
 	JMP       text
 
+text_escape:
+	LEAQ    escape_classes<>+0(SB), R9
+	CMPB    (AX), $0x5c
+	JNE     decline
+	ADDQ    $0x02, AX
+	MOVBLZX -1(AX), R10
+	TESTB   $0x01, (R9)(R10*1)
+	JNE     text
+	CMPB    -1(AX), $0x75
+	JNE     decline
+	MOVBLZX (AX), R10
+	TESTB   $0x02, (R9)(R10*1)
+	JEQ     decline
+	MOVBLZX 1(AX), R10
+	TESTB   $0x02, (R9)(R10*1)
+	JEQ     decline
+	MOVBLZX 2(AX), R10
+	TESTB   $0x02, (R9)(R10*1)
+	JEQ     decline
+	MOVBLZX 3(AX), R10
+	TESTB   $0x02, (R9)(R10*1)
+	JEQ     decline
+	ADDQ    $0x04, AX
+	JMP     text
+
 empty:
 	CMPQ AX, CX
 	JCC  decline
@@ -9367,7 +9460,7 @@ empty:
 not_string:
 	MOVBLZX (AX), R9
 	CMPL    R9, $0x20
-	JEQ     space_before_value
+	JLS     space_before_value
 	CMPL    R9, $0x39
 	JLS     number
 	ORL     $0x20, R9
@@ -9376,8 +9469,49 @@ not_string:
 	JMP     literal
 
 space_before_value:
+	CMPQ AX, CX
+	JCC  decline
+	CMPB 1(AX), $0x20
+	JLS  value_after_run
+	CMPB (AX), $0x20
+	JNE  value_after_run
 	INCQ AX
 	JMP  value
+
+value_after_run:
+	VMOVDQU   spaces<>+0(SB), Y0
+	VMOVDQU   (AX), Y1
+	VPSHUFB   Y1, Y0, Y0
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, R9
+	NOTQ      R9
+	TZCNTQ    R9, R9
+	JEQ       decline
+	ADDQ      R9, AX
+	JMP       value
+
+not_closer:
+	DECQ AX
+	CMPQ AX, CX
+	JCC  decline
+	CMPB 1(AX), $0x20
+	JLS  after_value_after_run
+	CMPB (AX), $0x20
+	JNE  after_value_after_run
+	INCQ AX
+	JMP  after_value
+
+after_value_after_run:
+	VMOVDQU   spaces<>+0(SB), Y0
+	VMOVDQU   (AX), Y1
+	VPSHUFB   Y1, Y0, Y0
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, R9
+	NOTQ      R9
+	TZCNTQ    R9, R9
+	JEQ       decline
+	ADDQ      R9, AX
+	JMP       after_value
 
 lone_text_not_in_block:
 	LEAQ 64(SI), AX
@@ -9415,6 +9549,31 @@ lone_text_past_block:
 	MOVQ      DX, R8
 	NOTQ      R8
 	JMP       lone_text
+
+lone_text_escape:
+	LEAQ    escape_classes<>+0(SB), DX
+	CMPB    (AX), $0x5c
+	JNE     decline
+	ADDQ    $0x02, AX
+	MOVBLZX -1(AX), BX
+	TESTB   $0x01, (DX)(BX*1)
+	JNE     lone_text
+	CMPB    -1(AX), $0x75
+	JNE     decline
+	MOVBLZX (AX), BX
+	TESTB   $0x02, (DX)(BX*1)
+	JEQ     decline
+	MOVBLZX 1(AX), BX
+	TESTB   $0x02, (DX)(BX*1)
+	JEQ     decline
+	MOVBLZX 2(AX), BX
+	TESTB   $0x02, (DX)(BX*1)
+	JEQ     decline
+	MOVBLZX 3(AX), BX
+	TESTB   $0x02, (DX)(BX*1)
+	JEQ     decline
+	ADDQ    $0x04, AX
+	JMP     lone_text
 
 key_text_not_in_block:
 	LEAQ 64(SI), AX
@@ -9526,6 +9685,40 @@ decline:
 	MOVQ AX, end+32(FP)
 	VZEROUPPER
 	RET
+
+DATA escape_classes<>+0(SB)/8, $0x0000000000000000
+DATA escape_classes<>+8(SB)/8, $0x0000000000000000
+DATA escape_classes<>+16(SB)/8, $0x0000000000000000
+DATA escape_classes<>+24(SB)/8, $0x0000000000000000
+DATA escape_classes<>+32(SB)/8, $0x0000000000010000
+DATA escape_classes<>+40(SB)/8, $0x0100000000000000
+DATA escape_classes<>+48(SB)/8, $0x0202020202020202
+DATA escape_classes<>+56(SB)/8, $0x0000000000000202
+DATA escape_classes<>+64(SB)/8, $0x0002020202020200
+DATA escape_classes<>+72(SB)/8, $0x0000000000000000
+DATA escape_classes<>+80(SB)/8, $0x0000000000000000
+DATA escape_classes<>+88(SB)/8, $0x0000000100000000
+DATA escape_classes<>+96(SB)/8, $0x0003020202030200
+DATA escape_classes<>+104(SB)/8, $0x0001000000000000
+DATA escape_classes<>+112(SB)/8, $0x0000000100010000
+DATA escape_classes<>+120(SB)/8, $0x0000000000000000
+DATA escape_classes<>+128(SB)/8, $0x0000000000000000
+DATA escape_classes<>+136(SB)/8, $0x0000000000000000
+DATA escape_classes<>+144(SB)/8, $0x0000000000000000
+DATA escape_classes<>+152(SB)/8, $0x0000000000000000
+DATA escape_classes<>+160(SB)/8, $0x0000000000000000
+DATA escape_classes<>+168(SB)/8, $0x0000000000000000
+DATA escape_classes<>+176(SB)/8, $0x0000000000000000
+DATA escape_classes<>+184(SB)/8, $0x0000000000000000
+DATA escape_classes<>+192(SB)/8, $0x0000000000000000
+DATA escape_classes<>+200(SB)/8, $0x0000000000000000
+DATA escape_classes<>+208(SB)/8, $0x0000000000000000
+DATA escape_classes<>+216(SB)/8, $0x0000000000000000
+DATA escape_classes<>+224(SB)/8, $0x0000000000000000
+DATA escape_classes<>+232(SB)/8, $0x0000000000000000
+DATA escape_classes<>+240(SB)/8, $0x0000000000000000
+DATA escape_classes<>+248(SB)/8, $0x0000000000000000
+GLOBL escape_classes<>(SB), RODATA|NOPTR, $256
 
 // func validateStringKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
 // Requires: AVX, AVX2, BMI, CMOV

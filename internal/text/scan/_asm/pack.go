@@ -135,7 +135,46 @@ func (v bytePacker) gather(prefix string, tokens, text GPVirtual, live ...GPVirt
 	added := count(tokens)
 	JEQ(to(prefix + "listed"))
 	CMPQ(added, U8(fewTokens))
-	JLS(to(prefix + "few_tokens"))
+	JHI(to(prefix + "many_tokens"))
+	v.copyFew(tokens, text)
+	ADDQ(added, v.listed)
+	label(prefix + "list")
+	CMPQ(v.listed, U8(64))
+	JCC(to(prefix + "window_full"))
+	label(prefix + "listed")
+
+	return func() {
+		label(prefix + "many_tokens")
+		v.shuffle(tokens, text)
+		CMPQ(v.listed, U8(64))
+		JCS(to(prefix + "listed"))
+
+		label(prefix + "window_full")
+		v.addKinds()
+		beyond := block{inRegister(v.firsts.Offset(64)), inRegister(v.firsts.Offset(96))}
+		MOVQ(I32(0), v.firsts)
+		for half, firsts := range beyond {
+			VMOVDQU(firsts, v.firsts.Offset(64-stride+32*half))
+		}
+		v.checkFullWindow(prefix, live...)
+		SUBQ(U8(stride), v.listed)
+		JMP(to(prefix + "list"))
+	}
+}
+
+func (v bytePacker) copyFew(tokens, text GPVirtual) {
+	for n := range fewTokens {
+		first := lowest(tokens) // 64 when none is left, which is within reach
+		MOVBLZX(Mem{Base: text, Index: first, Scale: 1}, first.As32())
+		MOVB(first.As8(), v.firsts.Offset(n).Idx(v.listed, 1))
+		if n+1 < fewTokens {
+			BLSRQ(tokens, tokens)
+		}
+	}
+}
+
+// shuffle copies and counts the tokens of eight bytes at a time.
+func (v bytePacker) shuffle(tokens, text GPVirtual) {
 	table := address(gatherTable())
 	for offset := 0; offset < 64; offset += 16 {
 		words := XMM()
@@ -149,33 +188,6 @@ func (v bytePacker) gather(prefix string, tokens, text GPVirtual, live ...GPVirt
 			POPCNTL(mask.As32(), mask.As32())
 			ADDQ(mask, v.listed)
 		}
-	}
-	label(prefix + "list")
-	CMPQ(v.listed, U8(64))
-	JCC(to(prefix + "window_full"))
-	label(prefix + "listed")
-
-	return func() {
-		label(prefix + "few_tokens")
-		for n := range fewTokens {
-			first := lowest(tokens) // 64 when none is left, which is within reach
-			MOVBLZX(Mem{Base: text, Index: first, Scale: 1}, first.As32())
-			MOVB(first.As8(), v.firsts.Offset(n).Idx(v.listed, 1))
-			BLSRQ(tokens, tokens)
-		}
-		ADDQ(added, v.listed)
-		JMP(to(prefix + "list"))
-
-		label(prefix + "window_full")
-		v.addKinds()
-		beyond := block{inRegister(v.firsts.Offset(64)), inRegister(v.firsts.Offset(96))}
-		MOVQ(I32(0), v.firsts)
-		for half, firsts := range beyond {
-			VMOVDQU(firsts, v.firsts.Offset(64-stride+32*half))
-		}
-		v.checkFullWindow(prefix, live...)
-		SUBQ(U8(stride), v.listed)
-		JMP(to(prefix + "list"))
 	}
 }
 

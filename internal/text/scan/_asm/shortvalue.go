@@ -40,10 +40,10 @@ func validateShort() {
 	CMPL(inPage.As32(), U32(pageSize-shortReach))
 	JCC(to("decline"))
 	v.depth, v.objects, v.block, v.stringStops, v.nonDigits = zero(), zero(), GP64(), GP64(), GP64()
-	v.markBlock()
-
 	CMPB(v.at(0), U8('"'))
 	JEQ(to("lone_string"))
+	v.declineManyTokens()
+	v.markBlock()
 	v.value()
 	v.afterValue()
 	label("accept")
@@ -52,6 +52,7 @@ func validateShort() {
 	leave()
 
 	label("lone_string")
+	v.markBlock()
 	v.stringBody("lone_text")
 	v.needMore()
 	INCQ(v.p)
@@ -73,6 +74,26 @@ func (v *shortValidator) at(offset int) Mem { return Mem{Base: v.p, Disp: offset
 func (v *shortValidator) needMore() {
 	CMPQ(v.p, v.end)
 	JCC(to("decline"))
+}
+
+// declineManyTokens leaves to the other validator what it does faster. It also counts the commas and
+// colons in strings, which can only cost time.
+func (v *shortValidator) declineManyTokens() {
+	left := clone(v.end)
+	SUBQ(v.p, left)
+	CMPQ(left, U8(16))
+	JLS(to("few_tokens"))
+	p, total, isSeparator := clone(v.p), zero(), separatorTest()
+	label("count")
+	separators := vectorMask(isSeparator, inRegister(Mem{Base: p}))
+	BZHIQ(left, separators, separators)
+	ADDQ(count(separators), total)
+	ADDQ(U8(32), p)
+	SUBQ(U8(32), left)
+	JHI(to("count"))
+	CMPQ(total, NewDataAddr(Symbol{Name: "·shortSeparators"}, 0))
+	JHI(to("decline"))
+	label("few_tokens")
 }
 
 func (v *shortValidator) markBlock() {
@@ -110,7 +131,69 @@ func (v *shortValidator) stringBody(name string) {
 	INCQ(v.p)
 	v.skipTo(name, v.stringStops)
 	CMPB(v.at(0), U8('"'))
+	JNE(to(name + "_escape"))
+	v.detours = append(v.detours, func() {
+		label(name + "_escape")
+		v.escape(name)
+	})
+}
+
+// The bits of escapeClasses.
+const (
+	endsEscape = 1 << iota
+	hexDigit
+)
+
+func escapeClasses() Mem {
+	table := make([]byte, 256)
+	for _, c := range `"\/bfnrt` {
+		table[c] |= endsEscape
+	}
+	for _, c := range "0123456789abcdefABCDEF" {
+		table[c] |= hexDigit
+	}
+	return constant("escape_classes", table)
+}
+
+// escape passes the escape at p, and goes to the label back.
+func (v *shortValidator) escape(back string) {
+	table := address(escapeClasses())
+	test := func(offset int, class uint8) {
+		c := GP64()
+		MOVBLZX(v.at(offset), c.As32())
+		TESTB(U8(class), Mem{Base: table, Index: c, Scale: 1})
+	}
+	CMPB(v.at(0), U8('\\'))
 	JNE(to("decline"))
+	ADDQ(U8(2), v.p)
+	test(-1, endsEscape)
+	JNE(to(back))
+	CMPB(v.at(-1), U8('u'))
+	JNE(to("decline"))
+	for offset := range 4 {
+		test(offset, hexDigit)
+		JEQ(to("decline"))
+	}
+	ADDQ(U8(4), v.p)
+	JMP(to(back))
+}
+
+// space passes some of the space that must be at p, and goes to the label back.
+func (v *shortValidator) space(back string) {
+	v.needMore()
+	CMPB(v.at(1), U8(' '))
+	JLS(to(back + "_after_run"))
+	CMPB(v.at(0), U8(' '))
+	JNE(to(back + "_after_run"))
+	INCQ(v.p)
+	JMP(to(back))
+	label(back + "_after_run")
+	others := vectorMask(spaceTest(), inRegister(v.at(0)))
+	NOTQ(others)
+	TZCNTQ(others, others)
+	JEQ(to("decline"))
+	ADDQ(others, v.p)
+	JMP(to(back))
 }
 
 // value starts at a container, and falls through after a string. Other values go to the labels of afterValue.
@@ -145,7 +228,7 @@ func (v *shortValidator) value() {
 		first := GP32()
 		MOVBLZX(v.at(0), first)
 		CMPL(first, U8(' '))
-		JEQ(to("space_before_value"))
+		JLS(to("space_before_value"))
 		CMPL(first, U8('9'))
 		JLS(to("number"))
 		ORL(U8(0x20), first)
@@ -153,8 +236,7 @@ func (v *shortValidator) value() {
 		JEQ(to("opener"))
 		JMP(to("literal"))
 		label("space_before_value")
-		INCQ(v.p)
-		JMP(to("value"))
+		v.space("value")
 	})
 }
 
@@ -172,12 +254,18 @@ func (v *shortValidator) afterValue() {
 	SHLL(U8(5), closer.As32())
 	XORL(closer.As32(), next)
 	CMPL(next, U8(']'))
-	JNE(to("decline"))
+	JNE(to("not_closer"))
 	SHRQ(U8(1), v.objects)
 	DECQ(v.depth)
 	label("closed")
 	TESTQ(v.depth, v.depth)
 	JNE(to("after_value"))
+
+	v.detours = append(v.detours, func() {
+		label("not_closer")
+		DECQ(v.p)
+		v.space("after_value")
+	})
 }
 
 func (v *shortValidator) key() {
@@ -195,10 +283,8 @@ func (v *shortValidator) key() {
 	JMP(to("value"))
 
 	label("not_key")
-	v.needMore()
-	CMPB(v.at(-1), U8(' '))
-	JEQ(to("key"))
-	JMP(to("decline"))
+	DECQ(v.p)
+	v.space("key")
 }
 
 // number leaves an exponent, or a digit after a leading zero, for afterValue to decline.
