@@ -33,13 +33,9 @@ func Compact(dst, src []byte, escapeHTML bool) (out []byte, pos int, code Code) 
 
 // tightDocument is Document that also reports whether b is sure to have no space outside its strings.
 func tightDocument(b []byte) (pos int, tight bool, code Code) {
-	if haveCounter && useKernels() && len(b) > 0 && b[0]|0x20 == '{' {
-		c, i, found := carried{nesting: 1}, 0, false
-		for !found && i < len(b) {
-			i, found = validateAndCountKernel(&c, b, i)
-		}
-		if found && i < len(b) && SkipSpace(b, i+1) == len(b) {
-			return len(b), c.commas == 0 && i+1 == len(b), OK
+	if useKernels() && opensContainer(b, 0) {
+		if ok, tight := tryDocument(b, 0); ok {
+			return len(b), tight, OK
 		}
 	}
 	pos, code = Document(b)

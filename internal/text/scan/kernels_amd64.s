@@ -10433,6 +10433,32 @@ load:
 	JMP       vector
 
 stop:
+	TESTQ R8, R8
+	JNE   one
+	LEAQ  64(AX), R8
+	CMPQ  R8, CX
+	JHI   one
+	LEAQ  224(DX), R8
+	CMPQ  R8, BX
+	JHI   one
+	LEAQ  escapes<>+0(SB), R8
+
+each:
+	TZCNTQ  DI, R9
+	MOVBQZX (AX)(R9*1), R10
+	VMOVDQU 1(AX)(R9*1), Y1
+	MOVQ    (R8)(R10*8), R10
+	MOVQ    R10, (DX)(R9*1)
+	SHRQ    $0x38, R10
+	LEAQ    -1(DX)(R10*1), DX
+	VMOVDQU Y1, 1(DX)(R9*1)
+	BLSRQ   DI, DI
+	JNE     each
+	ADDQ    $0x20, AX
+	ADDQ    $0x20, DX
+	JMP     vector
+
+one:
 	TZCNTQ  DI, DI
 	ADDQ    DI, AX
 	ADDQ    DI, DX

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -118,7 +119,7 @@ func checkKernelAccepts(t *testing.T, b []byte) {
 	if ok != isDocument && (ok || !hasLongExponent(b)) {
 		t.Fatalf("tryDocument(%q) = %v; Go says %d, %q", b, ok, want, code.Message())
 	}
-	if ok && tight != (haveCounter && len(compactGo(nil, b)) == len(b)) {
+	if ok && tight != (runtime.GOARCH == "amd64" && len(compactGo(nil, b)) == len(b)) {
 		t.Fatalf("tryDocument(%q) says tight = %v", b, tight)
 	}
 }

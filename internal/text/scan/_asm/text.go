@@ -112,6 +112,37 @@ func escapeTable() Mem {
 	return constant("escapes", table[:8*('\\'+1)])
 }
 
+// escapeWholeVector writes all the escapes of a vector that has been copied, and goes on to the next,
+// whose address does not depend on them. It falls through if the kernel must halt inside the vector,
+// or is near the end of either side.
+func escapeWholeVector(src, end, dst, limit, stops, halts GPVirtual) {
+	const mostWritten = 32*len(`\u0000`) + 32
+	TESTQ(halts, halts)
+	JNE(to("one"))
+	CMPQ(address(Mem{Base: src, Disp: 2 * 32}), end)
+	JHI(to("one"))
+	CMPQ(address(Mem{Base: dst, Disp: mostWritten}), limit)
+	JHI(to("one"))
+	table := address(escapeTable())
+
+	// Each escape moves dst on, so that the same offset still serves both sides.
+	label("each")
+	at, entry := lowest(stops), GP64()
+	MOVBQZX(Mem{Base: src, Index: at, Scale: 1}, entry)
+	rest := inRegister(Mem{Base: src, Index: at, Scale: 1, Disp: 1})
+	MOVQ(Mem{Base: table, Index: entry, Scale: 8}, entry)
+	MOVQ(entry, Mem{Base: dst, Index: at, Scale: 1})
+	SHRQ(U8(56), entry)
+	LEAQ(Mem{Base: dst, Index: entry, Scale: 1, Disp: -1}, dst)
+	VMOVDQU(rest, Mem{Base: dst, Index: at, Scale: 1, Disp: 1})
+	BLSRQ(stops, stops)
+	JNE(to("each"))
+	ADDQ(U8(32), src)
+	ADDQ(U8(32), dst)
+	JMP(to("vector"))
+	label("one")
+}
+
 // escape stores each vector before it knows how much of it is plain.
 func escape() {
 	kernel("escapeKernel", "func(dst []byte, s string, html, stopAtRunes bool) (read, written int)")
@@ -161,6 +192,7 @@ func escape() {
 	JMP(to("vector"))
 
 	label("stop")
+	escapeWholeVector(src, end, dst, limit, stops, past)
 	plain, entry := lowest(stops), GP64()
 	ADDQ(plain, src)
 	ADDQ(plain, dst)
