@@ -297,6 +297,27 @@ func TestUnionWithALongKey(t *testing.T) {
 	})
 }
 
+type (
+	hook       struct{ run func() }
+	hookFields struct {
+		Hook hook
+		N    int
+	}
+	promoting struct{ *hookFields } // an interface holds it in its data word
+)
+
+func (h hook) MarshalJSON() ([]byte, error) { h.run(); return []byte("0"), nil }
+
+func TestMethodReplacesTheUnionAroundIt(t *testing.T) {
+	type anything any
+	api := machjson.Config{Rules: rule.New(rule.Union("type", map[string]anything{"p": promoting{}}))}.Froze()
+	engines.Each(t, func(t *testing.T) {
+		list := make([]anything, 1)
+		list[0] = promoting{&hookFields{hook{func() { list[0] = &[2]int{7, 7} }}, 1}}
+		expectText(t, api, list, `[{"type":"p","Hook":0,"N":1}]`)
+	})
+}
+
 // An encoder remembers the code for the types that it has met in interfaces, and serves every set.
 func TestSetsTakeTurnsOnTypesInInterfaces(t *testing.T) {
 	snake := machjson.Config{Rules: rule.New(rule.Names(rule.SnakeCase))}.Froze()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -103,6 +104,25 @@ func TestPretouchReachesKnownTypesInInterfaces(t *testing.T) {
 				t.Errorf("got %.40s and %s, want %s", list, alone, want)
 			}
 			Pretouch(typ, true)
+		}
+	})
+}
+
+// An interface holds a struct of one pointer in its data word, through which each promoted field is found.
+func TestMethodReplacesTheInterfaceAroundIt(t *testing.T) {
+	type fields struct {
+		Hook jsonHook
+		N    int
+	}
+	type promoting struct{ *fields }
+	engines.Each(t, func(t *testing.T) {
+		list := make([]any, 100)
+		for i := range list {
+			list[i] = promoting{&fields{jsonHook{func() { list[i] = &[2]int{7, 7}; runtime.GC() }}, 1}}
+		}
+		want := "[" + strings.Repeat(`,{"Hook":0,"N":1}`, len(list))[1:] + "]"
+		if got, err := Marshal(list, Standard); err != nil || string(got) != want {
+			t.Errorf("got %s, %v", got, err)
 		}
 	})
 }

@@ -68,13 +68,15 @@ func (r *rootType) findCode() {
 
 // codeForHeld returns the machine code that does all of held's work for an interface that holds
 // n.Type and whose data word is not nil, or nil. It runs that much deeper, on the data word or on the
-// address of that word.
+// address of a copy of that word.
 func codeForHeld(n *plan.Node) (code *plan.Code, depth int, byAddress bool) {
 	switch {
 	case n.NeedsCopy:
 		return nil, 0, false
 	case n.Kind == plan.Pointer && n.Direct:
 		code, depth = n.Elem.Code.Load(), n.Depth
+	case n.Direct && n.Addressable && n.Kind != plan.Map:
+		return nil, 0, false // a method may store to the word, so it must lie where the collector sees it
 	default:
 		code, byAddress = n.Code.Load(), n.Direct
 	}

@@ -394,3 +394,31 @@ func TestFaultsAfterManyUnknownMembers(t *testing.T) {
 		}
 	})
 }
+
+// A spent map replaces itself when it is encoded.
+type spent map[string]int
+
+func (s *spent) MarshalJSON() ([]byte, error) {
+	*s = spent{}
+	return []byte("1"), nil
+}
+
+// An interface holds a struct of one map in its data word, and a pointer method must get a copy of that.
+func TestMethodsCannotChangeTheValueInAnInterface(t *testing.T) {
+	type wrapper struct{ Map spent }
+	engines.Each(t, func(t *testing.T) {
+		list := make([]any, 100)
+		for i := range list {
+			list[i] = wrapper{spent{"a": 1}}
+		}
+		got, err := json.Marshal(list)
+		if err != nil || strings.Count(string(got), `{"Map":1}`) != len(list) {
+			t.Fatalf("got %s, %v", got, err)
+		}
+		for i, v := range list {
+			if len(v.(wrapper).Map) != 1 {
+				t.Fatalf("element %d has been changed", i)
+			}
+		}
+	})
+}

@@ -56,11 +56,7 @@ func (c *compiler) switchOnType(otherwise func(), cases []plan.Choice) {
 		for _, held := range cases {
 			n, next := held.Node, c.NewLabel()
 			c.JumpIf(t0, macro.NotEqual, c.Const64(uint64(uintptr(held.Word))), next)
-			if n.Direct {
-				c.value(n, source{regValue, secondWord})
-			} else {
-				c.value(n, argument)
-			}
+			c.heldValue(n)
 			c.flush()
 			c.Jump(done)
 			c.Bind(next)
@@ -72,6 +68,33 @@ func (c *compiler) switchOnType(otherwise func(), cases []plan.Choice) {
 	})
 }
 
+// heldValue writes the value of type n in the interface at regValue, whose data word is in regArg.
+func (c *compiler) heldValue(n *plan.Node) {
+	switch {
+	case !n.Direct:
+		c.value(n, argument)
+	case n.Kind != plan.Struct: // a pointer or a map is read before any method can run
+		c.value(n, source{regValue, secondWord})
+	default:
+		c.push(argument)
+		c.pushAddressOfValue()
+		c.open += 2
+		c.value(n, current)
+		c.open -= 2
+		c.pop()
+		c.pop()
+	}
+}
+
+// pushAddressOfValue opens a frame, and makes regValue point to the copy of itself in that frame.
+//
+// That gives an address to a value that lies in the data word of an interface. The interface's own
+// would not do: code may read the word again after an exit, and a method may by then have put a
+// value of another type there.
+func (c *compiler) pushAddressOfValue() {
+	c.push(source{regTop, int(unsafe.Offsetof(frame{}.outer)) - frameSize})
+}
+
 // content writes what the interface at regValue holds, and must stand at the top level of a routine.
 // If the Machine has a Target for the type, the code goes straight on in that type's routine.
 // Otherwise it asks Go.
@@ -80,7 +103,7 @@ func (c *compiler) content(n *plan.Node) {
 	inTarget := func(offset uintptr) macro.Mem { return macro.At(target, int(offset)) }
 	inNode := func(offset uintptr) macro.Mem { return macro.At(node, int(offset)) }
 	c.prepareHandover()
-	back, done, withArgument := c.NewLabel(), c.NewLabel(), c.NewLabel()
+	done := c.NewLabel()
 	toGo := c.rarely(func() {
 		c.exitAt(NeedContent, plan.Site{Node: n}, current)
 		c.Jump(done)
@@ -104,19 +127,26 @@ func (c *compiler) content(n *plan.Node) {
 	c.JumpIf(t0, macro.NotEqual, c.Const64(uint64(uintptr(unsafe.Pointer(c.profile)))), toGo)
 	c.JumpIfNotZero(inNode(unsafe.Offsetof(plan.Node{}.Replacement)), toGo)
 
-	c.JumpIf8(inTarget(unsafe.Offsetof(Target{}.ByAddress)), macro.Equal, 0, withArgument)
-	c.Address(regArg, current.at(secondWord))
-	c.Bind(withArgument)
+	callTarget := func() {
+		back := c.NewLabel()
+		c.Load(macro.Bits32, t0, inTarget(unsafe.Offsetof(Target{}.Depth)))
+		c.Move(frameCount, t0)
+		c.Add(stateDepth, t0)
+		c.Address(t0, macro.AtLabel(back))
+		c.Move(frameCursor, t0)
+		c.JumpTo(inTarget(unsafe.Offsetof(Target{}.Routine)))
+		c.Bind(back)
+		c.Move(t0, frameCount)
+		c.Sub(stateDepth, t0)
+		c.pop()
+	}
 	c.push(argument)
-	c.Load(macro.Bits32, t0, inTarget(unsafe.Offsetof(Target{}.Depth)))
-	c.Move(frameCount, t0)
-	c.Add(stateDepth, t0)
-	c.Address(t0, macro.AtLabel(back))
-	c.Move(frameCursor, t0)
-	c.JumpTo(inTarget(unsafe.Offsetof(Target{}.Routine)))
-	c.Bind(back)
-	c.Move(t0, frameCount)
-	c.Sub(stateDepth, t0)
-	c.pop()
+	c.JumpIf8(inTarget(unsafe.Offsetof(Target{}.ByAddress)), macro.NotEqual, 0, c.rarely(func() {
+		c.pushAddressOfValue()
+		callTarget()
+		c.pop()
+		c.Jump(done)
+	}))
+	callTarget()
 	c.join(done, handover)
 }

@@ -24,7 +24,7 @@ type Target struct {
 	Node *plan.Node // for the type that they hold; it keeps the code alive
 
 	// Routine is [plan.Code.Routine], or zero while Go must write the value. It is called with the
-	// data word or, if ByAddress is set, with the address of that word.
+	// data word or, if ByAddress is set, with the address of a copy of that word.
 	Routine   uintptr
 	Depth     int32 // what the interface adds to the depth
 	ByAddress bool
