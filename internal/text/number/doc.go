@@ -5,6 +5,7 @@
 package number
 
 //go:generate go run gen_pow10.go
+//go:generate go run gen_quads.go
 
 // The range of decimal exponents in Pow10Table.
 const (

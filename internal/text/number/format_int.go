@@ -84,26 +84,3 @@ func eightDigits(v uint64) uint64 {
 
 // byTenThousand divides a number below 1e8 by 1e4, if the product is shifted by 40 bits.
 const byTenThousand = 109951163
-
-// For each number below 1e4: its four digits in the form that eightDigits returns, and how many of
-// them need not be written. Counting those would take an instruction that some processors are slow at.
-var (
-	quads        [1e4]uint32
-	leadingZeros [1e4]uint8
-)
-
-func init() {
-	for _, below := range []int{10, 100, 1000} {
-		for v := range below {
-			leadingZeros[v]++
-		}
-	}
-	for high := range uint32(100) {
-		quads[high] = high/10<<16 | high%10<<24
-	}
-	for high := 1; high < 100; high++ {
-		for low, digits := range quads[:100] {
-			quads[100*high+low] = quads[high]>>16 | digits
-		}
-	}
-}
