@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"runtime/metrics"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -58,6 +59,29 @@ func BenchmarkCollectorDelay(b *testing.B) {
 			b.ReportMetric(bound.Seconds()*1000, "longest-wait-ms")
 		})
 	}
+}
+
+// BenchmarkCollectorDelayByMaps does the same for encoding a map of a million entries.
+func BenchmarkCollectorDelayByMaps(b *testing.B) {
+	b.Run("numbers", delayByMap[[16]int])
+	b.Run("pointers", delayByMap[[16]*int])
+	b.Run("strings", delayByMap[string])
+}
+
+func delayByMap[V any](b *testing.B) {
+	m := map[string]V{}
+	for i := range 1 << 20 {
+		m[strconv.Itoa(i)] = *new(V)
+	}
+	_, before := longestStop(nil)
+	engines.CollectConstantly(b)
+	for b.Loop() {
+		if _, err := json.Marshal(m); err != nil {
+			b.Fatal(err)
+		}
+	}
+	bound, _ := longestStop(before)
+	b.ReportMetric(bound.Seconds()*1000, "longest-wait-ms")
 }
 
 // longestCollection collects garbage again and again while job runs. Unlike longestStop it also

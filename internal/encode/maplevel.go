@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/machjson/machjson/internal/encode/plan"
+	"github.com/machjson/machjson/internal/memory/bulk"
 	"github.com/machjson/machjson/internal/memory/layout"
 )
 
@@ -47,7 +48,8 @@ type mapLevel struct {
 	size    uintptr // of all that has been allocated for the lists above
 	keyText []byte
 
-	order, spareOrder []uint64 // for sorting
+	// For sorting. They grow no larger than members does, so size need not count them.
+	order, spareOrder []uint64
 	unsorted          []member
 }
 
@@ -57,8 +59,9 @@ type valueStore struct {
 	lens layout.Lens // for one value
 
 	// Each of these slices has a reflect.Value that shows it as a slice of the map's values.
-	values, source           layout.Slice
-	typedValues, typedSource reflect.Value
+	// The last two are for the piece that fill is copying.
+	values, source, target                layout.Slice
+	typedValues, typedSource, typedTarget reflect.Value
 
 	words layout.Slice // a list for gatherWords
 
@@ -91,7 +94,12 @@ func (s *mapStack) forget() {
 }
 
 func (l *mapLevel) forget() {
+	if l.size+uintptr(cap(l.keyText)) > keptLevelBytes {
+		*l = mapLevel{} // clearing that much would hold up the garbage collector
+		return
+	}
 	empty(&l.members)
+	empty(&l.unsorted)
 	empty(&l.interfaces)
 	empty(&l.strings)
 	empty(&l.slices)
@@ -102,9 +110,6 @@ func (l *mapLevel) forget() {
 			store.values.Len = 0
 			store.key.SetZero()
 		}
-	}
-	if l.size+uintptr(cap(l.keyText)) > keptLevelBytes {
-		*l = mapLevel{}
 	}
 }
 
@@ -117,12 +122,21 @@ func empty[V any](list *[]V) {
 
 // extend gives one of the level's lists the length count, and need not keep its content.
 func extend[V any](l *mapLevel, list *[]V, count int) {
-	if before := cap(*list); count > before {
-		*list = slices.Grow((*list)[:0], count)
-		l.size += uintptr(cap(*list)-before) * unsafe.Sizeof((*list)[0])
-	}
-	*list = (*list)[:count]
+	before := cap(*list)
+	*list = resized(*list, count)
+	l.size += uintptr(cap(*list)-before) * unsafe.Sizeof((*list)[0])
 }
+
+// resized returns a list of count elements, in the memory of list if that is enough. Unlike
+// slices.Grow, it lets the garbage collector in while much memory is cleared.
+func resized[V any](list []V, count int) []V {
+	if count > cap(list) {
+		return make([]V, count, grownCapacity(cap(list), count))
+	}
+	return list[:count]
+}
+
+func grownCapacity(before, needed int) int { return max(needed, before+before/2) }
 
 func (l *mapLevel) memberRoom(count int) []member {
 	if count > len(l.members) {
@@ -145,25 +159,31 @@ func newStore(n *plan.Node) *valueStore {
 	key, list := reflect.New(n.Key.Type), layout.LensFor(reflect.SliceOf(n.Elem.Type))
 	s := &valueStore{node: n, lens: layout.LensFor(n.Elem.Type), key: key.Elem(), keyAddress: key.UnsafePointer()}
 	// Every slice has the shape of layout.Slice.
-	s.typedValues, s.typedSource = list.At(unsafe.Pointer(&s.values)), list.At(unsafe.Pointer(&s.source))
+	s.typedValues = list.At(unsafe.Pointer(&s.values))
+	s.typedSource, s.typedTarget = list.At(unsafe.Pointer(&s.source)), list.At(unsafe.Pointer(&s.target))
 	return s
 }
 
 // room returns memory for count values.
 func (s *valueStore) room(l *mapLevel, count int) unsafe.Pointer {
 	if before := s.values.Cap; count > before {
-		s.values.Len = 0
-		s.typedValues.Grow(count)
+		s.typedValues.Set(reflect.MakeSlice(s.typedValues.Type(), 0, grownCapacity(before, count)))
 		l.size += uintptr(s.values.Cap-before) * s.node.Elem.Size
 	}
 	s.values.Len = max(s.values.Len, count)
 	return s.values.Data
 }
 
-// fill copies the count values at from to the store, and returns their new address.
+// fill copies the count values at from to the store, and returns their new address. It works in
+// pieces, because a copy cannot be interrupted.
 func (s *valueStore) fill(l *mapLevel, from unsafe.Pointer, count int) unsafe.Pointer {
+	const piece = bulk.Piece / int(layout.MaxValueWords*layout.Word)
 	to := s.room(l, count)
-	s.source = layout.Slice{Data: from, Len: count, Cap: count}
-	reflect.Copy(s.typedValues, s.typedSource)
+	for done := 0; done < count; done += piece {
+		offset, n := uintptr(done)*s.node.Elem.Size, min(piece, count-done)
+		s.source = layout.Slice{Data: unsafe.Add(from, offset), Len: n, Cap: n}
+		s.target = layout.Slice{Data: unsafe.Add(to, offset), Len: n, Cap: n}
+		reflect.Copy(s.typedTarget, s.typedSource)
+	}
 	return to
 }

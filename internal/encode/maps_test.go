@@ -54,6 +54,22 @@ func TestMapsWithValuesOfEverySize(t *testing.T) {
 	})
 }
 
+func TestMapWhoseValuesAreCopiedInPieces(t *testing.T) {
+	type value struct {
+		Text    string
+		Numbers [2]int
+	}
+	engines.Each(t, func(t *testing.T) {
+		for _, size := range []int{511, 512, 513, 1024, 5000, 20000, 5} {
+			m := map[string]value{}
+			for i := range size {
+				m[fmt.Sprint("key", i)] = value{fmt.Sprint(size - i), [2]int{i, size}}
+			}
+			expectStandard(t, m)
+		}
+	})
+}
+
 // The copies of a map's values must keep their targets alive when a method empties the map.
 func TestGatheredValuesOutliveTheMap(t *testing.T) {
 	if !engines.InChild(t, "GODEBUG=clobberfree=1") {

@@ -107,7 +107,7 @@ func TestPoolKeepsNoUserData(t *testing.T) {
 	engines.Each(t, func(t *testing.T) {
 		data := &[8]int{}
 		link := weak.Make(data)
-		v := []any{map[string]any{"a": data}, map[int]*[8]int{1: data}, []jsonHook{{func() { data[0]++ }}}}
+		v := []any{map[string][2]*[8]int{"a": {data}}, map[string]any{"a": data}, map[int]*[8]int{1: data}, []jsonHook{{func() { data[0]++ }}}}
 		e, _ := Settings{Options: 0}.acquire(nil)
 		if _, err := e.encode(nil, e.rootFor(v), v); err != nil {
 			t.Fatal(err)

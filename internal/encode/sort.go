@@ -17,7 +17,9 @@ func (l *mapLevel) sort(members []member) []member {
 		sortFew(members)
 		return members
 	}
-	l.order = slices.Grow(l.order[:0], len(members))
+	if len(members) > len(l.unsorted) {
+		l.order, l.unsorted = resized(l.order, len(members)), resized(l.unsorted, len(members))
+	}
 	l.sortAfter(0, members, l.order[:len(members)])
 	return members
 }
@@ -37,15 +39,14 @@ func sortFew(members []member) {
 func (l *mapLevel) sortAfter(skip int, members []member, order []uint64) {
 	skip = commonPrefix(members, skip)
 	indexMask := uint64(1)<<bits.Len(uint(len(members))) - 1
-	for i := range members {
-		order[i] = leadingWord(members[i].Key[skip:])&^indexMask | uint64(i)
+	unsorted := l.unsorted[:len(members)]
+	for i, m := range members {
+		order[i], unsorted[i] = leadingWord(m.Key[skip:])&^indexMask|uint64(i), m
 	}
 	l.sortWords(order, indexMask)
-	l.unsorted = append(l.unsorted[:0], members...)
 	for i, word := range order {
-		members[i] = l.unsorted[word&indexMask]
+		members[i] = unsorted[word&indexMask]
 	}
-	clear(l.unsorted)
 	for start, end := 0, 1; start < len(order); start, end = end, end+1 {
 		for end < len(order) && order[end]^order[start] <= indexMask {
 			end++
@@ -73,17 +74,17 @@ func (l *mapLevel) sortWords(words []uint64, ignored uint64) {
 	for _, word := range words {
 		differing |= word ^ words[0]
 	}
-	if len(words) > len(l.spareOrder) {
-		extend(l, &l.spareOrder, len(words))
-	}
-	from, to := words, l.spareOrder[:len(words)]
+	l.spareOrder = resized(l.spareOrder, len(words))
+	from, to := words, l.spareOrder
 	for shift := 0; shift < 64; shift += 8 {
 		if byte(differing&^ignored>>shift) != 0 {
 			sortByByte(to, from, shift)
 			from, to = to, from
 		}
 	}
-	copy(words, from)
+	for i, word := range from { //nolint:staticcheck // copy cannot be interrupted
+		words[i] = word
+	}
 }
 
 // sortByByte copies from to to in the order of the byte at shift, and keeps the order of ties.
