@@ -42,8 +42,8 @@ type encoder struct {
 	machines stack[compile.Machine]
 	words    stack[unsafe.Pointer]
 
-	knownGood int  // see noteResult
-	strangers uint // see isKnownGood
+	knownGood int  // the length of the last result, if noteResult has found it in scratch
+	strangers uint // how many outputs of methods in a row isKnownGood has not found
 
 	text       []byte           // lent to AppendText
 	wireString string           // the wire value of a conversion, if it is a string

@@ -17,6 +17,7 @@ const (
 	// hotEnough is the output, in bytes, after which a type has repaid a typical compilation.
 	hotEnough = 256 << 10
 
+	// rootBits is the width of the hash by which an encoder files the types that it was called with.
 	rootBits = 5
 
 	// callHeat is what a call counts for beyond its output.

@@ -15,7 +15,7 @@ import (
 )
 
 // anyRoutine writes the interface at regValue. It has code of its own for the types that decoding into
-// any produces, and for int.
+// any can produce, and for int.
 func (c *compiler) anyRoutine(n *plan.Node) {
 	c.switchOnType(func() { c.content(n) }, inAny(
 		planOf[map[string]any](c), planOf[[]any](c), planOf[string](c), planOf[float64](c),

@@ -79,6 +79,7 @@ func listingNames() macro.Names {
 		stateOut: "machine.out", stateLimit: "machine.limit", stateValue: "machine.value", stateTop: "machine.top",
 		stateTopLimit: "machine.topLimit", stateResume: "machine.resume", stateFlags: "machine.flags",
 		stateHeld: "machine.held", stateArgument: "machine.argument", stateLength: "machine.length",
+		stateCode: "machine.code", stateTargets: "machine.targets", statePlace: "machine.Place",
 		stateValues: "machine.values", stateDepth: "machine.Depth", stateOpenMaps: "machine.OpenMaps",
 		frameOuter: "frame.outer", frameCount: "frame.count", frameCursor: "frame.cursor", frameValues: "frame.values",
 	}
