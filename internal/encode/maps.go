@@ -62,7 +62,7 @@ func (e *encoder) members(b []byte, n *plan.Node, members []member, values unsaf
 	b[len(b)-1] = '}'
 	e.depth -= n.Depth
 	e.maps.open--
-	return b, nil
+	return e.reserve(b, commaRoom), nil
 }
 
 // mapAt returns the map at p. It is valueAt without the search for a pointer type.

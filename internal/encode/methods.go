@@ -100,6 +100,7 @@ func (e *encoder) marshaled(b []byte, n *plan.Node, text []byte) ([]byte, error)
 		}
 		return e.verbatim(b, text), nil
 	}
+	b = e.reserve(b, e.roomToEscape(len(text)))
 	out, _, code := scan.Compact(b, text, e.opts&EscapeHTML != 0)
 	if code != scan.OK {
 		return nil, e.outputError(b, n, text)
@@ -136,7 +137,7 @@ func (e *encoder) verbatim(b, text []byte) []byte {
 	if e.opts&ValidateString != 0 && !scan.ValidUTF8(text) {
 		text = []byte(string(bytes.Runes(text)))
 	}
-	b = e.reserve(b, len(text)+stepRoom)
+	b = e.reserve(b, e.roomToEscape(len(text)))
 	if e.opts&EscapeHTML != 0 {
 		return scan.HTMLEscape(b, text)
 	}

@@ -80,6 +80,9 @@ func goodPart(size int) int { return size / 5 * 2 }
 
 // reserve returns a buffer with room for n more bytes. Of the bytes in b, callers may count only
 // on the last to be still there.
+//
+// All that is appended needs room from here, even a comma. Otherwise append would enlarge a stream's
+// buffer instead of flushing it, again and again.
 func (o *output) reserve(b []byte, n int) []byte {
 	if cap(b)-len(b) < n {
 		return o.grow(b, n)

@@ -9,6 +9,8 @@ import (
 	"reflect"
 	"runtime"
 	"runtime/debug"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -253,4 +255,39 @@ func TestListsOfMethodsStayInGo(t *testing.T) {
 			t.Errorf("%T: got %s, want %s; %v", v, e.own(t, v), want, err)
 		}
 	}
+}
+
+// Where room has not been reserved, append replaces a full buffer with a larger one, and does not flush it.
+func TestPiecesStaySmallWhereverTheyEnd(t *testing.T) {
+	type link struct{ Next *link }
+	type longLink struct {
+		Next *longLink `json:"a name too long to be stored as a key"`
+	}
+	var (
+		lists, maps any
+		links       *link
+		longLinks   *longLink
+	)
+	for range 450 {
+		lists, maps, links, longLinks = []any{lists}, map[string]any{"": maps}, &link{links}, &longLink{longLinks}
+	}
+	g := engines.NewGenerator(1)
+	texts, flags, refs := map[string]string{}, map[string]any{}, map[string]*string{}
+	for i := range engines.Rounds(100_000) {
+		key, text := strconv.Itoa(i), strings.Repeat("x", g.IntN(8))
+		texts[key], flags[key], refs[key] = text, false, &text
+	}
+	many := func(v any) []any { return slices.Repeat([]any{v}, engines.Rounds(1000)) }
+	engines.Each(t, func(t *testing.T) {
+		for i, v := range []any{
+			texts, flags, refs, many(lists), many(maps), many(links), many(longLinks),
+			many(slices.Repeat([]string{strings.Repeat("\x01", 30), strings.Repeat("<", 300)}, 3)),
+			many(json.RawMessage(`"` + strings.Repeat("<", 1000) + `"`)),
+		} {
+			var w pieceRecorder
+			if err := (Settings{Options: Standard}).WriteInPieces(&w, v); err != nil || w.largest > pieceSize {
+				t.Errorf("case %d: a piece of %d bytes, error %v", i, w.largest, err)
+			}
+		}
+	})
 }

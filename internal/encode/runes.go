@@ -99,7 +99,7 @@ func cleanPrefix(s []byte) int {
 
 // stringByAutomaton appends s, which is no longer than textPiece, without scan's kernels.
 func (e *encoder) stringByAutomaton(b []byte, s string) []byte {
-	b = append(e.reserve(b, len(s)+stepRoom), '"')
+	b = append(e.reserve(b, e.roomToEscape(len(s))), '"')
 	for {
 		n := cleanPrefix(view.Bytes(s))
 		b, s = append(b, s[:n]...), s[n:]

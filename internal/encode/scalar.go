@@ -80,8 +80,9 @@ func (e *encoder) float(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error
 	return nil, e.notFiniteError(n, p)
 }
 
+// string appends s in quotes, and leaves room for a keyword and some punctuation.
 func (e *encoder) string(b []byte, s string) []byte {
-	plain := len(s) <= plainText && cap(b)-len(b) >= len(s)+len(`""`) && copyPlain(endOf(b), s)
+	plain := len(s) <= plainText && cap(b)-len(b) >= len(s)+stepRoom && copyPlain(endOf(b), s)
 	if plain {
 		return b[:len(b)+len(s)+len(`""`)]
 	}
@@ -96,7 +97,16 @@ func (e *encoder) escapedString(b []byte, s string) []byte {
 	if (len(s) <= shortText || !e.compiled && !hasKernels()) && e.flags&compile.CheckUTF8 != 0 && view.Shared {
 		return e.stringByAutomaton(b, s)
 	}
-	return scan.AppendQuoted(e.reserve(b, len(s)+stepRoom), s, e.quote)
+	return scan.AppendQuoted(e.reserve(b, e.roomToEscape(len(s))), s, e.quote)
+}
+
+// roomToEscape returns what to reserve for n bytes of text. If its escapes need more, the buffer is
+// enlarged. That is right for a result, but a stream must be flushed instead.
+func (e *encoder) roomToEscape(n int) int {
+	if e.stream != nil {
+		n += min(n, textPiece) * (len(`\u0000`) - 1) // only the output of a method can be longer
+	}
+	return n + stepRoom
 }
 
 func hasKernels() bool {
@@ -108,7 +118,7 @@ func hasKernels() bool {
 func (e *encoder) stringBody(b []byte, s string) []byte {
 	for len(s) > 0 {
 		n := scan.PieceEnd(s, textPiece)
-		b = e.reserve(b, n+stepRoom)
+		b = e.reserve(b, e.roomToEscape(n))
 		// The opening quote lands on the last byte, which is then put back.
 		at := len(b) - 1
 		last := b[at]

@@ -88,7 +88,7 @@ func (e *encoder) structure(b []byte, n *plan.Node, base unsafe.Pointer) ([]byte
 	if n.Fallback != nil {
 		b, err = e.closeWithFallback(b, n, base)
 	} else {
-		b = append(b, '}')
+		b = e.reserve(append(b, '}'), commaRoom)
 	}
 	e.depth -= n.Depth
 	return b, err

@@ -9,7 +9,6 @@ import (
 	"unsafe"
 
 	"github.com/machjson/machjson/internal/encode/compile"
-
 	"github.com/machjson/machjson/internal/encode/plan"
 	"github.com/machjson/machjson/internal/memory/layout"
 	"github.com/machjson/machjson/internal/text/number"
@@ -17,6 +16,9 @@ import (
 
 // stepRoom is enough for a key, a scalar other than a string, and the punctuation after it.
 const stepRoom = plan.KeyRoom + number.Room + 8
+
+// commaRoom is what a container leaves after its end, where any number of others may end too.
+const commaRoom = 1
 
 // value appends the value at p with the portable engine.
 func (e *encoder) value(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
@@ -170,7 +172,7 @@ func (e *encoder) elements(b []byte, n *plan.Node, p unsafe.Pointer, count int) 
 	}
 	b[len(b)-1] = ']'
 	e.depth -= n.Depth
-	return b, nil
+	return e.reserve(b, commaRoom), nil
 }
 
 // dynamic appends the content of an interface.
