@@ -1,0 +1,219 @@
+// This file takes the snapshot of a map, from which either engine then writes it.
+
+package encode
+
+import (
+	"reflect"
+	"runtime"
+	"strconv"
+	"unsafe"
+
+	"github.com/machjson/machjson/internal/encode/plan"
+	"github.com/machjson/machjson/internal/memory/layout"
+	"github.com/machjson/machjson/internal/memory/view"
+	"github.com/machjson/machjson/internal/rules/original"
+	"github.com/machjson/machjson/internal/text/number"
+	"github.com/machjson/machjson/internal/text/scan"
+)
+
+// mapAt returns the map at p. It is valueAt without the search for a pointer type.
+func mapAt(n *plan.Node, p unsafe.Pointer) reflect.Value {
+	if !n.Direct {
+		return valueAt(n, p)
+	}
+	return reflect.ValueOf(layout.Interface{Type: n.Word, Data: *(*unsafe.Pointer)(p)}.Any())
+}
+
+// gather takes a snapshot of the map at p. Unless it is empty, that opens a level of e.maps, which
+// the caller closes when it has written the members. b is the output so far, for errors.
+func (e *encoder) gather(b []byte, n *plan.Node, p unsafe.Pointer) (members []member, values unsafe.Pointer, err error) {
+	level := e.maps.next()
+	switch n.Shape { // each cast is to the type that the shape stands for
+	case layout.MapOfInterface:
+		members, values = gatherKnown(e, level, &level.interfaces, *(*map[string]any)(p))
+	case layout.MapOfString:
+		members, values = gatherKnown(e, level, &level.strings, *(*map[string]string)(p))
+	case layout.MapOfSlice:
+		members, values = gatherKnown(e, level, &level.slices, *(*map[string][]string)(p))
+	case layout.MapOfPointer:
+		members, values = gatherKnown(e, level, &level.pointers, *(*map[string]unsafe.Pointer)(p))
+	case layout.MapOf8Bits:
+		members, values = gatherKnown(e, level, &level.bits8, *(*map[string]uint8)(p))
+	case layout.MapOf32Bits:
+		members, values = gatherKnown(e, level, &level.bits32, *(*map[string]uint32)(p))
+	case layout.MapOf64Bits:
+		members, values = gatherKnown(e, level, &level.bits64, *(*map[string]uint64)(p))
+	default:
+		if !n.AsWords {
+			return e.gatherByReflection(b, level, n, mapAt(n, p))
+		}
+		members, values = wordGatherers[n.Elem.Size/layout.Word](e, level, n, p)
+	}
+	return members, values, nil
+}
+
+// gatherKnown gathers m, with its values in room, which is one of the level's lists.
+func gatherKnown[V any](e *encoder, level *mapLevel, room *[]V, m map[string]V) ([]member, unsafe.Pointer) {
+	count := len(m)
+	if count == 0 {
+		return nil, nil
+	}
+	e.maps.push()
+	if count > len(*room) {
+		extend(level, room, count)
+	}
+	values := (*room)[:count]
+	base := unsafe.Pointer(&values[0])
+	slot := e.maps.slotFor(count)
+	if slot != nil {
+	candidates:
+		for way, known := range &slot.shapes {
+			if known == nil || len(known.members) != count {
+				continue
+			}
+			// A map that has all the keys of a shape, and no more than that many, has no others.
+			members := known.members
+			for i := range members {
+				value, ok := m[members[i].Key]
+				if !ok {
+					continue candidates
+				}
+				values[i] = value
+			}
+			slot.moveToFront(way)
+			level.shape = known
+			return members, base
+		}
+	}
+	return rangeOver(e, level, slot, m, values), base
+}
+
+// rangeOver gathers a map whose keys are not known, and may teach them to slot.
+func rangeOver[V any](e *encoder, level *mapLevel, slot *shapeSlot, m map[string]V, values []V) []member {
+	members, i := level.memberRoom(len(values)), 0
+	for key, value := range m {
+		members[i], values[i] = newMember(key, i), value
+		i++
+	}
+	members = members[:i] // fewer only in a data race, which must not expose stale members
+	if slot != nil && slot.missed() {
+		e.maps.learn(slot, level.sort(members))
+	} else if e.opts&SortMapKeys != 0 {
+		level.sort(members)
+	}
+	return members
+}
+
+// wordGatherers holds gatherWords for each size of value, in words.
+var wordGatherers = [layout.MaxValueWords + 1]func(*encoder, *mapLevel, *plan.Node, unsafe.Pointer) ([]member, unsafe.Pointer){
+	gatherWords[[0]uintptr],
+	gatherWords[[1]uintptr], gatherWords[[2]uintptr], gatherWords[[3]uintptr], gatherWords[[4]uintptr],
+	gatherWords[[5]uintptr], gatherWords[[6]uintptr], gatherWords[[7]uintptr], gatherWords[[8]uintptr],
+	gatherWords[[9]uintptr], gatherWords[[10]uintptr], gatherWords[[11]uintptr], gatherWords[[12]uintptr],
+	gatherWords[[13]uintptr], gatherWords[[14]uintptr], gatherWords[[15]uintptr], gatherWords[[16]uintptr],
+}
+
+// gatherWords gathers the map at p, whose values are as large as V, an array of words.
+//
+// The collector does not see the pointers in such words. So they are copied on to memory of their
+// real type, and until then the map keeps their targets alive: no user's code runs meanwhile.
+func gatherWords[V any](e *encoder, level *mapLevel, n *plan.Node, p unsafe.Pointer) ([]member, unsafe.Pointer) {
+	m := *(*map[string]V)(p) // layout.ReadsAsWords allows this view, for reading
+	if len(m) == 0 {
+		return nil, nil
+	}
+	store := level.storeFor(n)
+	members, words := gatherKnown(e, level, (*[]V)(unsafe.Pointer(&store.words)), m) // only ever used as this type
+	values := store.fill(level, words, len(members))
+	runtime.KeepAlive(m)
+	return members, values
+}
+
+func (e *encoder) gatherByReflection(b []byte, level *mapLevel, n *plan.Node, m reflect.Value) ([]member, unsafe.Pointer, error) {
+	count := m.Len()
+	if count == 0 {
+		return nil, nil, nil
+	}
+	e.maps.push()
+	store := level.storeFor(n)
+	base := store.room(level, count)
+	members := level.memberRoom(count)[:0]
+	level.keyText = level.keyText[:0]
+	var iter reflect.MapIter
+	iter.Reset(m)
+	// A key's method could add to the map, so the count is tested too.
+	for i := 0; i < count && iter.Next(); i++ {
+		store.key.SetIterKey(&iter)
+		store.lens.At(unsafe.Add(base, uintptr(i)*n.Elem.Size)).SetIterValue(&iter) // i is below count
+		key, err := e.keyText(level, n.Key, store.keyAddress)
+		if err != nil && (n.Key.Kind == plan.Converted || n.Key.Kind == plan.Foreign) {
+			return nil, nil, e.ruleError(b, err)
+		}
+		if err != nil {
+			return nil, nil, e.keyError(n, err)
+		}
+		members = append(members, newMember(key, i))
+	}
+	if e.opts&SortMapKeys != 0 {
+		level.sort(members)
+	}
+	return members, base, nil
+}
+
+// keyText returns the map key at p as text, which may lie in level.keyText.
+func (e *encoder) keyText(level *mapLevel, n *plan.Node, p unsafe.Pointer) (string, error) {
+	text := level.keyText
+	switch {
+	case n.Kind == plan.String:
+		return *(*string)(p), nil
+	case n.Kind == plan.Converted:
+		wire := reflect.New(n.Elem.Type)
+		if err := n.Conversion.ToWire(receiver(n, p), wire.Interface()); err != nil {
+			return "", err
+		}
+		return e.keyText(level, n.Elem, wire.UnsafePointer())
+	case n.Kind == plan.Foreign:
+		return foreignKey(n, p)
+	case n.Kind == plan.Bool:
+		return strconv.FormatBool(*(*bool)(p)), nil
+	case n.Kind.IsSigned():
+		text = number.AppendInt(text, loadInt(n.Kind, p))
+	case n.Kind.IsUnsigned():
+		text = number.AppendUint(text, loadUint(n.Kind, p))
+	case n.Kind == plan.SelfCoded:
+		v := receiver(n, p)
+		if v == nil || n.Type.Kind() == reflect.Pointer && isNil(v) {
+			if e.opts&NoQuoteTextMarshaler != 0 {
+				return `""`, nil
+			}
+			return "", nil
+		}
+		own, err := e.textOf(n, v)
+		if err != nil {
+			return "", err
+		}
+		text = append(text, own...)
+	default:
+		f := valueAt(n, p).Float()
+		if !isFinite(f) {
+			return "", e.notFiniteError(n, p)
+		}
+		text = number.AppendFloat(text, f, n.Type.Bits())
+	}
+	key := text[len(level.keyText):]
+	level.keyText = text
+	return view.String(key), nil
+}
+
+// foreignKey is keyText for a key that only encoding/json can write. That gets a map with this key alone.
+func foreignKey(n *plan.Node, p unsafe.Pointer) (string, error) {
+	const before, after = `{"`, `":true}`
+	alone := reflect.MakeMap(reflect.MapOf(n.Type, reflect.TypeFor[bool]()))
+	alone.SetMapIndex(valueAt(n, p), reflect.ValueOf(true))
+	object, err := original.Marshal(alone.Interface())
+	if err != nil {
+		return "", err
+	}
+	text, _ := scan.Unquote(nil, object[len(before):len(object)-len(after)], false)
+	return string(text), nil
+}
