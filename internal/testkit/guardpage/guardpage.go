@@ -4,11 +4,14 @@ package guardpage
 
 import (
 	"os"
+	"slices"
 	"testing"
 )
 
 // A Region is writable memory with an unreadable page on each side.
-type Region struct{ mem []byte }
+type Region struct {
+	mem []byte // its capacity takes in the unreadable page after it
+}
 
 // New returns a Region of at least size bytes, which is released when the test ends.
 func New(tb testing.TB, size int) *Region {
@@ -23,7 +26,11 @@ func (r *Region) AtStart(data []byte) []byte {
 }
 
 // AtEnd copies data to the end of the region and returns the copy.
-func (r *Region) AtEnd(data []byte) []byte {
+func (r *Region) AtEnd(data []byte) []byte { return slices.Clip(r.Overhanging(data)) }
+
+// Overhanging is AtEnd with a capacity that reaches into the unreadable page. Slices of mapped files,
+// and of memory from C, can be like that.
+func (r *Region) Overhanging(data []byte) []byte {
 	placed := r.mem[len(r.mem)-len(data):]
 	copy(placed, data)
 	return placed

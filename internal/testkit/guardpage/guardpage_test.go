@@ -28,4 +28,7 @@ func TestNeighboursAreUnreadable(t *testing.T) {
 	if b := r.AtEnd(data); string(b) != "abc" || faults(b, 2) || !faults(b, 3) {
 		t.Error("AtEnd is not guarded")
 	}
+	if b := r.Overhanging(data); string(b) != "abc" || cap(b) == len(b) || !faults(b, 3) {
+		t.Error("Overhanging has no unreadable capacity")
+	}
 }

@@ -18,7 +18,7 @@ func allocate(tb testing.TB, size, page int) []byte {
 			tb.Errorf("guardpage: munmap: %v", err)
 		}
 	})
-	mem := all[page : page+size : page+size]
+	mem := all[page : page+size]
 	if err := syscall.Mprotect(mem, syscall.PROT_READ|syscall.PROT_WRITE); err != nil {
 		tb.Fatalf("guardpage: mprotect: %v", err)
 	}

@@ -23,5 +23,5 @@ func allocate(tb testing.TB, size, page int) []byte {
 	if err != nil {
 		tb.Fatalf("guardpage: committing: %v", err)
 	}
-	return unsafe.Slice((*byte)(unsafe.Add(nil, start)), size) // outside the Go heap, so it never moves
+	return unsafe.Slice((*byte)(unsafe.Add(nil, start)), size+page)[:size] // outside the Go heap, so it never moves
 }

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"runtime"
@@ -160,6 +161,18 @@ func TestKernelsMatchTwinsBesideGuardPages(t *testing.T) {
 	region := guardpage.New(t, 1<<20)
 	eachDocument(800, func(doc []byte) {
 		region.Each(doc, func(placed []byte) { checkTwins(t, placed) })
+	})
+}
+
+func TestSpareCapacityOfInputIsNotRead(t *testing.T) {
+	needKernels(t)
+	region := guardpage.New(t, 1<<20)
+	eachDocument(200, func(doc []byte) {
+		placed := region.Overhanging(doc)
+		if got, want := Valid(placed), json.Valid(doc); got != want {
+			t.Fatalf("Valid(%q) = %v", doc, got)
+		}
+		checkTwins(t, placed)
 	})
 }
 

@@ -16,7 +16,8 @@ type validation struct {
 // contexts for each open level. It gives up, with at = len(b), on any error, on exponents of twenty
 // digits or more, and when contexts is too short.
 //
-// It may pause where a block would reach into the page after b's capacity, even with at = i.
+// It may pause where a block would reach into the page after b's capacity, even with at = i. So the
+// capacity must be readable, which that of a caller's slice need not be: think of a mapped file.
 //
 //go:noescape
 func validateKernel(c *validation, b []byte, i int, contexts []byte) (at int, found bool)
@@ -38,6 +39,7 @@ func tryContainer(b []byte, i, depth int) (end int, ok bool) {
 	if depth > MaxDepth-kernelMargin {
 		return 0, false
 	}
+	b = b[:len(b):len(b)]
 	var v validation
 	var contexts [commonContexts]byte
 	v.start()
@@ -76,7 +78,7 @@ func (v *validation) resume(b []byte, i int, contexts []byte) (at int, found boo
 			return at, true
 		}
 		if at == i { // less than two blocks are left, and they lie at the end of a page
-			var padded [4 * blockSize]byte
+			var padded [4 * blockSize]byte // the spare capacity keeps the kernel from pausing again
 			rest := padded[:copy(padded[:], b[i:])]
 			at, found = v.step(rest, 0, contexts)
 			return i + at, found

@@ -42,13 +42,14 @@ func tryDocument(b []byte, i int) (ok, tight bool) {
 	for IsSpace(b[end-1]) {
 		end--
 	}
+	text := b[:end:len(b)]
 	var v validation
 	var contexts [commonContexts]byte
 	v.start()
-	at, found := validateDocumentKernel(&v, b[:end], i, contexts[:])
+	at, found := validateDocumentKernel(&v, text, i, contexts[:])
 	if !found {
 		v.isDocument = true
-		_, found = v.finish(b[:end], i, at, 0, contexts[:])
+		_, found = v.finish(text, i, at, 0, contexts[:])
 	}
 	return found, v.commas == 0 && end-i == len(b)
 }
