@@ -44,14 +44,16 @@ func DecodeBase64(dst, text []byte) ([]byte, error) {
 	if len(text) < base64Group {
 		return finishBase64(dst, text, 0)
 	}
-	// Room is made for the bytes that the text holds if it is plain: whole groups, with any padding at the end.
-	size := len(text) / base64Group * 3
+	// size is exact if the text is plain: whole groups, with any padding at the end. For other text it
+	// is all the room that the standard package wants, which would grow dst without yielding.
+	letters := len(text)
 	if text[len(text)-1] == '=' {
-		size--
+		letters--
 		if text[len(text)-2] == '=' {
-			size--
+			letters--
 		}
 	}
+	size := int(uint64(letters) * 3 / base64Group)
 	dst = bulk.Grow(dst, size)
 	out, read := dst[len(dst):len(dst)+size], 0
 	if len(text) >= base64Block+base64Group && haveDecoders && useKernels() {

@@ -74,6 +74,22 @@ func TestDecodeBase64AppendsInPlace(t *testing.T) {
 	})
 }
 
+// The standard package would grow a result that is too small for it by one long copy, which holds up
+// the garbage collector.
+func TestDecodeBase64MakesRoomOnce(t *testing.T) {
+	eachTier(t, func(t *testing.T) {
+		for _, tail := range []string{"", "\n", "\r\n", "\n\n\n", "QQ==\r\n", "\r\nQQ==", "\r\nQUI="} {
+			for groups := pieceSize - 1; groups <= pieceSize; groups++ {
+				text := []byte(strings.Repeat("QUJD", groups) + tail)
+				compareBase64(t, nil, text)
+				if got, _ := DecodeBase64(nil, text); cap(got) > len(got)+2*base64Group {
+					t.Errorf("with the tail %q, %d bytes have a capacity of %d", tail, len(got), cap(got))
+				}
+			}
+		}
+	})
+}
+
 func FuzzDecodeBase64(f *testing.F) {
 	for _, seed := range []string{"", "QQ==", "QUI=\r\n", strings.Repeat("QUJD", 12) + "QQ=="} {
 		f.Add([]byte(seed))
