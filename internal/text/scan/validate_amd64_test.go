@@ -14,5 +14,8 @@ func TestValidatorInItsOtherForm(t *testing.T) {
 	t.Run("tokens", TestValidatorAfterManyTokens)
 	t.Run("nesting", TestValidatorFollowsDeepNesting)
 	t.Run("pauses", TestValidatorPausesAnywhere)
+	t.Run("pieces", TestValidatorReturnsAfterOnePiece)
+	t.Run("depth", TestValidatorNeverPassesMaxDepth)
+	t.Run("page ends", TestValidatorAtTheEndOfAPage)
 	t.Run("text", TestValidatorFindsEveryFaultInLongText)
 }
