@@ -44,30 +44,27 @@ func newBody(pairs []Pair) *body {
 
 // bodyFor returns a body with count zero Pairs, in its own allocation if they are few.
 func bodyFor(count int) *body {
-	var b *body
 	switch count {
 	case 1:
-		b = withRoom(func(room *[1]Pair) []Pair { return room[:] })
+		return withRoom(func(room *[1]Pair) []Pair { return room[:] })
 	case 2:
-		b = withRoom(func(room *[2]Pair) []Pair { return room[:] })
+		return withRoom(func(room *[2]Pair) []Pair { return room[:] })
 	case 3:
-		b = withRoom(func(room *[3]Pair) []Pair { return room[:] })
+		return withRoom(func(room *[3]Pair) []Pair { return room[:] })
 	case 4:
-		b = withRoom(func(room *[4]Pair) []Pair { return room[:] })
+		return withRoom(func(room *[4]Pair) []Pair { return room[:] })
 	case 5:
-		b = withRoom(func(room *[5]Pair) []Pair { return room[:] })
+		return withRoom(func(room *[5]Pair) []Pair { return room[:] })
 	case 6:
-		b = withRoom(func(room *[6]Pair) []Pair { return room[:] })
+		return withRoom(func(room *[6]Pair) []Pair { return room[:] })
 	case 7:
-		b = withRoom(func(room *[7]Pair) []Pair { return room[:] })
+		return withRoom(func(room *[7]Pair) []Pair { return room[:] })
 	case 8:
-		b = withRoom(func(room *[8]Pair) []Pair { return room[:] })
+		return withRoom(func(room *[8]Pair) []Pair { return room[:] })
 	case 9:
-		b = withRoom(func(room *[9]Pair) []Pair { return room[:] })
-	default:
-		return &body{pairs: make([]Pair, count)}
+		return withRoom(func(room *[9]Pair) []Pair { return room[:] })
 	}
-	return b
+	return &body{pairs: make([]Pair, count)}
 }
 
 func withRoom[Array any](slice func(*Array) []Pair) *body {

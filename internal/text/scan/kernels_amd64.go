@@ -10,7 +10,7 @@ import (
 
 const haveKernels = true
 
-// kernelState is laid out in _asm/walk.go.
+// kernelState is laid out in _asm/walk.go, and its last word in _asm/validate.go.
 type kernelState [5]uint64
 
 // wideKernels makes the kernels that skip and split take their AVX-512 form. VBMI2 is not used,

@@ -30,7 +30,7 @@ func skipMembersKernel(*carried, []byte, int, uint64, uint64, string) (int, bool
 }
 func validateStringKernel(*carried, []byte, int) (int, bool)  { panic(whyNoKernels()) }
 func splitKernel(*carried, []byte, int, []uint32) (int, bool) { panic(whyNoKernels()) }
-func tryContainer([]byte, int, int) (int, bool) { panic(whyNoKernels()) }
+func tryContainer([]byte, int, int) (int, bool)               { panic(whyNoKernels()) }
 func checkUTF8Kernel(string) (bool, bool)                     { panic(whyNoKernels()) }
 func escapeKernel([]byte, string, bool, bool) (int, int)      { panic(whyNoKernels()) }
 func compactKernel(*carried, []byte, []byte) int              { panic(whyNoKernels()) }

@@ -12,9 +12,9 @@ type validation struct {
 	isDocument bool // see tryDocument
 }
 
-// validateKernel finds the end of the valid container that opens at b[i]. It needs up to a bit of
-// contexts for each open level. It gives up, with at = len(b), on any error, on exponents of twenty
-// digits or more, and when contexts is too short.
+// validateKernel finds the end of the valid container that opens at b[i]. It needs up to one bit of
+// contexts for each open level. It gives up, with at = len(b), on any error and when contexts is too
+// short, and may do so on an exponent of twenty digits or more.
 //
 // It may pause where a block would reach into the page after b's capacity, even with at = i. So the
 // capacity must be readable, which that of a caller's slice need not be: think of a mapped file.

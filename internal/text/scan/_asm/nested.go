@@ -11,8 +11,8 @@ import (
 )
 
 // glideWhileNested is the walk's own loop in a shorter form, for a depth above zero. It takes two
-// blocks at a time from w.p on. It leaves for the label
-// "may_surface" with a block that may reach depth zero, and for "block" or "paused" where it cannot go on.
+// blocks at a time from w.p on. It leaves for the label "may_surface" with a block that may reach depth
+// zero, and for "block" where it cannot go on. It falls through at the end of the piece.
 //
 // At the first backslash it changes to a second loop, which drops escaped quotes while they are still
 // in the vectors. That is right as long as no backslash is escaped.

@@ -19,6 +19,17 @@ func withAndWithoutPext(name, signature string, body func()) {
 	twoForms(name, signature, "slowPext", "no_pext", &slowPext, body)
 }
 
+// cpuid lets Go find out which form suits the processor.
+func cpuid() {
+	TEXT("cpuid", NOSPLIT, "func(leaf uint32) (eax, ebx uint32)")
+	Load(Param("leaf"), EAX)
+	XORL(ECX, ECX)
+	CPUID()
+	Store(EAX, Return("eax"))
+	Store(EBX, Return("ebx"))
+	RET()
+}
+
 // A packer emits the parts in which the two forms list tokens differently.
 type packer interface {
 	// list adds the bytes that have a bit in tokens to the window, and may use up the masks. It returns a
@@ -205,27 +216,4 @@ func (v bytePacker) addKinds() {
 	add(1, trails, specials)
 	numbers := both(trails, specials)
 	add(2, classBit(classes, variant), numbers)
-}
-
-// save puts registers aside, so that others can take their places until restore.
-func save(registers ...GPVirtual) (restore func()) {
-	saved := make([]Mem, len(registers))
-	for n, r := range registers {
-		saved[n] = spill(r)
-	}
-	return func() {
-		for n, r := range registers {
-			MOVQ(saved[n], r)
-		}
-	}
-}
-
-func cpuid() {
-	TEXT("cpuid", NOSPLIT, "func(leaf uint32) (eax, ebx uint32)")
-	Load(Param("leaf"), EAX)
-	XORL(ECX, ECX)
-	CPUID()
-	Store(EAX, Return("eax"))
-	Store(EBX, Return("ebx"))
-	RET()
 }

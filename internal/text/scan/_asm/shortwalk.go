@@ -100,16 +100,7 @@ func splitShort() {
 	ADDQ(filled, total)
 	CMPQ(total, resolve(Param("offsets").Len()))
 	JCC(to("paused"))
-
-	offsets, start := clone(resolve(Param("offsets").Base())), clone(w.p)
-	SUBQ(resolve(Param("b").Base()), start)
-	label("separator")
-	offset := lowest(separators)
-	ADDL(start.As32(), offset.As32())
-	MOVL(offset.As32(), Mem{Base: offsets, Index: filled, Scale: 4})
-	INCQ(filled)
-	BLSRQ(separators, separators)
-	JNE(to("separator"))
+	w.storeOffsets(separators, filled, func() {})
 
 	label("stored")
 	TESTQ(closes, closes)

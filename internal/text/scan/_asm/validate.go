@@ -17,12 +17,12 @@ const reach = 128
 // validation is the layout of the Go type of that name.
 type validation struct{ carried }
 
-func (c validation) spaces() Mem      { return c.commas() }
-func (c validation) inScalar() Mem    { return c.word(6) } // 1 if the last block ended in a number or literal
-func (c validation) listed() Mem      { return c.word(7) } // how many tokens the window holds
-func (c validation) outermost() Mem   { return c.word(8) } // the value's first bracket, while the window has it
-func (c validation) window(n int) Mem { return c.word(9 + n) }
-func (c validation) levels() Mem      { return c.word(12) } // how many of the contexts are in use
+func (c validation) spaces() Mem      { return c.commas() }    // not zero after space outside strings
+func (c validation) inScalar() Mem    { return c.word(6) }     // 1 if the last block ended in a number or literal
+func (c validation) listed() Mem      { return c.word(7) }     // how many tokens the window holds
+func (c validation) outermost() Mem   { return c.word(8) }     // the value's first bracket, while the window has it
+func (c validation) window(n int) Mem { return c.word(9 + n) } // one of the planes
+func (c validation) levels() Mem      { return c.word(12) }    // how many of the contexts are in use
 func (c validation) outOfRoom() Mem   { return c.word(13) }
 
 // A validator goes to the label "decline" at the first fault that lies before the value's end.
