@@ -21,6 +21,14 @@ func liveBytes() int {
 	return int(stats.HeapAlloc)
 }
 
+func allocatedBy(f func()) int {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	f()
+	runtime.ReadMemStats(&after)
+	return int(after.TotalAlloc - before.TotalAlloc)
+}
+
 // A keeping decodes a document and keeps one small part of the result.
 type keeping struct {
 	name, doc string
@@ -224,12 +232,8 @@ func TestHintsCannotMakeASmallCallAllocateMuch(t *testing.T) {
 	}
 	typ := reflect.StructOf(list)
 	allocated := func(f func(target any)) int {
-		var before, after runtime.MemStats
 		target := reflect.New(typ).Interface()
-		runtime.ReadMemStats(&before)
-		f(target)
-		runtime.ReadMemStats(&after)
-		return int(after.TotalAlloc - before.TotalAlloc)
+		return allocatedBy(func() { f(target) })
 	}
 	engines.Each(t, func(t *testing.T) {
 		padded := `{"F39":` + repeated("{}", 12) + `,"padding":"` + strings.Repeat(" ", 20_000) + `"}`
@@ -276,4 +280,23 @@ func TestLaterCallsLeaveEarlierResultsAlone(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Under OwnMemory an array is made as long as the last slices were. Those that are open at once must not all get that much.
+func TestOpenSlicesCannotAllTakeLongArrays(t *testing.T) {
+	type nest []nest
+	const depth = 2000
+	for _, length := range []int{40, 300} {
+		long := repeated("[]", length)
+		data := []byte("[" + strings.Repeat(long+",", 40) + strings.Repeat("[", depth) + strings.Repeat("]", depth) + "]")
+		var want, got nest
+		bound := 4*allocatedBy(func() { _ = json.Unmarshal(data, &want) }) + 4<<10
+		engines.Each(t, func(t *testing.T) {
+			mustDecode(t, string(data), new(nest), OwnMemory) // plans and compiles
+			got = nil
+			if bytes := allocatedBy(func() { Document(data, &got, OwnMemory) }); bytes > bound || !reflect.DeepEqual(got, want) {
+				t.Errorf("after slices of %d: %d bytes against a bound of %d, or a wrong result", length, bytes, bound)
+			}
+		})
+	}
 }

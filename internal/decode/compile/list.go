@@ -194,6 +194,8 @@ func (c *compiler) noteTaken(n *plan.Node) {
 		c.Move(t0, rDst)
 		c.Sub(t0, t2)
 		c.Move(c.pool(n.Store, poolUsed), t0)
+		c.Add(t0, c.pool(n.Store, poolFilled))
+		c.Move(c.pool(n.Store, poolFilled), t0)
 	default:
 		c.Move(t0, c.pool(n.Store, poolOpen))
 		c.Sub(t0, macro.Imm(block.SpanSize))

@@ -70,6 +70,7 @@ const (
 	poolLevels    = int(unsafe.Offsetof(block.Pool{}.Levels))
 	poolArraySize = int(unsafe.Offsetof(block.Pool{}.ArraySize))
 	poolUsed      = int(unsafe.Offsetof(block.Pool{}.Used))
+	poolFilled    = int(unsafe.Offsetof(block.Pool{}.Filled))
 	poolOpen      = int(unsafe.Offsetof(block.Pool{}.Open))
 
 	frameSize   = int(unsafe.Sizeof(Frame{}))

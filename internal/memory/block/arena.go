@@ -82,12 +82,11 @@ func (a *Arena) Refill(s *Store, need, left int) *Span {
 		p.Levels = append(p.Levels, Span{}) // noLevels has no spare capacity
 	}
 	span := p.Free()
-	a.credit += span.guessed // the guess was not too large after all
-	span.guessed = 0
 	if s.Use == Objects || s.Use == Arrays {
 		a.makeObjects(span, p, left)
 		return span
 	}
+	a.refund(span, span.guessed) // the guess was not too large after all
 	a.activate(p)
 	want := firstElements * s.Size
 	if s.Use == Elements {
@@ -126,6 +125,12 @@ func (a *Arena) guess(wanted uintptr) uintptr {
 	granted := min(wanted, a.credit)
 	a.credit -= granted
 	return granted
+}
+
+// refund returns to the credit a part of what was guessed for span.
+func (a *Arena) refund(span *Span, bytes uintptr) {
+	a.credit += bytes
+	span.guessed -= bytes
 }
 
 // Outgrown notes that a list of s needed an array of its own, for count elements.

@@ -20,21 +20,24 @@ func (a *Arena) makeObjects(span *Span, p *Pool, left int) {
 		span.listed, a.objects = true, append(a.objects, span) // the levels of such a pool never grow again
 	}
 	elem := max(p.store.Size, 1)
-	size := elem
+	size, proven := elem, span.guessed
 	if p.store.Use == Arrays { // as long as the shorter of the last two slices, since the caller keeps any waste
 		size = max(elem, min(p.Used[0], p.Used[1], uintptr(min(left, Size))*growthOverInput, Size))
 		if size != p.ArraySize || size > max(elem, SmallSize) { // the next slices may be much shorter
 			span.hint = 0
 		}
+		proven, p.Filled = min(proven, p.Filled), 0 // an array that is taken may yet stay nearly empty
 	}
+	a.refund(span, proven)
 	span.hint = min(2*span.hint+1, maxObjects, 2*Size/size+1)
-	span.guessed = a.guess(span.hint*size - elem)
+	granted := a.guess(span.hint*size - elem)
+	span.guessed += granted
 	length := 1
 	if size > elem {
-		length = max(1, p.store.Count(min(size, elem+span.guessed)))
+		length = max(1, p.store.Count(min(size, elem+granted)))
 	}
 	size = uintptr(length) * elem
-	count := max(1, (elem+span.guessed)/size)
+	count := max(1, (elem+granted)/size)
 
 	list := (*[maxObjects]unsafe.Pointer)(span.base) // as allocated above
 	p.Typed().fill(list[:count], length)
@@ -48,7 +51,9 @@ func (a *Arena) makeObjects(span *Span, p *Pool, left int) {
 func (s *Span) TakeObject() unsafe.Pointer { return *(*unsafe.Pointer)(s.Take(layout.Word)) }
 
 // NoteUsed tells a pool of Arrays how many bytes a slice has come to.
-func (p *Pool) NoteUsed(bytes uintptr) { p.Used = [2]uintptr{bytes, p.Used[0]} }
+func (p *Pool) NoteUsed(bytes uintptr) {
+	p.Used, p.Filled = [2]uintptr{bytes, p.Used[0]}, p.Filled+bytes
+}
 
 // releaseObjects forgets the objects that were taken. Those that are left serve the next call, which
 // may take them without Go noticing. In such a span, last is where Cur stood when this was last done.

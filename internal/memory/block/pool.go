@@ -64,9 +64,10 @@ type Pool struct {
 	Levels []Span
 	Open   uintptr // offset in bytes of the first span that no open list has
 
-	// In a pool of Arrays: the size of each array in the span, and how much of theirs the last two slices used.
-	ArraySize uintptr
-	Used      [2]uintptr
+	// These are for a pool of Arrays, and count bytes.
+	ArraySize uintptr    // of each array in the span
+	Used      [2]uintptr // by the last two slices
+	Filled    uintptr    // by all slices that have closed since the span was filled
 
 	store  *Store
 	typed  Typed
