@@ -11,8 +11,10 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 	"unsafe"
 
+	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/jit"
 	"github.com/machjson/machjson/internal/testkit/engines"
 )
@@ -107,6 +109,78 @@ func TestKeysInNoOrderAreSeldomCompiledFor(t *testing.T) {
 	}
 	if made := jit.Installs() - before; made < 2 || made > 9 {
 		t.Errorf("code was made %d times", made)
+	}
+}
+
+// A small struct is written out at each use. Its learnt keys must not be, or a sender could multiply them.
+func TestLearntKeysAreCompiledOnce(t *testing.T) {
+	engines.UseJIT(t, jit.Eager)
+	type small struct{ A int }
+	const uses, unknown = 50, 400
+	var fields []reflect.StructField
+	for i := range uses {
+		fields = append(fields, reflect.StructField{Name: fmt.Sprint("F", i), Type: reflect.TypeFor[small]()})
+	}
+	var doc strings.Builder
+	doc.WriteString(`{"F0":{"A":7`)
+	for i := range unknown {
+		fmt.Fprintf(&doc, `,"%d":0`, i)
+	}
+	doc.WriteString("}}")
+
+	target := reflect.New(reflect.StructOf(fields))
+	d, _ := Settings{}.decoderFor(target.Type())
+	d.programs = programs{}
+	mustDecode(t, doc.String(), target.Interface(), 0)
+	before := len(d.programs.code[0].Load().Sites)
+	sample := new(orderSample)
+	sample.Add(d.plan.Root, []byte(doc.String()), 0)
+	d.reorder(sample)
+	if after := len(d.programs.code[0].Load().Sites); after > before+unknown {
+		t.Errorf("%d keys took the code from %d sites to %d", unknown, before, after)
+	}
+	target.Elem().SetZero()
+	if lookups := lookupsFor(t, doc.String(), target.Interface(), 0); lookups > 1 || target.Elem().Field(0).Interface() != (small{7}) {
+		t.Errorf("%d lookups gave %v", lookups, target.Elem().Field(0))
+	}
+}
+
+// A sample looks at the first items of a list and passes the rest, without going over those first ones again.
+func TestSampleReadsItsInputOnce(t *testing.T) {
+	type nest []nest
+	root := defaultDecoder[*nest]().plan.Root
+	fastest := func(depth int) time.Duration {
+		doc := []byte(strings.Repeat("[", depth) + `"` + strings.Repeat("x", 16<<20) + `"` + strings.Repeat(strings.Repeat(",null", 100)+"]", depth))
+		least := time.Hour
+		for range 10 {
+			start := time.Now()
+			new(plan.Sample).Add(root, doc, 0)
+			least = min(least, time.Since(start))
+		}
+		return least
+	}
+	if shallow, deep := fastest(1), fastest(60); deep > 15*shallow {
+		t.Errorf("one level took %v, and sixty %v", shallow, deep)
+	}
+}
+
+func TestSampleGoesOnAfterLongContainers(t *testing.T) {
+	type holder struct {
+		List []int
+		By   map[string]int
+		Last int
+	}
+	d := defaultDecoder[*holder]()
+	d.plan.Expand(100)
+	for _, n := range []int{63, 64, 65, 1000} {
+		var sample plan.Sample
+		sample.Add(d.plan.Root, []byte(`{"By":{`+strings.Repeat(`"]":1, `, n-1)+`"":1 },"List":`+repeated("1", n)+`,"Last":1}`), 0)
+		orders := plan.Orders{}
+		sample.Update(orders)
+		want := []plan.Step{{Text: `"By":`, Field: 1}, {Text: `"List":`, Field: 0}, {Text: `"Last":`, Field: 2}}
+		if got := orders[d.plan.Root]; !reflect.DeepEqual(got, want) {
+			t.Errorf("with %d items: %+v", n, got)
+		}
 	}
 }
 

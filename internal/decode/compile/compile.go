@@ -154,7 +154,7 @@ func (c *compiler) count(n *plan.Node) {
 
 // isRoutine reports whether n's code is called, rather than written out here.
 func (c *compiler) isRoutine(n *plan.Node) bool {
-	const smallStruct = 3
+	const smallStruct, fewSteps = 3, 8
 	switch {
 	case isFlat(n) || n.Op == plan.Any:
 		return false
@@ -166,6 +166,8 @@ func (c *compiler) isRoutine(n *plan.Node) bool {
 		return true
 	case n.Op != plan.Struct:
 		return !n.Elem.IsScalar() || n.Op == plan.Map
+	case len(c.orders[n]) > fewSteps: // input decides how many there are, so they must not be written for each use
+		return true
 	}
 	list := n.Object().Fields
 	for i := range list {

@@ -22,7 +22,7 @@ type Step struct {
 // Orders holds the steps for the structs that have been seen in input. A field has one step at most.
 type Orders map[*Node][]Step
 
-// These bound what a sample costs, whatever the input.
+// These bound what a sample costs, besides one pass over its input.
 const (
 	maxSampledDepth   = 64
 	maxSampledItems   = 64 // of one list or map
@@ -90,11 +90,12 @@ func (s *Sample) value(n *Node, src []byte, i, depth int) (end int) {
 
 // items is value for a list or a map.
 func (s *Sample) items(elem *Node, src []byte, i, depth int) (end int) {
-	start, closer, code := i, src[i]+2, scan.OK // in ASCII, for both kinds of bracket
+	closer, code := src[i]+2, scan.OK // in ASCII, for both kinds of bracket
 	i, more := scan.Enter(src, i)
 	for count := 0; more; count++ {
 		if count == maxSampledItems {
-			return s.value(nil, src, start, depth)
+			i, code = scan.SkipElements(src, i, len(src)) // more than there are
+			break
 		}
 		if closer == '}' {
 			_, i, _, code = scan.Key(src, i)
