@@ -31,8 +31,8 @@ type compiler struct {
 	widths   int          // slots of Machine.widths handed out
 	lengths  int          // likewise of Machine.lengths
 
-	// frames is how many of those levels have a frame. mostFrames points to the most so far,
-	// which is counted once for the root and once for all routines.
+	// frames is how many frames are open in the current routine. mostFrames points to the most
+	// so far, which is counted once for the root and once for all routines.
 	frames     int
 	mostFrames *int
 }
@@ -186,13 +186,13 @@ func isFlat(n *plan.Node) bool {
 	return n.Op <= plan.String || n.Op == plan.Quoted || n.Op == plan.Ignored || !handles(n) || n.Op == plan.Struct && !n.Reached()
 }
 
-// opensFrame reports whether the code for n may open a frame of its own, besides that of a call.
-func opensFrame(n *plan.Node) bool {
-	if n.Op == plan.Struct && n.Reached() {
-		return slices.ContainsFunc(n.Object().Fields, func(f plan.Field) bool { return len(f.Hops) > 0 })
-	}
-	return n.Op == plan.Slice || n.Op == plan.Array || n.Op == plan.Map || n.Op == plan.Union ||
-		n.Op == plan.Pointer && n.Elem.Op > plan.String
+// inFrame counts a frame as open while write runs. The code for what lies in any frame must be written
+// in this way, except for that of a call: the driver provides no more frames than are counted.
+func (c *compiler) inFrame(write func()) {
+	c.frames++
+	*c.mostFrames = max(*c.mostFrames, c.frames)
+	write()
+	c.frames--
 }
 
 // call runs the routine for n on the value whose address is in target.

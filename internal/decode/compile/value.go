@@ -77,13 +77,8 @@ func (c *compiler) value(n *plan.Node, offset int) {
 
 // inPlace is value without the choice of calling a routine.
 func (c *compiler) inPlace(n *plan.Node, offset int) {
-	outside := c.frames
-	if opensFrame(n) {
-		c.frames++
-		*c.mostFrames = max(*c.mostFrames, c.frames)
-	}
 	c.inline++
-	defer func() { c.inline, c.frames = c.inline-1, outside }()
+	defer func() { c.inline-- }()
 	switch {
 	case c.keepsText(n):
 		c.verbatim(n, offset)
@@ -108,11 +103,11 @@ func (c *compiler) inPlace(n *plan.Node, offset int) {
 	case n.Op == plan.Struct:
 		c.object(n, offset)
 	case n.Op == plan.Slice:
-		c.slice(n, offset)
+		c.inFrame(func() { c.slice(n, offset) })
 	case n.Op == plan.Array:
-		c.array(n, offset)
+		c.inFrame(func() { c.array(n, offset) })
 	default:
-		c.mapping(n, offset)
+		c.inFrame(func() { c.mapping(n, offset) })
 	}
 }
 
@@ -325,6 +320,6 @@ func (c *compiler) within(n *plan.Node, offset int) {
 		return
 	}
 	c.push(t2)
-	c.inPlace(n, offset)
+	c.inFrame(func() { c.inPlace(n, offset) })
 	c.pop()
 }
