@@ -1,0 +1,130 @@
+package decode
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/machjson/machjson/internal/decode/compile"
+	"github.com/machjson/machjson/internal/jit"
+	"github.com/machjson/machjson/internal/rules"
+	"github.com/machjson/machjson/internal/testkit/engines"
+	"github.com/machjson/machjson/internal/testkit/guardpage"
+	"github.com/machjson/machjson/rule"
+)
+
+// varied has a field for most of the ways in which machine code treats one.
+type varied struct {
+	*Embeddable[[]string]
+	A     int `json:"a,required"` //nolint:staticcheck // rule.RequiredFields reads it
+	Twin  string
+	TWIN  *string
+	Kids  []varied
+	By    map[string]*varied
+	Raw   json.RawMessage
+	When  *time.Time
+	Data  []byte
+	Own   *engines.Wrapped
+	Shape shape
+	Long  []*float64 `json:"a_name_that_is_nearly_as_long_as_machine_code_can_predict_it"`
+}
+
+type shape interface{ isShape() }
+
+func (*varied) isShape() {}
+
+// variedMembers lists the spellings of keys, and a value for each. % stands for another object.
+var variedMembers = [][2]string{
+	{`"a"`, `1`}, {`"a"`, `"x"`}, {`"A"`, `23`}, {`"\u0061"`, `4`}, {`"V"`, `["v","w"]`}, {`"v"`, `null`},
+	{`"Twin"`, `"t"`}, {`"TWIN"`, `"T"`}, {`"twin"`, `"u"`}, {`"Kids"`, `[%,%]`}, {`"\u212aids"`, `[%]`}, {`"by"`, `{"k":%}`},
+	{`"Raw"`, `[[1e3]]`}, {`"When"`, `"2020-01-02T03:04:05Z"`}, {`"Data"`, `"AQID"`}, {`"own"`, `["o"]`}, {`"Shape"`, `{"kind":"v","Kids":[%]}`},
+	{`"a_name_that_is_nearly_as_long_as_machine_code_can_predict_it"`, `[1.5,null]`},
+	{`"A_NAME_THAT_IS_NEARLY_AS_LONG_AS_MACHINE_CODE_CAN_PREDICT_IT"`, `[]`},
+	{`""`, `0`}, {`"x"`, `{"r":1,"r":2}`}, {`"\u0078"`, `true`}, {`"é"`, `"\ud800"`}, {`"\ud800"`, `1`}, {"\"\xff\"", `1`}, {`"\""`, `[]`},
+}
+
+// A producer writes objects whose keys mostly keep one order and spelling.
+type producer struct {
+	engines.Generator
+	order        []int
+	colon, comma string
+}
+
+func newProducer(g engines.Generator) producer {
+	order := g.Perm(len(variedMembers))[:g.IntN(12)]
+	return producer{g, order, engines.Pick(g, ":", ": ", " :  "), engines.Pick(g, ",", ",\n  ", ","+strings.Repeat(" ", 32))}
+}
+
+func (p producer) object(depth int) string {
+	var members []string
+	for _, i := range p.order {
+		if p.OneIn(20) {
+			i = p.IntN(len(variedMembers))
+		}
+		key, value := variedMembers[i][0], variedMembers[i][1]
+		if p.OneIn(12) || depth == 0 && strings.Contains(value, "%") {
+			continue
+		}
+		for strings.Contains(value, "%") {
+			value = strings.Replace(value, "%", p.object(depth-1), 1)
+		}
+		members = append(members, key+p.colon+value)
+	}
+	return "{" + p.comma[1:] + strings.Join(members, p.comma) + "}"
+}
+
+// outcome describes what decoding has come to.
+func outcome(c Settings, src []byte) string {
+	var v varied
+	p := c.Document(src, &v)
+	text, _ := json.Marshal(v)
+	if p == nil {
+		return string(text)
+	}
+	return fmt.Sprint(p.Cause, p.Start, p.End, p.Type, p.Err, string(text))
+}
+
+func TestLearntOrdersChangeNoResult(t *testing.T) {
+	engines.UseJIT(t, jit.Eager)
+	union, region := rule.Union("kind", map[string]shape{"v": &varied{}}), guardpage.New(t, 1<<20)
+	for seed := range engines.Rounds(uint64(150)) {
+		g := engines.NewGenerator(seed)
+		c := Settings{
+			Options: Options(g.IntN(int(LooseNames))) & (Borrow | CaseSensitive | OwnMemory),
+			Profile: rules.ProfileOf(rule.New(union, engines.Pick(g, rule.QuoteInt64(), rule.RequiredFields(), rule.RejectDuplicateKeys()))),
+		}
+		d, err := c.decoderFor(reflect.TypeFor[*varied]())
+		if err != nil {
+			t.Fatal(err)
+		}
+		d.plan.Expand(100)
+		p := newProducer(g)
+		for _, variant := range []compile.Variant{variantFor(c.Options), variantFor(c.Options) | compile.Pretty} {
+			sample := &orderSample{variant: variant}
+			sample.ExactKeys = c.Options&CaseSensitive != 0
+			sample.Add(d.plan.Root, []byte(p.object(2)), 0)
+			d.reorder(sample)
+		}
+		for range 20 {
+			doc, call := []byte(p.object(3)), c
+			if g.OneIn(4) {
+				doc = g.Damage(doc)
+			}
+			if g.OneIn(2) {
+				call.Options |= Options(g.IntN(int(LooseNames))) & (FixUTF8 | RejectSurrogate | RejectUnknown | StopAtUnknown)
+			}
+			d.inGoOnly = true
+			want := outcome(call, bytes.Clone(doc))
+			d.inGoOnly = false
+			region.Each(doc, func(placed []byte) {
+				if got := outcome(call, placed); got != want {
+					t.Fatalf("seed %d, options %b: %s\n got %s\nwant %s", seed, call.Options, doc, got, want)
+				}
+			})
+		}
+	}
+}
