@@ -26,6 +26,9 @@
 // part of a [Stack], where the garbage collector sees them at every exit. A method
 // that unlinks a value therefore cannot free it under the code.
 //
+// Only a routine tests for room, as it is entered. For the rest, the compiler counts
+// the frames as it writes them: see [Program.Frames].
+//
 // # Keys
 //
 // A struct's code tests for one key after another, in the order of the fields or in that which

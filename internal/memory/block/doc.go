@@ -21,5 +21,6 @@
 // # What a wrong guess costs
 //
 // Block sizes follow earlier calls. Memory that is allocated on such a guess, and
-// not yet used, is paid from a credit of twice the size of the input.
+// not yet used, is paid from a credit of twice the size of the input. An array that
+// belongs to one slice counts as used only as far as that slice has filled it.
 package block
