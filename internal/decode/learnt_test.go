@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/machjson/machjson/internal/decode/compile"
+	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/jit"
 	"github.com/machjson/machjson/internal/rules"
 	"github.com/machjson/machjson/internal/testkit/engines"
@@ -126,5 +127,29 @@ func TestLearntOrdersChangeNoResult(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+// An unknown member and the key after it can have the most that the code reads between two checks of the limit.
+func TestLongestStretchFitsTheMargin(t *testing.T) {
+	engines.UseJIT(t, jit.Eager)
+	type target struct {
+		Next int `json:"a_name_that_is_just_as_long_as_any_that_the_code_can_predict"`
+	}
+	digits := strings.Repeat("1", 31)
+	doc := []byte(`{ "x": ` + strings.Repeat("[", 63) + strings.Repeat(" ", 900) + "-" + digits + "." + digits + "e-" + digits +
+		strings.Repeat("]", 63) + "," + strings.Repeat(" ", 32) + `"a_name_that_is_just_as_long_as_any_that_the_code_can_predict":1}`)
+	d, region := defaultDecoder[*target](), guardpage.New(t, 8192)
+	d.plan.Expand(1)
+	d.programs.orders[compile.Pretty] = plan.Orders{d.plan.Root: {
+		{Text: `"x": `, Field: -1}, {Text: d.plan.Root.Object().Fields[0].Label + " "},
+	}}
+	for end := len(doc) - 100; end <= len(doc); end++ {
+		region.Each(doc[:end], func(placed []byte) {
+			var got target
+			if p := Document(placed, &got, 0); (p == nil) != (end == len(doc)) || (got.Next == 1) != (p == nil) {
+				t.Fatalf("%d bytes: %+v", end, p)
+			}
+		})
 	}
 }

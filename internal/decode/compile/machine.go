@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// Margin is how many bytes past the limit must be readable. Between two
-	// checks of the limit lie at most a scalar, an indentation, a key and one
-	// vector of look-ahead.
+	// Margin is how many bytes past the limit must be readable. The most that lies between two checks
+	// of the limit is a skipped number (97 bytes), the brackets that close after it (63), a comma with
+	// indentation (33) and a predicted key (64). Only its first byte must be before the limit, so none is to spare.
 	Margin = 256
 
 	// Lookbehind is how many bytes before [Machine.Floor] must be readable.
