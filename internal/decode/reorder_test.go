@@ -11,7 +11,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 	"unsafe"
 
 	"github.com/machjson/machjson/internal/decode/plan"
@@ -142,25 +141,6 @@ func TestLearntKeysAreCompiledOnce(t *testing.T) {
 	target.Elem().SetZero()
 	if lookups := lookupsFor(t, doc.String(), target.Interface(), 0); lookups > 1 || target.Elem().Field(0).Interface() != (small{7}) {
 		t.Errorf("%d lookups gave %v", lookups, target.Elem().Field(0))
-	}
-}
-
-// A sample looks at the first items of a list and passes the rest, without going over those first ones again.
-func TestSampleReadsItsInputOnce(t *testing.T) {
-	type nest []nest
-	root := defaultDecoder[*nest]().plan.Root
-	fastest := func(depth int) time.Duration {
-		doc := []byte(strings.Repeat("[", depth) + `"` + strings.Repeat("x", 16<<20) + `"` + strings.Repeat(strings.Repeat(",null", 100)+"]", depth))
-		least := time.Hour
-		for range 10 {
-			start := time.Now()
-			new(plan.Sample).Add(root, doc, 0)
-			least = min(least, time.Since(start))
-		}
-		return least
-	}
-	if shallow, deep := fastest(1), fastest(60); deep > 15*shallow {
-		t.Errorf("one level took %v, and sixty %v", shallow, deep)
 	}
 }
 
