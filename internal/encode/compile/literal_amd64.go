@@ -54,8 +54,3 @@ func (c leafWriter) copyKey(from amd64.Mem) {
 }
 
 // prefetchDistance is far enough ahead for a line to arrive from main memory in time.
-const prefetchDistance = 1 << 10
-
-// prefetchOutput asks for memory that the output will soon reach. A large result goes to memory
-// that is in no cache, and without this its many small stores would queue up behind each miss.
-func (c leafWriter) prefetchOutput() { c.Prefetch(out(prefetchDistance)) }

@@ -43,6 +43,10 @@ func (c *compiler) elements(n *plan.Node, first source, count macro.Reg) {
 	c.Move(frameCount, count)
 	loop := c.Here()
 	c.checkRoom()
+	if n.Elem.Kind == plan.Any {
+		c.Inline("prefetch what the next element holds")
+		c.leaves.prefetchNextHeld()
+	}
 	c.inside(n, func() { c.element(n.Elem) })
 	// This points past the last element at the end, but Go cannot see it before the pop.
 	c.Add(regValue, macro.Imm(n.Elem.Size))
@@ -91,6 +95,10 @@ func (c *compiler) members(n *plan.Node) {
 	c.Move(frameCursor, regArg)
 	c.Move(t0, stateValues)
 	c.Move(frameValues, t0)
+	if n.Elem.Kind == plan.Any {
+		c.Inline("prefetch what the values hold")
+		c.leaves.prefetchAllHeld(t0, regLength)
+	}
 	loop := c.Here()
 	c.checkRoom()
 	c.Move(regArg, frameCursor)
