@@ -122,6 +122,11 @@ func (e *encoder) copyIfEasy(b []byte, n *plan.Node, text []byte) int {
 		}
 		return 0
 	}
+	if end >= 0 && end < plainText && text[0]-'0' <= 9 {
+		if size, code := scan.Number(text, 0); code == scan.OK && size == len(text) {
+			return copy(b[len(b):cap(b)], text)
+		}
+	}
 	size := scan.CompactShort((*[scan.ShortRoom]byte)(b[len(b):len(b)+scan.ShortRoom]), text)
 	if size == len(text) || size > 0 && e.opts&CompactMarshaler != 0 {
 		return size

@@ -133,7 +133,7 @@ func (c leafWriter) asciiLoop(done, toGo, nonASCII amd64.Label) (escapes amd64.L
 //
 // Where the next block starts does not depend on the marks, so the processor can work on it meanwhile.
 func (c leafWriter) escapeBlock(noRoom amd64.Label) {
-	const count, mostAdded, worthSpreading = amd64.CX, len(`\u0000`) - 1, 3
+	const count, mostAdded = amd64.CX, len(`\u0000`) - 1
 	mark, written := c.NewLabel(), c.NewLabel()
 	c.prefetchOutput()
 	c.Mov32(regTaken, amd64.Imm(blockSize))
@@ -147,8 +147,7 @@ func (c leafWriter) escapeBlock(noRoom amd64.Label) {
 	c.Add(amd64.AX, regLength)
 	c.Cmp(amd64.AX, regLimit)
 	c.J(amd64.Above, noRoom)
-	c.Cmp32(count, amd64.Imm(worthSpreading))
-	c.J(amd64.AboveEq, c.rarely(func() { c.spreadBlock(mark, written) }))
+	c.spreadBlock(mark, written) // even for one escape: a branch on their number would often be mispredicted
 
 	// Each escape moves the output on, so that the same offset still serves both sides. The text after
 	// it is then copied again.
