@@ -43,7 +43,7 @@ func settings() []*setting {
 		{name: "`MACHJSON_JIT=off`, against goccy", env: []string{"MACHJSON_JIT=off"}, args: []string{"-cells", "struct/std", "-peers", "goccy"}},
 		{name: "`purego`, against encoding/json", tags: "purego", args: []string{"-cells", "struct/std", "-peers", "^std$"}},
 		{name: "`MACHJSON_SIMD=avx2`", env: []string{"MACHJSON_SIMD=avx2"}, args: []string{"-cells", "/raw/"}},
-		{name: "Rules", part: "rules", args: []string{"-suite", "rules"}},
+		{name: "Rules", part: "rules", args: []string{"-suite", "rules", "-rounds", "45", "-slice", "4ms"}}, // it looks for differences of a few percent
 		{name: "json/v2", part: "v2", toolchain: nextGo, args: []string{"-suite", "v2"}},
 	}
 }
