@@ -85,6 +85,9 @@ func TestUnmarshalAgreesOnRandomTypes(t *testing.T) {
 // Machine code is made again for the order and spelling of keys that it has seen. Whatever it has
 // learnt from one producer, it must still read that one's documents, damaged ones, and other producers'.
 func TestUnmarshalAgreesAfterLearningAnOrder(t *testing.T) {
+	if jit.RaceDetector {
+		t.Skip("under the race detector, sync.Pool drops states, and their counts of lookups, at random")
+	}
 	engines.UseJIT(t, jit.Eager)
 	learnt, rounds := 0, engines.Rounds(*decodeSeeds/4)
 	for seed := range rounds {

@@ -133,7 +133,7 @@ type call struct {
 
 	foreignCalls int // how often code has run that may keep addresses in the target
 
-	preserved []byte     // a copy of src, if the target may overwrite src
+	preserved *[]byte    // a copy of src, if the target may overwrite src
 	rehearsal *rehearsal // set if this call is one
 
 	standard Standard // set in the dialect of encoding/json/v2
@@ -168,7 +168,9 @@ func (c Settings) decode(src []byte, v any, e *extent) (int, *Problem) {
 		s.finished = true
 	}
 	if s.problem != nil {
-		s.problem.Preserved = s.preserved
+		if s.preserved != nil {
+			s.problem.Preserved = *s.preserved
+		}
 		s.addLeg(start)
 	}
 	return end, s.problem

@@ -19,18 +19,17 @@ import (
 type driver struct {
 	program *compile.Program // nil unless this call has run machine code
 
-	base uintptr // the cursor's address for offset 0 of the input
+	base     uintptr // the cursor's address for offset 0 of the input
+	cutsSeen int     // Arena.Cuts, as far as the open frames have been told
 
 	// A state keeps a tail only if its input fits one. For larger input it borrows
 	// one at the end, so that a recursive method does not leave one for each level.
 	tail             *tail
 	borrowed, inTail bool
 
-	cutsSeen int // Arena.Cuts, as far as the open frames have been told
-
 	// tunedFor is the options from which variant and Machine.Flags were worked out.
-	tunedFor Options
 	variant  compile.Variant
+	tunedFor Options
 }
 
 // tailSize is how much of the input's end is read from a copy.
@@ -90,7 +89,7 @@ func (s *state) run(target unsafe.Pointer, i int) (end int) {
 		end = s.resumeWithSome(nil, target)
 	}
 	runtime.KeepAlive(target) // the frames hold everything but the root
-	if s.Lookups > s.patience && end != stop {
+	if s.Lookups > int(s.patience) && end != stop {
 		s.considerOrder(variant, i)
 	}
 	return end

@@ -80,7 +80,7 @@ func (s *state) argument(text []byte, i int) []byte {
 // worded afterwards, from the text.
 func (s *state) preserveInput() {
 	if s.preserved == nil {
-		s.preserved = bytes.Clone(s.src)
+		s.preserved = new(bytes.Clone(s.src))
 	}
 }
 

@@ -3,6 +3,8 @@
 package decode
 
 import (
+	"math"
+
 	"github.com/machjson/machjson/internal/decode/compile"
 	"github.com/machjson/machjson/internal/decode/plan"
 )
@@ -22,7 +24,7 @@ const (
 // An orderWatch is the part of a state that decides when to look at the order of keys. It is not
 // shared, so that counting costs no traffic between cores.
 type orderWatch struct {
-	patience int   // the value of Machine.Lookups that must be passed first, or 0 in a new state
+	patience int32 // the value of Machine.Lookups that must be passed first, or 0 in a new state
 	round    int32 // programs.reordered, when the count began
 
 	sample *orderSample // nil unless one is being taken
@@ -57,7 +59,7 @@ func (s *state) considerOrder(variant compile.Variant, i int) {
 func (s *state) restartCount() {
 	round := s.decoder.programs.reordered.Load()
 	patience := max(lookupsPerSite*len(s.program.Sites), minLookups)
-	s.Lookups, s.orderWatch = 0, orderWatch{patience: patience << min(round, maxDoublings), round: round}
+	s.Lookups, s.orderWatch = 0, orderWatch{patience: int32(min(int64(patience)<<min(round, maxDoublings), math.MaxInt32)), round: round}
 }
 
 // reorder replaces the code of the sample's variant. If no new code can be had, the old stays.

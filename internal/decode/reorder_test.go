@@ -56,6 +56,9 @@ func train(t *testing.T, item string, opts Options) {
 }
 
 func TestCodeLearnsTheOrderOfKeys(t *testing.T) {
+	if jit.RaceDetector {
+		t.Skip("under the race detector, sync.Pool drops states, and their counts of lookups, at random")
+	}
 	engines.UseJIT(t, jit.Lazy)
 	forgetOrdered()
 	for _, item := range []string{producerText, "\n " + strings.NewReplacer(`":`, `": `, `,"`, ",\n  \"").Replace(producerText)} {
@@ -165,6 +168,9 @@ func TestSampleGoesOnAfterLongContainers(t *testing.T) {
 }
 
 func TestInputStaysOutOfExecutableMemory(t *testing.T) {
+	if jit.RaceDetector {
+		t.Skip("under the race detector, sync.Pool drops states, and their counts of lookups, at random")
+	}
 	listing := filepath.Join(t.TempDir(), "map")
 	t.Setenv("MACHJSON_JIT_MAP", listing)
 	engines.UseJIT(t, jit.Eager)

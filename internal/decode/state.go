@@ -33,8 +33,9 @@ type state struct {
 
 	*ruleState // nil under the default profile
 
-	problems       int    // how many there have been, though only the first is kept
-	methodFailures uint32 // errors from users' methods, whether or not they were first; only its changes matter
+	// Only the changes of these two matter, so they may wrap around.
+	problems       uint32 // how many there have been, though only the first is kept
+	methodFailures uint16 // errors from users' methods, whether or not they were first
 
 	// finished says that every list was closed, so that the arena can be used again.
 	finished bool

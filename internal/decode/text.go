@@ -191,7 +191,7 @@ func (s *state) raw(n *plan.Node, p *[]byte, i int) int {
 	case n.Op == plan.Raw && cap(*p) >= len(text):
 		s.beforeReusing(*p)
 		if s.preserved != nil {
-			text = s.preserved[i:end] // Copy could not cope with every overlap
+			text = (*s.preserved)[i:end] // Copy could not cope with every overlap
 		}
 		*p = (*p)[:len(text)]
 		bulk.Copy(*p, text)

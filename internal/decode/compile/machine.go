@@ -29,7 +29,7 @@ const (
 	maxName     = 63 // the longest key that the code looks up
 	logSize     = 8
 	widthSlots  = 64
-	lengthSlots = 32
+	lengthSlots = block.Slack
 	keyFront    = 2 // for a quote, and a byte that the hash of an empty name reads
 )
 
@@ -62,8 +62,6 @@ type Machine struct {
 	stack   uintptr
 	ceiling uintptr // the first free frame at MaxEntryDepth
 
-	Flags Flags
-
 	// Lookups counts the keys that were not as predicted.
 	Lookups int
 
@@ -78,10 +76,14 @@ type Machine struct {
 	Logged int
 	Log    [logSize]uintptr
 
-	widths  [widthSlots]uint8  // of the indentation last seen at each place
+	Flags  Flags
+	widths [widthSlots]uint8 // of the indentation last seen at each place
+
+	// key holds a key after its escapes are resolved. Vectors may reach block.Slack bytes beyond it, so
+	// lengths must follow: those are only guesses, which are checked before they are used.
+	key     [keyFront + maxName + block.Slack]byte
 	lengths [lengthSlots]uint8 // of the integers last seen at each place, where the instruction set guesses them
 
-	key       [keyFront + maxName + 2*block.Slack]byte // a key, after its escapes are resolved
 	keyLength uintptr
 }
 

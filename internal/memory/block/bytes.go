@@ -28,11 +28,12 @@ type Bytes struct {
 	// Small limits blocks to [SmallSize].
 	Small bool
 
+	renewed bool // this call has started a block
+
 	size  uintptr // of the block
 	spent uintptr // see Arena.spent
 
 	expected uintptr // the hint, if the last two calls that were measured both took something
-	renewed  bool    // this call has started a block
 }
 
 // Largest returns the size of the largest block. A value of more than half
