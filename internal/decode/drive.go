@@ -27,7 +27,7 @@ type driver struct {
 	tail             *tail
 	borrowed, inTail bool
 
-	// tunedFor is the options from which variant and Machine.Flags were worked out.
+	// variant and Machine.Flags were worked out from the options in tunedFor.
 	variant  compile.Variant
 	tunedFor Options
 }

@@ -7,12 +7,13 @@ import (
 	"unsafe"
 
 	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/text/scan"
 )
 
 // generated decodes a whole document into a zero target with generated methods, which validate as
 // they go. The outcome is that of validating first and calling UnmarshalJSON.
 func (s *state) generated(target unsafe.Pointer, start int) int {
-	root, end := s.decoder.plan.Root, max(start, endOfText(s.src))
+	root, end := s.decoder.plan.Root, max(start, scan.TextEnd(s.src))
 	err := receiver(root, target).(fields.Generated).UnmarshalMachJSON(s.src[start:end:end])
 	if err != nil && !s.validate() {
 		reflect.NewAt(root.Type, target).Elem().SetZero()

@@ -31,7 +31,7 @@ func (s *state) validateNow() bool {
 		return false
 	}
 	if s.whole && s.outside == 0 && s.opts&RejectSurrogate == 0 && scan.Valid(s.src) { // that needs no search for the end
-		s.end, s.validated = endOfText(s.src), true
+		s.end, s.validated = scan.TextEnd(s.src), true
 		return true
 	}
 	end, code := scan.Value(s.src, 0, int(s.outside))
@@ -48,15 +48,6 @@ func (s *state) validateNow() bool {
 		s.problem = &Problem{Cause: Syntax, Code: code, Start: end, End: end}
 	}
 	return s.validated
-}
-
-// endOfText returns the offset after the last byte that is not space.
-func endOfText(src []byte) int {
-	end := len(src)
-	for end > 0 && scan.IsSpace(src[end-1]) {
-		end--
-	}
-	return end
 }
 
 // dependsOnTarget reports whether an option could overturn the verdict of the

@@ -40,7 +40,7 @@ func (c *compiler) allocate(s *block.Store, retry macro.Label) {
 		return
 	}
 	c.findRoom(s, retry)
-	if s.Use == block.Objects || s.Use == block.Arrays {
+	if s.ListsPointers() {
 		c.Add(macro.At(t0, int(spanCur)), macro.Imm(8))
 		c.Move(t2, macro.At(t2, 0))
 		return

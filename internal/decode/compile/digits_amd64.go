@@ -12,7 +12,7 @@ import (
 )
 
 // A mantissa is summed in three groups of eight digits, of which a vector's lower half holds two.
-const groupDigits, halfDigits, maxDigits = 8, 16, 24
+const halfDigits, maxDigits = 16, 24
 
 // A digitRow says how to sum a given count of digits.
 type digitRow struct {

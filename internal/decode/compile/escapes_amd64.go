@@ -117,8 +117,7 @@ func (w textWriter) escapes(plain amd64.Label) {
 func (w textWriter) pair() {
 	w.Cmp32(ax, amd64.Imm(firstSurrogate+halfRange))
 	w.J(amd64.AboveEq, w.decline)
-	w.Cmp16(amd64.At(rIn, 0), amd64.Imm('\\'|'u'<<8))
-	w.J(amd64.NotEqual, w.decline)
+	w.jumpAtEscape(0, amd64.NotEqual, w.decline)
 	w.hex4(rStart, amd64.At(rIn, 2))
 	w.Sub(rStart, amd64.Imm(firstSurrogate+halfRange))
 	w.Cmp(rStart, amd64.Imm(halfRange))

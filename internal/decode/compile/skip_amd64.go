@@ -124,10 +124,7 @@ func (w skipWriter) other(value, key, after, closed amd64.Label) {
 func (w skipWriter) key() {
 	const strideShift = 4
 	strides, passed := w.NewLabel(), w.NewLabel()
-	w.checkLimit(w.decline)
-	w.VLoad(amd64.Y0, input(1))
-	w.markStops(amd64.Y10, amd64.Y11)
-	w.Tzcnt32(ax, ax)
+	w.findStop(1)
 	w.Cmp8(amd64.Indexed(rCursor, ax, 1, 1), amd64.Imm('"'))
 	w.J(amd64.NotEqual, w.later(func() { w.string(); w.Jmp(passed) }))
 	w.Lea(dx, amd64.AtLabel(strides))
@@ -144,20 +141,22 @@ func (w skipWriter) key() {
 	w.Bind(passed)
 }
 
+// findStop sets AX to how many of the 32 bytes at offset are plain text, and the carry if all are.
+func (w skipWriter) findStop(offset int) {
+	w.checkLimit(w.decline)
+	w.VLoad(amd64.Y0, input(offset))
+	w.markStops(amd64.Y10, amd64.Y11)
+	w.Tzcnt32(ax, ax)
+}
+
 func (w skipWriter) string() {
-	search := func() {
-		w.checkLimit(w.decline)
-		w.VLoad(amd64.Y0, input(0))
-		w.markStops(amd64.Y10, amd64.Y11)
-		w.Tzcnt32(ax, ax)
-	}
 	w.Add(rCursor, amd64.Imm(1))
 	loop, stopped := w.Here(), w.NewLabel()
-	search()
+	w.findStop(0)
 	w.J(amd64.Carry, w.later(func() {
 		long := w.Here()
 		w.Add(rCursor, amd64.Imm(32))
-		search()
+		w.findStop(0)
 		w.J(amd64.Carry, long)
 		w.Jmp(stopped)
 	}))

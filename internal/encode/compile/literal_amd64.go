@@ -52,5 +52,3 @@ func (c leafWriter) copyKey(from amd64.Mem) {
 	c.VLoad(amd64.Y0, from)
 	c.VStore(out(0), amd64.Y0)
 }
-
-// prefetchDistance is far enough ahead for a line to arrive from main memory in time.

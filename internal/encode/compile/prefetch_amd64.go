@@ -9,6 +9,7 @@ import (
 	"github.com/machjson/machjson/internal/memory/layout"
 )
 
+// prefetchDistance is far enough ahead for a line to arrive from main memory in time.
 const prefetchDistance = 1 << 10
 
 // prefetchOutput asks for memory that the output will soon reach. A large result goes to memory

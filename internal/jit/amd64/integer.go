@@ -143,6 +143,12 @@ func (a *Assembler) Lzcnt32(dst Reg, src Operand) { a.count(0x0FBD, dword, dst, 
 // Bt copies the given bit of x to the carry.
 func (a *Assembler) Bt(x, bit Reg) { a.legacy(qword, 0x0FA3, byte(bit), x, 0) }
 
+// BtImm is Bt for a constant bit.
+func (a *Assembler) BtImm(x Reg, bit uint8) {
+	a.legacy(qword, 0x0FBA, 4, x, 1)
+	a.Bytes(bit)
+}
+
 // Cmov copies src to dst if c holds.
 func (a *Assembler) Cmov(c Cond, dst Reg, src Operand) {
 	a.legacy(qword, 0x0F40|uint32(c), byte(dst), src, 0)

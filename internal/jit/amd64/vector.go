@@ -5,6 +5,7 @@ package amd64
 // Instructions for [Assembler.V]: a destination and two sources.
 const (
 	VPADDB     = p66 | map0F | 0xFC
+	VPADDQ     = p66 | map0F | 0xD4
 	VPADDUSB   = p66 | map0F | 0xDC
 	VPSUBB     = p66 | map0F | 0xF8
 	VPSUBW     = p66 | map0F | 0xF9

@@ -82,7 +82,7 @@ func (a *Arena) Refill(s *Store, need, left int) *Span {
 		p.Levels = append(p.Levels, Span{}) // noLevels has no spare capacity
 	}
 	span := p.Free()
-	if s.Use == Objects || s.Use == Arrays {
+	if s.ListsPointers() {
 		a.makeObjects(span, p, left)
 		return span
 	}

@@ -43,6 +43,9 @@ func NewStore(index int, use Use, elem reflect.Type) *Store {
 	}
 }
 
+// ListsPointers reports whether the pool's span is a list of pointers to allocations of their own.
+func (s *Store) ListsPointers() bool { return s.Use == Objects || s.Use == Arrays }
+
 // Count returns how many elements fit in the given bytes, without a slow division.
 // It is exact for fewer than 2^16 elements in under 2^24 bytes.
 func (s *Store) Count(bytes uintptr) int { return int(uint64(bytes) * s.reciprocal >> 48) }

@@ -191,9 +191,4 @@ func (e *editor) create(path []any, pos int) Fault {
 	return Fault{}
 }
 
-func trimSpace(b []byte) []byte {
-	for len(b) > 0 && scan.IsSpace(b[len(b)-1]) {
-		b = b[:len(b)-1]
-	}
-	return b
-}
+func trimSpace(b []byte) []byte { return b[:scan.TextEnd(b)] }

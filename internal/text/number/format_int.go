@@ -66,7 +66,7 @@ func putLeadingQuad(buf *[Room]byte, at int, v uint64) int {
 func putLeadingEight(buf *[Room]byte, at int, v uint64) int {
 	high := v * byTenThousand >> 40
 	zeros := int(leadingZeros[high] & 3)
-	putWord(buf, at, (uint64(quads[high])|uint64(quads[v-high*1e4])<<32|asciiZeros)>>(8*zeros))
+	putWord(buf, at, (eightDigits(v)|asciiZeros)>>(8*zeros))
 	return at + 8 - zeros
 }
 

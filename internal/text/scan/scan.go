@@ -58,6 +58,15 @@ func SkipSpace(b []byte, i int) int {
 	return skipSpaceRun(b, i)
 }
 
+// TextEnd returns the offset after the last byte that is not space, or 0.
+func TextEnd(b []byte) int {
+	end := len(b)
+	for end > 0 && IsSpace(b[end-1]) {
+		end--
+	}
+	return end
+}
+
 // longSpace is the length from which a run of space repays the call of a kernel.
 const longSpace = 64
 

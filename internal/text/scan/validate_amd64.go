@@ -38,10 +38,7 @@ func validateDocumentKernel(c *validation, b []byte, i int, contexts []byte) (at
 // tryDocument is tryContainer for a container that only space may follow. It is faster, because it
 // need not look for the end. tight says that b has no space outside its strings.
 func tryDocument(b []byte, i int) (ok, tight bool) {
-	end := len(b)
-	for IsSpace(b[end-1]) {
-		end--
-	}
+	end := TextEnd(b)
 	text := b[:end:len(b)]
 	var v validation
 	var contexts [commonContexts]byte

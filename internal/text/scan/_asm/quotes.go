@@ -90,8 +90,7 @@ func (f *quoteFinder) dropEscaped(quotes, slashes GPVirtual) {
 
 // noteEscape sets carry if the next block starts escaped. The last byte must not be an escaped backslash.
 func noteEscape(last Mem, carry Op) {
-	escaped := GP64()
-	XORL(escaped.As32(), escaped.As32())
+	escaped := zero()
 	CMPB(last, U8('\\'))
 	SETEQ(escaped.As8())
 	MOVQ(escaped, carry)

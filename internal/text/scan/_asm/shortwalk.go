@@ -32,6 +32,15 @@ func startShortWalk(size int) (w walk, stop GPVirtual) {
 	return w, stop
 }
 
+// pauseShortWalk is the label "paused". It stores what the loops of skip.go need to go on.
+func pauseShortWalk(depth, inString GPVirtual) carried {
+	label("paused")
+	c := loadCarried()
+	MOVQ(depth, c.nesting())
+	MOVQ(inString, c.inString())
+	return c
+}
+
 // skipShort takes one vector at a time, which is all that most values need.
 func skipShort() {
 	TEXT("skipShortKernel", NOSPLIT, "func(c *[7]uint64, b []byte, i int) (at int, found bool)")
@@ -65,10 +74,7 @@ func skipShort() {
 	CMPQ(w.p, stop)
 	JCS(to("vector"))
 
-	label("paused")
-	c := loadCarried()
-	MOVQ(depth, c.nesting())
-	MOVQ(inString, c.inString())
+	pauseShortWalk(depth, inString)
 	w.finish(nil, false)
 
 	label("last_closer")
@@ -114,10 +120,7 @@ func splitShort() {
 	CMPQ(w.p, stop)
 	JCS(to("block"))
 
-	label("paused")
-	c := loadCarried()
-	MOVQ(depth, c.nesting())
-	MOVQ(inString, c.inString())
+	c := pauseShortWalk(depth, inString)
 	MOVQ(filled, c.commas())
 	w.finish(nil, false)
 

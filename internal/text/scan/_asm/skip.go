@@ -100,8 +100,7 @@ func unpairedClosers(opens, closes GPVirtual) GPVirtual {
 // openers up to the next closer, which takes one level off every container at once. The two need not
 // be partners for that. A container that is open already is a borrow into the first bit.
 func peel(opens, closes, containers GPVirtual) (nested GPVirtual) {
-	nested, left := GP64(), GP64()
-	XORL(nested.As32(), nested.As32())
+	nested, left := zero(), GP64()
 	MOVQ(I32(-1), left)
 	BZHIQ(containers, left, left)
 	label("peel")
