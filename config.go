@@ -39,7 +39,10 @@ type Config struct {
 	// CopyString keeps decoded strings from pointing into the argument of
 	// UnmarshalFromString. They never point into a []byte or a stream's buffer.
 	CopyString bool
-	// ValidateString replaces invalid UTF-8 by U+FFFD, in both directions.
+	// TrustUTF8 skips the checks for invalid UTF-8, in both directions, so such bytes pass as they
+	// are. Without it they become U+FFFD.
+	TrustUTF8 bool
+	// ValidateString overrides TrustUTF8. It is sonic's name for what is the default here.
 	ValidateString bool
 	// NoValidateJSONMarshaler copies the output of MarshalJSON unchecked.
 	NoValidateJSONMarshaler bool
@@ -59,12 +62,10 @@ type Config struct {
 	// MaxValueBytes bounds the length of one value in a stream. Zero means
 	// 1 GiB, and a negative number no limit.
 	MaxValueBytes int
-	// OwnMemory is for programs that keep small parts of what they decode for a
-	// long time. Normally such a part shares an allocation with its neighbours, and
-	// keeps them alive. With this option only data without pointers is shared, in
-	// pieces of 256 bytes at most, and decoding is slower. Strings still point into
-	// the argument of UnmarshalFromString, unless CopyString is set.
-	OwnMemory bool
+	// ShareMemory makes decoding faster, for programs that drop a result as a whole. Its values then
+	// share larger allocations, so a part that is kept may keep alive all that its call decoded.
+	// Without it, a part keeps at most 256 bytes of its neighbours.
+	ShareMemory bool
 	// Rules shape the JSON of types without changing the types; see package [rule].
 	Rules *rule.Set
 }
@@ -76,8 +77,9 @@ var (
 	// ConfigStd gives the bytes and values of encoding/json.
 	ConfigStd = Config{EscapeHTML: true, SortMapKeys: true, CompactMarshaler: true, CopyString: true, ValidateString: true}.Froze()
 
-	// ConfigFastest trusts the output of methods and the values that it skips.
-	ConfigFastest = Config{NoValidateJSONMarshaler: true, NoValidateJSONSkip: true}.Froze()
+	// ConfigFastest trusts UTF-8, the output of methods and the values that it skips, and lets the
+	// values of one call share memory.
+	ConfigFastest = Config{NoValidateJSONMarshaler: true, NoValidateJSONSkip: true, TrustUTF8: true, ShareMemory: true}.Froze()
 )
 
 // API is a frozen [Config]. It is safe for concurrent use.
@@ -154,6 +156,7 @@ func (c Config) freeze() *frozen {
 			when(c.CompactMarshaler, encoder.CompactMarshaler) |
 			when(c.NoQuoteTextMarshaler, encoder.NoQuoteTextMarshaler) |
 			when(c.NoNullSliceOrMap, encoder.NoNullSliceOrMap) |
+			when(c.TrustUTF8, encoder.TrustUTF8) |
 			when(c.ValidateString, encoder.ValidateString) |
 			when(c.NoValidateJSONMarshaler, encoder.NoValidateJSONMarshaler) |
 			when(c.NoEncoderNewline, encoder.NoEncoderNewline) |
@@ -167,10 +170,12 @@ func (c Config) freeze() *frozen {
 			when(c.ValidateString, decoder.OptionValidateString) |
 			when(c.NoValidateJSONSkip, decoder.OptionNoValidateJSON) |
 			when(c.CaseSensitive, decoder.OptionCaseSensitive) |
-			when(c.OwnMemory, decoder.OptionOwnMemory),
+			when(c.TrustUTF8, decoder.OptionTrustUTF8) |
+			when(c.ShareMemory, decoder.OptionShareMemory),
 	}
 	f.forText = decode.Settings{Options: sonic.EngineOptions(uint64(f.decoding)), Profile: f.profile}
 	f.forBytes = decode.Settings{Options: f.forText.Options &^ decode.Borrow, Profile: f.profile}
+	f.forText.Options |= decode.ReadOnly
 	return f
 }
 
@@ -229,7 +234,7 @@ func (f *frozen) NewDecoder(r io.Reader) Decoder {
 
 func (f *frozen) Valid(data []byte) bool {
 	if rejectsDuplicates(f.profile) {
-		return Valid(data) && new(repeats.Stack).First(data, f.config.ValidateString) < 0
+		return Valid(data) && new(repeats.Stack).First(data, f.forBytes.Options&decode.FixUTF8 != 0) < 0
 	}
 	return Valid(data)
 }

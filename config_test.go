@@ -51,8 +51,9 @@ func TestDecodingOptionsAndErrors(t *testing.T) {
 		want   account
 		err    string
 	}{
-		{config{}, "{\"name\":\"a\xffb\\ud800\"}", account{Name: "a\xffb\ufffd"}, ""},
-		{config{ValidateString: true}, "{\"Name\":\"a\xffb\"}", account{Name: "a\ufffdb"}, ""},
+		{config{}, "{\"name\":\"a\xffb\\ud800\"}", account{Name: "a\ufffdb\ufffd"}, ""},
+		{config{TrustUTF8: true}, "{\"name\":\"a\xffb\\ud800\"}", account{Name: "a\xffb\ufffd"}, ""},
+		{config{TrustUTF8: true, ValidateString: true}, "{\"Name\":\"a\xffb\"}", account{Name: "a\ufffdb"}, ""},
 		{config{UseUnicodeErrors: true}, `{"Age":1,"Name":"a\ud800"}`, account{}, "syntax at 18"},
 		{config{CaseSensitive: true}, `{"name":"a","Age":1,"AGE":2}`, account{Age: 1}, ""},
 		{config{UseInt64: true}, `{"Any":[1,1.0,1e2,9223372036854775808]}`, account{Any: []any{int64(1), 1.0, 100.0, 9223372036854775808.0}}, ""},

@@ -3,7 +3,7 @@
 // gives the same results; [Backend] says which is in use.
 //
 // This package has the shape of sonic's root package, and its defaults: map
-// keys are not sorted, HTML is not escaped and invalid UTF-8 is left alone.
+// keys are not sorted and HTML is not escaped.
 // [ConfigStd] gives encoding/json's bytes and values, and the json package is
 // encoding/json exactly, errors included.
 //

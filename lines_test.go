@@ -103,7 +103,7 @@ func TestSequencesReportWhatIsNotText(t *testing.T) {
 }
 
 func TestAConfigDecidesAboutInvalidUTF8(t *testing.T) {
-	for config, want := range map[machjson.Config]string{{}: "\xe9", {ValidateString: true}: "\uFFFD"} {
+	for config, want := range map[machjson.Config]string{{TrustUTF8: true}: "\xe9", {ValidateString: true}: "\uFFFD"} {
 		var got []string
 		keep := func(s string, err error) bool {
 			got = append(got, s)

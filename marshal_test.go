@@ -21,13 +21,13 @@ func ExampleAppend() {
 }
 
 func TestMarshalFunctionsUseTheDefaultConfig(t *testing.T) {
-	v := []string{"<\xff"}
+	v := []string{"<\u2028"}
 	engines.Each(t, func(t *testing.T) {
 		data, dataErr := machjson.Marshal(v)
 		text, textErr := machjson.MarshalString(v)
 		indented, indentErr := machjson.MarshalIndent(v, "", " ")
 		got := fmt.Sprint(string(data), dataErr, text, textErr, string(indented), indentErr)
-		if want := "[\"<\xff\"]<nil>[\"<\xff\"]<nil>[\n \"<\xff\"\n]<nil>"; got != want {
+		if want := "[\"<\u2028\"]<nil>[\"<\u2028\"]<nil>[\n \"<\u2028\"\n]<nil>"; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	})

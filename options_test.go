@@ -163,8 +163,8 @@ func TestErrorsAreWordedFromTheInputAsItWas(t *testing.T) {
 	})
 }
 
-func TestOwnMemoryGivesTheSameValues(t *testing.T) {
-	shared, own := machjson.Config{}.Froze(), machjson.Config{OwnMemory: true}.Froze()
+func TestShareMemoryGivesTheSameValues(t *testing.T) {
+	shared, own := machjson.Config{ShareMemory: true}.Froze(), machjson.Config{}.Froze()
 	engines.Each(t, func(t *testing.T) {
 		for seed := range engines.Rounds(uint64(200)) {
 			g := engines.NewGenerator(seed)
@@ -189,12 +189,12 @@ func TestOwnMemoryGivesTheSameValues(t *testing.T) {
 
 // Arrays are made ahead, for slices as long as the last ones. Here the lengths stay for a while and
 // then change, in lists that nest, and earlier results are checked after later calls.
-func TestOwnMemoryWithListsOfChangingLength(t *testing.T) {
+func TestListsOfChangingLength(t *testing.T) {
 	type node struct {
 		Names []string
 		Kids  []node
 	}
-	own := machjson.Config{OwnMemory: true}.Froze()
+	own := machjson.Config{}.Froze()
 	engines.CollectConstantly(t)
 	engines.Each(t, func(t *testing.T) {
 		g, length := engines.NewGenerator(1), 1

@@ -50,9 +50,7 @@ func settle(options []SeqOption) (s seqSettings) {
 func (s seqSettings) decoding() (settings decode.Settings, limit int) {
 	f := s.config.freeze()
 	f.checkDecoding()
-	settings = f.forText
-	settings.Options &^= decode.Borrow
-	return settings, max(cmp.Or(s.config.MaxValueBytes, decoder.DefaultMaxValueBytes), 0)
+	return f.forBytes, max(cmp.Or(s.config.MaxValueBytes, decoder.DefaultMaxValueBytes), 0)
 }
 
 // EncodeSeq writes the values of seq to w as one array and a newline, or as

@@ -45,7 +45,7 @@ func (d *Decoder) Pos() int { return d.pos }
 // Decode stores the next value in what v points to. It does not look past that value.
 func (d *Decoder) Decode(v any) error {
 	from := d.pos
-	end, problem := decode.Prefix(view.Bytes(d.src[from:]), v, d.opts.engine())
+	end, problem := decode.Prefix(view.Bytes(d.src[from:]), v, d.opts.engine()|decode.ReadOnly)
 	d.pos += end
 	if problem != nil {
 		return sonic.Translate(problem, d.src, from)

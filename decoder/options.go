@@ -21,16 +21,18 @@ const (
 	// OptionCopyString gives decoded strings their own memory. Otherwise they may
 	// point into the string that is being decoded.
 	OptionCopyString = Options(decode.Borrow)
-	// OptionValidateString replaces invalid UTF-8 in strings by U+FFFD.
+	// OptionTrustUTF8 keeps invalid UTF-8 in strings as it is. Otherwise it becomes U+FFFD.
+	OptionTrustUTF8 = Options(sonic.TrustUTF8)
+	// OptionValidateString overrides OptionTrustUTF8. It is sonic's name for what is the default here.
 	OptionValidateString = Options(decode.FixUTF8)
 	// OptionNoValidateJSON only matches the brackets of values that are skipped.
 	// Streams always validate.
 	OptionNoValidateJSON = Options(decode.LooseSkip)
 	// OptionCaseSensitive matches keys to fields exactly, without folding case.
 	OptionCaseSensitive = Options(decode.CaseSensitive)
-	// OptionOwnMemory keeps decoded values from holding each other alive; see
-	// OwnMemory in the Config of package machjson.
-	OptionOwnMemory = Options(decode.OwnMemory)
+	// OptionShareMemory is faster, but lets a decoded value keep alive all that its call decoded; see
+	// ShareMemory in the Config of package machjson.
+	OptionShareMemory = Options(decode.ShareMemory)
 )
 
 func (o Options) engine() decode.Options { return sonic.EngineOptions(uint64(o)) }

@@ -34,7 +34,9 @@ const (
 	// NoNullSliceOrMap writes a nil slice as [] and a nil map as {}.
 	NoNullSliceOrMap = Options(encode.NoNullSliceOrMap)
 
-	// ValidateString replaces invalid UTF-8 in strings by U+FFFD.
+	// TrustUTF8 writes invalid UTF-8 as it is. Otherwise it becomes U+FFFD.
+	TrustUTF8 = Options(encode.TrustUTF8)
+	// ValidateString overrides TrustUTF8. It is sonic's name for what is the default here.
 	ValidateString = Options(encode.ValidateString)
 
 	// NoValidateJSONMarshaler copies the output of MarshalJSON unchecked. CompactMarshaler overrides it.
@@ -50,7 +52,7 @@ const (
 	// After an error, the writer may then have received the start of the value.
 	FlushInPieces = Options(encode.FlushInPieces)
 
-	// CompatibleWithStd gives encoding/json's output for values whose strings are valid UTF-8.
+	// CompatibleWithStd gives encoding/json's output.
 	CompatibleWithStd = SortMapKeys | EscapeHTML | CompactMarshaler
 )
 
@@ -77,9 +79,9 @@ func EncodeInto(buf *[]byte, v any, opts Options) (err error) {
 	return err
 }
 
-// Quote returns s as a JSON string, with only the escapes that JSON requires.
+// Quote returns s as a JSON string, with only the escapes that JSON requires. Invalid UTF-8 becomes U+FFFD.
 func Quote(s string) string {
-	return view.String(scan.AppendQuoted(make([]byte, 0, len(s)+len(`""`)), s, 0))
+	return view.String(scan.AppendQuoted(make([]byte, 0, len(s)+len(`""`)), s, scan.ReplaceInvalid))
 }
 
 // HTMLEscape appends the JSON text src to dst with <, >, &, U+2028 and U+2029 written as \u escapes.

@@ -43,9 +43,9 @@ func TestOptions(t *testing.T) {
 		v    any
 		want string // empty for an error
 	}{
-		{0, "<&>\u2028\xff\b", "\"<&>\u2028\xff\\b\""},
-		{0, long + "<\u2028\xff\n", `"` + long + "<\u2028\xff\\n\""},
-		{encoder.EscapeHTML, "<&>\u2028\xff", `"\u003c\u0026\u003e\u2028` + "\xff\""},
+		{encoder.TrustUTF8, "<&>\u2028\xff\b", "\"<&>\u2028\xff\\b\""},
+		{encoder.TrustUTF8, long + "<\u2028\xff\n", `"` + long + "<\u2028\xff\\n\""},
+		{encoder.EscapeHTML | encoder.TrustUTF8, "<&>\u2028\xff", `"\u003c\u0026\u003e\u2028` + "\xff\""},
 		{encoder.ValidateString, "<\u2028", "\"<\u2028\""},
 		{encoder.SortMapKeys, map[int]int{10: 1, 9: 2, -1: 3}, `{"-1":3,"10":1,"9":2}`},
 		{encoder.SortMapKeys, map[bool]int{true: 1, false: 0}, `{"false":0,"true":1}`},

@@ -19,7 +19,7 @@ const hooksVersion = 1 //nolint:unused // read from the source, as said above
 
 // These are the options under which the engine serves code that never chose it.
 const (
-	decodeOptions = decode.FixUTF8 | decode.OwnMemory
+	decodeOptions = decode.FixUTF8
 	encodeOptions = encode.Standard
 )
 

@@ -8,7 +8,6 @@ import (
 	"encoding/json/v2"
 	"io"
 
-	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/rules/original"
 	"github.com/machjson/machjson/internal/stream/second"
 )
@@ -32,9 +31,9 @@ func (secondHooks) MarshalWrite(out io.Writer, in any, opts []json.Options) erro
 }
 
 func (secondHooks) Unmarshal(in []byte, out any, opts []json.Options) error {
-	return second.Unmarshal(in, out, opts, decode.OwnMemory)
+	return second.Unmarshal(in, out, opts)
 }
 
 func (secondHooks) UnmarshalRead(in io.Reader, out any, opts []json.Options) error {
-	return second.UnmarshalRead(in, out, opts, decode.OwnMemory)
+	return second.UnmarshalRead(in, out, opts)
 }

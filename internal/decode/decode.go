@@ -31,7 +31,8 @@ const (
 	StopAtUnknown                       // with RejectUnknown: decoding stops there
 	CaseSensitive                       // keys must match exactly
 	LooseSkip                           // skipped values are only bracket-matched
-	OwnMemory                           // only data without pointers shares an allocation, of 256 bytes at most
+	ShareMemory                         // all the values of a call may share allocations; see package block
+	ReadOnly                            // the input is the memory of a string, which foreign code must not get
 	LooseNames                          // in the dialect of encoding/json/v2: keys match as with MatchCaseInsensitiveNames
 
 	// checked says that a rehearsal, or a search of all the input, has found no repeated key.
@@ -52,7 +53,7 @@ type decoder struct {
 }
 
 // decoders belongs to the default profile. Like that of any other, it has two
-// variants of each type, because OwnMemory changes the plan.
+// variants of each type, because ShareMemory changes the plan.
 var decoders rules.Cache[decoder]
 
 // Settings are all that a call depends on, besides its input and its target.
@@ -70,7 +71,7 @@ func (c Settings) decoders() *rules.Cache[decoder] {
 
 // decoderFor returns the decoder for a pointer type, if the type can have one.
 func (c Settings) decoderFor(target reflect.Type) (*decoder, error) {
-	variant := uint32(c.Options & OwnMemory)
+	variant := uint32(c.Options & ShareMemory)
 	if d := c.decoders().Get(target, variant); d != nil {
 		return d, nil
 	}
@@ -78,7 +79,7 @@ func (c Settings) decoderFor(target reflect.Type) (*decoder, error) {
 	if err := cmp.Or(layout.Check(), profile.Err); err != nil {
 		return nil, err
 	}
-	d := &decoder{plan: plan.New(target, profile, c.Options&OwnMemory != 0)}
+	d := &decoder{plan: plan.New(target, profile, c.Options&ShareMemory == 0)}
 	if d.plan.Err != nil {
 		return nil, d.plan.Err
 	}
@@ -149,7 +150,7 @@ type call struct {
 }
 
 func (c Settings) decode(src []byte, v any, e *extent) (int, *Problem) {
-	d := c.decoders().Get(reflect.TypeOf(v), uint32(c.Options&OwnMemory))
+	d := c.decoders().Get(reflect.TypeOf(v), uint32(c.Options&ShareMemory))
 	target := layout.Words(v).Data // only pointer types have a decoder, and they are stored directly
 	if d == nil || target == nil {
 		return c.decodeFirst(src, v, e)

@@ -248,7 +248,7 @@ func TestMethodsSeeWhatCameBefore(t *testing.T) {
 	}
 	engines.Each(t, func(t *testing.T) {
 		for _, doc := range docs {
-			for _, opts := range []Options{0, 0, OwnMemory} {
+			for _, opts := range []Options{0, 0, ShareMemory} {
 				want, got := new(target), new(target)
 				witnessed, testimony = want, nil
 				if err := json.Unmarshal([]byte(doc), want); err != nil {

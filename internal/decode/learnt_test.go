@@ -95,7 +95,7 @@ func TestLearntOrdersChangeNoResult(t *testing.T) {
 	for seed := range engines.Rounds(uint64(150)) {
 		g := engines.NewGenerator(seed)
 		c := Settings{
-			Options: Options(g.IntN(int(LooseNames))) & (Borrow | CaseSensitive | OwnMemory),
+			Options: Options(g.IntN(int(LooseNames))) & (Borrow | CaseSensitive | ShareMemory),
 			Profile: rules.ProfileOf(rule.New(union, engines.Pick(g, rule.QuoteInt64(), rule.RequiredFields(), rule.RejectDuplicateKeys()))),
 		}
 		d, err := c.decoderFor(reflect.TypeFor[*varied]())

@@ -151,7 +151,7 @@ func TestKeptValueHoldsLittleAfterRareKinds(t *testing.T) {
 	})
 }
 
-func TestOwnMemoryHoldsOneSmallBlock(t *testing.T) {
+func TestKeptValueHoldsOneSmallBlock(t *testing.T) {
 	const noise = 2 << 10 // the runtime's own doings
 	doc := repeated(recordText, 300)
 	engines.Each(t, func(t *testing.T) {
@@ -163,7 +163,7 @@ func TestOwnMemoryHoldsOneSmallBlock(t *testing.T) {
 			keepingOf("strings", doc, func(v *[]record) any { return (*v)[150].Tags }),
 			keepingOf("any", doc, func(v *[]record) any { return (*v)[150].Any }),
 		} {
-			if held := k.held(t, OwnMemory); held > noise {
+			if held := k.held(t, 0); held > noise {
 				t.Errorf("%s: %d bytes are held", k.name, held)
 			}
 		}
@@ -192,13 +192,13 @@ func TestFinalizersRun(t *testing.T) {
 	doc := `{"Plain":` + repeated(`{"Name":"n"}`, n) + `,"Method":` + repeated(`"x"`, n) +
 		`,"Texts":` + repeated(`"x"`, n) + `,"Lists":` + repeated(`[{}]`, n) + `}`
 	engines.Each(t, func(t *testing.T) {
-		for opts, want := range map[Options]int{0: 2 * n, OwnMemory: 4 * n} {
+		for opts, want := range map[Options]int{ShareMemory: 2 * n, 0: 4 * n} {
 			ran, got := make(chan bool, want), new(target)
 			mustDecode(t, doc, got, opts)
 			for i := range n {
 				runtime.SetFinalizer(got.Plain[i], func(*entry) { ran <- true })
 				runtime.SetFinalizer(got.Method[i], func(*keeper) { ran <- true })
-				if opts == OwnMemory {
+				if opts == 0 {
 					runtime.SetFinalizer(got.Texts[i], func(*string) { ran <- true })
 					runtime.SetFinalizer(&got.Lists[i][0], func(*entry) { ran <- true })
 				}
@@ -261,7 +261,7 @@ func TestLaterCallsLeaveEarlierResultsAlone(t *testing.T) {
 		Data  []byte
 	}
 	engines.Each(t, func(t *testing.T) {
-		for _, opts := range []Options{FixUTF8, FixUTF8 | OwnMemory} {
+		for _, opts := range []Options{FixUTF8, FixUTF8 | ShareMemory} {
 			var got, want []record
 			for n := range 3000 {
 				doc := fmt.Sprintf(`{"Text":"%s\n","Count":%d,"Sizes":[%d,1],"Data":"AQID"}`, strings.Repeat("é", n%70), n, n)
@@ -282,7 +282,7 @@ func TestLaterCallsLeaveEarlierResultsAlone(t *testing.T) {
 	})
 }
 
-// Under OwnMemory an array is made as long as the last slices were. Those that are open at once must not all get that much.
+// By default an array is made as long as the last slices were. Those that are open at once must not all get that much.
 func TestOpenSlicesCannotAllTakeLongArrays(t *testing.T) {
 	type nest []nest
 	const depth = 2000
@@ -292,9 +292,9 @@ func TestOpenSlicesCannotAllTakeLongArrays(t *testing.T) {
 		var want, got nest
 		bound := 4*allocatedBy(func() { _ = json.Unmarshal(data, &want) }) + 4<<10
 		engines.Each(t, func(t *testing.T) {
-			mustDecode(t, string(data), new(nest), OwnMemory) // plans and compiles
+			mustDecode(t, string(data), new(nest), 0) // plans and compiles
 			got = nil
-			if bytes := allocatedBy(func() { Document(data, &got, OwnMemory) }); bytes > bound || !reflect.DeepEqual(got, want) {
+			if bytes := allocatedBy(func() { Document(data, &got, 0) }); bytes > bound || !reflect.DeepEqual(got, want) {
 				t.Errorf("after slices of %d: %d bytes against a bound of %d, or a wrong result", length, bytes, bound)
 			}
 		})

@@ -23,7 +23,7 @@ func TestRememberedKeysFollowTheOptions(t *testing.T) {
 	list := slices.Repeat([]map[string]int{m}, 2*mapsBeforeShapes)
 	engines.Each(t, func(t *testing.T) {
 		for range 2 {
-			got, err := Marshal(list, SortMapKeys)
+			got, err := Marshal(list, SortMapKeys|TrustUTF8)
 			if err != nil || strings.Count(string(got), `"<b>":1,"a\nb":2`) != len(list) || strings.Count(string(got), "\"\xff\":5") != len(list) {
 				t.Fatalf("got %.300q, %v", got, err)
 			}

@@ -139,7 +139,7 @@ func (e *encoder) copyIfEasy(b []byte, n *plan.Node, text []byte) int {
 
 // verbatim appends text with its layout as it is.
 func (e *encoder) verbatim(b, text []byte) []byte {
-	if e.opts&ValidateString != 0 && !scan.ValidUTF8(text) {
+	if !e.opts.trustsUTF8() && !scan.ValidUTF8(text) {
 		text = []byte(string(bytes.Runes(text)))
 	}
 	b = e.reserve(b, e.roomToEscape(len(text)))

@@ -24,6 +24,7 @@ const (
 	NoEncoderNewline
 	EncodeNullForInfOrNan
 	FlushInPieces
+	TrustUTF8
 
 	// exact selects encoding/json's errors and map keys, and ignores every process-wide setting.
 	exact
@@ -40,8 +41,11 @@ const (
 	Public = exact - 1
 
 	// Standard makes the encoder behave exactly as encoding/json does.
-	Standard = exact | SortMapKeys | EscapeHTML | CompactMarshaler | ValidateString
+	Standard = exact | SortMapKeys | EscapeHTML | CompactMarshaler
 )
+
+// trustsUTF8 reports whether invalid UTF-8 is written as it is.
+func (o Options) trustsUTF8() bool { return o&(TrustUTF8|ValidateString) == TrustUTF8 }
 
 func (o Options) quoteFlags() (f scan.QuoteFlags) {
 	if o&EscapeHTML != 0 {
@@ -51,7 +55,7 @@ func (o Options) quoteFlags() (f scan.QuoteFlags) {
 		f |= scan.EscapeSeparators
 	}
 	switch {
-	case o&(ValidateString|Second) == 0:
+	case o.trustsUTF8():
 		return f
 	case fields.V2:
 		return f | scan.ReplaceInvalid

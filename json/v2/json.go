@@ -25,12 +25,12 @@ func MarshalEncode(out *jsontext.Encoder, in any, opts ...Options) (err error) {
 
 // Unmarshal decodes the given JSON into what out points to. See [json.Unmarshal] for the rules.
 func Unmarshal(in []byte, out any, opts ...Options) (err error) {
-	return second.Unmarshal(in, out, opts, 0)
+	return second.Unmarshal(in, out, opts)
 }
 
 // UnmarshalRead is [Unmarshal] for all that a reader has.
 func UnmarshalRead(in io.Reader, out any, opts ...Options) (err error) {
-	return second.UnmarshalRead(in, out, opts, 0)
+	return second.UnmarshalRead(in, out, opts)
 }
 
 // UnmarshalDecode decodes the next value of a decoder into what out points to. It is the standard package's.

@@ -71,10 +71,17 @@ func (e MismatchTypeError) place() string {
 	return excerpt.Describe(e.Src, e.Pos, "mismatched type with value")
 }
 
-// EngineOptions turns the bits of decoder.Options into the engine's. They are
-// the same, except that the engine is asked to borrow rather than to copy.
+// TrustUTF8 is the one bit of decoder.Options that the engine does not have.
+const TrustUTF8 = 1 << 32
+
+// EngineOptions turns the bits of decoder.Options into the engine's. They are the same, except that
+// the engine is asked to borrow rather than to copy, and to fix UTF-8 rather than to trust it.
 func EngineOptions(bits uint64) decode.Options {
-	return decode.Options(bits) ^ decode.Borrow | decode.StopAtUnknown
+	opts := decode.Options(bits) ^ decode.Borrow | decode.StopAtUnknown
+	if bits&TrustUTF8 == 0 {
+		opts |= decode.FixUTF8
+	}
+	return opts
 }
 
 // Translate returns the error for a problem in the text that starts at offset

@@ -67,8 +67,8 @@ func MarshalWrite(out io.Writer, in any, opts []json.Options) error {
 	return nil
 }
 
-// Unmarshal is [json.Unmarshal]. memory is decode.OwnMemory or 0.
-func Unmarshal(in []byte, out any, opts []json.Options, memory decode.Options) error {
+// Unmarshal is [json.Unmarshal].
+func Unmarshal(in []byte, out any, opts []json.Options) error {
 	c, understood := read(opts)
 	if understood {
 		done, problem := c.decoding(memory).Attempt(in, out, standardWith(opts))
@@ -80,9 +80,9 @@ func Unmarshal(in []byte, out any, opts []json.Options, memory decode.Options) e
 }
 
 // UnmarshalRead is [json.UnmarshalRead], but reads all of the input before it decodes.
-func UnmarshalRead(in io.Reader, out any, opts []json.Options, memory decode.Options) error {
+func UnmarshalRead(in io.Reader, out any, opts []json.Options) error {
 	c, understood := read(opts)
-	settings := c.decoding(memory)
+	settings := c.decoding()
 	if !understood || !settings.Suits(out) {
 		return original.UnmarshalRead(in, out, opts...)
 	}

@@ -203,8 +203,8 @@ func (c *choices) indentation() *encode.Indentation {
 
 // decoding needs no bit for AllowDuplicateNames. The engine gives up at a repeated name either
 // way, because what the second value then does to the first is the standard package's to say.
-func (c *choices) decoding(memory decode.Options) decode.Settings {
-	opts := memory | decode.CaseSensitive | when(c, rejectUnknown, decode.RejectUnknown) | when(c, anyCase, decode.LooseNames)
+func (c *choices) decoding() decode.Settings {
+	opts := decode.CaseSensitive | when(c, rejectUnknown, decode.RejectUnknown) | when(c, anyCase, decode.LooseNames)
 	if c.on&allowInvalid != 0 {
 		opts |= decode.FixUTF8
 	} else {
