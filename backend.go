@@ -20,6 +20,8 @@ const (
 )
 
 // BackendInfo says which tiers of the engine are in use. Results are the same on all.
+//
+// A MACHJSON_ variable whose value cannot be read switches its tier off, and is given as the reason.
 type BackendInfo struct {
 	// JIT reports whether types are compiled to machine code. If not, WhyNoJIT gives the reason.
 	JIT      bool

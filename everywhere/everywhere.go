@@ -15,19 +15,18 @@
 package everywhere
 
 import (
-	"os"
-
 	"github.com/machjson/machjson/internal/rules/original"
+	"github.com/machjson/machjson/internal/switches"
 )
 
-var setting = os.Getenv("MACHJSON_EVERYWHERE")
-
-// Whoever sets the variable to "0" or "false" means to retreat, so only "on" keeps the hooks.
-var isWanted = setting == "" || setting == "on"
+var (
+	setting  = switches.Everywhere()
+	isWanted = setting.State != switches.Off
+)
 
 func init() {
 	if !isWanted {
-		original.LeaveUnhooked("MACHJSON_EVERYWHERE=" + setting)
+		original.LeaveUnhooked(setting.WhyOff)
 		return
 	}
 	original.Hook(hooks{})

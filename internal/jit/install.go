@@ -7,9 +7,10 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"strconv"
 	"sync"
 	"sync/atomic"
+
+	"github.com/machjson/machjson/internal/switches"
 )
 
 // A Symbol names the code from Offset up to the next symbol.
@@ -39,10 +40,8 @@ var (
 )
 
 var budget = sync.OnceValue(func() int64 {
-	if n, err := strconv.ParseInt(os.Getenv("MACHJSON_JIT_LIMIT"), 10, 64); err == nil {
-		return n
-	}
-	return defaultBudget
+	bytes, _ := switches.JITLimit(defaultBudget) // obstacle reports a value that cannot be read
+	return bytes
 })
 
 // Install copies code to fresh pages, and makes them executable. They are never
@@ -90,8 +89,7 @@ func refused(err error) error { return fmt.Errorf("the system refuses executable
 
 // listSymbols appends to the debug map, in the format that perf reads.
 func listSymbols(name string, base uintptr, size int, symbols []Symbol) {
-	const variable = "MACHJSON_JIT_MAP"
-	if os.Getenv(variable) == "" {
+	if !switches.JITMap.IsOn() {
 		return
 	}
 	var text []byte
@@ -102,18 +100,5 @@ func listSymbols(name string, base uintptr, size int, symbols []Symbol) {
 		}
 		text = fmt.Appendf(text, "%x %x %s: %s\n", base+uintptr(s.Offset), end-s.Offset, name, s.Name)
 	}
-	AppendToFileNamedBy(variable, text)
-}
-
-// AppendToFileNamedBy adds text to the file that an environment variable names. It is for aids to
-// debugging, which must not make a call fail, so it reports an error on standard error.
-func AppendToFileNamedBy(variable string, text []byte) {
-	file, err := os.OpenFile(os.Getenv(variable), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err == nil {
-		_, err = file.Write(text)
-		err = errors.Join(err, file.Close())
-	}
-	if err != nil {
-		fmt.Fprintf(os.Stderr, "machjson: %s: %v\n", variable, err)
-	}
+	switches.JITMap.Append(text)
 }

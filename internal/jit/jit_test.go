@@ -83,6 +83,16 @@ func TestSwitchingSIMDOff(t *testing.T) {
 	expectNoJIT(t, "MACHJSON_SIMD=off")
 }
 
+func TestBackendReportsASettingThatItCannotRead(t *testing.T) {
+	if engines.IsChild(t) {
+		expectNoJIT(t, "=perhaps cannot be read")
+		return
+	}
+	for _, variable := range []string{"MACHJSON_JIT", "MACHJSON_SIMD", "MACHJSON_JIT_LIMIT"} {
+		engines.InChild(t, "MACHJSON_JIT=", "MACHJSON_SIMD=", variable+"=perhaps")
+	}
+}
+
 func TestFailedSelfCheckFallsBack(t *testing.T) {
 	if !engines.IsChild(t) { // asking would settle the answer
 		needJIT(t)

@@ -3,11 +3,11 @@
 package jit
 
 import (
-	"os"
 	"sync"
 	"sync/atomic"
 
 	"github.com/machjson/machjson/internal/memory/layout"
+	"github.com/machjson/machjson/internal/switches"
 )
 
 // Mode says when types are compiled.
@@ -46,25 +46,34 @@ func decide() Mode {
 	}
 	whyOff = obstacle()
 	m := Lazy
-	switch setting := os.Getenv("MACHJSON_JIT"); {
+	switch {
 	case whyOff != "":
 		m = Off
-	case setting == "eager":
+	case switches.JIT().State == switches.Eager:
 		m = Eager
-	case RaceDetector && setting != "on":
+	case RaceDetector && !isInsistedOn():
 		m = Off
 	}
 	atomic.StoreUint32(&mode, uint32(m))
 	return m
 }
 
+// isInsistedOn reports whether the user wants machine code even where it is off by default.
+func isInsistedOn() bool {
+	state := switches.JIT().State
+	return state == switches.On || state == switches.Eager
+}
+
 // obstacle returns what rules machine code out before any is written, or "".
 func obstacle() string {
-	switch {
-	case os.Getenv("MACHJSON_JIT") == "off":
-		return "MACHJSON_JIT=off"
-	case os.Getenv("MACHJSON_SIMD") == "off":
-		return "MACHJSON_SIMD=off, and generated code uses SIMD"
+	if why := switches.JIT().WhyOff; why != "" {
+		return why
+	}
+	if why := switches.SIMD().WhyOff; why != "" {
+		return why + ", and generated code uses SIMD"
+	}
+	if _, why := switches.JITLimit(defaultBudget); why != "" {
+		return why
 	}
 	if err := layout.Check(); err != nil {
 		return err.Error()

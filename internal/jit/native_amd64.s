@@ -21,8 +21,11 @@ run:
 	RET
 
 count:
+	// The address is loaded first. In a plugin the assembler puts a load from the global offset
+	// table before each use of a global, and LOCK would then stand before that load.
+	LEAQ ·entries(SB), AX
 	LOCK
-	INCQ ·entries(SB)
+	INCQ (AX)
 	JMP  run
 
 // func hasLZCNT() bool

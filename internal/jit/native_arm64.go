@@ -15,7 +15,6 @@
 package jit
 
 import (
-	"os"
 	"runtime"
 	"sync/atomic"
 
@@ -28,10 +27,10 @@ var barrierOnEntry atomic.Uint32
 
 // Go's arm64 port requires NEON, so there is no feature to detect.
 func platformObstacle() string {
-	switch setting := os.Getenv("MACHJSON_JIT"); {
+	switch {
 	case runtime.GOOS == "ios":
 		return "no JIT for ios/arm64"
-	case runtime.GOOS != "linux" && setting != "on" && setting != "eager":
+	case runtime.GOOS != "linux" && !isInsistedOn():
 		return "the JIT is untested on " + runtime.GOOS + "/arm64; MACHJSON_JIT=on turns it on"
 	}
 	return ""

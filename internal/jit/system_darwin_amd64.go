@@ -14,7 +14,7 @@ import (
 // hardened runtime may kill a process that runs unsigned pages instead of
 // refusing to map them.
 func systemObstacle() string {
-	if setting := os.Getenv("MACHJSON_JIT"); setting == "on" || setting == "eager" {
+	if isInsistedOn() {
 		return ""
 	}
 	const (

@@ -23,10 +23,12 @@ var mayImport = map[string][]string{
 	"report":  {"decode", "encode", "rules", "text", "memory"},
 	"decode":  {"jit", "rules", "text", "memory"},
 	"encode":  {"jit", "rules", "text", "memory"},
-	"jit":     {"memory"},
+	"jit":     {"memory", "switches"},
 	"rules":   {"text", "memory"},
-	"text":    {"memory"},
+	"text":    {"memory", "switches"},
 	"memory":  {},
+
+	"switches": {},
 }
 
 // layerOf returns the entry of internal/ that a folder lies in, or "".

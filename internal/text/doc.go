@@ -9,5 +9,5 @@
 //   - textfile undoes what editors do to files: other encodings, comments and trailing commas.
 //   - utf8pairs has the tables with which vector code checks UTF-8.
 //
-// This layer may import only memory.
+// This layer may import only memory and switches.
 package text

@@ -4,7 +4,10 @@
 
 package macro
 
-import "github.com/machjson/machjson/internal/jit"
+import (
+	"github.com/machjson/machjson/internal/jit"
+	"github.com/machjson/machjson/internal/switches"
+)
 
 type symbol struct {
 	name  string
@@ -28,7 +31,7 @@ func (a *Assembler) Install(name string) (*jit.Code, error) {
 		symbols[i] = jit.Symbol{Name: s.name, Offset: a.Offset(s.start)}
 	}
 	if a.listing != nil {
-		jit.AppendToFileNamedBy(listingVariable, a.listingText(name, code[:a.Offset(end)], symbols))
+		switches.JITListing.Append(a.listingText(name, code[:a.Offset(end)], symbols))
 	}
 	return jit.Install(name, code, symbols)
 }

@@ -7,13 +7,11 @@ package macro
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/machjson/machjson/internal/jit"
+	"github.com/machjson/machjson/internal/switches"
 )
-
-const listingVariable = "MACHJSON_JIT_LISTING"
 
 // Names gives the words by which a listing calls registers and addresses.
 type Names map[Operand]string
@@ -33,7 +31,7 @@ type line struct {
 
 // ListIfAsked has Install append a listing to the file that MACHJSON_JIT_LISTING names, if any.
 func (a *Assembler) ListIfAsked(names func() Names) {
-	if os.Getenv(listingVariable) != "" {
+	if switches.JITListing.IsOn() {
 		a.listing = &listing{names: names()}
 	}
 }

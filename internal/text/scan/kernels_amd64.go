@@ -3,9 +3,9 @@
 package scan
 
 import (
-	"os"
-
 	"golang.org/x/sys/cpu"
+
+	"github.com/machjson/machjson/internal/switches"
 )
 
 const haveKernels = true
@@ -15,7 +15,7 @@ type kernelState [5]uint64
 
 // wideKernels makes the kernels that skip and split take their AVX-512 form. VBMI2 is not used,
 // but rules out the early CPUs that slow down for wide vectors.
-var wideKernels = cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI2 && os.Getenv("MACHJSON_SIMD") != "avx2"
+var wideKernels = cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI2 && switches.SIMD().State != switches.AVX2
 
 func kernelSet() string {
 	if wideKernels {

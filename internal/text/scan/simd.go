@@ -1,9 +1,10 @@
 package scan
 
 import (
-	"os"
+	"cmp"
 
 	"github.com/machjson/machjson/internal/memory/bulk"
+	"github.com/machjson/machjson/internal/switches"
 )
 
 const (
@@ -21,21 +22,11 @@ type carried struct {
 var _ = carried{}.own // on amd64 only the assembly reads it
 
 var (
-	whySIMDOff = whyOffAtStart()
+	whySIMDOff = cmp.Or(switches.SIMD().WhyOff, whyNoKernels())
 	simdOn     = whySIMDOff == ""
 )
 
 func useKernels() bool { return haveKernels && simdOn }
-
-func whyOffAtStart() string {
-	if why := whyNoKernels(); why != "" {
-		return why
-	}
-	if os.Getenv("MACHJSON_SIMD") == "off" {
-		return "MACHJSON_SIMD=off"
-	}
-	return ""
-}
 
 // SIMD returns the name of the vector instruction set in use, or "" and the reason for none.
 func SIMD() (name, whyOff string) {

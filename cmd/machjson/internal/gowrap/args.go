@@ -4,6 +4,7 @@ package gowrap
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -34,6 +35,9 @@ type invocation struct {
 
 	// mayEditGoMod says that the user gave -mod=mod, which flags no longer has.
 	mayEditGoMod bool
+
+	// goTempDir is the go command's GOTMPDIR, which "go env -w" may have set too.
+	goTempDir string
 }
 
 // ownFlags are those that we pass on ourselves, in their proper place or with another value.
@@ -153,6 +157,14 @@ func (in *invocation) pick(names ...string) (args []string) {
 		}
 	}
 	return args
+}
+
+// resolve returns the path by which this process finds what the go command, after -C, finds at path.
+func (in *invocation) resolve(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(in.flags["C"], path)
 }
 
 // splitQuoted splits a list as the go command does: at white space, except that a word may be

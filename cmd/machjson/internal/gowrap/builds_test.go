@@ -34,6 +34,50 @@ func init() {
 	m.expectHookedAndAlike(m.build("-race"))
 }
 
+// In a plugin, the assembler reaches each global through a table, with instructions of its own.
+func TestCostlyPlugin(t *testing.T) {
+	m := newModule(t)
+	m.write("plugged/main.go", `package main
+
+import (
+	"strings"
+
+	"`+modulePath+`"
+)
+
+func Report() string {
+	var v struct{ List []string }
+	text := "{\"List\":[" + strings.Repeat("\"caf\u00e9\\n\",", 500) + "\"\"]}"
+	_, absent := machjson.GetFromString(text, "List", 500)
+	if err := machjson.UnmarshalString(text, &v); err != nil || absent != nil || !machjson.Valid([]byte(text)) || !machjson.Valid([]byte("[1]")) {
+		return "the text is refused"
+	}
+	if again, _ := machjson.MarshalString(v); again != text {
+		return again
+	}
+	return "alike on " + machjson.Backend().String()
+}
+
+func main() { println(Report()) }
+`)
+	m.write("host/main.go", `package main
+
+import "plugin"
+
+func main() {
+	p, err := plugin.Open("plugged.so")
+	if err != nil {
+		panic(err)
+	}
+	report, _ := p.Lookup("Report")
+	println(report.(func() string)())
+}
+`)
+	m.run("go", "build", "-buildmode=plugin", "-o", "plugged.so", "./plugged")
+	m = m.with("MACHJSON_JIT=eager")
+	m.expect(m.run("go", "run", "./host"), "alike on ", m.run("go", "run", "./plugged"))
+}
+
 // One build serves three purposes here: another platform, -trimpath, and the user's own -gcflags
 // for every package. It must give the same bytes in another folder, with encoding/json compiled again.
 func TestCostlyTrimmedCrossBuildIsReproducible(t *testing.T) {

@@ -7,9 +7,11 @@
 package gowrap
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -55,7 +57,7 @@ func (in *invocation) asksForHelp(arg string) bool {
 func (in *invocation) runWrapped(programs []listedPackage) (*os.ProcessState, error) {
 	signals := catchSignals() // before there is anything to clean up
 	defer signals.release()
-	workDir, err := os.MkdirTemp(os.Getenv("GOTMPDIR"), "machjson-go")
+	workDir, err := in.makeWorkDir()
 	if err != nil {
 		return nil, err
 	}
@@ -78,6 +80,16 @@ func (in *invocation) runWrapped(programs []listedPackage) (*os.ProcessState, er
 		return nil, fmt.Errorf("go.mod lacks what machjson itself requires. Run:\n\t%s", getTool)
 	}
 	return state, err
+}
+
+// makeWorkDir creates a temporary folder where the go command creates its own. The path is absolute,
+// because the go command runs its tools in the folder of each package.
+func (in *invocation) makeWorkDir() (string, error) {
+	parent, err := filepath.Abs(in.resolve(cmp.Or(in.goTempDir, os.TempDir())))
+	if err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(parent, "machjson-go")
 }
 
 // toolexecFlag returns the value of -toolexec: this command, followed by the user's own if any.

@@ -42,10 +42,12 @@ func TestBackendSaysWhetherTheProgramIsHooked(t *testing.T) {
 	m.with("GOBIN="+m.path("bin")).run("machjson", "go", "install", "./...")
 	m.expect(m.run("bin/app"), "machjson []")
 	m.expect(m.run("bin/second"), "machjson; true; ; ", ", everywhere\n")
-	for _, value := range []string{"off", "0"} {
+	for _, value := range []string{"off", "0", "No"} {
 		setting := "MACHJSON_EVERYWHERE=" + value
 		m.expect(m.with(setting).run("bin/second"), "original; false; "+setting, "not everywhere ("+setting+")")
 	}
+	m.expect(m.with("MACHJSON_EVERYWHERE=True").run("bin/second"), "machjson; true; ; ")
+	m.expect(m.with("MACHJSON_EVERYWHERE=perhaps").run("bin/second"), "original; false; MACHJSON_EVERYWHERE=perhaps cannot be read")
 	m.expect(m.run("go", "run", "./cmd/second"), "original; false; the program was not built by machjson go")
 }
 
@@ -70,6 +72,36 @@ func TestTestHooksEveryKindOfTest(t *testing.T) {
 	m.expect(output, "internal test on machjson", "external test on machjson", "untested\t[no test files]")
 	m.expect(m.fail(1, "machjson", "go", "test", "./onlyexternal", "-note", "fail", "-count", "1"), "on machjson fail")
 	m.expect(m.run("machjson", "go", "test", "-C", "onlyexternal", "-v", "external_test.go"), "external test on machjson")
+}
+
+func TestCachedResultsAreThoseOfTheSameSwitches(t *testing.T) {
+	m := newModule(t)
+	m.write("sdk/unique_test.go", fmt.Sprintf("package sdk\n\nfunc init() { println(%q) }\n", m.dir)) // no earlier run has left a result
+	for _, run := range []struct {
+		setting, engine string
+		isCached        bool
+	}{
+		{"MACHJSON_EVERYWHERE=", "machjson", false},
+		{"MACHJSON_EVERYWHERE=off", "original", false},
+		{"MACHJSON_SIMD=avx2", "machjson", false},
+		{"MACHJSON_EVERYWHERE=", "machjson", true},
+		{"MACHJSON_EVERYWHERE=off", "original", true},
+	} {
+		output := m.with("MACHJSON_SIMD=", run.setting).run("machjson", "go", "test", "-v", "./sdk")
+		if m.expect(output, "internal test on "+run.engine); strings.Contains(output, "(cached)") != run.isCached {
+			t.Errorf("%+v:\n%s", run, output)
+		}
+	}
+}
+
+func TestRelativeTemporaryFolder(t *testing.T) {
+	m := newModule(t)
+	m.write("sdk/.scratch/keep", "")
+	for _, variable := range []string{"GOTMPDIR", "TMPDIR"} {
+		m.write("sdk/unique.go", fmt.Sprintf("package sdk\n\nconst Unique = %q\n", m.dir+variable)) // so that the compiler runs
+		m.expect(m.with("GOTMPDIR=", variable+"=sdk/.scratch").run("machjson", "go", "test", "-v", "./sdk"), "internal test on machjson")
+		m.expect(m.with("GOTMPDIR=", variable+"=.scratch").run("machjson", "go", "-C", "sdk", "run", ".."), "machjson []")
+	}
 }
 
 func TestVetAndCompilerStillReport(t *testing.T) {

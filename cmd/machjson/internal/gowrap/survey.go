@@ -36,10 +36,11 @@ const listedFields = "ImportPath,Name,Dir,GoFiles,CgoFiles,TestGoFiles,XTestGoFi
 // survey returns the packages that need the import of everywhere, or the reason why the build must
 // not go ahead.
 func (in *invocation) survey() (programs []listedPackage, err error) {
-	settings, err := ask[struct{ GOFLAGS, GOMODCACHE string }](in, "env", "-json", "GOFLAGS", "GOMODCACHE")
+	settings, err := ask[struct{ GOFLAGS, GOMODCACHE, GOTMPDIR string }](in, "env", "-json", "GOFLAGS", "GOMODCACHE", "GOTMPDIR")
 	if err != nil {
 		return nil, err
 	}
+	in.goTempDir = settings[0].GOTMPDIR
 	err = in.inherit(settings[0].GOFLAGS)
 	if err != nil {
 		return nil, err
