@@ -74,7 +74,7 @@ func (env *environment) formatInPlace(path string, s style, asLines bool) error 
 	if _, err := os.Stat(path); err != nil { // Replace would create it
 		return err
 	}
-	return atomicfile.Replace(path, atomicfile.MustKeepOwner, func(w io.Writer) error {
+	return atomicfile.Replace(path, atomicfile.MustKeepAll, func(w io.Writer) error {
 		in, err := env.open(path)
 		if err != nil {
 			return err

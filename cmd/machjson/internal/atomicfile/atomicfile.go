@@ -1,4 +1,4 @@
-// Package atomicfile replaces a file so that it is always whole: old or new.
+// Package atomicfile gives a file new content, so that no error or signal leaves it half written.
 package atomicfile
 
 import (
@@ -8,21 +8,27 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 )
 
-// An OwnerRule says what happens if the system will not give the new file to the old one's owner.
-type OwnerRule bool
+// A Rule says how much it matters that a file keeps what it has beside its content and permissions:
+// its owner, group, access list, extended attributes and other names.
+type Rule bool
 
-// The values of OwnerRule.
+// The values of Rule.
 const (
-	MustKeepOwner  OwnerRule = true  // the old file stays
-	MayChangeOwner OwnerRule = false // the new file belongs to whoever runs the program
+	MustKeepAll    Rule = true  // if that cannot be done, the old file stays
+	KeepIfPossible Rule = false // a new file takes the old one's place in any case
 )
 
 // Replace puts what write produces in place of the file at path, or creates it. If anything
 // fails, or a signal ends the program, the old file stays and no other is left behind.
-// A symbolic link is followed, and the file keeps its permissions, owner and group.
-func Replace(path string, rule OwnerRule, write func(io.Writer) error) error {
+// A symbolic link is followed.
+//
+// As a rule a new file takes the old one's place in one step. But no new file can take over hard
+// links, or an access list that we cannot read. Under [MustKeepAll] the finished content is then
+// copied into the old file; see overwrite.
+func Replace(path string, rule Rule, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -37,12 +43,21 @@ func Replace(path string, rule OwnerRule, write func(io.Writer) error) error {
 			return err
 		}
 	}
-	temp, release, err := createGuarded(filepath.Dir(path))
+	var busy sync.Mutex
+	temp, release, err := createGuarded(filepath.Dir(path), &busy)
 	if err != nil {
 		return err
 	}
 	defer release()
-	err = errors.Join(fill(temp, old, rule, write), temp.Close())
+	if err := write(temp); err != nil {
+		return errors.Join(err, discard(temp))
+	}
+	if old != nil && rule == MustKeepAll && !canBeImitated(old) {
+		busy.Lock()
+		defer busy.Unlock()
+		return overwrite(path, old, temp)
+	}
+	err = errors.Join(imitate(temp, path, old, rule), temp.Sync(), temp.Close())
 	if err == nil {
 		err = os.Rename(temp.Name(), path)
 	}
@@ -52,21 +67,19 @@ func Replace(path string, rule OwnerRule, write func(io.Writer) error) error {
 	return nil
 }
 
-// fill makes temp ready to take the place of old, which is nil if there is no such file.
-func fill(temp *os.File, old fs.FileInfo, rule OwnerRule, write func(io.Writer) error) error {
-	mode := fs.FileMode(0o644)
-	if old != nil {
-		mode = old.Mode()
-		err := copyOwner(temp, old)
-		if err != nil && rule == MustKeepOwner {
-			return fmt.Errorf("%s is left as it was, because a new file could not be given its owner and group: %w", old.Name(), err)
-		}
+func discard(temp *os.File) error { return errors.Join(temp.Close(), os.Remove(temp.Name())) }
+
+// imitate makes temp ready to take the place of old, which is nil if there is no file at path.
+// The order matters: writing and a change of owner clear the set-ID bits and some attributes.
+func imitate(temp *os.File, path string, old fs.FileInfo, rule Rule) error {
+	if old == nil {
+		return os.Chmod(temp.Name(), 0o644)
 	}
-	if err := write(temp); err != nil {
-		return err
+	if err := copyOwner(temp, old); err != nil && rule == MustKeepAll {
+		return fmt.Errorf("%s is left as it was, because a new file could not be given its owner and group: %w", old.Name(), err)
 	}
-	if err := temp.Sync(); err != nil {
-		return err
+	if err := copyAttributes(temp.Name(), path); err != nil && rule == MustKeepAll {
+		return fmt.Errorf("%s is left as it was, because a new file could not be given its access list and extended attributes: %w", old.Name(), err)
 	}
-	return os.Chmod(temp.Name(), mode) // last, because writing and a change of owner clear the set-ID bits
+	return os.Chmod(temp.Name(), old.Mode())
 }

@@ -56,7 +56,7 @@ func TestOwnerAndModeStayBehindALink(t *testing.T) {
 	}
 	const mode = fs.ModeSetuid | 0o750
 	check(t, errors.Join(os.Chown(path, user, group), os.Chmod(path, mode), os.Symlink(path, link)))
-	check(t, Replace(link, MustKeepOwner, writeNew))
+	check(t, Replace(link, MustKeepAll, writeNew))
 	expectAlone(t, path, "new")
 	info, err := os.Stat(path)
 	check(t, err)
@@ -65,9 +65,25 @@ func TestOwnerAndModeStayBehindALink(t *testing.T) {
 	}
 }
 
+func TestHardLinksShowTheNewContent(t *testing.T) {
+	path, link := oldFile(t), filepath.Join(t.TempDir(), "link")
+	check(t, os.Link(path, link))
+	for _, text := range []string{strings.Repeat("longer ", 20_000), "short", "equal", ""} {
+		check(t, Replace(path, MustKeepAll, func(w io.Writer) error {
+			_, err := io.WriteString(w, text)
+			return err
+		}))
+		if Replace(path, MustKeepAll, func(w io.Writer) error { return errors.Join(writeNew(w), io.ErrClosedPipe) }) == nil {
+			t.Error("an error is lost")
+		}
+		expectAlone(t, path, text)
+		expectAlone(t, link, text)
+	}
+}
+
 func TestAFailureLeavesTheOldFile(t *testing.T) {
 	path := oldFile(t)
-	err := Replace(path, MustKeepOwner, func(w io.Writer) error { return errors.Join(writeNew(w), io.ErrClosedPipe) })
+	err := Replace(path, MustKeepAll, func(w io.Writer) error { return errors.Join(writeNew(w), io.ErrClosedPipe) })
 	if !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v", err)
 	}
@@ -78,7 +94,7 @@ func TestAFailureLeavesTheOldFile(t *testing.T) {
 func TestMain(m *testing.M) {
 	if path := os.Getenv("ATOMICFILE_PATH"); path != "" {
 		number, _ := strconv.Atoi(os.Getenv("ATOMICFILE_SIGNAL"))
-		_ = Replace(path, MustKeepOwner, func(io.Writer) error {
+		_ = Replace(path, MustKeepAll, func(io.Writer) error {
 			err := syscall.Kill(os.Getpid(), syscall.Signal(number))
 			if !signal.Ignored(syscall.Signal(number)) {
 				time.Sleep(time.Minute)

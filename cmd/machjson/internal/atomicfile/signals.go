@@ -3,12 +3,13 @@ package atomicfile
 import (
 	"os"
 	"os/signal"
+	"sync"
 	"time"
 )
 
 // createGuarded creates a temporary file in dir. Until release is called, a signal that ends
-// the program removes the file first.
-func createGuarded(dir string) (temp *os.File, release func(), err error) {
+// the program removes the file first. The signal waits while busy is locked.
+func createGuarded(dir string, busy *sync.Mutex) (temp *os.File, release func(), err error) {
 	// Listening starts before the file exists, so that no signal can come in between.
 	signals := make(chan os.Signal, 1)
 	for _, s := range endingSignals {
@@ -24,6 +25,7 @@ func createGuarded(dir string) (temp *os.File, release func(), err error) {
 		if !received {
 			return
 		}
+		busy.Lock() // for good, since the program ends here
 		if temp != nil {
 			_ = temp.Close() // Windows cannot remove a file that is open
 			_ = os.Remove(temp.Name())

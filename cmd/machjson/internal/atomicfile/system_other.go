@@ -10,6 +10,5 @@ import (
 
 var endingSignals = []os.Signal{os.Interrupt, syscall.SIGTERM}
 
-// copyOwner does nothing here: Go cannot set owners on these systems, and on Windows a new file
-// takes its rights from its folder.
+// copyOwner does nothing here: Go cannot set owners on these systems.
 func copyOwner(*os.File, fs.FileInfo) error { return nil }

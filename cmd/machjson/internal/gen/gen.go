@@ -112,7 +112,7 @@ func (o Output) Write() error {
 	if o.Source == nil {
 		return os.Remove(o.Path)
 	}
-	err := atomicfile.Replace(o.Path, atomicfile.MayChangeOwner, func(w io.Writer) error {
+	err := atomicfile.Replace(o.Path, atomicfile.KeepIfPossible, func(w io.Writer) error {
 		_, err := w.Write(o.Source)
 		return err
 	})
