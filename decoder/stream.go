@@ -42,6 +42,9 @@ func (d *StreamDecoder) SetMaxValueBytes(n int) {
 	}
 }
 
+// MaxValueBytes returns the bound on the length of one value, or zero if there is none.
+func (d *StreamDecoder) MaxValueBytes() int { return d.stream.MaxValue }
+
 // SetRules makes later values follow the given rules, or none if that is nil.
 func (d *StreamDecoder) SetRules(set *rule.Set) { d.stream.Profile = rules.ProfileOf(set) }
 

@@ -5,6 +5,7 @@ package machecho
 import (
 	"bytes"
 	"io"
+	"math"
 	"sync"
 
 	"github.com/labstack/echo/v5"
@@ -38,7 +39,7 @@ func (s Serializer) newEncoder(w io.Writer) machjson.Encoder {
 func (s Serializer) Deserialize(c *echo.Context, v any) error {
 	body := bodies.Get().(*bytes.Buffer)
 	defer release(body)
-	_, err := body.ReadFrom(c.Request().Body)
+	_, err := body.ReadFrom(s.bounded(c.Request().Body))
 	if err == nil {
 		err = s.unmarshal(body.Bytes(), v)
 	} else if echo.StatusCode(err) != 0 {
@@ -50,9 +51,18 @@ func (s Serializer) Deserialize(c *echo.Context, v any) error {
 	return nil
 }
 
+// bounded ends a body as soon as it is long enough for unmarshal to refuse it.
+func (s Serializer) bounded(body io.Reader) io.Reader {
+	if s.API == nil {
+		return body
+	}
+	limit := machjson.Bounded{API: s.API}.Limit()
+	return io.LimitReader(body, int64(min(limit, math.MaxInt-1))+1)
+}
+
 func (s Serializer) unmarshal(data []byte, v any) error {
 	if s.API != nil {
-		return s.API.Unmarshal(data, v)
+		return machjson.Bounded{API: s.API}.Unmarshal(data, v)
 	}
 	return json.Unmarshal(data, v)
 }

@@ -10,7 +10,7 @@ import (
 
 // InstallAPI is [Install] for a frozen [machjson.Config], with its own options, rules and errors.
 // It changes only gin's codec: other users of JSON in the process never see those rules.
-func InstallAPI(api machjson.API) { ginjson.API = frozenCodec{api} }
+func InstallAPI(api machjson.API) { ginjson.API = frozenCodec{machjson.Bounded{API: api}} }
 
 // A frozenCodec gives the encoders and decoders of an API the types that gin asks for.
 type frozenCodec struct{ machjson.API }
