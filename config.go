@@ -23,7 +23,7 @@ type Config struct {
 	SortMapKeys bool
 	// CompactMarshaler checks the output of MarshalJSON and strips its space.
 	CompactMarshaler bool
-	// NoQuoteTextMarshaler copies the output of MarshalText, which must then supply its own quotes.
+	// NoQuoteTextMarshaler treats the output of MarshalText as JSON, so it must supply its own quotes.
 	NoQuoteTextMarshaler bool
 	// NoNullSliceOrMap writes a nil slice as [] and a nil map as {}.
 	NoNullSliceOrMap bool
@@ -47,7 +47,7 @@ type Config struct {
 	// NoValidateJSONMarshaler copies the output of MarshalJSON unchecked.
 	NoValidateJSONMarshaler bool
 	// NoValidateJSONSkip only matches the brackets of values that are skipped.
-	// Streams always validate.
+	// Streams always validate, and so does a Config with the rule RejectDuplicateKeys.
 	NoValidateJSONSkip bool
 	// NoEncoderNewline keeps a stream encoder from ending each value with a newline.
 	NoEncoderNewline bool
@@ -148,9 +148,10 @@ func when[T ~uint64](on bool, bit T) T {
 func (c Config) Froze() API { return c.freeze() }
 
 func (c Config) freeze() *frozen {
+	profile := rules.ProfileOf(c.Rules)
 	f := &frozen{
 		config:  c,
-		profile: rules.ProfileOf(c.Rules),
+		profile: profile,
 		encoding: when(c.EscapeHTML, encoder.EscapeHTML) |
 			when(c.SortMapKeys, encoder.SortMapKeys) |
 			when(c.CompactMarshaler, encoder.CompactMarshaler) |
@@ -168,7 +169,7 @@ func (c Config) freeze() *frozen {
 			when(c.DisallowUnknownFields, decoder.OptionDisableUnknown) |
 			when(c.CopyString, decoder.OptionCopyString) |
 			when(c.ValidateString, decoder.OptionValidateString) |
-			when(c.NoValidateJSONSkip, decoder.OptionNoValidateJSON) |
+			when(c.NoValidateJSONSkip && !rejectsDuplicates(profile), decoder.OptionNoValidateJSON) |
 			when(c.CaseSensitive, decoder.OptionCaseSensitive) |
 			when(c.TrustUTF8, decoder.OptionTrustUTF8) |
 			when(c.ShareMemory, decoder.OptionShareMemory),

@@ -88,8 +88,10 @@ func PretouchMany(types []reflect.Type, _ ...option.CompileOption) error {
 		if t.Kind() != reflect.Pointer {
 			t = reflect.PointerTo(t)
 		}
-		if err := decode.Pretouch(t, 0, decode.Borrow); err != nil {
-			return err
+		for _, memory := range []decode.Options{0, decode.ShareMemory} {
+			if err := (decode.Settings{Options: memory}).Pretouch(t); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

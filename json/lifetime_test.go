@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/machjson/machjson"
 	"github.com/machjson/machjson/internal/jit"
 	"github.com/machjson/machjson/internal/rules/fields"
 	"github.com/machjson/machjson/internal/testkit/engines"
@@ -172,6 +173,9 @@ type everyday struct {
 	engines.Base
 }
 
+// withLargeBlocks seldom leaves machine code for memory, so its entries show which values it leaves to Go.
+var withLargeBlocks = machjson.Config{ShareMemory: true}.Froze()
+
 // Results are the same if machine code leaves a value to Go, so only this test would notice.
 func TestCommonValuesStayInMachineCode(t *testing.T) {
 	engines.UseJIT(t, jit.Eager)
@@ -194,8 +198,8 @@ func TestCommonValuesStayInMachineCode(t *testing.T) {
 		indented, _ := std.MarshalIndent(list.Interface(), "", "  ")
 		for job, call := range map[string]func() error{
 			"encoding":          func() error { _, err := json.Marshal(list.Interface()); return err },
-			"decoding":          func() error { return json.Unmarshal(compact, reflect.New(list.Type()).Interface()) },
-			"decoding indented": func() error { return json.Unmarshal(indented, reflect.New(list.Type()).Interface()) },
+			"decoding":          func() error { return withLargeBlocks.Unmarshal(compact, reflect.New(list.Type()).Interface()) },
+			"decoding indented": func() error { return withLargeBlocks.Unmarshal(indented, reflect.New(list.Type()).Interface()) },
 		} {
 			before := jit.Entries()
 			err := call()
@@ -222,7 +226,7 @@ func TestTextThatIsKeptAsItIsStaysInMachineCode(t *testing.T) {
 	}
 	text := "[" + doc.String()[1:] + "]"
 	var got, want []record
-	ours, theirs := json.NewDecoder(strings.NewReader(text)), std.NewDecoder(strings.NewReader(text))
+	ours, theirs := withLargeBlocks.NewDecoder(strings.NewReader(text)), std.NewDecoder(strings.NewReader(text))
 	ours.UseNumber()
 	theirs.UseNumber()
 	before := jit.Entries()

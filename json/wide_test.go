@@ -47,7 +47,7 @@ func TestStructOfThirtyThousandFields(t *testing.T) {
 	// The second document takes rare paths: a null, space, and a key out of order.
 	for _, doc := range [][]byte{want, append([]byte(`{"F0":null,"F1": 1,"F29999":0,`), want[1:]...)} {
 		got := reflect.New(value.Type().Elem())
-		inMachineCode("decoding", func() error { return json.Unmarshal(doc, got.Interface()) })
+		inMachineCode("decoding", func() error { return withLargeBlocks.Unmarshal(doc, got.Interface()) })
 		if !got.Elem().Equal(value.Elem()) {
 			t.Error("the decoded value differs")
 		}

@@ -482,7 +482,11 @@ func TestRequiredFields(t *testing.T) {
 	}
 	inEveryMode(t, []rule.Rule{rule.RequiredFields()}, func(t *testing.T, api machjson.API) {
 		expectValue(t, api, `{"id":null,"SKU":"a","By":{"k":null}}`, order{Part: &Part{"a"}, By: map[string]*Part{"k": nil}})
-		expectValue(t, api, `null`, order{})
+		expectValue(t, api, `null`, (*order)(nil))
+		_ = expectRefused[order](t, api, ` ^null`, `"sku" is missing`)
+		_ = expectRefused[[]Part](t, api, `[{"sku":"a"},^null]`, `"sku" is missing`)
+		_ = expectRefused[map[string]Part](t, api, `{"k":^null}`, `"sku" is missing`)
+		_ = expectRefused[struct{ P Part }](t, api, `{"P":^null}`, `"sku" is missing`)
 		_ = expectRefused[order](t, api, ` ^{}`, `"sku" is missing`)
 		_ = expectRefused[order](t, api, `^{"sku":"a","Parts":[{"sku":"b"}]}`, `"id" is missing`)
 		_ = expectRefused[order](t, api, `{"id":1,"sku":"a","Parts":[{"sku":"b"},^{"x":{"sku":"c"}}]}`, `Parts[1], at offset 39: the required field "sku"`)

@@ -32,6 +32,7 @@ const (
 	CaseSensitive                       // keys must match exactly
 	LooseSkip                           // skipped values are only bracket-matched
 	ShareMemory                         // all the values of a call may share allocations; see package block
+	ExtendedKeys                        // maps may have floats and booleans as keys
 	ReadOnly                            // the input is the memory of a string, which foreign code must not get
 	LooseNames                          // in the dialect of encoding/json/v2: keys match as with MatchCaseInsensitiveNames
 
@@ -52,8 +53,10 @@ type decoder struct {
 	setbacks  rules.Setbacks // in the dialect of encoding/json/v2
 }
 
-// decoders belongs to the default profile. Like that of any other, it has two
-// variants of each type, because ShareMemory changes the plan.
+// variant returns the options that change a plan.
+func (o Options) variant() uint32 { return uint32(o & ShareMemory) }
+
+// decoders belongs to the default profile.
 var decoders rules.Cache[decoder]
 
 // Settings are all that a call depends on, besides its input and its target.
@@ -71,7 +74,7 @@ func (c Settings) decoders() *rules.Cache[decoder] {
 
 // decoderFor returns the decoder for a pointer type, if the type can have one.
 func (c Settings) decoderFor(target reflect.Type) (*decoder, error) {
-	variant := uint32(c.Options & ShareMemory)
+	variant := c.Options.variant()
 	if d := c.decoders().Get(target, variant); d != nil {
 		return d, nil
 	}
@@ -79,7 +82,7 @@ func (c Settings) decoderFor(target reflect.Type) (*decoder, error) {
 	if err := cmp.Or(layout.Check(), profile.Err); err != nil {
 		return nil, err
 	}
-	d := &decoder{plan: plan.New(target, profile, c.Options&ShareMemory == 0)}
+	d := &decoder{plan: plan.New(target, profile, c.Options&ShareMemory != 0)}
 	if d.plan.Err != nil {
 		return nil, d.plan.Err
 	}
@@ -132,7 +135,9 @@ type call struct {
 	problem *Problem // the first, or the one that stopped decoding
 	end     int      // of the value, once validated here
 
-	foreignCalls int // how often code has run that may keep addresses in the target
+	ranForeignCode bool // which may have overwritten the input
+	mapRepeated    bool // some map has not grown by every entry; see placeRepeat
+	keysRepeat     bool // a map's keys were mostly repeats, so their number is no guide to its size
 
 	preserved *[]byte    // a copy of src, if the target may overwrite src
 	rehearsal *rehearsal // set if this call is one
@@ -150,7 +155,7 @@ type call struct {
 }
 
 func (c Settings) decode(src []byte, v any, e *extent) (int, *Problem) {
-	d := c.decoders().Get(reflect.TypeOf(v), uint32(c.Options&ShareMemory))
+	d := c.decoders().Get(reflect.TypeOf(v), c.Options.variant())
 	target := layout.Words(v).Data // only pointer types have a decoder, and they are stored directly
 	if d == nil || target == nil {
 		return c.decodeFirst(src, v, e)
@@ -167,6 +172,9 @@ func (c Settings) decode(src []byte, v any, e *extent) (int, *Problem) {
 		end = s.conclude(target, undoable)
 	} else {
 		s.finished = true
+	}
+	if s.profile.UniqueKeys && (s.mapRepeated || s.problem != nil) {
+		s.placeRepeat(end)
 	}
 	if s.problem != nil {
 		if s.preserved != nil {

@@ -19,8 +19,7 @@ import (
 type driver struct {
 	program *compile.Program // nil unless this call has run machine code
 
-	base     uintptr // the cursor's address for offset 0 of the input
-	cutsSeen int     // Arena.Cuts, as far as the open frames have been told
+	base uintptr // the cursor's address for offset 0 of the input
 
 	// A state keeps a tail only if its input fits one. For larger input it borrows
 	// one at the end, so that a recursive method does not leave one for each level.
@@ -148,7 +147,7 @@ func (s *state) resumeWithAll(open []compile.Frame, target unsafe.Pointer) int {
 // resume enters the code again and again, until the run ends. slots and frames
 // are the two parts of one compile.Stack.
 func (s *state) resume(slots *compile.Slots, frames []compile.Frame, target unsafe.Pointer) (end int) {
-	s.MaxEntryDepth, s.cutsSeen = len(frames)-s.program.Headroom, s.Cuts
+	s.MaxEntryDepth = len(frames) - s.program.Headroom
 	for {
 		index := jit.Enter(s.program.Gate, unsafe.Pointer(&s.Machine), unsafe.Pointer(slots))
 		if s.Logged != 0 {
@@ -169,12 +168,9 @@ func (s *state) resume(slots *compile.Slots, frames []compile.Frame, target unsa
 		case site.Exit == compile.Measured:
 			place = s.goOn(s.serveMeasured(site, open), site.Done)
 		case s.Cursor >= s.Limit && site.Retry != 0:
-			s.seek(s.offset())
-			s.Resume = s.program.Address(site.Retry)
-			continue // without a cut, which must not come between a string's box and the string
+			place = site.Retry
 		case site.Exit == compile.NeedBytes && s.refillBytes():
-			s.Resume = s.program.Address(site.Retry)
-			continue
+			place = site.Retry
 		case site.Exit == compile.NeedFrames && len(frames) < compile.MaxFrames:
 			s.Resume = s.program.Address(site.Retry)
 			if len(frames) < someFrames {
@@ -193,9 +189,6 @@ func (s *state) resume(slots *compile.Slots, frames []compile.Frame, target unsa
 		s.Resume = s.program.Address(place)
 		if s.Cursor >= s.Limit {
 			s.seek(s.offset())
-		}
-		if s.CutIsDue() || s.Cuts != s.cutsSeen {
-			s.settleCuts(frames[:s.Depth])
 		}
 	}
 }

@@ -26,13 +26,11 @@ func (s *state) fallbackMember(owner *plan.Node, p unsafe.Pointer, literal, name
 	m, key, value := reflect.NewAt(t, p).Elem(), reflect.ValueOf(string(name)).Convert(t.Key()), reflect.New(t.Elem())
 	if m.IsNil() {
 		m.Set(reflect.MakeMap(t))
-		s.Spend(8 * (t.Key().Size() + t.Elem().Size())) // the smallest map has room for eight
 	} else if old := m.MapIndex(key); old.IsValid() {
 		value.Elem().Set(old)
 	}
 	end = s.value(f.Node.Elem, value.UnsafePointer(), i)
 	m.SetMapIndex(key, value.Elem())
-	s.Spend(uintptr(len(name)) + 2*(t.Key().Size()+t.Elem().Size())) // about what Go's maps take
 	return end
 }
 
@@ -47,7 +45,6 @@ func (s *state) appendMember(n *plan.Node, p *[]byte, literal []byte, i int) int
 		return stop
 	}
 	s.beforeReusing(*p)
-	s.Spend(uintptr(len(literal) + end - i))
 	if len(*p) == 0 {
 		*p = append(*p, '{')
 	} else {

@@ -40,7 +40,7 @@ func (s *state) callOut(n *plan.Node, p unsafe.Pointer, i int, foreign func(end 
 		end = s.span(i)
 	}
 	if n.Op != plan.Converted { // the engine itself reads what a conversion gets, and stores its result
-		s.foreignCalls++
+		s.ranForeignCode = true
 		if s.ruleState != nil {
 			end = s.inspect(i, end)
 		}
@@ -51,7 +51,6 @@ func (s *state) callOut(n *plan.Node, p unsafe.Pointer, i int, foreign func(end 
 	if n.MayAlias && pointsInto(s.src, p, n.Size) {
 		s.preserveInput()
 	}
-	s.Spend(uintptr(end - i)) // a guess at what the code allocates
 	return foreign(end)
 }
 
@@ -68,8 +67,9 @@ func (s *state) admitForeignCode(i int) {
 
 // argument returns a piece of the input for a method. Some keep it, against the
 // rules, and must not find another stream's data there once the buffer is pooled.
+// Others write to it, which must not change a string.
 func (s *state) argument(text []byte, i int) []byte {
-	if s.stream == nil || len(text) == 0 || s.stream.huge() {
+	if len(text) == 0 || s.opts&ReadOnly == 0 && (s.stream == nil || s.stream.huge()) {
 		return text
 	}
 	return s.Bytes.Clone(text, len(s.src)-i)
@@ -79,7 +79,7 @@ func (s *state) argument(text []byte, i int) []byte {
 // when a program decodes a RawMessage into the struct that holds it. Errors are
 // worded afterwards, from the text.
 func (s *state) preserveInput() {
-	if s.preserved == nil {
+	if s.preserved == nil && s.opts&ReadOnly == 0 {
 		s.preserved = new(bytes.Clone(s.src))
 	}
 }

@@ -55,29 +55,3 @@ func (s *state) publishFrame(f *compile.Frame, site *compile.Site, current uintp
 	default:
 	}
 }
-
-// settleCuts makes a cut if one is due, and deals with the open values that lie in
-// linked blocks. A list is marked, and moves when it grows or closes. The box of a
-// list in an interface moves at once.
-func (s *state) settleCuts(open []compile.Frame) {
-	s.CutIfDue()
-	s.cutsSeen = s.Cuts
-	for i := range open {
-		f := &open[i]
-		switch site := &s.program.Sites[f.Site]; site.Exit {
-		case compile.CloseList:
-			if store := site.Node.Store; f.Origin == compile.InBlock && store != nil && store.Linked {
-				f.Origin = compile.AcrossCut
-			}
-		case compile.BoxedList:
-			box := rebox((*any)(toPointer(f.Dst + site.Offset)))
-			f.Start, f.Site = box, 0
-			if i+1 < len(open) {
-				open[i+1].Dst = uintptr(box)
-			} else {
-				s.Dst = uintptr(box)
-			}
-		default:
-		}
-	}
-}

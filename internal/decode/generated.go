@@ -14,7 +14,7 @@ import (
 // they go. The outcome is that of validating first and calling UnmarshalJSON.
 func (s *state) generated(target unsafe.Pointer, start int) int {
 	root, end := s.decoder.plan.Root, max(start, scan.TextEnd(s.src))
-	err := receiver(root, target).(fields.Generated).UnmarshalMachJSON(s.src[start:end:end])
+	err := receiver(root, target).(fields.Generated).UnmarshalMachJSON(s.argument(s.src[start:end:end], start))
 	if err != nil && !s.validate() {
 		reflect.NewAt(root.Type, target).Elem().SetZero()
 		return stop

@@ -14,8 +14,11 @@ import (
 // insert puts entries into the map at p, which it makes if need be. It clears them if they are scratch space.
 // The map is open at offset i of the input.
 func (s *state) insert(n *plan.Node, p, entries unsafe.Pointer, count, i int) {
-	s.Spend(uintptr(max(2*count, 8)) * n.Store.Size) // about what Go's maps take
 	var before int
+	isSized := count > smallMap && *(*unsafe.Pointer)(p) == nil
+	if isSized && s.keysRepeat {
+		*(*unsafe.Pointer)(p), isSized = reflect.MakeMap(n.Type).UnsafePointer(), false
+	}
 	if s.profile.UniqueKeys {
 		before = mapValue(n, p).Len()
 	}
@@ -40,6 +43,22 @@ func (s *state) insert(n *plan.Node, p, entries unsafe.Pointer, count, i int) {
 	if s.profile.UniqueKeys && i != stop && mapValue(n, p).Len() != before+count {
 		s.repeatedMapKey(n, i)
 	}
+	if isSized && mapValue(n, p).Len() < count/2 {
+		s.keysRepeat = true
+		shrinkMap(n, p)
+	}
+}
+
+// smallMap is how many entries the smallest map has room for. The runtime makes it faster without a size.
+const smallMap = 8
+
+// shrinkMap replaces the map at p, which nobody has seen yet, by one that is no larger than it need be.
+func shrinkMap(n *plan.Node, p unsafe.Pointer) {
+	small := reflect.MakeMap(n.Type)
+	for key, value := range mapValue(n, p).Seq2() {
+		small.SetMapIndex(key, value)
+	}
+	*(*unsafe.Pointer)(p) = small.UnsafePointer()
 }
 
 func (s *state) insertByReflection(n *plan.Node, p, entries unsafe.Pointer, count int) {
@@ -52,7 +71,7 @@ func (s *state) insertByReflection(n *plan.Node, p, entries unsafe.Pointer, coun
 		entry := unsafe.Add(entries, i*n.Store.Size) // one of count
 		m.SetMapIndex(n.KeyLens.Read(entry), n.ValueLens.Read(unsafe.Add(entry, n.ValueOffset)))
 	}
-	if n.Store.Use == block.Scratch {
+	if n.Store.Use == block.Scratch && count > 0 {
 		s.Pool(n.Store).Typed().Clear(entries, count)
 	}
 }
@@ -73,7 +92,7 @@ type entry[V any] struct {
 //go:noinline
 func insertInto[V any](m *map[string]V, pending []entry[V], isScratch bool) {
 	if *m == nil {
-		if len(pending) <= 8 { // these fit one group, which the runtime makes faster without a size
+		if len(pending) <= smallMap {
 			*m = map[string]V{}
 		} else {
 			*m = make(map[string]V, len(pending))

@@ -37,7 +37,7 @@ func (s *state) through(pointer any, i int) int {
 		return stop
 	}
 	s.admitForeignCode(i)
-	s.foreignCalls++
+	s.ranForeignCode = true
 	d, err := Settings{s.opts, s.profile}.decoderFor(reflect.TypeOf(pointer))
 	if err != nil {
 		return s.fail(&Problem{Cause: BrokenRule, Err: err, Start: i, End: i})
@@ -95,12 +95,7 @@ func (s *state) emptyInterface(p *any, i int) int {
 	case c == '[':
 		box := s.box(dynamic.Lists, i)
 		*p = boxed([]any(nil), box)
-		cuts := s.Cuts
-		end := s.slice(dynamic.List, (*layout.Slice)(box), i)
-		if s.Cuts != cuts {
-			rebox(p)
-		}
-		return end
+		return s.slice(dynamic.List, (*layout.Slice)(box), i)
 	case startsNumber(c):
 		return s.dynamicNumber(p, dynamic, i)
 	case hasWord(s.src, i, nullWord):
@@ -114,15 +109,6 @@ func (s *state) emptyInterface(p *any, i int) int {
 		return i + len("false")
 	}
 	return stop
-}
-
-// rebox moves the []any that the interface at p holds from a box in a block to
-// a box of its own, which it returns.
-func rebox(p *any) unsafe.Pointer {
-	old := (*[]any)(layout.Words(*p).Data)
-	box := unsafe.Pointer(new(*old))
-	*p, *old = boxed([]any(nil), box), nil
-	return box
 }
 
 func (s *state) dynamicNumber(p *any, dynamic *plan.Dynamic, i int) int {

@@ -9,9 +9,9 @@ package decode
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math/bits"
-	"strings"
 	"unsafe"
 
 	"github.com/machjson/machjson/internal/decode/plan"
@@ -106,10 +106,14 @@ func (s *state) noteUnknownKey(o *plan.Object, name []byte, i, end int) bool {
 // One text may give keys that Go finds unequal, such as two pointers, NaN, or times that each
 // have their own zone. The map then grows by a repeat too, so such keys are remembered by their text.
 func (s *state) noteMapKey(key *plan.Node, i int) bool {
-	if key.Op == plan.Int || key.Op == plan.Uint { // these are the keys that machine code may bring here
+	isInteger := key.Op == plan.Int || key.Op == plan.Uint
+	if isInteger && s.standard != nil { // that needs no place, so machine code may have the map
 		return true
 	}
 	name, end := s.transient(i)
+	if isInteger {
+		name = plainInteger(name)
+	}
 	m := &s.openMaps[len(s.openMaps)-1]
 	switch {
 	case end == stop:
@@ -121,6 +125,15 @@ func (s *state) noteMapKey(key *plan.Node, i int) bool {
 	}
 	m.names[string(name)] = true
 	return true
+}
+
+// plainInteger returns a text that all spellings of an integer share. They differ only in a plus and in zeros.
+func plainInteger(text []byte) []byte {
+	digits := bytes.TrimLeft(text, "+-0")
+	if len(digits) > 0 && text[0] == '-' {
+		return append([]byte{'-'}, digits...)
+	}
+	return digits
 }
 
 // checkAllAtOnce is called for each unknown key, here at offset i. Each costs an exit from machine
@@ -143,7 +156,7 @@ func (s *state) checkAllAtOnce(i int) {
 // isIntact reports whether the input that has been passed can still be read as JSON. The target or a
 // method may have overwritten some, and one lost quote would hide every later key from a search.
 func (s *state) isIntact() bool {
-	return s.preserved == nil && (s.foreignCalls == 0 || scan.Valid(s.src))
+	return s.preserved == nil && (!s.ranForeignCode || scan.Valid(s.src))
 }
 
 func (s *state) refusesSurrogateIn(text []byte) bool {
@@ -195,51 +208,49 @@ func hasLoneSurrogate(value []byte) bool {
 
 // repeatedMapKey records that a map of n, which is open at offset i, did not grow by every entry.
 func (s *state) repeatedMapKey(n *plan.Node, i int) {
-	if s.problem != nil || s.standard != nil {
+	switch {
+	case s.problem != nil || s.standard != nil:
 		s.note(Problem{Cause: BrokenRule})
-		return
+	case n.Key.Op == plan.String:
+		s.mapRepeated = true
+		s.problems++
+	default: // noteMapKey has found no text twice
+		s.note(Problem{Cause: BrokenRule, Err: fmt.Errorf("duplicate key: two spellings give the same %v", n.Key.Type), Start: trail.Opening(s.src, i), End: i})
 	}
-	if pos := s.unknownKeys.First(s.src[:i], s.opts&FixUTF8 != 0); pos >= 0 {
-		s.repeatedKey(pos)
-		return
-	}
-	start := trail.Opening(s.src, i)
-	if n.Key.Op == plan.Int || n.Key.Op == plan.Uint {
-		if pos := repeatedInteger(s.src[:i], start); pos >= 0 {
-			s.repeatedKey(pos)
-			return
-		}
-	}
-	s.note(Problem{Cause: BrokenRule, Err: fmt.Errorf("duplicate key: two spellings give the same %v", n.Key.Type), Start: start, End: i})
 }
 
-// repeatedInteger returns the offset of the first key that spells the same integer as an earlier one,
-// in the object that opens at src[i], or -1.
-func repeatedInteger(src []byte, i int) (pos int) {
-	seen := map[string]bool{}
-	for i, more := scan.Enter(src, i); more; {
-		bodyEnd, value, _, code := scan.Key(src, i)
-		if code != scan.OK {
-			break
+// placeRepeat ends a call that has had a problem, in a value that ends at end. A map notices a
+// repeated key only when it is filled, which the two engines do at different moments. So that they
+// agree, a repeat is found by a search of the input, and outranks any problem that lies after it.
+func (s *state) placeRepeat(end int) {
+	if s.problem != nil {
+		if s.problem.Cause == Syntax {
+			return
 		}
-		text, _ := scan.Unquote(nil, src[i+1:bodyEnd], false)
-		plain := strings.TrimLeft(string(text), "+-0") // integers differ only in a plus and in zeros
-		if plain != "" && text[0] == '-' {
-			plain = "-" + plain
-		}
-		if seen[plain] {
-			return i
-		}
-		seen[plain] = true
-		end, _ := scan.SkipLoose(src, value)
-		i, more, _ = scan.Next(src, end, '}')
+		end = s.problem.Start
 	}
-	return -1
+	if pos := s.unknownKeys.First(s.src[:end], s.opts&FixUTF8 != 0); pos >= 0 {
+		s.problem = nil
+		s.repeatedKey(pos)
+	}
+	if s.problem == nil { // a method has overwritten the input
+		s.problem = &Problem{Cause: BrokenRule, Err: errors.New("duplicate key"), End: end}
+	}
 }
 
 // checkRequired records a problem if the object that closes at i lacks a required field.
 func (s *state) checkRequired(o *plan.Object, i int) {
-	seen := s.Seen[len(s.Seen)-o.SeenWords:]
+	s.noteMissing(o, s.Seen[len(s.Seen)-o.SeenWords:], func() (start, end int) { return trail.Opening(s.src, i), i + 1 })
+}
+
+// checkRequiredInNull is checkRequired for the null at i, which would leave all the fields as they are.
+func (s *state) checkRequiredInNull(o *plan.Object, i int) {
+	s.noteMissing(o, make([]uint64, o.SeenWords), func() (start, end int) { return i, i + len("null") })
+}
+
+// noteMissing records the first required field that is not among those seen. Finding the value's
+// extent takes linear time, so it is asked for only once in a call.
+func (s *state) noteMissing(o *plan.Object, seen []uint64, extent func() (start, end int)) {
 	for w, required := range o.Required {
 		missing := required &^ seen[w]
 		if missing == 0 {
@@ -250,7 +261,8 @@ func (s *state) checkRequired(o *plan.Object, i int) {
 			return
 		}
 		name := o.Fields[64*w+bits.TrailingZeros64(missing)].Name
-		s.note(Problem{Cause: BrokenRule, Err: fmt.Errorf("the required field %q is missing", name), Start: trail.Opening(s.src, i), End: i + 1})
+		start, end := extent()
+		s.note(Problem{Cause: BrokenRule, Err: fmt.Errorf("the required field %q is missing", name), Start: start, End: end})
 		return
 	}
 }

@@ -22,12 +22,7 @@ type list struct {
 	data   unsafe.Pointer
 	room   uintptr // in bytes
 	origin compile.Origin
-
-	// exposed says that foreign code may have taken the address of an element.
-	exposed bool
 }
-
-func (l list) inBlock() bool { return l.origin == compile.InBlock || l.origin == compile.AcrossCut }
 
 func (s *state) slice(n *plan.Node, h *layout.Slice, i int) int {
 	if !s.enter() {
@@ -40,11 +35,10 @@ func (s *state) slice(n *plan.Node, h *layout.Slice, i int) int {
 		return i + 1
 	}
 	l, size, count := s.openList(n, h, i), n.Elem.Size, 0
-	opened := s.moment()
 	for more := true; more; {
 		offset := uintptr(count) * size
 		if offset == l.room {
-			l = s.growList(n, s.since(opened, n, l), count, i)
+			l = s.growList(n, l, count, i)
 		}
 		elem := unsafe.Add(l.data, offset) // below room
 		count++
@@ -63,24 +57,9 @@ func (s *state) slice(n *plan.Node, h *layout.Slice, i int) int {
 			return stop
 		}
 	}
-	s.CutIfDue()
-	s.closeList(n, s.since(opened, n, l), h, count)
+	s.closeList(n, l, h, count)
 	s.depth--
 	return i + 1
-}
-
-// A moment is a point in a call, as far as a list cares.
-type moment struct{ cuts, foreignCalls int }
-
-func (s *state) moment() moment { return moment{s.Cuts, s.foreignCalls} }
-
-// since returns l, marked with what has happened since it was opened.
-func (s *state) since(opened moment, n *plan.Node, l list) list {
-	if s.Cuts != opened.cuts && l.origin == compile.InBlock && n.Store != nil && n.Store.Linked {
-		l.origin = compile.AcrossCut
-		l.exposed = s.foreignCalls != opened.foreignCalls
-	}
-	return l
 }
 
 // publish points h at the list. A new slice has no spare capacity, so that
@@ -153,7 +132,7 @@ func (s *state) unclaim(n *plan.Node) *block.Span {
 
 // growList moves the count elements of a full list to a larger array.
 func (s *state) growList(n *plan.Node, old list, count, i int) (l list) {
-	if old.inBlock() && !n.HasOwnArrays() {
+	if old.origin == compile.InBlock && !n.HasOwnArrays() {
 		s.unclaim(n).Abandon()
 	}
 	size, largest := n.Elem.Size, uintptr(block.Size)
@@ -164,7 +143,7 @@ func (s *state) growList(n *plan.Node, old list, count, i int) (l list) {
 	case isSmall && n.HasOwnArrays():
 		l = s.ownArray(n, 2*count)
 		l.origin = compile.InBlock // so that machine code closes it
-	case isSmall && old.origin != compile.AcrossCut:
+	case isSmall:
 		l = s.claim(n, min(2*count, int(largest/size)), i)
 	default:
 		// Double, unless the input that is left cannot hold so many more.
@@ -186,15 +165,10 @@ func (s *state) move(n *plan.Node, to, from list, count int) {
 		bulk.Copy(unsafe.Slice((*byte)(to.data), size), unsafe.Slice((*byte)(from.data), size))
 		return
 	}
-	typed := s.Pool(n.Store).Typed()
-	typed.Copy(to.data, from.data, count)
-	if from.origin == compile.AcrossCut && !from.exposed {
-		typed.Clear(from.data, count) // or the block would still keep alive what they point to
-	}
+	s.Pool(n.Store).Typed().Copy(to.data, from.data, count)
 }
 
 func (s *state) ownArray(n *plan.Node, count int) list {
-	s.Spend(uintptr(count) * n.Elem.Size)
 	if n.Store == nil {
 		words := make([]uint64, (uintptr(count)*n.Elem.Size+7)/8)
 		return list{data: unsafe.Pointer(&words[0]), room: uintptr(len(words)) * 8, origin: compile.Own}
@@ -205,24 +179,18 @@ func (s *state) ownArray(n *plan.Node, count int) list {
 
 // closeList stores the finished list in h.
 func (s *state) closeList(n *plan.Node, l list, h *layout.Slice, count int) {
-	used, moves := uintptr(count)*n.Elem.Size, false
+	used, sharesBlock := uintptr(count)*n.Elem.Size, l.origin == compile.InBlock && !n.HasOwnArrays()
 	if n.HasOwnArrays() {
 		s.Pool(n.Store).NoteUsed(used)
 	}
-	switch {
-	case l.inBlock() && !n.HasOwnArrays():
-		span := s.unclaim(n)
-		span.Cur += used
-		if l.origin == compile.AcrossCut {
-			span.Abandon()
-		}
-		moves = l.origin == compile.AcrossCut && !l.exposed
-	case l.origin == compile.Own && n.Store != nil && used > 0:
+	if l.origin == compile.Own && n.Store != nil && used > 0 {
 		s.Outgrown(n.Store, count)
-		moves = used < l.room/3 // the hint was wrong, and the caller must not pay for it
 	}
-	if moves {
-		exact := s.ownArray(n, count)
+	switch {
+	case sharesBlock:
+		s.unclaim(n).Cur += used
+	case l.origin != compile.Supplied && n.Store != nil && used > 0 && !n.Store.Pinned && block.Wastes(used, l.room):
+		exact := s.ownArray(n, count) // the guess was wrong, and the caller must not pay for it
 		s.move(n, exact, l, count)
 		l = exact
 	}

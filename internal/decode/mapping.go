@@ -12,6 +12,7 @@ package decode
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
@@ -32,7 +33,8 @@ type openMap struct {
 	entries list
 	count   int // of finished entries that are not in the map yet
 
-	names map[string]bool // see noteMapKey
+	names     map[string]bool // see noteMapKey
+	spellings map[any]string  // of the keys that a rule has converted; see noteConvertedKey
 }
 
 func (s *state) mapping(n *plan.Node, p unsafe.Pointer, i int) int {
@@ -42,10 +44,15 @@ func (s *state) mapping(n *plan.Node, p unsafe.Pointer, i int) int {
 	if !s.enter() {
 		return stop
 	}
+	i = scan.SkipSpace(s.src, i+1)
+	if at(s.src, i) == '}' { // it needs no room for entries
+		s.insert(n, p, nil, 0, i)
+		s.depth--
+		return i + 1
+	}
 	level := len(s.openMaps)
 	s.openMaps = append(s.openMaps, openMap{node: n, owner: p, entries: s.claimEntries(n, i)})
-	i = scan.SkipSpace(s.src, i+1)
-	for more := at(s.src, i) != '}'; more; {
+	for more := true; more; {
 		m := &s.openMaps[level]
 		if uintptr(m.count)*n.Store.Size == m.entries.room {
 			m.entries, m.count = s.growEntries(n, p, m.entries, m.count, i)
@@ -174,7 +181,7 @@ func (s *state) mapKey(key *plan.Node, p unsafe.Pointer, i, next int) (end int, 
 		if ok && s.convert(key, p, wire, i, s.span(i)) == stop {
 			return stop, false
 		}
-		return end, ok && s.problems == problems
+		return end, ok && s.problems == problems && s.noteConvertedKey(key, p, i)
 	case plan.String:
 		if s.string((*string)(p), i) == stop {
 			return stop, false
@@ -192,6 +199,25 @@ func (s *state) mapKey(key *plan.Node, p unsafe.Pointer, i, next int) (end int, 
 	default:
 		return s.numberKey(key, p, i, next)
 	}
+}
+
+// noteConvertedKey remembers which text has given the key at p, in the innermost open map. If a rule
+// makes one key of two texts, the second would replace the first in silence, so it is refused.
+func (s *state) noteConvertedKey(key *plan.Node, p unsafe.Pointer, i int) (kept bool) {
+	m, made := &s.openMaps[len(s.openMaps)-1], reflect.NewAt(key.Type, p).Elem()
+	if key != m.node.Key || !made.Comparable() { // it is only a step on the way to the key
+		return true
+	}
+	text, end := s.transient(i)
+	if other, taken := m.spellings[made.Interface()]; taken && other != string(text) {
+		s.note(Problem{Cause: BrokenRule, Err: fmt.Errorf("duplicate key: a rule makes one %v of %.64q and %.64q", key.Type, other, text), Start: i, End: end})
+		return false
+	}
+	if m.spellings == nil {
+		m.spellings = map[any]string{}
+	}
+	m.spellings[made.Interface()] = string(text)
+	return true
 }
 
 // foreignKey is mapKey for a key that only encoding/json can make. That gets an object with this key alone.
@@ -217,7 +243,7 @@ func (s *state) foreignKey(key *plan.Node, p unsafe.Pointer, i, next int) (end i
 	return next, ok
 }
 
-// numberKey is mapKey for a number.
+// numberKey is mapKey for a number or a boolean.
 func (s *state) numberKey(key *plan.Node, p unsafe.Pointer, i, next int) (end int, ok bool) {
 	text, end := s.transient(i)
 	if end == stop {
@@ -229,6 +255,9 @@ func (s *state) numberKey(key *plan.Node, p unsafe.Pointer, i, next int) (end in
 			return stop, false
 		}
 		return next, true
+	case key.Op == plan.Bool:
+		*(*bool)(p) = string(text) == "true"
+		ok = *(*bool)(p) || string(text) == "false"
 	case key.Op == plan.Int:
 		v, err := strconv.ParseInt(frozen(text), 10, 64)
 		ok = err == nil && storeInt(p, key.Size, v)

@@ -3,6 +3,7 @@ package decode
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"reflect"
 	"runtime"
 	"runtime/debug"
@@ -19,14 +20,6 @@ func liveBytes() int {
 	runtime.GC() // the second empties the pools
 	runtime.ReadMemStats(&stats)
 	return int(stats.HeapAlloc)
-}
-
-func allocatedBy(f func()) int {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	f()
-	runtime.ReadMemStats(&after)
-	return int(after.TotalAlloc - before.TotalAlloc)
 }
 
 // A keeping decodes a document and keeps one small part of the result.
@@ -97,7 +90,8 @@ func keepings() (all []keeping) {
 	return all
 }
 
-const keptBound = 300 << 10 // as docs/limits.md says
+// keptBound allows for the small value itself, a block of 256 bytes for each of its pieces, and the runtime's own doings.
+const keptBound = 2 << 10
 
 func TestKeptValueHoldsNoLargeNeighbour(t *testing.T) {
 	engines.Each(t, func(t *testing.T) {
@@ -118,7 +112,6 @@ func lateElement[T any](name, large, small string) keeping {
 	return keepingOf(name, doc, func(list *[]T) any { return (*list)[len(*list)-40] })
 }
 
-// Memory that Go allocates outside the blocks must count towards a cut too.
 func TestKeptValueHoldsLittleAfterRareKinds(t *testing.T) {
 	type Wide struct{ P [4000]int64 }
 	type embedding struct{ *Wide }
@@ -140,7 +133,11 @@ func TestKeptValueHoldsLittleAfterRareKinds(t *testing.T) {
 		lateElement[[]withMap]("fallback map", `[{"`+digits+`":1}]`, `[{}]`),
 		lateElement[[]withRaw]("fallback raw", `[{"a":`+digits+`}]`, `[{}]`),
 		keepingOf("beside a large fallback", `[[{}],[{"a":`+strings.Repeat(digits, 30)+`}]]`, func(list *[][]withRaw) any { return (*list)[0] }),
-		keepingOf("strings in an any", "["+strings.Repeat(medium+",", 1200)+"1]", func(list *[]any) any { return (*list)[1000] }),
+		keepingOf("strings in an any", "["+strings.Repeat(medium+",", 1200)+"1]", func(list *[]any) any { return (*list)[1200] }),
+		keepingOf("one after long ones", "["+strings.Repeat(repeated(`""`, 400)+",", 9)+`[""]]`, func(list *[][]string) any { return (*list)[9] }),
+		keepingOf("one with a method after long ones", "["+strings.Repeat(repeated(`""`, 400)+",", 9)+`[""]]`, func(list *[][]quietText) any { return (*list)[9] }),
+		keepingOf("escapes", `"`+strings.Repeat(`\u0041`, 1000)+`"`, func(s *string) any { return *s }),
+		keepingOf("repeated keys", `{`+strings.Repeat(`"a":"",`, 2000)+`"b":""}`, func(m *map[string]string) any { return *m }),
 	}
 	engines.Each(t, func(t *testing.T) {
 		for _, k := range all {
@@ -151,8 +148,14 @@ func TestKeptValueHoldsLittleAfterRareKinds(t *testing.T) {
 	})
 }
 
+type quietText struct{ text string }
+
+func (q *quietText) UnmarshalText(text []byte) error {
+	q.text = string(text)
+	return nil
+}
+
 func TestKeptValueHoldsOneSmallBlock(t *testing.T) {
-	const noise = 2 << 10 // the runtime's own doings
 	doc := repeated(recordText, 300)
 	engines.Each(t, func(t *testing.T) {
 		for _, k := range []keeping{
@@ -163,17 +166,17 @@ func TestKeptValueHoldsOneSmallBlock(t *testing.T) {
 			keepingOf("strings", doc, func(v *[]record) any { return (*v)[150].Tags }),
 			keepingOf("any", doc, func(v *[]record) any { return (*v)[150].Any }),
 		} {
-			if held := k.held(t, 0); held > noise {
+			if held := k.held(t, 0); held > keptBound {
 				t.Errorf("%s: %d bytes are held", k.name, held)
 			}
 		}
 	})
 }
 
-func TestOneKeptStringHoldsOneBlock(t *testing.T) {
+func TestSharedStringHoldsOneBlock(t *testing.T) {
 	k := keepingOf("string", repeated(recordText, 5000), func(v *[]record) any { return (*v)[2500].Name })
 	engines.Each(t, func(t *testing.T) {
-		if held := k.held(t, 0); held > 12<<10 {
+		if held := k.held(t, ShareMemory); held > 12<<10 {
 			t.Errorf("%d bytes are held", held)
 		}
 	})
@@ -233,7 +236,7 @@ func TestHintsCannotMakeASmallCallAllocateMuch(t *testing.T) {
 	typ := reflect.StructOf(list)
 	allocated := func(f func(target any)) int {
 		target := reflect.New(typ).Interface()
-		return allocatedBy(func() { f(target) })
+		return engines.AllocatedBy(func() { f(target) })
 	}
 	engines.Each(t, func(t *testing.T) {
 		padded := `{"F39":` + repeated("{}", 12) + `,"padding":"` + strings.Repeat(" ", 20_000) + `"}`
@@ -250,6 +253,30 @@ func TestHintsCannotMakeASmallCallAllocateMuch(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestEmptyMapsAndRepeatedKeysAllocateLittle(t *testing.T) {
+	type wide struct {
+		Numbers [120]int64
+		Text    quietText
+	}
+	engines.Each(t, func(t *testing.T) {
+		expectModest[[]map[string]wide](t, repeated("{}", 5000))
+		expectModest[[]map[string][12]int](t, repeated("{"+strings.Repeat(`"":[],`, 500)+`"":[]}`, 40))
+	})
+}
+
+// expectModest checks the bound on allocation that docs/limits.md states.
+func expectModest[T any](t *testing.T, doc string) {
+	t.Helper()
+	data, got := []byte(doc), math.MaxInt
+	for range 4 { // the first call plans and compiles
+		got = min(got, engines.AllocatedBy(func() { Document(data, new(T), 0) }))
+	}
+	want := engines.AllocatedBy(func() { _ = json.Unmarshal(data, new(T)) })
+	if got > 4*max(want, len(doc))+4<<10+200<<10 {
+		t.Errorf("%.30s: %d bytes against %d, for %d of input", doc, got, want, len(doc))
+	}
 }
 
 // Small inputs share a block of bytes with the calls after them, however those end.
@@ -290,11 +317,11 @@ func TestOpenSlicesCannotAllTakeLongArrays(t *testing.T) {
 		long := repeated("[]", length)
 		data := []byte("[" + strings.Repeat(long+",", 40) + strings.Repeat("[", depth) + strings.Repeat("]", depth) + "]")
 		var want, got nest
-		bound := 4*allocatedBy(func() { _ = json.Unmarshal(data, &want) }) + 4<<10
+		bound := 4*engines.AllocatedBy(func() { _ = json.Unmarshal(data, &want) }) + 4<<10
 		engines.Each(t, func(t *testing.T) {
 			mustDecode(t, string(data), new(nest), 0) // plans and compiles
 			got = nil
-			if bytes := allocatedBy(func() { Document(data, &got, 0) }); bytes > bound || !reflect.DeepEqual(got, want) {
+			if bytes := engines.AllocatedBy(func() { Document(data, &got, 0) }); bytes > bound || !reflect.DeepEqual(got, want) {
 				t.Errorf("after slices of %d: %d bytes against a bound of %d, or a wrong result", length, bytes, bound)
 			}
 		})

@@ -5,8 +5,10 @@ package decode
 
 import (
 	"bytes"
+	"cmp"
 	"encoding"
 	"encoding/json"
+	"errors"
 	"reflect"
 	"time"
 	"unsafe"
@@ -78,9 +80,6 @@ func (s *state) notText(n *plan.Node, p unsafe.Pointer, i int) int {
 	return s.nullOrMismatch(n, p, i)
 }
 
-// zoneSize is about what time.FixedZone allocates.
-const zoneSize = 160
-
 // time needs no validation first, because its method is known to be harmless.
 func (s *state) time(n *plan.Node, p unsafe.Pointer, i int) int {
 	end := s.span(i)
@@ -91,7 +90,6 @@ func (s *state) time(n *plan.Node, p unsafe.Pointer, i int) int {
 		*(*time.Time)(p) = t
 		return end
 	}
-	s.Spend(zoneSize) // package time may allocate a zone
 	if s.standard != nil && !isStrictRFC3339(s.src[i:end]) {
 		return s.byStandard(n, p, i, end)
 	}
@@ -119,12 +117,58 @@ func (s *state) foreign(n *plan.Node, p unsafe.Pointer, i int) int {
 }
 
 func (s *state) byStandard(n *plan.Node, p unsafe.Pointer, i, end int) int {
-	err := s.unmarshalByStandard(s.argument(s.src[i:end:end], i), reflect.NewAt(n.Type, p).Interface())
+	text, target := s.argument(s.src[i:end:end], i), reflect.NewAt(n.Type, p).Interface()
+	if fields.V2 && s.opts&ExtendedKeys != 0 {
+		return s.byStandardWithOptions(text, target, i)
+	}
+	err := s.unmarshalByStandard(text, target)
 	if err != nil {
 		return s.note(Problem{Cause: Foreign, Err: err, Start: i, End: end})
 	}
 	return end
 }
+
+// byStandardWithOptions is byStandard for a call whose options and rules encoding/json does not have.
+// All that the target passes on to that package comes back to the engine. text is the value at i.
+func (s *state) byStandardWithOptions(text []byte, target any, i int) int {
+	settings := Settings{Options: s.opts &^ (Borrow | ReadOnly | checked | searched), Profile: s.profile}
+	habits := original.Habits{CaseSensitive: s.opts&CaseSensitive != 0, RejectUnknown: s.opts&RejectUnknown != 0}
+	var first *Problem
+	inner := func(address any) func([]byte, int) error {
+		if d, err := settings.decoderFor(reflect.TypeOf(address)); err == nil && d.plan.Root.IsHandedOver() {
+			return nil
+		}
+		return func(value []byte, offset int) error {
+			problem := settings.Document(value, address)
+			if problem == nil {
+				return nil
+			}
+			problem.Start, problem.End, problem.Preserved = problem.Start+i+offset, problem.End+i+offset, nil
+			for leg := range problem.route {
+				problem.route[leg].start += i + offset
+			}
+			first = problem
+			return cmp.Or(problem.Err, errInsideMethod)
+		}
+	}
+	if !s.profile.Custom && s.opts&(UseNumber|UseInt64|RejectSurrogate) == 0 {
+		inner = nil // the habits say all that matters
+	}
+	err, end := original.UnmarshalAround(text, target, habits, inner), i+len(text)
+	switch {
+	case err == nil:
+		return end
+	case first == nil || !errors.Is(err, cmp.Or(first.Err, errInsideMethod)): // the method has an error of its own
+		return s.note(Problem{Cause: Foreign, Err: err, Start: i, End: end})
+	case first.Cause == Syntax || first.Cause == UnknownField:
+		return s.fail(first)
+	}
+	s.note(*first)
+	return end
+}
+
+// errInsideMethod is what a method sees of a problem that has no error until the call has ended.
+var errInsideMethod = errors.New("json: the value does not fit its target")
 
 func (s *state) unmarshalByStandard(text []byte, target any) error {
 	if s.standard != nil {

@@ -219,7 +219,6 @@ func (s *state) reach(owner *plan.Node, f *plan.Field, p unsafe.Pointer, i int) 
 				return nil, s.note(Problem{Cause: Sealed, Type: owner.Type, Hidden: hop.Type, Start: i, End: s.span(i)})
 			}
 			*slot = reflect.New(hop.Type).UnsafePointer()
-			s.Spend(hop.Type.Size())
 		}
 		p = *slot
 	}

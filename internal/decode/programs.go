@@ -31,7 +31,7 @@ type programs struct {
 
 	// The counts are written only until they have led to code, or to giving up.
 	work, missed atomic.Int64
-	refused      atomic.Bool
+	refusal      atomic.Pointer[jit.Refusal] // of the last code that was made
 
 	compiling  sync.Mutex
 	generation atomic.Int32
@@ -46,7 +46,7 @@ type programs struct {
 func (d *decoder) compileIfDue(variant compile.Variant, document int) *compile.Program {
 	p, mode := &d.programs, jit.Current()
 	switch {
-	case p.refused.Load():
+	case p.refusal.Load().Holds():
 		return nil
 	case mode == jit.Eager:
 		p.compiling.Lock()
@@ -66,12 +66,12 @@ func (d *decoder) compile(variant compile.Variant) *compile.Program {
 	if code := p.code[variant].Load(); code != nil {
 		return code
 	}
-	if p.refused.Load() {
+	if p.refusal.Load().Holds() {
 		return nil
 	}
 	code, err := compile.Compile(d.plan, variant, p.orders[variant])
 	if err != nil {
-		p.refused.Store(true) // jit.Status has the reason
+		p.refusal.Store(jit.RefusalIn(err)) // jit.Status has the reason
 		return nil
 	}
 	p.code[variant].Store(code)
@@ -113,7 +113,7 @@ func hasSpacedColon(src *[2 * sample]byte) bool {
 
 // account counts a call that the portable engine has served.
 func (d *decoder) account(size int) {
-	if p := &d.programs; !d.inGoOnly && jit.Current() == jit.Lazy && p.work.Load() < workToCompile && !p.refused.Load() {
+	if p := &d.programs; !d.inGoOnly && jit.Current() == jit.Lazy && p.work.Load() < workToCompile {
 		p.work.Add(int64(max(size, 0) + workPerCall))
 	}
 }
@@ -124,7 +124,7 @@ func (d *decoder) account(size int) {
 func (d *decoder) accountMissed(size int) {
 	p := &d.programs
 	generation := p.generation.Load()
-	if p.refused.Load() || p.missed.Add(int64(size+workPerCall)) < workToCompile<<(2*generation) {
+	if p.refusal.Load().Holds() || p.missed.Add(int64(size+workPerCall)) < workToCompile<<(2*generation) {
 		return
 	}
 	if p.generation.CompareAndSwap(generation, generation+1) {
@@ -135,10 +135,10 @@ func (d *decoder) accountMissed(size int) {
 	}
 }
 
-// Pretouch plans all that a target of the pointer type reaches, and compiles
-// it for compact and for indented input under each of the given options.
-func Pretouch(target reflect.Type, options ...Options) error {
-	d, err := Settings{}.decoderFor(target)
+// Pretouch plans all that a target of the pointer type reaches. It compiles that for compact and
+// for indented input, with strings copied and borrowed.
+func (c Settings) Pretouch(target reflect.Type) error {
+	d, err := c.decoderFor(target)
 	if err != nil {
 		return err
 	}
@@ -148,7 +148,7 @@ func Pretouch(target reflect.Type, options ...Options) error {
 	}
 	d.programs.compiling.Lock()
 	defer d.programs.compiling.Unlock()
-	for _, opts := range options {
+	for _, opts := range []Options{0, Borrow} {
 		d.compile(variantFor(opts))
 		d.compile(variantFor(opts) | compile.Pretty)
 	}

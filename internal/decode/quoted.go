@@ -70,7 +70,6 @@ func (s *state) oddQuoted(n, leaf *plan.Node, p unsafe.Pointer, i int) int {
 	if end == stop {
 		return stop
 	}
-	s.Spend(uintptr(end - i))
 	return s.quotedByStandard(n, p, i, end, false)
 }
 

@@ -30,6 +30,8 @@ func (s *state) serve(site *compile.Site, open []compile.Frame) compile.Place {
 		s.serveList(site, &open[len(open)-1], i)
 	case compile.EmptyList:
 		*(*layout.Slice)(toPointer(s.Dst + site.Offset)) = layout.Slice{Data: unsafe.Pointer(&compile.Nothing)}
+	case compile.EmptyMap:
+		s.insert(site.Node, toPointer(s.Dst+site.Offset), nil, 0, i)
 	case compile.RepeatedField:
 		if !s.repeatedField(i) {
 			return 0
@@ -49,14 +51,13 @@ func (s *state) serve(site *compile.Site, open []compile.Frame) compile.Place {
 
 // refillBytes serves NeedBytes with a new block. It reports false if Go had
 // better decode the string: one that is malformed or large, or meant for a block
-// without slack. Go also takes over before a cut, which must not come between a
-// string's box and the string.
+// without slack.
 func (s *state) refillBytes() bool {
-	if s.Arg == 0 || s.CutIsDue() {
+	if s.Arg == 0 {
 		return false
 	}
 	i := s.offset()
-	if s.Bytes.Small {
+	if !s.Bytes.Shared {
 		return s.Bytes.RefillSmall(s.Arg, len(s.src)-i)
 	}
 	if s.Arg > block.Large || s.Bytes.Tight() {
@@ -162,7 +163,6 @@ func (s *state) serveList(site *compile.Site, f *compile.Frame, i int) {
 	l, count := listOf(f, s.Dst, size)
 	switch site.Exit {
 	case compile.GrowList:
-		l.exposed = s.foreignCalls > 0 && (*layout.Slice)(owner).Data == l.data
 		l = s.growList(n, l, count, i)
 		if n.HasOwnArrays() { // machine code stores no pointer to such an array
 			l.publish((*layout.Slice)(owner), size, count)
@@ -170,7 +170,6 @@ func (s *state) serveList(site *compile.Site, f *compile.Frame, i int) {
 	case compile.GrowMap:
 		l, count = s.growEntries(n, owner, l, count, i)
 	case compile.CloseList:
-		l.exposed = s.foreignCalls > 0 && (*layout.Slice)(owner).Data == l.data
 		s.closeList(n, l, (*layout.Slice)(owner), count)
 	default:
 		clearArray(n, l.data, count)

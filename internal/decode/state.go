@@ -48,7 +48,7 @@ func (d *decoder) newState() *state {
 	if s.profile != rules.Default {
 		s.ruleState = new(ruleState)
 	}
-	s.Bytes.Small = d.plan.OwnMemory
+	s.Bytes.Shared = d.plan.SharesMemory
 	s.tune()
 	return s
 }

@@ -38,6 +38,7 @@ type Stream struct {
 	dropped  int64   // bytes that came before buf
 	lastSize int     // of the last value
 	lastRead int
+	soiled   int  // the most that a buffer has held since one was taken from the pool
 	decoding int  // calls that are reading buf; a user's method may come back to the stream
 	hungry   bool // the last read filled the buffer
 	splitter scan.Splitter
@@ -136,6 +137,7 @@ func (s *Stream) Fill() error {
 		}
 		if n > 0 {
 			s.buf, s.hungry, s.lastRead = s.buf[:len(s.buf)+n], n == len(room), n
+			s.soiled = max(s.soiled, len(s.buf))
 			if err != io.EOF { // a reader repeats its bare EOF when asked again
 				s.pending = err
 			}
@@ -218,6 +220,8 @@ func (s *Stream) Settle() {
 	}
 	handle := s.pooled
 	s.moveTo(s.small[:])
+	clear((*handle)[:min(s.soiled, cap(*handle))]) // the next stream's reader gets to see this memory
+	s.soiled = 0
 	s.pooled = nil
 	buffers.Put(handle)
 }
@@ -276,6 +280,14 @@ func (s *Stream) limited() []byte {
 	return s.buf[s.pos : s.pos+s.MaxValue+1]
 }
 
+// allowed returns as many of the buffered bytes as one value may have.
+func (s *Stream) allowed() []byte {
+	if buffered := s.Buffered(); s.MaxValue <= 0 || len(buffered) <= s.MaxValue {
+		return buffered
+	}
+	return s.buf[s.pos : s.pos+s.MaxValue]
+}
+
 // Decode decodes the value that starts at the first buffered byte, which lies
 // inside the given number of containers. Unless its syntax is bad, the call
 // is refused or err is set, the value is consumed. src is what the problem's offsets refer to, and
@@ -291,11 +303,8 @@ func (s *Stream) Decode(v any, opts Options, outside int) (src []byte, problem *
 		if len(s.Buffered()) < s.lastSize {
 			src, problem, err = s.split(s.lastSize)
 		}
-		if buffered := s.Buffered(); src == nil && err == nil {
-			if s.MaxValue > 0 {
-				buffered = buffered[:min(len(buffered), s.MaxValue)]
-			}
-			src, problem = s.decodeIn(buffered, v, opts, e)
+		if src == nil && err == nil {
+			src, problem = s.decodeIn(s.allowed(), v, opts, e)
 			if !problem.NeedsMore() {
 				return src, problem, nil
 			}
@@ -304,6 +313,13 @@ func (s *Stream) Decode(v any, opts Options, outside int) (src []byte, problem *
 	}
 	if src == nil && err == nil {
 		src, problem, err = s.split(math.MaxInt)
+	}
+	if (problem != nil || err != nil) && opts&RejectSurrogate != 0 && mayHaveSurrogate(s.allowed()) {
+		// The splitter does not look at what escapes stand for. If the value had been whole in the
+		// buffer, a lone surrogate before this place would have been the error.
+		if text, earlier := s.decodeIn(s.allowed(), v, opts, e); earlier != nil && earlier.Code == scan.InvalidUnicode {
+			return text, earlier, nil
+		}
 	}
 	if problem == nil && err == nil {
 		// Only a value this long can reach the limit on nesting from where it lies.

@@ -100,9 +100,6 @@ func (s *state) anyString(p *string, i int) int {
 			return stop
 		}
 		*p = frozen(s.Bytes.Keep(text))
-		if len(text) > len(body) { // U+FFFD has replaced single bytes, and may have outgrown the room
-			s.Spend(uintptr(len(text)))
-		}
 	}
 	return end
 }
@@ -153,14 +150,8 @@ func (s *state) base64(n *plan.Node, p *[]byte, i int) int {
 	if end == stop {
 		return stop
 	}
-	var data []byte
-	switch size := base64.StdEncoding.DecodedLen(len(text)); {
-	case fields.V2 && cap(*p) > 0:
-		s.beforeReusing(*p)
-		data = (*p)[:0]
-	case size == 0:
-		data = []byte{}
-	default:
+	data := []byte{}
+	if size := base64.StdEncoding.DecodedLen(len(text)); size > 0 {
 		data = s.Bytes.Spare(size, len(s.src)-i)
 	}
 	data, err := scan.DecodeBase64(data, text)
@@ -169,8 +160,9 @@ func (s *state) base64(n *plan.Node, p *[]byte, i int) int {
 		return stop
 	case err != nil:
 		return s.note(Problem{Cause: Base64, Type: n.Type, Err: err, Start: i, End: end})
-	case fields.V2 && cap(*p) > 0:
-		*p = data
+	case fields.V2 && cap(*p) > 0 && cap(*p) >= len(data): // only now, so that an error leaves the array alone
+		s.beforeReusing(*p)
+		*p = bulk.Append((*p)[:0], data)
 	case len(data) == 0:
 		*p = []byte{}
 	default:

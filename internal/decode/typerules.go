@@ -153,7 +153,6 @@ func (s *state) chooseVariant(n *plan.Node, p unsafe.Pointer, i int) (index int,
 			return index, unsafe.Pointer(&holder.Data), i
 		}
 		*holder = layout.Interface{Type: v.Word, Data: reflect.New(v.Node.Type).UnsafePointer()}
-		s.Spend(v.Node.Size)
 		return index, holder.Data, i
 	}
 	return -1, nil, s.noVariant(n, i, value, found)

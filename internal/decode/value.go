@@ -11,6 +11,7 @@ import (
 	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/memory/block"
 	"github.com/machjson/machjson/internal/memory/layout"
+	"github.com/machjson/machjson/internal/rules/fields"
 	"github.com/machjson/machjson/internal/text/number"
 )
 
@@ -88,6 +89,10 @@ func (s *state) value(n *plan.Node, p unsafe.Pointer, i int) int {
 
 func (s *state) rarerValue(n *plan.Node, p unsafe.Pointer, i int) int {
 	switch c := at(s.src, i); {
+	case n.Op == plan.Map && n.ExtendedKey && s.opts&ExtendedKeys == 0:
+		if fields.V2 {
+			return s.foreign(n, p, i)
+		}
 	case n.Op == plan.Map && c == '{':
 		return s.mapping(n, p, i)
 	case n.Op == plan.Array && c == '[':
@@ -117,6 +122,8 @@ func (s *state) rarerValue(n *plan.Node, p unsafe.Pointer, i int) int {
 		return s.converted(n, p, i)
 	case n.Op == plan.Union:
 		return s.union(n, p, i)
+	case n.Op == plan.Refused:
+		return s.note(Problem{Cause: BrokenRule, Err: n.Err, Start: i, End: s.span(i)})
 	case n.Op == plan.Ignored:
 		return s.skip(i)
 	}
@@ -136,6 +143,10 @@ func (s *state) nullOrMismatch(n *plan.Node, p unsafe.Pointer, i int) int {
 		*(*unsafe.Pointer)(p) = nil
 	case plan.Slice, plan.Bytes:
 		*(*layout.Slice)(p) = layout.Slice{}
+	case plan.Struct:
+		if s.profile.RequireFields {
+			s.checkRequiredInNull(n.Object(), i)
+		}
 	case plan.Unsupported, plan.TextMethod, plan.Converted, plan.Union:
 		if canBeNil(n.Type) {
 			reflect.NewAt(n.Type, p).Elem().SetZero()
@@ -151,9 +162,6 @@ func canBeNil(t reflect.Type) bool {
 }
 
 func (s *state) pointer(n *plan.Node, p *unsafe.Pointer, i int) int {
-	if n.Store != nil && n.Store.Use == block.Elements {
-		return s.stringPointer(n, p, i)
-	}
 	return s.value(n.Elem, s.pointee(n, p, i), i)
 }
 
@@ -163,42 +171,19 @@ func (s *state) pointee(n *plan.Node, p *unsafe.Pointer, i int) unsafe.Pointer {
 	case *p != nil:
 	case n.Store == nil:
 		*p = s.Bytes.Scalar(len(s.src) - i)
+	case n.Store.Use == block.Elements:
+		*p = s.box(n.Store, i)
 	default:
 		*p = reflect.New(n.Elem.Type).UnsafePointer()
-		s.Spend(n.Elem.Size)
 	}
 	return *p
 }
 
-// stringPointer is pointer for a string whose box may come from a block.
-func (s *state) stringPointer(n *plan.Node, p *unsafe.Pointer, i int) int {
-	// Machine code takes a box before it finds that the string is too large for it.
-	isNew := *p == nil || s.Pool(n.Store).Free().TookLast(*p, n.Store.Size) && *(*string)(*p) == ""
-	if !isNew {
-		return s.value(n.Elem, *p, i)
-	}
-	var text string
-	var end int
-	if at(s.src, i) == '"' {
-		end = s.string(&text, i)
-	} else {
-		end = s.nullOrMismatch(n.Elem, nil, i)
-	}
-	if *p == nil || len(text) >= block.Large {
-		*p = s.stringBox(n.Store, text, i)
-	} else {
-		*(*string)(*p) = text
-	}
-	return end
-}
-
-// stringBox returns the address of a copy of text's header. A large string does
-// not get its box from a block, whose other strings would then keep it alive.
+// stringBox returns the address of a copy of text's header.
 func (s *state) stringBox(store *block.Store, text string, i int) unsafe.Pointer {
-	if len(text) >= block.Large || store.Use == block.Objects {
+	if store.Use == block.Objects {
 		return unsafe.Pointer(new(text))
 	}
-	s.CutIfDue() // a long list of such strings may give no other chance
 	box := s.box(store, i)
 	*(*string)(box) = text
 	return box

@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/machjson/machjson/internal/encode/compile"
+	"github.com/machjson/machjson/internal/encode/plan"
 	"github.com/machjson/machjson/internal/jit"
 	"github.com/machjson/machjson/internal/memory/layout"
 	"github.com/machjson/machjson/internal/rules"
@@ -129,6 +130,23 @@ func (e *encoder) encode(b []byte, root *rootType, v any) (_ []byte, err error) 
 	return b, err
 }
 
+// apart returns the JSON for the value at p, which lies at the given depth. Another encoder writes
+// it, so e's own output is left as it is.
+func (e *encoder) apart(opts Options, depth int, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
+	other, _ := Settings{opts, e.profile}.acquire(nil)
+	other.depth = depth
+	var hint sizeHint
+	b, err := other.fastest(other.beginOwned(&hint), n, p)
+	if err != nil {
+		return nil, err
+	}
+	b = other.finishOwned(b, &hint)
+	other.maps.forget()
+	other.depth = 0
+	pool.Put(other)
+	return b, nil
+}
+
 // Marshal returns the JSON for v in memory of its own.
 func (c Settings) Marshal(v any) ([]byte, error) {
 	e, root := c.acquire(v)
@@ -148,15 +166,25 @@ func (c Settings) Marshal(v any) ([]byte, error) {
 	return result, nil
 }
 
-// Append appends the JSON for v to dst, and may overwrite all of dst's spare capacity. After an
-// error it returns dst.
+// Append appends the JSON for v to dst, and may overwrite dst's spare capacity with parts of that
+// and with zeros. After an error it returns dst.
 func (c Settings) Append(dst []byte, v any) ([]byte, error) {
 	e, root := c.acquire(v)
-	b, err := e.encode(e.beginAfter(dst), root, v)
+	b := e.beginAfter(dst)
+	var soiled []byte
+	if e.borrowed { // the engines write straight into the spare capacity
+		soiled = b[:cap(b)]
+		defer func() { scrub(soiled) }()
+	}
+	b, err := e.encode(b, root, v)
 	if err != nil {
 		return dst, err
 	}
+	before := len(dst)
 	dst = e.finishAfter(dst, b)
+	if size := len(dst) - before; size <= len(soiled) {
+		soiled = soiled[size:min(size+maxOvershoot, len(soiled))]
+	}
 	pool.Put(e)
 	return dst, nil
 }
@@ -168,16 +196,31 @@ func (c Settings) MarshalIndent(v any, in Indentation) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := e.layOut(compact, root, in)
+	b, err := e.layOut(compact, root, in)
+	if err != nil {
+		return nil, err
+	}
 	pool.Put(e)
 	return b, nil
 }
 
 // layOut returns compact indented, in memory that the caller owns.
-func (e *encoder) layOut(compact []byte, root *rootType, in Indentation) []byte {
-	b := e.indented.forIndenting(e.indented.beginOwned(&root.indented), len(compact))
-	b = scan.AppendIndented(b, compact, in.Prefix, in.Indent)
-	return e.indented.finishOwned(b, &root.indented)
+func (e *encoder) layOut(compact []byte, root *rootType, in Indentation) ([]byte, error) {
+	b, err := e.indent(e.indented.beginOwned(&root.indented), compact, in)
+	if err != nil {
+		return nil, err
+	}
+	return e.indented.finishOwned(b, &root.indented), nil
+}
+
+// indent appends compact to b, which e.indented has handed out. Indentation grows with the square
+// of the depth, so it keeps to the limit on nesting, as it does in encoding/json.
+func (e *encoder) indent(b, compact []byte, in Indentation) ([]byte, error) {
+	b, code := scan.AppendIndented(e.indented.forIndenting(b, len(compact)), compact, in.Prefix, in.Indent)
+	if code != scan.OK {
+		return nil, syntaxError(compact)
+	}
+	return b, nil
 }
 
 // indentable returns valid JSON for v, in memory that is valid until e is used again.
@@ -187,7 +230,7 @@ func (e *encoder) indentable(root *rootType, v any) ([]byte, error) {
 		return nil, err
 	}
 	b = e.finishTransient(b, &root.compact)
-	if e.opts&(NoValidateJSONMarshaler|NoQuoteTextMarshaler) != 0 && !scan.Valid(b) {
+	if e.opts&NoValidateJSONMarshaler != 0 && !scan.Valid(b) {
 		return nil, syntaxError(b)
 	}
 	return b, nil
@@ -197,6 +240,9 @@ func (e *encoder) indentable(root *rootType, v any) ([]byte, error) {
 // not at all if v cannot be encoded. The zero Indentation means none. With FlushInPieces it
 // is WriteInPieces, and every error is the first result.
 func (c Settings) Write(w io.Writer, v any, in *Indentation) (valueErr, writeErr error) {
+	if c.Options&CompactMarshaler == 0 {
+		c.Options |= oneLine
+	}
 	if c.Options&FlushInPieces != 0 {
 		if *in != (Indentation{}) {
 			w = scan.NewIndenter(w, in.Prefix, in.Indent)
@@ -218,8 +264,10 @@ func (c Settings) Write(w io.Writer, v any, in *Indentation) (valueErr, writeErr
 	if err != nil {
 		return err, nil
 	}
-	b := e.indented.forIndenting(e.indented.beginTransient(&root.indented), len(compact))
-	b = scan.AppendIndented(b, compact, in.Prefix, in.Indent)
+	b, err := e.indent(e.indented.beginTransient(&root.indented), compact, *in)
+	if err != nil {
+		return err, nil
+	}
 	return nil, e.writeLast(w, e.indented.finishTransient(b, &root.indented))
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/machjson/machjson/internal/encode/plan"
 	"github.com/machjson/machjson/internal/rules/fields"
 	"github.com/machjson/machjson/internal/rules/original"
+	"github.com/machjson/machjson/internal/text/scan"
 )
 
 // Several of encoding/json's errors have private fields. We get those by having it encode a
@@ -77,8 +78,12 @@ func (e *encoder) foreignError(err error, b []byte) error {
 	if fields.V2 && e.stream == nil {
 		e.relocate(err, b)
 	}
-	if wrapper, ok := errors.AsType[*json.MarshalerError](err); ok && e.opts&exact == 0 {
-		return wrapper.Err
+	for e.opts&exact == 0 {
+		wrapper, ok := err.(*json.MarshalerError) //nolint:errorlint // one that a method has wrapped is its own
+		if !ok {
+			break
+		}
+		err = wrapper.Err
 	}
 	return err
 }
@@ -100,6 +105,15 @@ func (e *encoder) notFiniteError(n *plan.Node, p unsafe.Pointer) error {
 // uncompactedError is outputError for the options that encoding/json lacks, in sonic's words.
 func uncompactedError(text []byte, pos int) error {
 	return fmt.Errorf("invalid Marshaler output json syntax at %d: %.200q", pos, text)
+}
+
+// checkUnquotedKey reports an error unless text, which a method has given for a map's key, has its own quotes.
+func checkUnquotedKey(text []byte) error {
+	pos, code := scan.Document(text)
+	if code == scan.OK && text[0] == '"' {
+		return nil
+	}
+	return uncompactedError(text, min(pos, len(text)))
 }
 
 func numberError(literal string, quoted bool) error {

@@ -25,7 +25,7 @@ func (e *encoder) closeWithFallback(b []byte, n *plan.Node, p unsafe.Pointer) ([
 	case p == nil:
 		return append(b, '}'), nil
 	case held.Kind == plan.Raw:
-		return e.closeWithRaw(b, *(*[]byte)(p))
+		return e.closeWithRaw(b, held, *(*[]byte)(p))
 	case e.depth > 2*scan.MaxDepth: // nothing else would notice a cycle through such maps alone
 		return nil, cycleError(held, p)
 	}
@@ -49,7 +49,10 @@ var rawMembers = sync.OnceValue(func() reflect.Type {
 	return reflect.StructOf([]reflect.StructField{{Name: "V", Type: reflect.TypeFor[json.RawMessage](), Tag: `json:",embed"`}})
 })
 
-func (e *encoder) closeWithRaw(b, raw []byte) ([]byte, error) {
+func (e *encoder) closeWithRaw(b []byte, n *plan.Node, raw []byte) ([]byte, error) {
+	if e.opts&exact == 0 {
+		raw = e.mended(raw)
+	}
 	if len(raw) == 0 {
 		return append(b, '}'), nil
 	}
@@ -58,7 +61,7 @@ func (e *encoder) closeWithRaw(b, raw []byte) ([]byte, error) {
 		standIn := reflect.New(rawMembers()).Elem()
 		standIn.Field(0).SetBytes(raw)
 		var err error
-		object, err = e.byStandard(standIn.Interface())
+		object, err = e.byStandard(n, standIn.Interface())
 		if err != nil {
 			return nil, e.foreignError(err, b)
 		}

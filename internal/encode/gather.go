@@ -154,6 +154,9 @@ func (e *encoder) gatherByReflection(b []byte, level *mapLevel, n *plan.Node, m 
 		}
 		members = append(members, newMember(key, i))
 	}
+	if n.Key.Kind == plan.Converted {
+		return members, base, e.checkConvertedKeys(b, n, level.sort(members))
+	}
 	if e.opts&SortMapKeys != 0 {
 		level.sort(members)
 	}
@@ -189,6 +192,9 @@ func (e *encoder) keyText(level *mapLevel, n *plan.Node, p unsafe.Pointer) (stri
 			return "", nil
 		}
 		own, err := e.textOf(n, v)
+		if err == nil && e.opts&(NoQuoteTextMarshaler|NoValidateJSONMarshaler) == NoQuoteTextMarshaler {
+			err = checkUnquotedKey(own)
+		}
 		if err != nil {
 			return "", err
 		}

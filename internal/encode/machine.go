@@ -18,7 +18,7 @@ func (e *encoder) fastest(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, err
 	if code := e.readyCode(n); code != nil {
 		return e.run(b, code, p)
 	}
-	if !e.compiled || n.Code.Load() != nil { // no more code is to come
+	if !e.compiled || isSettled(n) {
 		return e.value(b, n, p)
 	}
 	if code := e.codeFor(n, callHeat); code != nil {
@@ -143,7 +143,7 @@ func (e *encoder) content(b []byte, m *compile.Machine, n *plan.Node, p unsafe.P
 		e.inspected = held
 		t := n.Lens.At(unsafe.Pointer(&e.inspected)).Elem().Type()
 		e.inspected = layout.Interface{}
-		*target = compile.Target{Word: held.Type, Node: plan.For(e.profile, t, 0)}
+		*target = compile.Target{Word: held.Type, Node: plan.ForHeld(e.profile, t)}
 	}
 	if code, depth, byAddress := codeForHeld(target.Node); code != nil {
 		target.Routine, target.Depth, target.ByAddress = code.Routine, int32(depth), byAddress

@@ -46,6 +46,11 @@ func (e *encoder) selfCoded(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, e
 	if e.standard != nil {
 		return e.secondMethod(b, n, v)
 	}
+	if n.HidesInterfaces {
+		if err := e.checkHidden(b, n, p); err != nil {
+			return nil, err
+		}
+	}
 	if n.Generated {
 		return e.generated(b, n, v.(fields.Generated))
 	}
@@ -61,7 +66,7 @@ func (e *encoder) selfCoded(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, e
 	case err != nil:
 		return nil, e.methodError(n, err)
 	case e.opts&NoQuoteTextMarshaler != 0:
-		return e.verbatim(b, text), nil
+		return e.marshaled(b, n, text)
 	}
 	return e.string(b, view.String(text)), nil
 }
@@ -69,7 +74,9 @@ func (e *encoder) selfCoded(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, e
 // textOf calls v's text method. The result is valid until the next call.
 func (e *encoder) textOf(n *plan.Node, v any) ([]byte, error) {
 	if n.Method == plan.AppendText {
-		return v.(encoding.TextAppender).AppendText(e.textRoom())
+		room := e.textRoom()
+		clear(room[:cap(room)]) // it may hold another call's text
+		return v.(encoding.TextAppender).AppendText(room)
 	}
 	return v.(encoding.TextMarshaler).MarshalText()
 }
@@ -86,7 +93,8 @@ func (e *encoder) raw(b []byte, n *plan.Node, text []byte) ([]byte, error) {
 
 // marshaled appends the output of a MarshalJSON method.
 func (e *encoder) marshaled(b []byte, n *plan.Node, text []byte) ([]byte, error) {
-	if e.opts&(CompactMarshaler|NoValidateJSONMarshaler) == NoValidateJSONMarshaler {
+	compacts := e.opts&CompactMarshaler != 0 || e.opts&oneLine != 0 && hasLineBreak(text)
+	if !compacts && e.opts&NoValidateJSONMarshaler != 0 {
 		return e.verbatim(b, text), nil
 	}
 	b = e.reserve(b, len(text)+stepRoom)
@@ -94,11 +102,14 @@ func (e *encoder) marshaled(b []byte, n *plan.Node, text []byte) ([]byte, error)
 	if size > 0 {
 		return b[:len(b)+size], nil
 	}
-	if e.opts&CompactMarshaler == 0 {
+	if !compacts {
 		if pos, code := scan.Document(text); code != scan.OK {
 			return nil, uncompactedError(text, pos)
 		}
 		return e.verbatim(b, text), nil
+	}
+	if e.opts&exact == 0 { // encoding/json lets invalid UTF-8 pass here
+		text = e.mended(text)
 	}
 	b = e.reserve(b, e.roomToEscape(len(text)))
 	out, _, code := scan.Compact(b, text, e.opts&EscapeHTML != 0)
@@ -109,6 +120,18 @@ func (e *encoder) marshaled(b []byte, n *plan.Node, text []byte) ([]byte, error)
 		return escapeSeparators(b, out[len(b):]), nil
 	}
 	return out, nil
+}
+
+func hasLineBreak(text []byte) bool {
+	return bytes.IndexByte(text, '\n') >= 0 || bytes.IndexByte(text, '\r') >= 0
+}
+
+// mended returns text with U+FFFD for each byte of invalid UTF-8, unless the call trusts its text.
+func (e *encoder) mended(text []byte) []byte {
+	if e.opts.trustsUTF8() || scan.ValidUTF8(text) {
+		return text
+	}
+	return []byte(string(bytes.Runes(text)))
 }
 
 // copyIfEasy writes text after b, which has room, if it is cheap to see that the result is right,
@@ -131,7 +154,7 @@ func (e *encoder) copyIfEasy(b []byte, n *plan.Node, text []byte) int {
 	if size == len(text) || size > 0 && e.opts&CompactMarshaler != 0 {
 		return size
 	}
-	if n.Kind == plan.SelfCoded && e.isKnownGood(text) {
+	if n.Kind == plan.SelfCoded && e.opts&exact != 0 && e.isKnownGood(text) {
 		return copy(b[len(b):cap(b)], text)
 	}
 	return 0
@@ -139,9 +162,7 @@ func (e *encoder) copyIfEasy(b []byte, n *plan.Node, text []byte) int {
 
 // verbatim appends text with its layout as it is.
 func (e *encoder) verbatim(b, text []byte) []byte {
-	if !e.opts.trustsUTF8() && !scan.ValidUTF8(text) {
-		text = []byte(string(bytes.Runes(text)))
-	}
+	text = e.mended(text)
 	b = e.reserve(b, e.roomToEscape(len(text)))
 	if e.opts&EscapeHTML != 0 {
 		return scan.HTMLEscape(b, text)
@@ -164,13 +185,18 @@ func escapeSeparators(b, text []byte) []byte {
 func (e *encoder) nilReceiver(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
 	switch n.Type.PkgPath() {
 	case "encoding", "encoding/json/v2":
-		return e.delegate(b, reflect.NewAt(n.Type, p).Interface())
+		return e.delegate(b, n, reflect.NewAt(n.Type, p).Interface())
 	}
 	return append(b, "null"...), nil
 }
 
 // foreign has encoding/json append the value at p.
 func (e *encoder) foreign(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
+	if n.HidesInterfaces {
+		if err := e.checkHidden(b, n, p); err != nil {
+			return nil, err
+		}
+	}
 	v := valueAt(n, p)
 	if n.Wrapper != nil {
 		return e.foreignQuoted(b, n, v)
@@ -179,7 +205,7 @@ func (e *encoder) foreign(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, err
 	if n.Addressable && n.Blamed != n.Type {
 		v = v.Addr()
 	}
-	return e.delegate(b, v.Interface())
+	return e.delegate(b, n, v.Interface())
 }
 
 // foreignQuoted has encoding/json append a field with the string option, inside a struct of its own.
@@ -190,7 +216,7 @@ func (e *encoder) foreignQuoted(b []byte, n *plan.Node, v reflect.Value) ([]byte
 	if !n.Addressable {
 		wrapper = wrapper.Elem()
 	}
-	text, err := e.byStandard(wrapper.Interface())
+	text, err := e.byStandard(n, wrapper.Interface())
 	if err != nil {
 		return nil, e.foreignError(err, b)
 	}
@@ -198,18 +224,47 @@ func (e *encoder) foreignQuoted(b []byte, n *plan.Node, v reflect.Value) ([]byte
 }
 
 // delegate has the standard package append v.
-func (e *encoder) delegate(b []byte, v any) ([]byte, error) {
+func (e *encoder) delegate(b []byte, n *plan.Node, v any) ([]byte, error) {
 	if e.standard != nil {
 		return e.delegateToSecond(b, v)
 	}
-	text, err := e.byStandard(v)
+	text, err := e.byStandard(n, v)
 	if err != nil {
 		return nil, e.foreignError(err, b)
 	}
 	return bulk.Append(e.reserve(b, len(text)+stepRoom), text), nil
 }
 
-func (e *encoder) byStandard(v any) ([]byte, error) {
+// byStandardWithOptions is byStandard for a call whose options and rules encoding/json does not
+// have. All that v passes on to that package comes back to the engine.
+func (e *encoder) byStandardWithOptions(v any) ([]byte, error) {
+	habits := original.Habits{EscapeHTML: e.opts&EscapeHTML != 0, EmptyForNil: e.opts&NoNullSliceOrMap != 0}
+	inner := e.encodeOffered
+	if !e.profile.Custom && e.opts&(EncodeNullForInfOrNan|NoQuoteTextMarshaler) == 0 {
+		inner = nil // the habits say all that matters
+	}
+	text, err := original.MarshalAround(v, habits, inner)
+	return e.mended(text), err
+}
+
+// encodeOffered encodes the value at address for encoding/json, unless that would be handed back.
+func (e *encoder) encodeOffered(address any) (text []byte, taken bool, err error) {
+	n, p := plan.ForHeld(e.profile, reflect.TypeOf(address)), unsafe.Pointer(new(layout.Words(address).Data))
+	switch {
+	case n.Kind == plan.Pointer && n.Elem.Kind == plan.Foreign && !n.Elem.HidesInterfaces:
+		return nil, false, nil
+	case e.depth > 2*scan.MaxDepth: // each step has an encoder of its own, so none would see a cycle
+		return nil, true, cycleError(n, p)
+	}
+	text, err = e.apart(e.opts, e.depth+1, n, p)
+	return text, true, err
+}
+
+// byStandard has encoding/json encode v, which is or stands for a value of n.
+func (e *encoder) byStandard(n *plan.Node, v any) ([]byte, error) {
+	if fields.V2 && e.opts&exact == 0 && n.Kind == plan.Foreign {
+		return e.byStandardWithOptions(v)
+	}
 	if e.opts&EscapeHTML != 0 {
 		return original.Marshal(v)
 	}

@@ -29,6 +29,9 @@ const (
 	// exact selects encoding/json's errors and map keys, and ignores every process-wide setting.
 	exact
 
+	// oneLine has the output of a method compacted if it has a line break, as a stream of values needs.
+	oneLine
+
 	// Second goes with a profile in the dialect of encoding/json/v2. The options after it are only for that.
 	Second
 	EscapeSeparators // U+2028 and U+2029, which EscapeHTML then leaves alone

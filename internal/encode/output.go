@@ -3,6 +3,7 @@
 package encode
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"unsafe"
@@ -15,6 +16,9 @@ import (
 const (
 	// maxReserve is the most that either engine asks for beyond what it then writes.
 	maxReserve = 640
+
+	// maxOvershoot is the most that a wide store reaches beyond the text that it is for.
+	maxOvershoot = 128
 
 	// inPlaceFrom is the size from which writing straight into the result beats copying it.
 	inPlaceFrom = 1 << 10
@@ -50,6 +54,7 @@ type output struct {
 	filledSize int // also counts what was streamed
 
 	stream io.Writer
+	spill  spill
 
 	// halted is an error that arose where none can be returned. It ends the call at the next chance.
 	halted error
@@ -98,6 +103,13 @@ func (o *output) grow(b []byte, n int) []byte {
 		}
 		o.filledSize += last
 		return bulk.Grow(append(b[:0], b[last:]...), n)
+	}
+	if before := len(b); o.spill.target.Writer != nil && before >= spillSize {
+		b = o.spill.sendFinished(b)
+		o.filledSize, o.halted = o.filledSize+before-len(b), cmp.Or(o.halted, o.spill.err)
+		if 2*(len(b)+n) <= cap(b) {
+			return b
+		}
 	}
 	if o.awaited > 0 && o.filledSize+len(b)+n > goodPart(o.awaited) {
 		o.adopt(b)
@@ -162,6 +174,21 @@ func (o *output) finishAfter(dst, b []byte) []byte {
 		return dst[:len(dst)+len(b)]
 	}
 	return o.join(bulk.Grow(dst, o.filledSize+len(b)), b)
+}
+
+// scrub clears what the engines may have left in a caller's memory. Wide stores copy whatever
+// follows a string or a key, which may be another call's text. JSON has no zero bytes, so
+// a long run of them shows that no store has come that far.
+func scrub(soiled []byte) {
+	var untouched [2 * maxReserve]byte
+	for len(soiled) > len(untouched) {
+		if string(soiled[:len(untouched)]) == string(untouched[:]) {
+			return
+		}
+		clear(soiled[:len(untouched)])
+		soiled = soiled[len(untouched):]
+	}
+	clear(soiled)
 }
 
 // beginOwned starts a result that the caller will keep.

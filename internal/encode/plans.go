@@ -56,7 +56,7 @@ func (r *rootType) isFor(v any, profile *rules.Profile) bool {
 func (r *rootType) reset(v any, profile *rules.Profile) {
 	*r = rootType{word: layout.Words(v).Type, profile: profile}
 	if v != nil && profile.Err == nil {
-		r.node = plan.For(profile, reflect.TypeOf(v), 0)
+		r.node = plan.ForHeld(profile, reflect.TypeOf(v))
 	}
 }
 
@@ -118,10 +118,21 @@ func (e *encoder) readyCode(n *plan.Node) *plan.Code {
 	return nil
 }
 
+// isSettled reports whether no more code is to come for n. If code was refused for lack of room, and
+// there is room now, it lets n earn its code anew.
+func isSettled(n *plan.Node) bool {
+	code := n.Code.Load()
+	if code != nil && code.Refusal != nil && !code.Refusal.Holds() && n.Code.CompareAndSwap(code, nil) {
+		n.Heat.Store(0)
+		return false
+	}
+	return code != nil
+}
+
 // codeFor credits n with the given work, compiles it if it has now done enough, and returns what
 // readyCode does.
 func (e *encoder) codeFor(n *plan.Node, work int) *plan.Code {
-	if e.compiled && n.Code.Load() == nil {
+	if e.compiled && !isSettled(n) {
 		if jit.Current() == jit.Eager {
 			work = hotEnough
 		}

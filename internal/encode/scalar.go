@@ -149,7 +149,7 @@ func (e *encoder) number(b []byte, literal string, quoted bool) ([]byte, error) 
 	case code == scan.OK && end == len(literal):
 		return append(e.reserve(b, len(literal)+stepRoom), literal...), nil
 	case e.standard != nil:
-		return e.delegate(b, json.Number(literal))
+		return e.delegateToSecond(b, json.Number(literal))
 	case literal == "":
 		return append(b, '0'), nil
 	}

@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"io"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -24,6 +25,7 @@ import (
 // StandardPackage is encoding/json/v2, with the options of one call.
 type StandardPackage interface {
 	Marshal(v any) ([]byte, error)
+	MarshalWrite(w io.Writer, v any) error
 }
 
 // A Failure says how far a call in the dialect of encoding/json/v2 has come.
@@ -31,6 +33,10 @@ type Failure struct {
 	// Output is the compact JSON so far. It may end inside a string.
 	Output []byte
 
+	// If some output has gone to a writer, Output starts with a skeleton of that. These say what it
+	// lacks: bytes in all, and elements for each open container, outermost first.
+	OmittedBytes    int64
+	OmittedElements []int
 	// Value makes the standard package fail in the same way, without running a user's method
 	// again. It may be a stand-in for a value of type StandsFor.
 	Value     any
@@ -62,45 +68,62 @@ func (c Settings) Suits(v any) bool {
 	return n.Kind != plan.Foreign && n.Kind != plan.SelfCoded && n.Kind != plan.Raw
 }
 
-// Attempt returns the JSON for v, which is laid out as in says if that is not nil. If use is set,
-// it gets the JSON instead, in memory that it must not keep.
-func (c Settings) Attempt(v any, standard StandardPackage, in *Indentation, use func([]byte)) ([]byte, *Failure) {
+// Attempt returns the JSON for v, which is laid out as in says if that is not nil.
+func (c Settings) Attempt(v any, standard StandardPackage, in *Indentation) ([]byte, *Failure) {
 	e, root := c.acquire(v)
 	e.standard = standard
-	var b []byte
-	if in == nil && use == nil {
-		b = e.beginOwned(&root.compact)
-	} else {
-		b = e.beginTransient(&root.compact)
+	begin := e.beginOwned
+	if in != nil {
+		begin = e.beginTransient
 	}
-	b, err := e.encode(b, root, v)
+	b, err := e.encode(begin(&root.compact), root, v)
 	root.node.Setbacks.Note(err == nil)
+	if err == nil && e.replacedText {
+		err = e.checkReplacedKeys(b)
+	}
 	if err != nil {
 		return nil, err.(*Failure) //nolint:errorlint // there is no other error in this dialect
 	}
-	if e.replacedText {
-		e.replacedText = false
-		if pos := e.keys.First(b, false); pos >= 0 {
-			end, _, _ := scan.String(b, pos)
-			name, _ := scan.Unquote(nil, b[pos+1:end-1], false)
-			return nil, &Failure{Output: b[:pos], Value: string(name)}
-		}
-	}
-	switch {
-	case in != nil:
-		b = e.layOut(e.finishTransient(b, &root.compact), root, *in)
-	case use != nil:
-		b = slices.Clip(e.finishTransient(b, &root.compact))
-	default:
+	if in == nil {
 		b = e.finishOwned(b, &root.compact)
-	}
-	if use != nil {
-		use(b)
-		b = nil
+	} else if b, err = e.layOut(e.finishTransient(b, &root.compact), root, *in); err != nil {
+		return nil, &Failure{Err: err}
 	}
 	e.standard = nil
 	pool.Put(e)
 	return b, nil
+}
+
+// checkReplacedKeys fails if replacing invalid UTF-8 has made two keys in b the same.
+func (e *encoder) checkReplacedKeys(b []byte) error {
+	e.replacedText = false
+	pos := e.keys.First(b, false)
+	if pos < 0 {
+		return nil
+	}
+	end, _, _ := scan.String(b, pos)
+	name, _ := scan.Unquote(nil, b[pos+1:end-1], false)
+	return &Failure{Output: b[:pos], Value: string(name)}
+}
+
+// AttemptWrite is Attempt onto a writer, in constant memory. The options must not allow invalid
+// UTF-8 unless they allow repeated names too, since only the whole output could show those.
+func (c Settings) AttemptWrite(w io.Writer, v any, standard StandardPackage, in *Indentation) (_ *Failure, writeErr error) {
+	e, root := c.acquire(v)
+	e.standard, e.spill = standard, spill{target: countingWriter{Writer: w}, layout: in}
+	b, err := e.encode(e.begin(nil), root, v)
+	root.node.Setbacks.Note(err == nil)
+	if failure, ok := err.(*Failure); ok { //nolint:errorlint // it is never wrapped
+		e.spill.place(failure)
+		return failure, e.spill.err
+	}
+	if err != nil || e.spill.send(b[e.spill.sent:]) != nil {
+		return nil, e.spill.err
+	}
+	e.adopt(b)
+	e.standard, e.spill, e.filledSize = nil, spill{}, 0
+	pool.Put(e)
+	return nil, nil
 }
 
 // checkText ends the call if s, which is about to be appended to b, is not UTF-8 and must be.
@@ -124,6 +147,9 @@ func (e *encoder) checkSecondText(b []byte, s string) {
 func (e *encoder) delegateToSecond(b []byte, v any) ([]byte, error) {
 	if e.halted != nil {
 		return nil, e.halted
+	}
+	if e.spill.target.Writer != nil {
+		return e.streamBySecond(b, v)
 	}
 	text, err := e.standard.Marshal(v)
 	if err != nil {

@@ -131,21 +131,21 @@ func (e *encoder) unusualField(b []byte, f *plan.Field, p unsafe.Pointer) ([]byt
 	if p == nil || e.halted != nil || isOmitted(f, p) || isZero(f, p) {
 		return b, e.halted
 	}
-	start := len(b)
+	start := e.filledSize + len(b)
 	if f.KeyLen > 0 {
 		b = append(e.reserve(b, stepRoom), f.Key[:f.KeyLen]...)
 	} else {
 		b = append(e.string(b, f.Name), ':')
 	}
-	valueStart := len(b)
+	valueStart := e.filledSize + len(b)
 	b, err := e.value(b, f.Node, p)
 	if err != nil {
 		return nil, err
 	}
-	if f.DropIfEmpty { // the output is in one piece then
-		switch string(b[valueStart:]) {
+	if size := e.filledSize + len(b) - valueStart; f.DropIfEmpty && size <= len("null") { // such a member is in one piece
+		switch string(b[len(b)-size:]) {
 		case "null", `""`, "{}", "[]":
-			return b[:start], nil
+			return b[:start-e.filledSize], nil
 		}
 	}
 	return append(b, ','), nil

@@ -28,6 +28,14 @@ func (e *encoder) ruleError(b []byte, err error) error {
 	return located
 }
 
+// checkHidden refuses the value at p, which codes itself, if its interfaces keep a field from the rule Omit.
+func (e *encoder) checkHidden(b []byte, n *plan.Node, p unsafe.Pointer) error {
+	if err := e.profile.HiddenIn(valueAt(n, p)); err != nil {
+		return e.ruleError(b, err)
+	}
+	return nil
+}
+
 // isConverted reports whether a rule converts v, which is not nil, or what v points to.
 func (e *encoder) isConverted(v any) bool {
 	conversions, t := e.profile.Conversions, reflect.TypeOf(v)
@@ -77,32 +85,38 @@ func (e *encoder) union(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error
 			return nil, e.ruleError(b, fmt.Errorf("the Union of %v does not list the type %v", n.Type, t))
 		}
 	}
-	v := &n.Variants[index]
-	if v.Tagged || v.Node.Kind == plan.Pointer && held.Data == nil {
-		return e.held(b, v.Node, held.Data)
-	}
-	return e.spliced(b, n, v, valueAt(n, p).Interface())
+	return e.held(b, n.Variants[index].Node, held.Data)
 }
 
 // spliced appends a variant that encodes itself, with the member for its name put in front.
-func (e *encoder) spliced(b []byte, n *plan.Node, v *plan.Choice, value any) ([]byte, error) {
-	object, err := Settings{e.opts | CompactMarshaler, e.profile}.Marshal(value)
+func (e *encoder) spliced(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
+	object, err := e.apart(e.opts|CompactMarshaler, e.depth, n.Elem, p)
 	if err != nil {
 		return nil, err
 	}
 	if len(object) == 0 || object[0] != '{' {
-		return nil, e.ruleError(b, fmt.Errorf("%v is in a Union, but does not encode itself as an object", v.Node.Type))
+		return nil, e.ruleError(b, fmt.Errorf("%v is in a Union, but does not encode itself as an object", n.Type))
 	}
 	if len(object) > len("{}") {
-		member, value, _ := scan.FindMember(object, 1, n.Text)
+		member, value, _ := scan.FindMember(object, 1, n.UnionKey)
 		if member >= 0 { // it has written the member itself
 			end, _ := scan.SkipLoose(object, value)
-			if want := scan.AppendQuoted(nil, v.Name, e.quote); string(object[value:end]) != string(want) {
+			if want := scan.AppendQuoted(nil, n.Text, e.quote); string(object[value:end]) != string(want) {
 				return nil, e.ruleError(b, errors.New("a MarshalJSON has written the key of a Union, with another name"))
 			}
 			return append(e.reserve(b, len(object)+stepRoom), object...), nil
 		}
 	}
-	b = append(e.string(append(b, '{'), n.Text), ':')
-	return e.closeWith(e.string(b, v.Name), object), nil
+	b = append(e.string(append(b, '{'), n.UnionKey), ':')
+	return e.closeWith(e.string(b, n.Text), object), nil
+}
+
+// checkConvertedKeys refuses a map of whose keys a rule has made two the same, since a reader would keep only one.
+func (e *encoder) checkConvertedKeys(b []byte, n *plan.Node, sorted []member) error {
+	for i := 1; i < len(sorted); i++ {
+		if key := sorted[i].Key; key == sorted[i-1].Key {
+			return e.ruleError(b, fmt.Errorf("duplicate key: a rule writes two keys of type %v as %.64q", n.Key.Type, key))
+		}
+	}
+	return nil
 }

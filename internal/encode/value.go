@@ -5,6 +5,7 @@ package encode
 
 import (
 	"cmp"
+	"errors"
 	"reflect"
 	"unsafe"
 
@@ -78,6 +79,8 @@ func (e *encoder) rarerValue(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, 
 		return e.converted(b, n, p)
 	case plan.Union:
 		return e.union(b, n, p)
+	case plan.Spliced:
+		return e.spliced(b, n, p)
 	case plan.Constant:
 		return e.string(b, n.Text), nil
 	case plan.Refused:
@@ -181,7 +184,7 @@ func (e *encoder) dynamic(b []byte, v any) ([]byte, error) {
 		return append(b, "null"...), nil
 	}
 	if e.profile.Conversions != nil || e.profile.QuoteNumbers { // even the commonest types may differ
-		return e.held(b, plan.For(e.profile, reflect.TypeOf(v), 0), layout.Words(v).Data)
+		return e.held(b, plan.ForHeld(e.profile, reflect.TypeOf(v)), layout.Words(v).Data)
 	}
 	switch v := v.(type) {
 	case string:
@@ -194,13 +197,17 @@ func (e *encoder) dynamic(b []byte, v any) ([]byte, error) {
 			return b[:len(b)+number.PutFloat64(numberRoom(b), v)], nil
 		}
 	}
-	return e.held(b, plan.For(e.profile, reflect.TypeOf(v), 0), layout.Words(v).Data)
+	return e.held(b, plan.ForHeld(e.profile, reflect.TypeOf(v)), layout.Words(v).Data)
 }
+
+var errTorn = errors.New("json: an interface has a type but no value, so another goroutine is changing it")
 
 // held appends the value of type n.Type for which an interface has the given data word.
 func (e *encoder) held(b []byte, n *plan.Node, data unsafe.Pointer) (_ []byte, err error) {
 	n = e.inForce(n)
 	switch {
+	case data == nil && !n.Direct: // reading it might fault in a way that cannot be recovered
+		panic(errTorn)
 	case n.NeedsCopy:
 		own := reflect.New(n.Type)
 		own.Elem().Set(valueAt(n, data))

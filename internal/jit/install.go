@@ -5,6 +5,7 @@ package jit
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"runtime"
 	"sync"
@@ -45,8 +46,8 @@ var budget = sync.OnceValue(func() int64 {
 })
 
 // Install copies code to fresh pages, and makes them executable. They are never
-// written again. After an error the caller keeps to the portable engine, and does
-// not try that type again. The name and symbols are only for the file that
+// written again. After an error the caller keeps to the portable engine, for as
+// long as its [Refusal] holds. The name and symbols are only for the file that
 // MACHJSON_JIT_MAP names.
 func Install(name string, code []byte, symbols []Symbol) (*Code, error) {
 	if err := probe(); err != nil {
@@ -58,7 +59,7 @@ func Install(name string, code []byte, symbols []Symbol) (*Code, error) {
 	if inUse > budget() {
 		installed.Add(-int64(size))
 		budgetSpent.Store(true)
-		return nil, errBudget
+		return nil, &Refusal{need: int64(size)}
 	}
 	base, free, err := mapExecutable(code, size)
 	if err != nil {
@@ -78,6 +79,22 @@ func Install(name string, code []byte, symbols []Symbol) (*Code, error) {
 	}, size)
 	return result, nil
 }
+
+// A Refusal is the error for code that has not fitted the limit on executable memory.
+type Refusal struct{ need int64 }
+
+func (*Refusal) Error() string { return errBudget.Error() }
+
+// RefusalIn returns the refusal that err is. For any other error it returns one that holds for good.
+func RefusalIn(err error) *Refusal {
+	if r, ok := errors.AsType[*Refusal](err); ok {
+		return r
+	}
+	return &Refusal{need: math.MaxInt64}
+}
+
+// Holds reports whether the same code would be refused again. A nil Refusal does not hold.
+func (r *Refusal) Holds() bool { return r != nil && r.need > budget()-installed.Load() }
 
 // Installed returns how many bytes of executable memory are in use.
 func Installed() int64 { return installed.Load() }

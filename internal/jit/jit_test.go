@@ -128,6 +128,26 @@ func TestLimitOnExecutableMemory(t *testing.T) {
 	}
 }
 
+func TestTypeIsCompiledOnceThereIsRoom(t *testing.T) {
+	limit := 64 * os.Getpagesize()
+	needJIT(t)
+	if !engines.InChild(t, "MACHJSON_JIT=eager", fmt.Sprint("MACHJSON_JIT_LIMIT=", limit)) {
+		return
+	}
+	filler, err := jit.Install("filler", make([]byte, limit), nil)
+	if err != nil || roundTrip(t, 1) {
+		t.Fatalf("a type was compiled beyond the limit; %v", err)
+	}
+	runtime.KeepAlive(filler)
+	for jit.Installed() > 0 {
+		runtime.GC()
+	}
+	before := jit.Installs()
+	if !roundTrip(t, 1) || jit.Installs() != before+2 {
+		t.Errorf("%d directions were compiled once there was room", jit.Installs()-before)
+	}
+}
+
 // returning gives eight bytes of code that return n.
 func returning(n byte) []byte {
 	if runtime.GOARCH == "arm64" {

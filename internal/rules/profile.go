@@ -1,7 +1,9 @@
 package rules
 
 import (
+	"fmt"
 	"reflect"
+	"sync"
 	"sync/atomic"
 
 	"github.com/machjson/machjson/internal/rules/fields"
@@ -29,6 +31,8 @@ type Profile struct {
 
 	// Each engine keeps its plans here; see [Stored].
 	Decoders, Encoders atomic.Value
+
+	hidden sync.Map // reflect.Type to Hidden
 }
 
 // Default is the profile without rules, in encoding/json's dialect.
@@ -83,6 +87,29 @@ func (v Variant) Struct() reflect.Type {
 		return v.Type.Elem()
 	}
 	return v.Type
+}
+
+// Held says how a type is named where it stands in an interface that has no Union.
+type Held struct {
+	Union *Union // nil if the type is no variant
+	Name  string
+	Err   error // two unions name it differently
+}
+
+// Held returns the name of t, or of what it points to, among the variants of all unions.
+func (p *Profile) Held(t reflect.Type) (held Held) {
+	for _, union := range p.Unions {
+		for _, v := range union.Variants {
+			if v.Struct() != (Variant{Type: t}).Struct() {
+				continue
+			}
+			if held.Union != nil && (held.Union.Key != union.Key || held.Name != v.Name) {
+				return Held{Err: fmt.Errorf("machjson: two unions have different names for %v, so it must stand in one of their interfaces", t)}
+			}
+			held = Held{Union: union, Name: v.Name}
+		}
+	}
+	return held
 }
 
 // ProfileOf returns the profile of a *rule.Set, or nil for a nil one. Package rule sets this as it

@@ -55,7 +55,7 @@ func handles(n *plan.Node) bool {
 	case plan.Slice, plan.Array:
 		return n.Size != 0 && n.Size < maxSize && n.Elem.Size != 0 && n.Elem.Size < maxSize
 	case plan.Map:
-		return n.Store.Size < maxSize/2 && (n.Key.Op == plan.String || n.Key.Op == plan.Int || n.Key.Op == plan.Uint)
+		return n.Store.Size < maxSize/2 && !n.NotesKeys && (n.Key.Op == plan.String || n.Key.Op == plan.Int || n.Key.Op == plan.Uint)
 	case plan.Quoted:
 		return n.Elem.IsScalar() && n.Elem.Op != plan.Bool
 	default:
@@ -196,10 +196,7 @@ func (c *compiler) inFrame(write func()) {
 }
 
 // call runs the routine for n on the value whose address is in target.
-func (c *compiler) call(n *plan.Node, target macro.Reg) { c.callFrom(0, n, target) }
-
-// callFrom is call with a site for the frame.
-func (c *compiler) callFrom(site int, n *plan.Node, target macro.Reg) {
+func (c *compiler) call(n *plan.Node, target macro.Reg) {
 	entry, ok := c.routines[n]
 	if !ok {
 		entry = c.NewLabel()
@@ -208,8 +205,7 @@ func (c *compiler) callFrom(site int, n *plan.Node, target macro.Reg) {
 	back := c.NewLabel()
 	c.Address(t0, macro.AtLabel(back))
 	c.Move(macro.At(rTop, frameLink), t0)
-	c.Move(macro.At(rTop, frameSite), macro.Imm(site))
-	c.pushFrame(target)
+	c.push(target)
 	c.Jump(entry)
 	c.Bind(back)
 	c.pop()
@@ -306,5 +302,5 @@ var exitNames = [...]string{
 	Unplanned: "Unplanned", Element: "Element", Embedded: "Embedded", Member: "Member", Key: "Key", Skip: "Skip",
 	Choice: "Choice", RepeatedField: "RepeatedField", MissingField: "MissingField", NeedBytes: "NeedBytes",
 	NeedRoom: "NeedRoom", NeedFrames: "NeedFrames", GrowList: "GrowList", CloseList: "CloseList",
-	EmptyList: "EmptyList", GrowMap: "GrowMap", CloseMap: "CloseMap", EndArray: "EndArray", BoxedList: "BoxedList",
+	EmptyList: "EmptyList", GrowMap: "GrowMap", CloseMap: "CloseMap", EndArray: "EndArray", EmptyMap: "EmptyMap",
 }

@@ -68,11 +68,7 @@ func (c *compiler) dynamic(n *plan.Node, offset int) {
 		c.allocate(d.Lists, w.retry)
 		c.Move(inDst(offset+dataOffset), t2)
 		setType([]any(nil))
-		box := 0
-		if d.Lists.Linked {
-			box = c.site(Site{Exit: BoxedList, Offset: uintptr(offset)})
-		}
-		c.callFrom(box, d.List, t2)
+		c.call(d.List, t2)
 	})
 	when('t', literal("true", boxedTrue))
 	when('f', literal("false", boxedFalse))

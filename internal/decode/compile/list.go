@@ -157,12 +157,18 @@ func (c *compiler) publish(n *plan.Node, offset, closeSite int) {
 	inGo := c.exitAt(closeSite)
 	notInBlock := func() {
 		c.JumpIf32(top(frameOrigin), macro.NotEqual, macro.Imm(Supplied), inGo)
-		c.countElements(n.Elem.Size)
+		c.Move(t0, top(frameLink)) // a method may have cut the capacity meanwhile
+		c.countElements(t0, n.Elem.Size)
+		c.Move(header.Plus(capOffset), t0)
+		c.countElements(rDst, n.Elem.Size)
 		c.Jump(counted)
 	}
 	if n.HasOwnArrays() {
 		c.JumpIf(t2, macro.NotEqual, header, inGo)
 		c.JumpIf32(top(frameOrigin), macro.NotEqual, macro.Imm(InBlock), c.later(notInBlock))
+		c.Move(t0, top(frameLink))
+		c.Sub(t0, rDst)
+		c.JumpIf(t0, macro.Above, macro.Imm(block.SmallSize), inGo) // the array may be too large to keep
 	} else {
 		c.Load(macro.Bits32, t0, top(frameOrigin))
 		c.Or(t0, header)
@@ -175,7 +181,7 @@ func (c *compiler) publish(n *plan.Node, offset, closeSite int) {
 		c.Move(header, t2)
 	}
 	c.noteTaken(n)
-	c.countElements(n.Elem.Size)
+	c.countElements(rDst, n.Elem.Size)
 	c.Move(header.Plus(capOffset), rDst)
 	c.Bind(counted)
 	c.Move(header.Plus(lenOffset), rDst)
@@ -205,18 +211,18 @@ func (c *compiler) noteTaken(n *plan.Node) {
 	}
 }
 
-// countElements turns Dst into the number of elements since t2. The division is
+// countElements turns the address in end into the number of elements since t2. The division is
 // exact, so it is a shift and a multiplication by the inverse modulo 2^64.
-func (c *compiler) countElements(size uintptr) {
-	c.Sub(rDst, t2)
+func (c *compiler) countElements(end macro.Reg, size uintptr) {
+	c.Sub(end, t2)
 	shift := bits.TrailingZeros64(uint64(size))
-	c.ShiftRight(rDst, uint8(shift))
+	c.ShiftRight(end, uint8(shift))
 	if odd := uint64(size) >> shift; odd > 1 {
 		inverse := odd
 		for odd*inverse != 1 { // Newton's step doubles the correct bits
 			inverse *= 2 - odd*inverse
 		}
-		c.Multiply(rDst, rDst, c.Const64(inverse))
+		c.Multiply(end, end, c.Const64(inverse))
 	}
 }
 
@@ -258,18 +264,15 @@ func (c *compiler) mapping(n *plan.Node, offset int) {
 	}
 	width, popped := c.widthSlot(), c.NewLabel()
 	closeSite := c.site(Site{Exit: CloseMap, Node: n, Offset: uintptr(offset), Done: popped})
-	open := func() {
-		if n.Store.Use == block.Objects {
-			c.allocate(n.Store, c.Here())
-			c.Address(t1, macro.At(t2, int(n.Store.Size)))
-		} else {
-			c.claim(n.Store, c.Here())
-		}
-		c.Move(macro.At(rTop, frameSite), macro.Imm(closeSite))
-		c.pushList()
+	c.opening('{', w, width, c.exit(Site{Exit: EmptyMap, Node: n, Offset: uintptr(offset), Done: popped}))
+	if n.Store.Use == block.Objects {
+		c.allocate(n.Store, c.Here())
+		c.Address(t1, macro.At(t2, int(n.Store.Size)))
+	} else {
+		c.claim(n.Store, c.Here())
 	}
-	c.opening('{', w, width, c.later(func() { open(); c.leave(closeSite) }))
-	open()
+	c.Move(macro.At(rTop, frameSite), macro.Imm(closeSite))
+	c.pushList()
 
 	item, kept, after := c.Here(), c.NewLabel(), c.NewLabel()
 	key := ways{retry: item, site: c.site(Site{Exit: Member, Node: n, Retry: item, Done: kept, Other: after})}

@@ -103,10 +103,9 @@ type Origin int32
 
 // The origins.
 const (
-	InBlock   Origin = iota // at the start of a span, or in a small array from a pool of Arrays
-	Own                     // allocated for this list
-	Supplied                // the array that the target already had
-	AcrossCut               // InBlock, but the arena has made a cut since the list was opened
+	InBlock  Origin = iota // at the start of a span, or in a small array from a pool of Arrays
+	Own                    // allocated for this list
+	Supplied               // the array that the target already had
 )
 
 // Frame saves what the code was doing before it went into a value.
@@ -115,7 +114,7 @@ type Frame struct {
 	Link  uintptr        // the end of a list's room, or a routine's return address
 	Start unsafe.Pointer // of the value or list that was entered, which this keeps alive
 
-	// Site closes the list or map, or is a BoxedList. It is 0 for any other frame.
+	// Site closes the list or map. It is 0 for any other frame.
 	Site   int32
 	Origin Origin
 }

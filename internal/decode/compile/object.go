@@ -47,7 +47,11 @@ type objectWriter struct {
 // object predicts the order of the keys, and looks up those that do not keep to it.
 func (c *compiler) object(n *plan.Node, offset int) {
 	o := &objectWriter{compiler: c, node: n, fields: n.Object().Fields, offset: offset, steps: c.stepsFor(n), width: c.widthSlot()}
-	o.ways = c.begin(valueSite(n, offset), nullIsIgnored)
+	null := nullIsIgnored
+	if n.Object().Required != nil {
+		null = nullIsForGo
+	}
+	o.ways = c.begin(valueSite(n, offset), null)
 	o.first, o.next, o.lookup, o.closing = c.NewLabel(), c.NewLabel(), c.NewLabel(), c.NewLabel()
 	o.guess, o.matched, o.values = c.newLabels(len(o.steps)+1), c.newLabels(len(o.fields)), c.newLabels(len(o.fields))
 	c.openSeen(n.Object(), o.ways)

@@ -53,11 +53,11 @@ const (
 	GrowList  // the list is full
 	CloseList // publish the list, and pop its frame
 	EmptyList // make the value an empty slice
+	EmptyMap  // make the value an empty map, unless it is one already
 	GrowMap   // the list of entries is full
 	CloseMap  // move the entries into the map, and pop their frame
 	EndArray  // clear the rest of the array, and pop its frame
 
-	BoxedList // no exit: it marks the frame of a []any that the value, an interface, holds in a box
 )
 
 // FinishedSite is the index of the one site whose exit is Finished.

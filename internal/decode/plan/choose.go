@@ -126,7 +126,7 @@ func (p *Plan) keyOp(t reflect.Type) Op {
 	switch k := t.Kind(); {
 	case k == reflect.String:
 		return String
-	case k >= reflect.Int && k <= reflect.Uintptr, fields.V2 && (k == reflect.Float32 || k == reflect.Float64):
+	case k <= reflect.Float64:
 		return p.kindOp(t)
 	default:
 		return Unsupported

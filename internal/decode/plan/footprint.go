@@ -64,7 +64,7 @@ func (f *Footprint) add(n *Node, offset uintptr) {
 		if o.Fallback != nil {
 			f.addField(o.Fallback, offset)
 		}
-	case Ignored:
+	case Ignored, Refused:
 	case Array: // a short list clears whole elements
 		f.Unknown = f.Unknown || n.plan.hasHiddenFields(n.Type)
 		f.part(offset, n.Type)

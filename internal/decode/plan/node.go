@@ -39,6 +39,7 @@ const (
 	Quoted      // a field with the string option; Elem is its plain form
 	Foreign     // uses a rare feature, so encoding/json decodes it
 	Unsupported // only null fits
+	Refused     // a rule cannot be followed for the type, as Err says
 	Converted   // a rule has it read as Elem
 	Union       // an interface that a rule has hold one of Variants
 	Ignored     // the member that names a union's variant, once that is chosen
@@ -71,6 +72,8 @@ type Node struct {
 	ValueOffset uintptr // of V in an entry
 	Shape       layout.MapShape
 	MapWord     unsafe.Pointer // the type word of the map
+	ExtendedKey bool           // encoding/json does not read such keys
+	NotesKeys   bool           // a rule forbids repeats, and one key has several spellings
 
 	KeyLens, ValueLens layout.Lens // for the two parts of an entry
 
@@ -84,6 +87,7 @@ type Node struct {
 	// "v", and whose second is a bool named "on".
 	Wrapper func() reflect.Type
 
+	Err        error
 	Conversion *rules.Conversion
 	WireWord   unsafe.Pointer // the type word of a pointer to a Converted's wire type
 
@@ -107,6 +111,9 @@ type Variant struct {
 
 // IsScalar reports whether the value is a bool or a number.
 func (n *Node) IsScalar() bool { return n.Op <= Float }
+
+// IsHandedOver reports whether the engines may give the value, as a whole, to encoding/json.
+func (n *Node) IsHandedOver() bool { return n.Op == Foreign || n.Op == Time }
 
 // HasOwnArrays reports whether the value is a slice whose array shares no allocation.
 func (n *Node) HasOwnArrays() bool { return n.Store != nil && n.Store.Use == block.Arrays }

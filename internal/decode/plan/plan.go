@@ -25,8 +25,8 @@ type Plan struct {
 	// Err says that a rule cannot be followed for some type that the root reaches.
 	Err error
 
-	// OwnMemory says that no value with pointers shares a block with another.
-	OwnMemory bool
+	// SharesMemory says that values with pointers may share a block.
+	SharesMemory bool
 
 	mu      sync.Mutex
 	nodes   map[position]*Node
@@ -48,13 +48,16 @@ type storeKey struct {
 }
 
 // New plans for targets of the given pointer type.
-func New(target reflect.Type, profile *rules.Profile, ownMemory bool) *Plan {
+func New(target reflect.Type, profile *rules.Profile, sharesMemory bool) *Plan {
 	p := &Plan{
-		Target: target, Profile: profile, OwnMemory: ownMemory,
+		Target: target, Profile: profile, SharesMemory: sharesMemory,
 		nodes: map[position]*Node{}, stores: map[storeKey]*block.Store{},
 	}
 	p.Root = p.pointee(target)
-	if profile.Rename != nil { // a clash of names must show before any data is touched
+	if held := profile.Held(target.Elem()); held.Union != nil && p.Root.Op == Struct { // as Marshal writes it
+		p.Root = p.nodeAt(position{typ: target.Elem(), unionKey: held.Union.Key})
+	}
+	if profile.Rename != nil || profile.TagKeys != nil { // a clash of names must show before any data is touched
 		p.Expand(math.MaxInt)
 	}
 	return p
@@ -194,6 +197,8 @@ func (p *Plan) link(n *Node, plain bool) {
 			n.Key = &Node{Op: String, Type: t.Key(), Size: t.Key().Size()}
 		}
 		n.Elem, n.ValueOffset, n.Shape = elem(), entry.Field(1).Offset, layout.ShapeOf(t)
+		n.ExtendedKey = n.Key.Op == Bool || n.Key.Op == Float && !fields.V2
+		n.NotesKeys = p.Profile.UniqueKeys && !p.Profile.Second && n.Key.Op != String
 		n.KeyLens, n.ValueLens = layout.LensFor(t.Key()), layout.LensFor(t.Elem())
 		if !plain && p.holdsReceiver(t.Elem()) {
 			n.Store = p.objects(entry)
@@ -255,18 +260,18 @@ func (p *Plan) holdsReceiver(t reflect.Type) bool {
 
 // elements returns the store for the arrays of slices.
 func (p *Plan) elements(elem reflect.Type) *block.Store {
-	if p.OwnMemory {
-		return p.store(elem, block.Arrays)
+	if p.SharesMemory {
+		return p.store(elem, block.Elements)
 	}
-	return p.store(elem, block.Elements)
+	return p.store(elem, block.Arrays)
 }
 
 // boxes returns the store for single strings or slice headers.
 func (p *Plan) boxes(t reflect.Type) *block.Store {
-	if p.OwnMemory {
-		return p.objects(t)
+	if p.SharesMemory {
+		return p.store(t, block.Elements)
 	}
-	return p.store(t, block.Elements)
+	return p.objects(t)
 }
 
 func (p *Plan) objects(t reflect.Type) *block.Store { return p.store(t, block.Objects) }
@@ -275,6 +280,7 @@ func (p *Plan) store(elem reflect.Type, use block.Use) *block.Store {
 	s := p.stores[storeKey{elem, use}]
 	if s == nil {
 		s = block.NewStore(len(p.stores), use, elem)
+		s.Pinned = (use == block.Elements || use == block.Arrays) && p.holdsReceiver(elem)
 		p.stores[storeKey{elem, use}] = s
 	}
 	return s

@@ -18,6 +18,10 @@ func (p *Plan) applyRules(n *Node) {
 		n.setConversion(profile.Conversions[n.Type])
 	case profile.Unions[n.Type] != nil:
 		n.Op = Union
+	case n.Op == JSONMethod || n.Op == TextMethod || n.Op == Foreign:
+		if n.Err = profile.Hidden(n.Type).Err; n.Err != nil {
+			n.Op = Refused
+		}
 	case n.IsScalar() && n.Op != Bool:
 		n.Lenient = profile.LenientNumbers || profile.QuoteInt64 && (kind == reflect.Int64 || kind == reflect.Uint64)
 	}

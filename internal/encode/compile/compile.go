@@ -74,7 +74,7 @@ func Compile(n *plan.Node) *plan.Code {
 	c.usedHelpers()
 	pages, err := c.Install("encode " + n.Type.String())
 	if err != nil {
-		return new(plan.Code) // jit.Status tells why
+		return &plan.Code{Refusal: jit.RefusalIn(err)} // jit.Status tells why
 	}
 	base := pages.Base
 	*c.code = plan.Code{

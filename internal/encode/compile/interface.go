@@ -6,7 +6,6 @@ package compile
 
 import (
 	"encoding/json"
-	"slices"
 	"unsafe"
 
 	"github.com/machjson/machjson/internal/encode/plan"
@@ -32,8 +31,7 @@ func inAny(nodes ...*plan.Node) (cases []plan.Choice) {
 
 // unionRoutine writes the interface at regValue, which a rule has made a union.
 func (c *compiler) unionRoutine(n *plan.Node) {
-	cases := slices.DeleteFunc(slices.Clone(n.Variants), func(v plan.Choice) bool { return !v.Tagged })
-	c.switchOnType(func() { c.inGo(n, current) }, cases)
+	c.switchOnType(func() { c.inGo(n, current) }, n.Variants)
 }
 
 // element writes the value at regValue inside a loop, where scalars in an any are worth inlining.
@@ -73,7 +71,7 @@ func (c *compiler) heldValue(n *plan.Node) {
 	switch {
 	case !n.Direct:
 		c.value(n, argument)
-	case n.Kind != plan.Struct: // a pointer or a map is read before any method can run
+	case n.Kind == plan.Pointer || n.Kind == plan.Map: // these are read before any method can run
 		c.value(n, source{regValue, secondWord})
 	default:
 		c.push(argument)

@@ -22,6 +22,7 @@ type Variant uint32
 const (
 	addressable  Variant = 1 << iota
 	OnlyOmitNull         // omitempty drops only nil
+	asVariant            // the type is a union's variant, and writes the member that names it
 )
 
 // A store holds the plans of one profile.
@@ -32,7 +33,15 @@ type store struct {
 
 var defaultStore store
 
-// For returns the plan for a value of type t that an interface holds.
+// ForHeld returns the plan for a value of type t that an interface holds.
+func ForHeld(profile *rules.Profile, t reflect.Type) *Node {
+	if profile.Unions != nil {
+		return For(profile, t, asVariant)
+	}
+	return For(profile, t, 0)
+}
+
+// For returns the plan for a value of type t.
 func For(profile *rules.Profile, t reflect.Type, v Variant) *Node {
 	s := &defaultStore
 	if profile != rules.Default {
@@ -86,6 +95,10 @@ func (b builder) node(t reflect.Type, v Variant) *Node {
 	if n := b.fresh[nodeKey{t, v}]; n != nil {
 		return n
 	}
+	if v&asVariant != 0 {
+		b.fresh[nodeKey{t, v}] = b.heldNode(t)
+		return b.fresh[nodeKey{t, v}]
+	}
 	n := b.newNode(t, v)
 	b.fresh[nodeKey{t, v}] = n
 	if b.profile.Replaces(t) {
@@ -111,6 +124,7 @@ func (b builder) byType(n *Node, v Variant) {
 		// A pointer's methods are found on its target, behind the test for nil.
 		if method := methodOf(t, n.Addressable); method != NoMethod && t.Kind() != reflect.Pointer {
 			n.setMethod(method)
+			b.checkHidden(n, t)
 		} else {
 			b.byKind(n, v)
 		}
@@ -151,6 +165,9 @@ func (b builder) byKind(n *Node, v Variant) {
 			n.Kind = Map
 			n.Elem = b.node(t.Elem(), v&^addressable)
 		}
+		if n.Key.Kind == SelfCoded {
+			b.checkHidden(n, t.Key())
+		}
 	default:
 		n.Kind = scalarKind(t)
 	}
@@ -166,7 +183,7 @@ func (b builder) target(t reflect.Type, v Variant) *Node {
 	// The method belongs to the pointer, and so does the blame.
 	own := b.newNode(elem.Type, v)
 	own.Kind, own.Method, own.Receiver, own.Blamed = elem.Kind, elem.Method, elem.Receiver, t
-	own.Generated = elem.Generated
+	own.Generated, own.HidesInterfaces = elem.Generated, elem.HidesInterfaces
 	return own
 }
 

@@ -40,6 +40,7 @@ const (
 	ByteArray // base64, in the dialect of encoding/json/v2
 	Converted // by a rule, as Elem
 	Constant  // the string Text, which names a union's variant
+	Spliced   // Elem, which encodes itself, with the member that names a union's variant put in front
 	Refused   // a rule cannot be followed for the type, as Err says
 	Interface // an interface with methods
 	Any
@@ -106,9 +107,12 @@ type Node struct {
 	Conversion *rules.Conversion
 	WireWord   unsafe.Pointer // the type word of a pointer to Elem's type, in a Converted
 	Variants   []Choice
-	Text       string // of a Constant; the key of a Union
+	Text       string // of a Constant; the variant's name in a Spliced
+	UnionKey   string // of a Spliced
 	Err        error
 
+	// HidesInterfaces says that the value codes itself, and holds interfaces whose content a rule may have to omit.
+	HidesInterfaces bool
 	// NeedsCopy says that methods may get the address of a part of the value, and so change it.
 	// The value in an interface must then be copied first.
 	NeedsCopy bool
@@ -136,12 +140,8 @@ type Node struct {
 
 // A Choice is one type that a Union may hold.
 type Choice struct {
-	Name string
 	Word unsafe.Pointer // the first word of the interface when it holds this type
-	Node *Node
-
-	// Tagged says that Node writes the member with the name. One that has a method cannot.
-	Tagged bool
+	Node *Node          // it writes the member with the name too
 }
 
 // HasExtendedKey reports whether n is a map whose keys not every encoding/json takes, or takes alike.
@@ -227,6 +227,8 @@ type Code struct {
 	Piece   uintptr // writes part of a long string, if the code writes any
 	Sites   []Site
 	Pages   *jit.Code // kept alive from here
+	// Refusal is set if the code could not be installed. Once it no longer holds, another try may follow.
+	Refusal *jit.Refusal
 }
 
 // A Site is a place at which machine code asks Go for help with a node or a field.

@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"time"
@@ -19,12 +20,12 @@ func (b builder) byRule(n *Node, v Variant) {
 		return
 	}
 	union := b.profile.Unions[n.Type]
-	n.Kind, n.Text = Union, union.Key
+	n.Kind = Union
 	for _, variant := range union.Variants {
 		// A value and a pointer to it are written alike, whichever of the two is listed.
 		for _, t := range []reflect.Type{variant.Struct(), reflect.PointerTo(variant.Struct())} {
 			if t.Implements(n.Type) {
-				n.Variants = append(n.Variants, b.choice(n, variant.Name, t, v))
+				n.Variants = append(n.Variants, Choice{Word: layout.InterfaceWord(n.Type, t), Node: b.variant(union.Key, variant.Name, t, v&^addressable)})
 			}
 		}
 	}
@@ -35,30 +36,50 @@ func (n *Node) setConversion(c *rules.Conversion) {
 	n.Receiver, n.WireWord = layout.TypeWord(reflect.PointerTo(n.Type)), layout.TypeWord(reflect.PointerTo(c.Wire))
 }
 
-// choice plans the struct or pointer t as the union holds it. The nodes are its own, because the
-// struct gets one more field.
-func (b builder) choice(union *Node, name string, t reflect.Type, v Variant) Choice {
-	c, structType := Choice{Name: name, Word: layout.InterfaceWord(union.Type, t)}, t
-	v &^= addressable
+// heldNode plans t for an interface that has no Union, such as the argument of Marshal. A variant
+// of a union keeps its name there, or nobody could read it back.
+func (b builder) heldNode(t reflect.Type) *Node {
+	switch held := b.profile.Held(t); {
+	case held.Err != nil:
+		n := b.newNode(t, 0)
+		n.Kind, n.Err = Refused, held.Err
+		return n
+	case held.Union != nil:
+		return b.variant(held.Union.Key, held.Name, t, 0)
+	}
+	return b.node(t, 0)
+}
+
+// variant plans the struct or pointer t with one more member, which names it. The nodes are its own.
+func (b builder) variant(key, name string, t reflect.Type, v Variant) *Node {
 	if t.Kind() == reflect.Pointer {
-		structType, v = t.Elem(), v|addressable
-	}
-	c.Node = b.newNode(structType, v)
-	b.byType(c.Node, v)
-	if c.Node.Kind == Struct {
-		tag := Field{Kind: Constant, Node: &Node{Kind: Constant, Text: name}}
-		tag.setName(union.Text)
-		tag.summarize()
-		c.Node.Fields, c.Tagged = slices.Insert(c.Node.Fields, 0, tag), true
-		c.Node.chainFields()
-	}
-	if t != structType {
 		pointer := b.newNode(t, 0)
-		pointer.Kind, pointer.Elem = Pointer, c.Node
+		pointer.Kind, pointer.Elem = Pointer, b.variant(key, name, t.Elem(), v|addressable)
 		pointer.Depth = depthOf(pointer)
-		c.Node = pointer
+		return pointer
 	}
-	return c
+	n := b.newNode(t, v)
+	b.byType(n, v)
+	if n.Kind != Struct {
+		spliced := b.newNode(t, v)
+		spliced.Kind, spliced.Elem, spliced.UnionKey, spliced.Text = Spliced, n, key, name
+		return spliced
+	}
+	tag := Field{Kind: Constant, Node: &Node{Kind: Constant, Text: name}}
+	tag.setName(key)
+	tag.summarize()
+	n.Fields = slices.Insert(n.Fields, 0, tag)
+	n.chainFields()
+	return n
+}
+
+// checkHidden refuses n if the type t in it, which codes itself, keeps a field from the rule Omit.
+func (b builder) checkHidden(n *Node, t reflect.Type) {
+	hidden := b.profile.Hidden(t)
+	n.HidesInterfaces = hidden.HasInterfaces
+	if hidden.Err != nil {
+		n.Kind, n.Err, n.Blamed = Refused, fmt.Errorf("machjson: %w", hidden.Err), nil
+	}
 }
 
 var durationType = reflect.TypeFor[time.Duration]()

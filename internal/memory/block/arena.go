@@ -7,12 +7,6 @@ type Arena struct {
 	Bytes Bytes
 	Pools []Pool
 
-	// Cuts counts the cuts so far. Whoever sees it change while a list is open
-	// knows that the list spans one.
-	Cuts int
-
-	spent  uintptr // allocated since the last cut, besides Bytes.spent
-	budget uintptr // how much may be spent between two cuts
 	credit uintptr // how much more may be allocated on a guess
 
 	// active lists the pools that Release must visit. Between calls, it lists those
@@ -33,21 +27,13 @@ const (
 
 	// minCredit lets the smallest inputs fill a few structs without a second block.
 	minCredit = 2 << 10
-
-	// A cut wastes the rest of each linked block in use, so the budget grows with
-	// their number. It also grows with each cut, since a large input would
-	// otherwise decode a tenth slower.
-	budgetPerSpan, maxBudget = 16 << 10, 256 << 10
 )
 
 // noLevels serves every pool that has no block yet, and is never written.
 var noLevels [1]Span
 
 // Begin starts a call that has the given size of input.
-func (a *Arena) Begin(input int) {
-	a.credit = minCredit + 2*uintptr(input)
-	a.budget, a.spent, a.Bytes.spent = 0, 0, 0
-}
+func (a *Arena) Begin(input int) { a.credit = minCredit + 2*uintptr(input) }
 
 // Reserve makes sure that n pools exist.
 func (a *Arena) Reserve(n int) {
@@ -89,12 +75,8 @@ func (a *Arena) Refill(s *Store, need, left int) *Span {
 	a.refund(span, span.guessed) // the guess was not too large after all
 	a.activate(p)
 	want := firstElements * s.Size
-	if s.Use == Elements {
-		a.Spend(span.inBlock())
-		a.CutIfDue()
-		if span.hint != 0 || span.base != nil {
-			want = span.nextSize(Size)
-		}
+	if s.Use == Elements && (span.hint != 0 || span.base != nil) {
+		want = span.nextSize(Size)
 	}
 	a.renew(p, span, want, need, left)
 	return span
@@ -102,7 +84,6 @@ func (a *Arena) Refill(s *Store, need, left int) *Span {
 
 // renew gives span a block of about want bytes, and of need elements at least.
 func (a *Arena) renew(p *Pool, span *Span, want uintptr, need, left int) {
-	a.addToBudget(p, span)
 	size := p.store.Size
 	want = min(want, uintptr(min(left, Size))*growthOverInput, Size)
 	if sure := max(uintptr(need)*size, span.taken()); want > sure {
@@ -111,13 +92,6 @@ func (a *Arena) renew(p *Pool, span *Span, want uintptr, need, left int) {
 	}
 	base, n := p.Typed().New(max(need, p.store.Count(want)))
 	span.reset(base, uintptr(n)*size)
-}
-
-// addToBudget counts a span that gets a block, once in a call.
-func (a *Arena) addToBudget(p *Pool, span *Span) {
-	if p.store.Linked && !span.budgeted {
-		span.budgeted, a.budget = true, min(a.budget+budgetPerSpan, maxBudget)
-	}
 }
 
 // guess returns how many of the wanted bytes the credit can pay for, and pays.
@@ -143,6 +117,9 @@ func (a *Arena) Outgrown(s *Store, count int) {
 // Expected returns how long recent calls say that a list of s will get, now
 // that it has outgrown its block with count elements. It answers once in a call.
 func (a *Arena) Expected(s *Store, count int) int {
+	if s.Pinned {
+		return count
+	}
 	p := a.Pool(s)
 	more := max(p.expected-count, 0)
 	p.expected = 0
@@ -171,40 +148,7 @@ func (a *Arena) prepare(left int) {
 		want := max(size, min(span.hint, largest, a.credit))
 		a.credit -= want
 		span.guessed = want - size
-		a.addToBudget(p, span)
 		base, n := p.typed.New(max(1, p.store.Count(want)))
 		span.reset(base, uintptr(n)*size)
-	}
-}
-
-// Spend counts memory that the result holds outside the blocks, such as a map.
-func (a *Arena) Spend(bytes uintptr) { a.spent += bytes }
-
-// CutIsDue reports whether the budget is spent. There is none without a linked pool.
-func (a *Arena) CutIsDue() bool { return a.spent+a.Bytes.spent > a.budget && a.budget != 0 }
-
-// CutIfDue makes a cut if the budget is spent.
-func (a *Arena) CutIfDue() {
-	if a.CutIsDue() {
-		a.cut()
-	}
-}
-
-// cut lets go of each linked block, except where a list is open. Those blocks
-// are given up when the list closes.
-func (a *Arena) cut() {
-	a.Cuts++
-	a.spent, a.Bytes.spent, a.budget = 0, 0, min(a.budget+a.budget/2, maxBudget)
-	for _, index := range a.active {
-		p := &a.Pools[index]
-		if !p.store.Linked {
-			continue
-		}
-		for i := int(p.Open / SpanSize); i < len(p.Levels)-1; i++ {
-			if span := &p.Levels[i]; span.base != nil {
-				span.learn()
-				span.drop()
-			}
-		}
 	}
 }

@@ -15,8 +15,8 @@ const (
 
 	firstBytes = 256
 
-	// SmallSize is the largest block in which slack would be a noticeable waste,
-	// and the largest of all if [Bytes.Small] is set.
+	// SmallSize is the largest block unless [Bytes.Shared] is set, and so the most that a kept value
+	// holds of its neighbours. In so small a block, slack would be a noticeable waste.
 	SmallSize = 256
 )
 
@@ -25,13 +25,12 @@ const (
 type Bytes struct {
 	Span
 
-	// Small limits blocks to [SmallSize].
-	Small bool
+	// Shared allows blocks of up to [Size], in place of [SmallSize].
+	Shared bool
 
 	renewed bool // this call has started a block
 
-	size  uintptr // of the block
-	spent uintptr // see Arena.spent
+	size uintptr // of the block
 
 	expected uintptr // the hint, if the last two calls that were measured both took something
 }
@@ -39,10 +38,10 @@ type Bytes struct {
 // Largest returns the size of the largest block. A value of more than half
 // that size gets an allocation of its own.
 func (b *Bytes) Largest() uintptr {
-	if b.Small {
-		return SmallSize
+	if b.Shared {
+		return Size
 	}
-	return Size
+	return SmallSize
 }
 
 // Tight reports whether the block is a small one, which has no [Slack].
@@ -56,9 +55,6 @@ func (b *Bytes) Refill(need uintptr, left int) {
 		want = max(want, uintptr(min(left, firstBytes)))
 	}
 	size := max(need, min(want, Size-2*Slack, b.Largest()))
-	if b.base != nil {
-		b.spent += b.size // its values keep the unused end alive too
-	}
 	switch {
 	case size <= SmallSize/2: // later calls will use the rest
 		size = SmallSize
@@ -99,7 +95,7 @@ func (b *Bytes) release() {
 // Like dropping the block, this store shows it to a collection that is under way.
 func (b *Bytes) skipTaken() { b.base = b.Peek() }
 
-// RefillSmall is Refill for machine code, if [Bytes.Small] is set and a string has not fitted after
+// RefillSmall is Refill for machine code, if [Bytes.Shared] is not set and a string has not fitted after
 // written bytes. It declines if a new block would have too little room as well, or if the input
 // that is left would not fill it.
 func (b *Bytes) RefillSmall(written uintptr, left int) bool {
@@ -115,7 +111,6 @@ func (b *Bytes) RefillSmall(written uintptr, left int) bool {
 func (b *Bytes) Spare(n, left int) []byte {
 	if uintptr(n) > b.Room() {
 		if uintptr(n) >= b.Largest()/2 {
-			b.spent += uintptr(n)
 			return make([]byte, 0, n)
 		}
 		b.Refill(uintptr(n), left)
@@ -123,10 +118,14 @@ func (b *Bytes) Spare(n, left int) []byte {
 	return unsafe.Slice((*byte)(b.Peek()), b.Room())[:0] // the free part of the block
 }
 
-// Keep claims data if it lies in the block, and returns it without spare capacity.
+// Keep returns data without spare capacity. It claims data that lies in the block. Other data is
+// copied if it fills too little of its allocation, as the text of many escapes does.
 func (b *Bytes) Keep(data []byte) []byte {
-	if uintptr(unsafe.Pointer(unsafe.SliceData(data))) == b.Cur && b.Room() > 0 {
+	switch {
+	case uintptr(unsafe.Pointer(unsafe.SliceData(data))) == b.Cur && b.Room() > 0:
 		b.Cur += uintptr(len(data))
+	case cap(data)-len(data) > max(SmallSize, len(data)/4):
+		return bulk.Clone(data)
 	}
 	return data[:len(data):len(data)]
 }
@@ -139,7 +138,6 @@ func (b *Bytes) Clone(data []byte, left int) []byte {
 		return clone
 	}
 	if uintptr(len(data)) >= b.Largest()/2 {
-		b.spent += uintptr(len(data))
 		return bulk.Clone(data)
 	}
 	return b.Keep(append(b.Spare(len(data), left), data...))

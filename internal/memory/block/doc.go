@@ -9,14 +9,12 @@
 // # What a kept value holds
 //
 // The garbage collector frees a block as a whole. A program that keeps one value
-// therefore keeps its neighbours in the block, and all that they point to. Three
-// rules bound that:
+// therefore keeps its neighbours in the block, and all that they point to.
 //
-//   - A block is at most [Size] bytes, and a larger value gets memory of its own.
-//   - After a budget of allocation, the arena makes a cut: it stops using the
-//     blocks that hold pointers. Later values are no neighbours of earlier ones.
-//   - A list that is open during a cut points to values on both sides of it. The
-//     decoder moves such a list out of its block.
+// So by default only data without pointers shares a block, of [SmallSize] bytes.
+// Everything else gets an allocation of its own, from a pool of Objects or Arrays.
+// Where the user has agreed to share memory, blocks grow to [Size] bytes, and
+// values with pointers lie side by side in a pool of Elements.
 //
 // # What a wrong guess costs
 //

@@ -21,8 +21,8 @@ func (a *Arena) makeObjects(span *Span, p *Pool, left int) {
 	}
 	elem := max(p.store.Size, 1)
 	size, proven := elem, span.guessed
-	if p.store.Use == Arrays { // as long as the shorter of the last two slices, since the caller keeps any waste
-		size = max(elem, min(p.Used[0], p.Used[1], uintptr(min(left, Size))*growthOverInput, Size))
+	if p.store.Use == Arrays {
+		size = max(elem, min(p.likelySize(), uintptr(min(left, Size))*growthOverInput))
 		if size != p.ArraySize || size > max(elem, SmallSize) { // the next slices may be much shorter
 			span.hint = 0
 		}
@@ -44,8 +44,21 @@ func (a *Arena) makeObjects(span *Span, p *Pool, left int) {
 	clear(list[count:])
 	p.ArraySize = size
 	span.Cur, span.End, span.last = uintptr(span.base), uintptr(span.base)+count*layout.Word, uintptr(span.base)
-	a.Spend(count * size)
 }
+
+// likelySize guesses how many bytes the next slices will need: as many as the shorter of the last
+// two. A slice that leaves much of its array unused has to move when it closes. One that may not
+// move gets no more than it may waste.
+func (p *Pool) likelySize() uintptr {
+	if p.store.Pinned {
+		return min(p.Used[0], p.Used[1], SmallSize)
+	}
+	return min(p.Used[0], p.Used[1], Size)
+}
+
+// Wastes reports whether an array of room bytes is too large for a slice that uses only so many.
+// It allows what append would leave unused, or else SmallSize.
+func Wastes(used, room uintptr) bool { return room-used > max(used, SmallSize) }
 
 // TakeObject claims the next pointer of a span of Objects or Arrays, which must have room.
 func (s *Span) TakeObject() unsafe.Pointer { return *(*unsafe.Pointer)(s.Take(layout.Word)) }

@@ -5,8 +5,6 @@ package block
 import (
 	"reflect"
 	"unsafe"
-
-	"github.com/machjson/machjson/internal/memory/layout"
 )
 
 // Use says what a pool is for.
@@ -27,9 +25,8 @@ type Store struct {
 	Elem  reflect.Type
 	Size  uintptr // of one Elem
 
-	// Linked says that values share blocks and hold pointers, so that one of
-	// them keeps alive what the others point to.
-	Linked bool
+	// Pinned says that a method may keep the address of an element, so a finished slice must not move.
+	Pinned bool
 
 	reciprocal uint64 // of Size, in units of 2^-48
 }
@@ -38,7 +35,6 @@ type Store struct {
 func NewStore(index int, use Use, elem reflect.Type) *Store {
 	return &Store{
 		Index: index, Use: use, Elem: elem, Size: elem.Size(),
-		Linked:     use == Elements && layout.HasPointers(elem),
 		reciprocal: 1<<48/uint64(max(elem.Size(), 1)) + 1,
 	}
 }

@@ -39,7 +39,6 @@ func (p *Pool) release() (expected bool) {
 			span := &p.Levels[i]
 			expected = span.learn()
 			span.drop()
-			span.budgeted = false
 		}
 	}
 	p.active = expected
@@ -53,5 +52,5 @@ func (a *Arena) Discard() {
 		*p = Pool{Levels: noLevels[:], store: p.store, typed: p.typed}
 	}
 	clear(a.objects[:cap(a.objects)])
-	*a = Arena{Bytes: Bytes{Small: a.Bytes.Small}, Pools: a.Pools, active: a.active[:0], objects: a.objects[:0]}
+	*a = Arena{Bytes: Bytes{Shared: a.Bytes.Shared}, Pools: a.Pools, active: a.active[:0], objects: a.objects[:0]}
 }

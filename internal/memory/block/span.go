@@ -21,8 +21,7 @@ type Span struct {
 	hint    uintptr // bytes that are expected to be taken before the next
 	guessed uintptr // bytes of the block that were paid from the arena's credit
 
-	budgeted bool // the arena's budget counts this span
-	listed   bool // in Arena.objects
+	listed bool // in Arena.objects
 }
 
 // Room returns how many bytes are free.
@@ -37,11 +36,6 @@ func (s *Span) Take(n uintptr) unsafe.Pointer {
 	p := s.Peek()
 	s.Cur += n
 	return p
-}
-
-// TookLast reports whether the n bytes at p are the last that were taken.
-func (s *Span) TookLast(p unsafe.Pointer, n uintptr) bool {
-	return uintptr(p) >= uintptr(s.base) && uintptr(p)+n == s.Cur
 }
 
 // Align moves to the next multiple of eight, which suits every scalar.

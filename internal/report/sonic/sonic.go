@@ -77,7 +77,7 @@ const TrustUTF8 = 1 << 32
 // EngineOptions turns the bits of decoder.Options into the engine's. They are the same, except that
 // the engine is asked to borrow rather than to copy, and to fix UTF-8 rather than to trust it.
 func EngineOptions(bits uint64) decode.Options {
-	opts := decode.Options(bits) ^ decode.Borrow | decode.StopAtUnknown
+	opts := decode.Options(bits) ^ decode.Borrow | decode.StopAtUnknown | decode.ExtendedKeys
 	if bits&TrustUTF8 == 0 {
 		opts |= decode.FixUTF8
 	}

@@ -18,12 +18,17 @@ type embedding struct {
 	// repeated is set when the type was embedded before. Its own fields still compete for their
 	// names, but what it embeds is not visited again.
 	repeated bool
+	omitted  bool // by a rule, and so are all its fields
 }
 
 type candidate struct {
 	Field
-	goName string
-	tagged bool
+	goName    string
+	plainName string // as it would be without rules
+	tagged    bool
+	// omitted says that a rule leaves the field out. It still competes for its name, or else
+	// a field that it hides would be written in its place.
+	omitted bool
 }
 
 // A collector walks the embedded structs breadth first.
@@ -36,6 +41,7 @@ type collector struct {
 
 	exotic    bool
 	malformed bool // encoding/json/v2 refuses the struct
+	err       error
 }
 
 // collect keeps the fields that win their names.
@@ -49,14 +55,16 @@ func (n *Naming) collect(root reflect.Type) *Struct {
 		return Claim{Name: c.Name, Depth: len(c.Index), Tagged: c.tagged}
 	})
 	for _, c := range winners {
-		result.Fields = append(result.Fields, c.Field)
+		if !c.omitted {
+			result.Fields = append(result.Fields, c.Field)
+		}
 	}
 	slices.SortFunc(result.Fields, func(a, b Field) int { return slices.Compare(a.Index, b.Index) })
 	if list := c.fallbacks; len(list) == 1 || len(list) > 1 && len(list[0].Index) < len(list[1].Index) {
 		result.Fallback = &list[0]
 	}
-	if n.Rename != nil {
-		result.Err = c.clash(root)
+	if n.Rename != nil || n.TagKeys != nil {
+		result.Err = cmp.Or(c.err, c.clash(root))
 	}
 	return result
 }
@@ -67,14 +75,14 @@ func (c *collector) visit(outer embedding) {
 	meantForJSON := outer.typ.NumField() == 0
 	for i := range outer.typ.NumField() {
 		sf := outer.typ.Field(i)
-		text, tagged := c.tagOf(sf)
+		key, text, tagged := c.tagOf(sf)
 		visible := sf.IsExported() || sf.Anonymous
 		meantForJSON = meantForJSON || tagged || visible
 		switch {
 		case !visible:
 			c.malformed = c.malformed || tagged && text != "-"
-		case !c.Ignores(sf):
-			c.add(outer, sf, parseTag(text), append(slices.Clip(outer.index), i))
+		case text != "-":
+			c.add(outer, sf, parseTag(key, text), append(slices.Clip(outer.index), i))
 		}
 	}
 	names := map[string]bool{}
@@ -88,10 +96,13 @@ func (c *collector) visit(outer embedding) {
 // add makes a field an embedding, a fallback, a candidate for its name, or nothing.
 func (c *collector) add(outer embedding, sf reflect.StructField, t tag, index []int) {
 	target := pointee(sf.Type)
-	isStruct := target.Kind() == reflect.Struct
+	isStruct, omitted := target.Kind() == reflect.Struct, outer.omitted || c.Omit != nil && c.Omit(sf)
 	embeds := (t.embed || sf.Anonymous && isStruct) && t.name == "" && (c.Opaque == nil || !c.Opaque(target))
 	c.exotic = c.exotic || t.exotic
 	c.malformed = c.malformed || t.malformed || t.embed && t.name != "" || sf.Anonymous && !isStruct && t.name == ""
+	if t.inline && !omitted && !(embeds && (isStruct || holdsMembers(target))) {
+		c.err = fmt.Errorf("machjson: rule.TagKey cannot inline the field %s of %v, which is no plain struct or map with string keys", sf.Name, outer.typ)
+	}
 	if embeds {
 		hasOptions := t.omitEmpty || t.omitZero || t.quoted || t.caseStrict || t.caseIgnore
 		c.malformed = c.malformed || hasOptions || c.Second && target != rawType && hasCodingMethod(target)
@@ -100,16 +111,18 @@ func (c *collector) add(outer embedding, sf reflect.StructField, t tag, index []
 	switch {
 	case embeds && isStruct:
 		if !outer.repeated {
-			c.queue = append(c.queue, embedding{target, index, c.seen[target]})
+			c.queue = append(c.queue, embedding{target, index, c.seen[target], omitted})
 		}
 		c.seen[target] = true
 	case !sf.IsExported() && (!isStruct || V2 && needsMethodCall(target, t)):
 		c.malformed = true // the field is dropped
 	case embeds && holdsMembers(target):
-		c.fallbacks = append(c.fallbacks, Field{Name: sf.Name, Index: index, Type: sf.Type})
+		if !omitted {
+			c.fallbacks = append(c.fallbacks, Field{Name: sf.Name, Index: index, Type: sf.Type})
+		}
 	default:
 		c.malformed = c.malformed || embeds
-		c.candidates = append(c.candidates, c.newCandidate(sf, t, index))
+		c.candidates = append(c.candidates, c.newCandidate(sf, t, index, omitted))
 	}
 }
 
@@ -120,7 +133,7 @@ func holdsMembers(t reflect.Type) bool {
 	return t == rawType || t.Kind() == reflect.Map && t.Key().Kind() == reflect.String && !hasCodingMethod(t.Key())
 }
 
-func (c *collector) newCandidate(sf reflect.StructField, t tag, index []int) candidate {
+func (c *collector) newCandidate(sf reflect.StructField, t tag, index []int, omitted bool) candidate {
 	name := t.name
 	if name == "" && c.Rename != nil {
 		name = c.Rename(sf.Name)
@@ -131,7 +144,8 @@ func (c *collector) newCandidate(sf reflect.StructField, t tag, index []int) can
 		target := pointee(sf.Type)
 		c.exotic = c.exotic || target.Kind() < reflect.Int || target.Kind() > reflect.Float64 || hasCodingMethod(target)
 	}
-	return candidate{goName: sf.Name, tagged: t.name != "", Field: Field{
+	plainName := cmp.Or(parseTag("json", sf.Tag.Get("json")).name, sf.Name)
+	return candidate{goName: sf.Name, plainName: plainName, tagged: t.name != "", omitted: omitted, Field: Field{
 		Name:       cmp.Or(name, sf.Name),
 		Index:      index,
 		Type:       sf.Type,
@@ -144,23 +158,18 @@ func (c *collector) newCandidate(sf reflect.StructField, t tag, index []int) can
 	}}
 }
 
-// clash reports two fields of one depth that only Rename has given the same name. Both would be
-// dropped in silence, as fields with the same tag are, and nothing in the struct would show why.
+// clash reports two fields that only a rule has given the same name. At least one would be dropped in
+// silence, and nothing in the struct would show why. A tag may hide a deeper field, as it always can.
 func (c *collector) clash(root reflect.Type) error {
-	type claim struct {
-		name  string
-		depth int
-	}
-	first := map[claim]string{}
+	byName := map[string][]candidate{}
 	for _, f := range c.candidates {
-		if f.tagged {
-			continue
+		for _, other := range byName[f.Name] {
+			isRenamed := c.Rename != nil && !(f.tagged && other.tagged)
+			if f.plainName != other.plainName && !(f.omitted && other.omitted) && (isRenamed || len(f.Index) == len(other.Index)) {
+				return fmt.Errorf("machjson: a rule gives the fields %s and %s of %v the same name, %q", other.goName, f.goName, root, f.Name)
+			}
 		}
-		other, taken := first[claim{f.Name, len(f.Index)}]
-		if taken && other != f.goName {
-			return fmt.Errorf("machjson: rule.Names gives the fields %s and %s of %v the same name, %q", other, f.goName, root, f.Name)
-		}
-		first[claim{f.Name, len(f.Index)}] = f.goName
+		byName[f.Name] = append(byName[f.Name], f)
 	}
 	return nil
 }

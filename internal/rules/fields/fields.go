@@ -32,7 +32,7 @@ type Struct struct {
 	// error for it. Fields may then be incomplete.
 	Exotic bool
 
-	// Err says that Naming.Rename has given two fields one name.
+	// Err says that a rule gives two fields one name, or cannot inline a field.
 	Err error
 }
 
@@ -67,21 +67,22 @@ func (n *Naming) Of(t reflect.Type) *Struct {
 	return s.(*Struct)
 }
 
-// tagOf returns the text of the tag that counts for a field.
-func (n *Naming) tagOf(sf reflect.StructField) (text string, ok bool) {
-	if n.TagKeys == nil {
-		return sf.Tag.Lookup("json")
+// tagOf returns the tag that counts for a field.
+func (n *Naming) tagOf(sf reflect.StructField) (key, text string, ok bool) {
+	keys := n.TagKeys
+	if keys == nil {
+		keys = []string{"json"}
 	}
-	for _, key := range n.TagKeys {
+	for _, key := range keys {
 		if text, ok := sf.Tag.Lookup(key); ok {
-			return text, true
+			return key, text, true
 		}
 	}
-	return "", false
+	return "json", "", false
 }
 
 // Ignores reports whether a tag or a rule leaves the field out.
 func (n *Naming) Ignores(sf reflect.StructField) bool {
-	text, _ := n.tagOf(sf)
+	_, text, _ := n.tagOf(sf)
 	return text == "-" || n.Omit != nil && n.Omit(sf)
 }

@@ -93,7 +93,7 @@ func TestParseTag(t *testing.T) {
 		"a,required":         {name: "a", required: true},
 		",omitEmpty":         {malformed: V2},
 	} {
-		if got := parseTag(text); got != want {
+		if got := parseJSONTag(text); got != want {
 			t.Errorf("parseTag(%q) = %+v, want %+v", text, got, want)
 		}
 	}

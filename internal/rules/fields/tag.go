@@ -18,6 +18,9 @@ type tag struct {
 	// Only encoding/json/v2 knows these.
 	embed, caseStrict, caseIgnore bool
 
+	// inline says that another library's tag asks for what embed does.
+	inline bool
+
 	// malformed marks a tag that encoding/json/v2 refuses, but encoding/json puts up with.
 	malformed bool
 
@@ -25,7 +28,19 @@ type tag struct {
 	exotic bool
 }
 
-func parseTag(text string) tag {
+// parseTag reads the text of the tag with the given key.
+func parseTag(key, text string) tag {
+	t := parseJSONTag(text)
+	for _, option := range strings.Split(text, ",")[1:] {
+		// In a toml tag, inline only chooses the layout of a table.
+		if key != "json" && (option == "inline" && key != "toml" || option == "squash" || option == "remain") {
+			return tag{embed: true, inline: true}
+		}
+	}
+	return t
+}
+
+func parseJSONTag(text string) tag {
 	if V2 {
 		return parseSecondTag(text)
 	}

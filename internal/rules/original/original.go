@@ -84,3 +84,6 @@ func NewEncoder(w io.Writer) *json.Encoder {
 	}
 	return json.NewEncoder(w)
 }
+
+// Habits are those options of a call that encoding/json/v2 can follow by itself.
+type Habits struct{ EscapeHTML, EmptyForNil, CaseSensitive, RejectUnknown bool }

@@ -27,6 +27,10 @@ func standardWith(opts []json.Options) *standard {
 
 func (s *standard) Marshal(v any) ([]byte, error) { return original.MarshalSecond(v, s.opts...) }
 
+func (s *standard) MarshalWrite(w io.Writer, v any) error {
+	return original.MarshalWrite(w, v, s.opts...)
+}
+
 func (s *standard) Unmarshal(text []byte, target any) error {
 	return original.UnmarshalSecond(text, target, s.opts...)
 }
@@ -38,7 +42,7 @@ func Marshal(in any, opts []json.Options) ([]byte, error) {
 	if !understood || !settings.Suits(in) {
 		return original.MarshalSecond(in, opts...)
 	}
-	out, failure := settings.Attempt(in, standardWith(opts), c.indentation(), nil)
+	out, failure := settings.Attempt(in, standardWith(opts), c.indentation())
 	if failure == nil {
 		return out, nil
 	}
@@ -47,31 +51,32 @@ func Marshal(in any, opts []json.Options) ([]byte, error) {
 	return r.finish(out), r.err
 }
 
-// MarshalWrite is [json.MarshalWrite], but writes the whole value in one piece.
+// MarshalWrite is [json.MarshalWrite].
 func MarshalWrite(out io.Writer, in any, opts []json.Options) error {
 	c, understood := read(opts)
 	settings := c.encoding()
-	if !understood || !settings.Suits(in) {
+	if !understood || c.on&(allowInvalid|allowDuplicates) == allowInvalid || !settings.Suits(in) {
 		return original.MarshalWrite(out, in, opts...)
 	}
-	var writeErr error
-	_, failure := settings.Attempt(in, standardWith(opts), c.indentation(), func(text []byte) { _, writeErr = out.Write(text) })
+	failure, writeErr := settings.AttemptWrite(out, in, standardWith(opts), c.indentation())
 	switch {
-	case failure != nil:
-		r := &replay{Failure: failure}
-		_ = original.MarshalWrite(out, r, opts...)
-		return r.err
 	case writeErr != nil: // the standard package wraps it in a private type
 		return original.MarshalWrite(failingWriter{writeErr}, 0)
+	case failure == nil:
+		return nil
+	case failure.OmittedElements != nil: // what the replay writes is only a skeleton
+		out = io.Discard
 	}
-	return nil
+	r := &replay{Failure: failure}
+	_ = original.MarshalWrite(out, r, opts...)
+	return r.restored(r.err)
 }
 
 // Unmarshal is [json.Unmarshal].
 func Unmarshal(in []byte, out any, opts []json.Options) error {
 	c, understood := read(opts)
 	if understood {
-		done, problem := c.decoding(memory).Attempt(in, out, standardWith(opts))
+		done, problem := c.decoding().Attempt(in, out, standardWith(opts))
 		if done {
 			return decodingError(problem, in, opts)
 		}
@@ -79,7 +84,8 @@ func Unmarshal(in []byte, out any, opts []json.Options) error {
 	return original.UnmarshalSecond(in, out, opts...)
 }
 
-// UnmarshalRead is [json.UnmarshalRead], but reads all of the input before it decodes.
+// UnmarshalRead is [json.UnmarshalRead]. The engine needs its input in one piece, so a reader that
+// has more than maxHeld is left to the standard package, which takes constant memory.
 func UnmarshalRead(in io.Reader, out any, opts []json.Options) error {
 	c, understood := read(opts)
 	settings := c.decoding()
@@ -104,11 +110,14 @@ func UnmarshalRead(in io.Reader, out any, opts []json.Options) error {
 	return err
 }
 
+// maxHeld is how much input is gathered for the engine. A stream's buffer is then 4 MB long.
+const maxHeld = 3<<20 - 256<<10
+
 // readToEnd buffers all that the stream has, and reports whether that worked. It gives up on input
-// that is not JSON, so as not to wait for, or hold, much more of it than the standard package would.
+// that is too long. It also does so on input that is not JSON, so as not to wait for more of it than
+// the standard package would.
 // Most input comes quickly and ends soon, and is spared that check.
 func readToEnd(stream *decode.Stream) bool {
-	const muchInput = 4 << 20
 	var splitter scan.Splitter
 	end, code := 0, scan.UnexpectedEnd
 	for shortReads := 0; ; {
@@ -121,13 +130,13 @@ func readToEnd(stream *decode.Stream) bool {
 			shortReads++
 		}
 		text := stream.Buffered()
-		if code == scan.UnexpectedEnd && (shortReads > 1 || len(text) > muchInput) {
+		if code == scan.UnexpectedEnd && shortReads > 1 {
 			end, code = splitter.Scan(text, false)
 		}
 		if code == scan.OK {
 			end = scan.SkipSpace(text, end)
 		}
-		if code != scan.UnexpectedEnd && (code != scan.OK || end < len(text)) {
+		if len(text) > maxHeld || code != scan.UnexpectedEnd && (code != scan.OK || end < len(text)) {
 			return false
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"reflect"
+	"slices"
 	"strconv"
 
 	"github.com/machjson/machjson/internal/decode"
@@ -134,6 +135,33 @@ func (r *replay) locate(enc *jsontext.Encoder) {
 	if len(r.Partial) > 0 { // a digit holds its place, after whatever separates it from the rest
 		_ = enc.WriteToken(jsontext.Int(0))
 	}
+}
+
+// restored returns err, which the replay has given, as it would be without the skeleton in its output.
+func (r *replay) restored(err error) error {
+	move := func(offset *int64, pointer *jsontext.Pointer) {
+		tokens := slices.Collect(pointer.Tokens())
+		*offset, *pointer = *offset+r.OmittedBytes, ""
+		for depth, token := range tokens {
+			if depth < len(r.OmittedElements) && r.OmittedElements[depth] > 0 {
+				index, _ := strconv.Atoi(token) // only an array omits elements
+				token = strconv.Itoa(index + r.OmittedElements[depth])
+			}
+			*pointer = pointer.AppendToken(token)
+		}
+	}
+	if e := syntactic(err); e != nil && r.OmittedElements != nil {
+		moved := *e
+		move(&moved.ByteOffset, &moved.JSONPointer)
+		return &moved
+	}
+	if e := semantic(err); e != nil && r.OmittedElements != nil {
+		moved := *e
+		move(&moved.ByteOffset, &moved.JSONPointer)
+		moved.Err = r.restored(e.Err)
+		return &moved
+	}
+	return err
 }
 
 // finish returns the whole output up to the error.

@@ -157,3 +157,12 @@ func Rounds[N int | uint64](n N) N {
 	}
 	return n
 }
+
+// AllocatedBy returns how many bytes the process allocates while f runs.
+func AllocatedBy(f func()) int {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	f()
+	runtime.ReadMemStats(&after)
+	return int(after.TotalAlloc - before.TotalAlloc)
+}

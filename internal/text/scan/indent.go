@@ -12,19 +12,21 @@ func Indent(dst, src []byte, prefix, indent string) (out []byte, pos int, code C
 	if pos, code = Document(src); code != OK {
 		return dst, pos, code
 	}
-	return AppendIndented(dst, src, prefix, indent), pos, OK
+	out, code = AppendIndented(dst, src, prefix, indent)
+	return out, pos, code
 }
 
 // AppendIndented is Indent for text that is trusted to be valid. Other text gives other
-// garbage, but no panic. It may scribble on the spare capacity of dst.
-func AppendIndented(dst, src []byte, prefix, indent string) []byte {
+// garbage, but no panic. It checks only the depth, and stops with TooDeep at the limit. It may
+// scribble on the spare capacity of dst.
+func AppendIndented(dst, src []byte, prefix, indent string) ([]byte, Code) {
 	if cap(dst)-len(dst) < len(src) {
 		dst = bulk.Grow(dst, len(src)+len(src)/2)
 	}
 	var room [4 * shortRun]byte
 	start := indentation{margin: append(append(room[:0], '\n'), prefix...), unit: indent}
-	dst, _ = start.append(dst, src[SkipSpace(src, 0):])
-	return dst
+	dst, end := start.append(dst, src[SkipSpace(src, 0):])
+	return dst, end.code
 }
 
 // An indentation is all that the layout of a text depends on, of the text that came before it.
@@ -36,6 +38,7 @@ type indentation struct {
 	// opened is set if the text ended with an opening bracket. That is not yet counted in depth,
 	// because an empty container stays on its line.
 	opened bool
+	code   Code // TooDeep once the text has been given up
 }
 
 // append lays out src, which must not start inside a string, and returns the state after it.
@@ -82,6 +85,9 @@ func (in indentation) append(dst, src []byte) ([]byte, indentation) {
 				case ',':
 					dst = appendRun(dst, margin)
 				case '[', '{':
+					if in.depth >= MaxDepth {
+						return dst, indentation{code: TooDeep}
+					}
 					copied = SkipSpace(src, copied)
 					if copied == len(src) {
 						in.opened = true

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"errors"
 	"io"
 )
 
@@ -31,6 +32,9 @@ func (x *Indenter) Write(piece []byte) (used int, err error) {
 			used += x.copyString(run)
 		} else {
 			used += x.layOut(run)
+		}
+		if x.indentation.code != OK {
+			return used, errors.New("json: " + x.indentation.code.Message())
 		}
 		if len(x.buf) >= pieceSize || used == len(piece) && len(x.buf) > 0 {
 			err = x.flush()

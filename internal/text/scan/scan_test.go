@@ -112,7 +112,7 @@ func TestIndentSurvivesInvalidText(t *testing.T) {
 	eachTier(t, func(t *testing.T) {
 		eachDocument(500, func(doc []byte) {
 			visible := func(b []byte) string { return strings.Join(strings.Fields(string(b)), "") }
-			if got := AppendIndented(nil, doc, "", " "); visible(got) != visible(doc) {
+			if got, _ := AppendIndented(nil, doc, "", " "); visible(got) != visible(doc) {
 				t.Fatalf("AppendIndented(%q) = %q", doc, got)
 			}
 		})

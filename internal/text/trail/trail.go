@@ -11,11 +11,12 @@ type Step struct {
 	InArray bool
 }
 
-type level struct {
-	start            int // of its bracket
-	keyStart, keyEnd int // keyEnd is 0 between members
-	index            int
-	inArray          bool
+// A Level is a container that is open at some place.
+type Level struct {
+	Start            int // of its bracket
+	KeyStart, KeyEnd int // KeyEnd is 0 between members
+	Index            int
+	InArray          bool
 }
 
 // Path returns the path from the first value in src to the value that contains
@@ -25,10 +26,10 @@ func Path(src []byte, pos int) []Step {
 	open := levelsAt(src, pos)
 	path := make([]Step, 0, len(open))
 	for _, l := range open {
-		if l.inArray {
-			path = append(path, Step{Index: l.index, InArray: true})
-		} else if l.keyEnd != 0 {
-			key, _ := scan.Unquote(nil, src[l.keyStart+1:l.keyEnd-1], true)
+		if l.InArray {
+			path = append(path, Step{Index: l.Index, InArray: true})
+		} else if l.KeyEnd != 0 {
+			key, _ := scan.Unquote(nil, src[l.KeyStart+1:l.KeyEnd-1], true)
 			path = append(path, Step{Key: string(key)})
 		}
 	}
@@ -42,7 +43,7 @@ func Opening(src []byte, pos int) int {
 	if len(open) == 0 {
 		return 0
 	}
-	return open[len(open)-1].start
+	return open[len(open)-1].Start
 }
 
 // KeyBefore returns the offset of the key whose value starts at or after pos,
@@ -52,29 +53,56 @@ func KeyBefore(src []byte, pos int) int {
 	if len(open) == 0 {
 		return 0
 	}
-	return open[len(open)-1].keyStart
+	return open[len(open)-1].KeyStart
 }
 
 // levelsAt returns the containers that are open at pos, outermost first.
-func levelsAt(src []byte, pos int) []level {
-	var open []level
+func levelsAt(src []byte, pos int) []Level {
+	var open []Level
 	for i := 0; i < min(pos, len(src)); i++ {
 		switch c, top := src[i], len(open)-1; {
 		case c == '{' || c == '[':
-			open = append(open, level{start: i, inArray: c == '['})
+			open = append(open, Level{Start: i, InArray: c == '['})
 		case c == '"':
 			end, _, code := scan.String(src, i)
-			if code == scan.OK && end <= pos && top >= 0 && !open[top].inArray && open[top].keyEnd == 0 {
-				open[top].keyStart, open[top].keyEnd = i, end
+			if code == scan.OK && end <= pos && top >= 0 && !open[top].InArray && open[top].KeyEnd == 0 {
+				open[top].KeyStart, open[top].KeyEnd = i, end
 			}
 			i = max(i, end-1)
 		case top < 0:
 		case c == '}' || c == ']':
 			open = open[:top]
 		case c == ',':
-			open[top].index++
-			open[top].keyEnd = 0
+			open[top].Index++
+			open[top].KeyEnd = 0
 		}
 	}
 	return open
+}
+
+// AtLastComma returns the offset of the last comma in text, or 0, and the containers that are open
+// there. text must be the start of valid JSON without space. Only an array's Index is counted.
+func AtLastComma(text []byte) (open []Level, comma int) {
+	var innermost Level
+	depth, memberStart := 0, 0
+	for i := range scan.Punctuation(text) {
+		switch c, top := text[i], len(open)-1; c {
+		case '{', '[':
+			open, memberStart = append(open, Level{Start: i, InArray: c == '['}), i+1
+		case '}', ']':
+			open = open[:top]
+		case ':':
+			open[top].KeyStart, open[top].KeyEnd = memberStart, i
+		case ',':
+			innermost, depth, comma, memberStart = open[top], top, i, i+1
+			if innermost.InArray {
+				open[top].Index++
+			}
+		}
+	}
+	if comma == 0 {
+		return nil, 0
+	}
+	// The outer ones may have closed since, but without a comma no other can have taken their place.
+	return append(open[:depth], innermost), comma
 }
