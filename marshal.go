@@ -22,5 +22,5 @@ func MarshalIndent(v any, prefix, indent string) ([]byte, error) {
 }
 
 // Append is [Marshal] onto the end of dst. It allocates nothing if dst has room, and may
-// overwrite all of dst's spare capacity. After an error it returns dst.
+// overwrite dst's spare capacity with zeros or parts of v's JSON. After an error it returns dst.
 func Append(dst []byte, v any) ([]byte, error) { return encode.Append(dst, v, 0) }

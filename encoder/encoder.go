@@ -28,7 +28,7 @@ const (
 	// CompactMarshaler checks the output of MarshalJSON and strips its white space.
 	CompactMarshaler = Options(encode.CompactMarshaler)
 
-	// NoQuoteTextMarshaler copies the output of MarshalText, which must then supply its own quotes.
+	// NoQuoteTextMarshaler treats the output of MarshalText as JSON, so it must supply its own quotes.
 	NoQuoteTextMarshaler = Options(encode.NoQuoteTextMarshaler)
 
 	// NoNullSliceOrMap writes a nil slice as [] and a nil map as {}.

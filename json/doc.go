@@ -3,7 +3,7 @@
 // release in use, and its data, interface and error types are aliases.
 //
 // The only differences are that a new slice has no spare capacity, and that
-// small strings and slices from one call may share an allocation of up to 8 KB.
+// small strings and numbers may share an allocation of up to 256 bytes.
 // No setting of the other machjson packages has any effect here.
 package json
 

@@ -71,7 +71,7 @@ func init() {
 }
 
 // Names has rename give the JSON name of each field that no tag names. It gets the field's Go name.
-// If it gives two fields of a struct one name, coding that struct is an error.
+// If a field thereby gets the name of another, coding their struct is an error.
 func Names(rename func(string) string) Rule {
 	return Rule{func(p *rules.Profile) error {
 		switch {
@@ -86,7 +86,8 @@ func Names(rename func(string) string) Rule {
 }
 
 // TagKey reads each field's name and options from the first of these tags that the field has. The
-// json tag counts only if it is listed.
+// json tag counts only if it is listed. In the others, the options inline, squash and remain put the
+// members of a struct or a map into the object around it.
 func TagKey(keys ...string) Rule {
 	keys = slices.Clone(keys)
 	return Rule{func(p *rules.Profile) error {
@@ -102,7 +103,9 @@ func TagKey(keys ...string) Rule {
 }
 
 // Omit treats each field for which omitted reports true as if it had the tag "-": it is neither
-// written nor read. A set may have several such rules.
+// written nor read. It still hides any embedded field of its name. A set may have several such rules.
+//
+// A type with methods for its own JSON is out of reach. If it holds such a field, coding it is an error.
 func Omit(omitted func(reflect.StructField) bool) Rule {
 	return Rule{func(p *rules.Profile) error {
 		if omitted == nil {
@@ -123,7 +126,8 @@ func QuoteInt64() Rule { return switchOn(func(p *rules.Profile) { p.QuoteInt64 =
 func LenientNumbers() Rule { return switchOn(func(p *rules.Profile) { p.LenientNumbers = true }) }
 
 // RequiredFields makes it an error for an object to lack a field whose tag has the option
-// "required". A member whose value is null is not missing.
+// "required". A member whose value is null is not missing, but null in place of the object lacks
+// every field, unless the target is a pointer.
 func RequiredFields() Rule { return switchOn(func(p *rules.Profile) { p.RequireFields = true }) }
 
 // RejectDuplicateKeys makes it an error for a key to repeat in an object, wherever that object is:

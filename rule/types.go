@@ -15,7 +15,7 @@ import (
 )
 
 // As has T written and read as W, wherever it stands, and in place of T's own methods. T may be a
-// map's key if W could be one. An error from either function is wrapped, with its place.
+// map's key if W could be one; two keys that become equal are an error. An error from either function is wrapped, with its place.
 //
 // A nil pointer or interface is null, without a call. Reading null calls fromWire only if W can be
 // nil and T is no pointer or interface; otherwise null does to T what it always does.
@@ -120,8 +120,8 @@ func sortedTypes[V any](byType map[reflect.Type]V) []reflect.Type {
 // to one. The member key of the object names the type. It is written first, and read wherever it
 // stands. Decoding always makes a new value, of exactly the listed type.
 //
-// The rule applies where the static type is I. A value passed straight to Marshal has lost that
-// type, so pass a pointer to the interface variable.
+// A listed type keeps that member in any other interface too, such as an any or the argument of
+// Marshal. It has none where the static type is the struct or its pointer.
 func Union[I any](key string, variants map[string]I) Rule {
 	union, t := &rules.Union{Key: key}, reflect.TypeFor[I]()
 	for _, name := range slices.Sorted(maps.Keys(variants)) {
