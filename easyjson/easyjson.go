@@ -60,7 +60,9 @@ func write(w *jwriter.Writer, v Marshaler) {
 		w.Buffer.Buf = jwriter.AppendAny(w, w.Buffer.Buf, v)
 		return
 	}
+	start := jwriter.Begin(w)
 	v.MarshalEasyJSON(w)
+	jwriter.EndMethod(w, start)
 }
 
 // addsMembers reports whether t has fields that the method which it inherits would lose.
@@ -80,7 +82,8 @@ func (m withMembers) UnmarshalEasyJSON(l *jlexer.Lexer) {
 	})
 }
 
-// Marshal returns the JSON text of v. A nil pointer is null.
+// Marshal returns the JSON text of v. A nil pointer is null. It fails if what a hand-written method
+// writes is not JSON in UTF-8, as the other functions here do.
 func Marshal(v Marshaler) ([]byte, error) {
 	w := jwriter.Borrow()
 	write(w, v)

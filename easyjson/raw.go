@@ -9,14 +9,18 @@ import (
 	"github.com/machjson/machjson/easyjson/jwriter"
 )
 
-// A RawMessage is the text of one JSON value, which is written as it is. An empty one is null.
+// A RawMessage is the text of one JSON value, which is checked and then written as it is. An empty one is null.
 type RawMessage []byte
 
 // MarshalEasyJSON writes the text.
-func (v *RawMessage) MarshalEasyJSON(w *jwriter.Writer) { w.Raw(*v, nil) }
+func (v *RawMessage) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
+	w.Raw(*v, nil)
+	jwriter.End(w, start)
+}
 
-// UnmarshalEasyJSON makes v point to the next value in the input, without copying it.
-func (v *RawMessage) UnmarshalEasyJSON(l *jlexer.Lexer) { *v = l.Raw() }
+// UnmarshalEasyJSON stores a copy of the next value.
+func (v *RawMessage) UnmarshalEasyJSON(l *jlexer.Lexer) { *v = bytes.Clone(l.Raw()) }
 
 // MarshalJSON returns the text.
 func (v RawMessage) MarshalJSON() ([]byte, error) {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"io"
 	"math/bits"
+	"slices"
 	"sync"
 )
 
@@ -35,6 +36,7 @@ func (c *chunk) release() {
 	for c != nil {
 		next := c.next
 		c.next = nil
+		clear(c.data[:cap(c.data)]) // whoever gets it next can look at all of it
 		poolFor(cap(c.data)).Put(c)
 		c = next
 	}
@@ -46,6 +48,7 @@ type Buffer struct {
 	Buf []byte
 
 	full     [][]byte // the chunks before Buf
+	fullSize int
 	borrowed *chunk
 }
 
@@ -61,7 +64,7 @@ func (b *Buffer) startChunk(need int) {
 		if b.full == nil {
 			b.full = make([][]byte, 0, 16)
 		}
-		b.full = append(b.full, b.Buf)
+		b.full, b.fullSize = append(b.full, b.Buf), b.fullSize+len(b.Buf)
 	}
 	size := max(need, min(max(config.StartSize, 2*cap(b.Buf)), config.MaxSize))
 	if size < config.PooledSize || size > config.MaxSize {
@@ -97,12 +100,20 @@ func appendAcross[T string | []byte](b *Buffer, data T) {
 }
 
 // Size returns the number of bytes in the buffer.
-func (b *Buffer) Size() int {
-	size := len(b.Buf)
-	for _, data := range b.full {
-		size += len(data)
+func (b *Buffer) Size() int { return b.fullSize + len(b.Buf) }
+
+// Since returns what has been added since the buffer had the given size. The result may be part of
+// the buffer, and is good until the next call.
+func (b *Buffer) Since(size int) []byte {
+	if size >= b.fullSize {
+		return b.Buf[min(size-b.fullSize, len(b.Buf)):]
 	}
-	return size
+	first, start := len(b.full), b.fullSize
+	for start > size {
+		first--
+		start -= len(b.full[first])
+	}
+	return bytes.Join(slices.Concat([][]byte{b.full[first][size-start:]}, b.full[first+1:], [][]byte{b.Buf}), nil)
 }
 
 // DumpTo writes the contents to w and empties the buffer.

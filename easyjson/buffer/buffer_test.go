@@ -59,6 +59,9 @@ func TestContentsSurviveReuseOfChunks(t *testing.T) {
 		for i := range 100 {
 			want = append(want, fill(&b, r))
 			size := b.Size()
+			if from := r.IntN(size + 1); !bytes.Equal(b.Since(from), want[i][from:]) {
+				t.Fatalf("%+v: the bytes since %d of %d differ", cfg, from, size)
+			}
 			if got = append(got, drains[i%len(drains)](&b)); size != len(want[i]) || b.Size() != 0 {
 				t.Fatalf("%+v: the size is %d, then %d; want %d", cfg, size, b.Size(), len(want[i]))
 			}

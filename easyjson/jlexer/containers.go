@@ -143,21 +143,7 @@ func ReadSlice[S ~[]T, T any](l *Lexer, i int, out *S, read ReadFunc[T]) int {
 		*out = S{}
 		return i
 	}
-	b, blocks := l.Data, blocksFor[T](l.blocks)
-	list, at := blocks.begin(), inBlock
-	for more := true; more; {
-		n := len(list)
-		if n == cap(list) {
-			list, at = blocks.grow(list, at)
-		}
-		list = list[:n+1]
-		if i = read(l, i, &list[n]); i+1 < len(b) && b[i] == ',' && b[i+1] > ' ' {
-			i++
-		} else {
-			i, more = l.next(i, ']')
-		}
-	}
-	*out = blocks.end(list, at)
+	*out, i = makerFor[T](l.work).read(l, i, read)
 	return i
 }
 
@@ -173,17 +159,21 @@ func refill[S ~[]T, T any](l *Lexer, i int, out *S, read ReadFunc[T], more bool)
 	return i
 }
 
-// ReadArray reads an array into the elements of out. It skips those that do not fit.
+// ReadArray reads an array into the elements of out. As in encoding/json, it skips those that do
+// not fit, and zeroes the rest of out.
 func ReadArray[T any](l *Lexer, i int, out []T, read ReadFunc[T]) int {
 	i, found := l.open(i, '[')
-	for n, more := 0, found == foundContent; more; n++ {
-		if n < len(out) {
-			i = read(l, i, &out[n])
+	if found == foundNothing {
+		return i
+	}
+	for more := found == foundContent; more; i, more = l.next(i, ']') {
+		if len(out) > 0 {
+			i, out = read(l, i, &out[0]), out[1:]
 		} else {
 			i = l.skip(i)
 		}
-		i, more = l.next(i, ']')
 	}
+	clear(out)
 	return i
 }
 

@@ -26,7 +26,7 @@ func Decode[T any](l *Lexer, out *T, read ReadFunc[T]) {
 type visit struct {
 	start  int
 	opened bool
-	lent   bool // the blocks were taken for this visit
+	lent   bool // the workspace was taken for this visit
 }
 
 // enter finds the next value and forgets its token.
@@ -42,8 +42,8 @@ func (r *Lexer) enter() (v visit, ok bool) {
 		return v, false
 	}
 	r.kind, r.delim, r.invented = TokenUndef, 0, false
-	if r.blocks == nil {
-		r.blocks, v.lent = blockSets.Get().(*blockSet), true
+	if r.work == nil {
+		r.work, v.lent = workspaces.Get().(*workspace), true
 	}
 	return v, true
 }
@@ -54,9 +54,8 @@ func (r *Lexer) leave(v visit, end int) {
 		r.start, r.pos, r.opened, r.separator = v.start, end, v.opened, 0
 	}
 	if v.lent {
-		r.blocks.forget()
-		blockSets.Put(r.blocks)
-		r.blocks = nil
+		workspaces.Put(r.work)
+		r.work = nil
 	}
 }
 
@@ -89,7 +88,7 @@ func (r *Lexer) resume() int {
 // An unmarshaler is easyjson.Unmarshaler, which this package cannot import.
 type unmarshaler = interface{ UnmarshalEasyJSON(*Lexer) }
 
-var lexers = sync.Pool{New: func() any { return &Lexer{blocks: new(blockSet)} }}
+var lexers = sync.Pool{New: func() any { return &Lexer{work: new(workspace), pooled: true} }}
 
 // Unmarshal lets v read data, which must be one JSON value. v must not keep the Lexer.
 // It is the body of a generated UnmarshalJSON.
@@ -103,8 +102,11 @@ func UnmarshalGuarded(data []byte, v interface{ UnmarshalEasyJSON(*Lexer) }) err
 	return unmarshal(data, v, true)
 }
 
-// mayCall reports whether a method that a person wrote may run.
+// mayCall reports whether a method that a person wrote may run. If not, the Lexer has stopped.
 func (r *Lexer) mayCall() bool {
+	if r.work != nil && r.work.staged > 0 {
+		r.AddError(errMethodIsDue)
+	}
 	if r.guarded && r.err == nil {
 		r.guarded = false
 		r.validate()
@@ -120,15 +122,13 @@ func (r *Lexer) validate() {
 
 func unmarshal(data []byte, v unmarshaler, guarded bool) error {
 	l := lexers.Get().(*Lexer)
-	blocks := l.blocks
 	l.Data, l.guarded = data, guarded
 	v.UnmarshalEasyJSON(l)
 	if l.err == nil && (l.pos < len(data) || l.depth != 0 || l.kind != TokenUndef || len(data) == 0) {
 		l.checkRest()
 	}
 	err := l.err
-	blocks.forget()
-	*l = Lexer{blocks: blocks}
+	*l = Lexer{work: l.work, text: l.text, pooled: true}
 	lexers.Put(l)
 	return err
 }

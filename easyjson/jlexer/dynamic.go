@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"encoding/json"
 	"reflect"
+	"time"
 
 	"github.com/machjson/machjson/easyjson/internal/dispatch"
 )
@@ -23,12 +24,22 @@ func ReadEasyJSON(l *Lexer, i int, out interface{ UnmarshalEasyJSON(*Lexer) }) i
 
 // ReadJSON passes the text of the value to out.
 func ReadJSON(l *Lexer, i int, out json.Unmarshaler) int {
-	if l.mayCall() && l.seek(i) {
+	if (isHarmless(out) || l.mayCall()) && l.seek(i) {
 		if raw := l.Raw(); l.err == nil {
 			l.AddError(out.UnmarshalJSON(raw))
 		}
 	}
 	return l.resume()
+}
+
+// isHarmless reports whether out has one of the standard library's most used methods, which are known
+// to do nothing but store a value.
+func isHarmless(out json.Unmarshaler) bool {
+	switch out.(type) {
+	case *time.Time, *json.RawMessage:
+		return true
+	}
+	return false
 }
 
 // ReadInterface reads into what an interface holds, by the first that fits of ReadEasyJSON,
@@ -73,7 +84,8 @@ func isNil(v any) bool {
 }
 
 // ReadAny reads into an empty interface. If that holds an easyjson.Unmarshaler or a
-// json.Unmarshaler, it is asked; anything else is replaced as by [Lexer.Interface].
+// json.Unmarshaler, it is asked. If it holds another pointer, the value is stored there, as by
+// encoding/json. Anything else is replaced as by [Lexer.Interface].
 func ReadAny[T any](l *Lexer, i int, out *T) int {
 	if held := any(*out); held != nil {
 		switch held.(type) {
@@ -81,6 +93,9 @@ func ReadAny[T any](l *Lexer, i int, out *T) int {
 			if !isNil(held) {
 				return ReadInterface(l, i, held)
 			}
+		}
+		if p := reflect.ValueOf(held); p.Kind() == reflect.Pointer && !p.IsNil() && !isNull(l.Data, i) {
+			return l.readReflected(i, p.Elem())
 		}
 	} else if isNull(l.Data, i) {
 		return i + len("null")

@@ -132,11 +132,11 @@ func (r *Lexer) fieldAt(i int, f *Fields, t *keyTable, last int) (field, next in
 		}
 		name := b[i+1 : end-1]
 		if escaped && !f.KeepEscapes {
-			name, _ = scan.Unquote(r.blocks.scratch[:0], name, false)
+			name = r.work.unquote(name)
 		}
 		k := t.find(name)
 		if k != nil {
-			r.blocks.learn(previous, k)
+			r.work.learn(previous, k)
 		} else if f.IgnoreCase {
 			k = t.findFolded(name)
 		}
@@ -158,7 +158,7 @@ func (r *Lexer) fieldAt(i int, f *Fields, t *keyTable, last int) (field, next in
 func ReadUnknown(l *Lexer, i int, out interface{ UnmarshalUnknown(*Lexer, string) }) int {
 	if l.mayCall() {
 		l.pos, l.kind, l.separator, l.opened = i, TokenUndef, 0, false
-		out.UnmarshalUnknown(l, l.keep(l.key, i))
+		out.UnmarshalUnknown(l, l.keep(repaired(l.key), i))
 	}
 	return l.resume()
 }

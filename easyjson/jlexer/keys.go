@@ -117,12 +117,12 @@ func (t *keyTable) findFolded(name []byte) *key {
 }
 
 // learn notes that k came after previous.
-func (s *blockSet) learn(previous, k *key) {
+func (w *workspace) learn(previous, k *key) {
 	if previous.successor.Load() == k {
 		return
 	}
-	if s.misses++; s.misses == missesPerLesson {
-		s.misses = 0
+	if w.misses++; w.misses == missesPerLesson {
+		w.misses = 0
 		previous.successor.Store(k)
 	}
 }

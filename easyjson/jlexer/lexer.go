@@ -5,7 +5,7 @@
 // The package's functions, with [Fields], are what "machjson gen" calls. They pass the offset in
 // the input along instead of keeping a token: each takes the offset of a value's first byte and
 // returns the offset past its last, or the input's length after an error. Their signatures and
-// behaviour never change, so that generated files outlive the release that wrote them.
+// purpose never change, so that generated files outlive the release that wrote them.
 package jlexer
 
 import (
@@ -37,14 +37,16 @@ type Lexer struct {
 	// are then found in [Lexer.GetNonFatalErrors].
 	UseMultipleErrors bool
 
-	kind      TokenKind // of the token that is fetched but not yet consumed
-	delim     byte      // that token, if it is a delimiter
-	escaped   bool      // that token is a string with escapes
-	invented  bool      // that token closes a container that was asked for but not there
-	separator byte      // must come before the next token
-	opened    bool      // no separator has been asked for since a container opened
+	kind      TokenKind        // of the token that is fetched but not yet consumed
+	delim     byte             // that token, if it is a delimiter
+	flags     scan.StringFlags // of that token, if it is a string
+	invented  bool             // that token closes a container that was asked for but not there
+	separator byte             // must come before the next token
+	opened    bool             // no separator has been asked for since a container opened
 
-	guarded bool // Data must be validated before any method that a person wrote is called
+	guarded  bool // Data must be validated before any method that a person wrote is called
+	pooled   bool // the Lexer, with its block of text, goes on to serve later calls
+	readText bool // ReadBytes has run, since ReadByteArray last asked
 
 	start, pos int // the bounds of the latest token
 	depth      int
@@ -52,9 +54,9 @@ type Lexer struct {
 	err      error
 	nonFatal []*LexerError
 
-	key    []byte // the latest key that matched no field
-	text   textBlock
-	blocks *blockSet // nil outside generated code
+	key  []byte // the latest key that matched no field
+	text textBlock
+	work *workspace // nil outside generated code
 }
 
 // FetchToken scans the next token, dropping one that was not consumed.
@@ -91,7 +93,7 @@ func (r *Lexer) FetchToken() {
 			r.failString(end, code)
 			return
 		}
-		r.kind, r.pos, r.escaped = TokenString, end, flags&scan.Escaped != 0
+		r.kind, r.pos, r.flags = TokenString, end, flags
 	default:
 		r.fetchScalar(i)
 	}

@@ -8,7 +8,6 @@ import (
 	"reflect"
 	"strings"
 	"testing"
-	"unicode/utf8"
 )
 
 // byTokens reads a value as a hand-written method would.
@@ -49,6 +48,11 @@ func FuzzLexer(f *testing.F) {
 	for n := range 70 {
 		f.Add([]byte(`["first","` + strings.Repeat("x", n) + `","` + strings.Repeat("é", n/2) + `\t` + strings.Repeat("y", 60) + `"]`))
 	}
+	for n := range 70 {
+		for _, char := range []string{"é", "\xe9", "\xf0\x9f\x98", "\xed\xa0\x80\\n"} {
+			f.Add([]byte(`{"k` + char + `":["` + strings.Repeat("x", n) + char + `","` + char + strings.Repeat("x", n) + `","` + strings.Repeat("y", 60) + `"]}`))
+		}
+	}
 	for _, depth := range []int{10000, 10001} {
 		f.Add([]byte(strings.Repeat("[", depth) + strings.Repeat("]", depth)))
 	}
@@ -58,7 +62,7 @@ func FuzzLexer(f *testing.F) {
 		for name, read := range map[string]func(*Lexer) any{"tokens": byTokens, "Interface": (*Lexer).Interface} {
 			l := Lexer{Data: data}
 			got := read(&l)
-			if l.Consumed(); l.Ok() != (wantErr == nil) || l.Ok() && utf8.Valid(data) && !reflect.DeepEqual(got, want) {
+			if l.Consumed(); l.Ok() != (wantErr == nil) || l.Ok() && !reflect.DeepEqual(got, want) {
 				t.Errorf("%s: got %v, %v, want %v, %v", name, got, l.Error(), want, wantErr)
 			}
 		}
@@ -102,7 +106,8 @@ func TestValues(t *testing.T) {
 		{"IntStr", `1`, "0", "expected string"},
 		{"Int", `"1"`, "0", "parse error: expected number near offset 3 of '1'"},
 		{"Bool", `null`, "false", "expected bool"},
-		{"String", "\"\xff\"", "\xff", ""},
+		{"String", "\"\xff\"", "\ufffd", ""},
+		{"StringIntern", "\"\xe2\x82\"", "\ufffd\ufffd", ""},
 		{"StringIntern", `"a\tb"`, "a\tb", ""},
 		{"Bytes", `"AQI="`, "[1 2]", ""},
 		{"Bytes", `"AQI"`, "[]", "illegal base64"},

@@ -3,6 +3,7 @@ package jlexer
 import (
 	"encoding/binary"
 	"encoding/json"
+	"fmt"
 	"reflect"
 
 	"github.com/machjson/machjson/internal/memory/view"
@@ -106,36 +107,42 @@ func ReadNumber(l *Lexer, i int, out *json.Number) int {
 // shortString is how much of a string is copied while it is scanned. The rest goes to the kernels.
 const shortString = 48
 
+// nonASCII has the top bit of each byte of a word.
+const nonASCII = 0x8080808080808080
+
 // ReadString reads a copy of a string.
 func ReadString[T ~string](l *Lexer, i int, out *T) int {
 	b, t := l.Data, &l.text
 	plain := 0
+	var seen uint64 // all the plain bytes, one over another
 	if view.Shared && uint(i) < uint(len(b)) && b[i] == '"' && len(b)-i > shortString && len(t.data)-t.used >= shortString {
 		from, to := (*[shortString]byte)(b[i+1:]), (*[shortString]byte)(t.data[t.used:])
 		for ; plain <= shortString-8; plain += 8 {
 			w := binary.LittleEndian.Uint64(from[plain:])
 			binary.LittleEndian.PutUint64(to[plain:], w)
-			if stops := scan.StringStops(w); stops != 0 {
-				if plain += scan.FirstByte(stops); from[plain] != '"' {
-					break
-				}
-				t.used += plain
-				if *out = ""; plain > 0 {
-					*out = T(view.String(to[:plain]))
-				}
-				return i + plain + 2
+			stops := scan.StringStops(w)
+			if seen |= w & (stops ^ (stops - 1)); stops == 0 {
+				continue
 			}
+			if plain += scan.FirstByte(stops); from[plain] != '"' || seen&nonASCII != 0 && !scan.ValidUTF8(from[:plain]) {
+				break
+			}
+			t.used += plain
+			if *out = ""; plain > 0 {
+				*out = T(view.String(to[:plain]))
+			}
+			return i + plain + 2
 		}
 	}
-	text, end, isSet := l.longString(i, plain)
+	text, end, isSet := l.longString(i, plain, seen)
 	if isSet {
 		*out = T(text)
 	}
 	return end
 }
 
-// longString reads the value at i. If it is a string, its first plain bytes need no second look.
-func (r *Lexer) longString(i, plain int) (text string, end int, isSet bool) {
+// longString reads the value at i. If it is a string, its first plain bytes have been seen.
+func (r *Lexer) longString(i, plain int, seen uint64) (text string, end int, isSet bool) {
 	b := r.Data
 	if i >= len(b) || b[i] != '"' {
 		if isNull(b, i) {
@@ -153,13 +160,13 @@ func (r *Lexer) longString(i, plain int) (text string, end int, isSet bool) {
 	} else {
 		end, flags, code = scan.String(b, i)
 	}
-	switch {
-	case code != scan.OK:
+	if code != scan.OK {
 		return "", r.failString(end, code), false
-	case flags&scan.Escaped != 0:
-		return r.keepUnquoted(b[i+1:end-1], i), end, true
 	}
-	return r.keep(b[i+1:end-1], i), end, true
+	if seen&nonASCII != 0 {
+		flags |= scan.NonASCII
+	}
+	return r.keepText(b[i+1:end-1], flags, i), end, true
 }
 
 // ReadInterned reads a string with [Lexer.StringIntern].
@@ -189,15 +196,23 @@ func ReadBase64[T ~[]byte](l *Lexer, i int, out *T) int {
 // ReadBytes reads a copy of a string's text. null gives nil.
 func ReadBytes[T ~[]byte](l *Lexer, i int, out *T) int {
 	if *out = nil; l.seek(i) {
-		*out = append(T{}, l.UnsafeBytes()...)
+		*out, l.readText = append(T{}, l.UnsafeBytes()...), true
 	}
 	return l.resume()
 }
 
-// ReadByteArray copies to out as much as fits of what read finds.
+// ReadByteArray fills out with what read finds. Base64 must be of exactly that length, while the
+// text that [ReadBytes] finds may be shorter, and is padded with zeros.
 func ReadByteArray(l *Lexer, i int, out []byte, read ReadFunc[[]byte]) int {
 	var data []byte
-	i = read(l, i, &data)
-	copy(out, data)
-	return i
+	l.readText = false
+	end := read(l, i, &data)
+	switch {
+	case data == nil || l.err != nil:
+	case len(data) > len(out), len(data) < len(out) && !l.readText:
+		return l.blame(fmt.Errorf("expected %d bytes, not %d", len(out), len(data)), i, end)
+	default:
+		clear(out[copy(out, data):])
+	}
+	return end
 }

@@ -5,7 +5,6 @@ import (
 	"unique"
 
 	"github.com/machjson/machjson/internal/memory/view"
-	"github.com/machjson/machjson/internal/text/scan"
 )
 
 // body consumes a string and returns what stands between its quotes, or nil.
@@ -16,22 +15,22 @@ func (r *Lexer) body() []byte {
 	return r.Data[r.start+1 : r.pos-1 : r.pos-1]
 }
 
-// String consumes a string and returns a copy of its text.
+// String consumes a string and returns a copy of its text. Here and in the other methods, each byte
+// that is not UTF-8 becomes U+FFFD.
 func (r *Lexer) String() string {
-	body := r.body()
-	if body != nil && r.escaped {
-		return r.keepUnquoted(body, r.start)
+	if !r.take(TokenString, "string") {
+		return ""
 	}
-	return r.keep(body, r.start)
+	return r.keepText(r.Data[r.start+1:r.pos-1], r.flags, r.start)
 }
 
-// UnsafeBytes consumes a string. Its text points into Data, unless it had escapes.
+// UnsafeBytes consumes a string. Its text points into Data, unless it had escapes or was not UTF-8.
 func (r *Lexer) UnsafeBytes() []byte {
 	body := r.body()
-	if body != nil && r.escaped {
-		body, _ = scan.Unquote(make([]byte, 0, len(body)), body, false)
+	if body == nil || isVerbatim(body, r.flags) {
+		return body
 	}
-	return body
+	return unquoted(body)
 }
 
 // UnsafeString is UnsafeBytes as a string, which is valid only while Data stays unchanged.
@@ -40,7 +39,7 @@ func (r *Lexer) UnsafeString() string { return view.String(r.UnsafeBytes()) }
 // UnsafeFieldName is UnsafeString for a key. With skipUnescape, escapes stay as they are written.
 func (r *Lexer) UnsafeFieldName(skipUnescape bool) string {
 	if skipUnescape {
-		return view.String(r.body())
+		return view.String(repaired(r.body()))
 	}
 	return r.UnsafeString()
 }

@@ -58,11 +58,11 @@ func (w *Writer) appendHeld(b []byte, v any) []byte {
 	if plan := dispatch.For(value.Type(), dispatch.Encoding); plan.Way != dispatch.Usual {
 		w.routed(reflect.Indirect(value), &plan.Route)
 		Leave(w)
-		return Resume(w)
+		return Reserve(w, w.Buffer.Buf)
 	}
 	switch v := v.(type) {
 	case marshaler:
-		v.MarshalEasyJSON(w)
+		w.byEasyJSON(v)
 	case json.Marshaler:
 		w.Raw(v.MarshalJSON())
 	default:
@@ -71,7 +71,13 @@ func (w *Writer) appendHeld(b []byte, v any) []byte {
 		return b
 	}
 	Leave(w)
-	return Resume(w)
+	return Reserve(w, w.Buffer.Buf)
+}
+
+func (w *Writer) byEasyJSON(v marshaler) {
+	start := Begin(w)
+	v.MarshalEasyJSON(w)
+	EndMethod(w, start)
 }
 
 // appendPlain appends what json.Marshal returns, without calling it for the common types.
@@ -107,11 +113,11 @@ func (w *Writer) appendPlain(b []byte, v any) []byte {
 	} else {
 		w.Raw(json.Marshal(v))
 	}
-	return Resume(w)
+	return Reserve(w, w.Buffer.Buf)
 }
 
 func (w *Writer) appendPlainString(b []byte, s string) []byte {
-	return scan.AppendQuoted(w.ensure(b, len(s)), s, alwaysEscaped|scan.EscapeHTML)
+	return appendQuoted(w.ensure(b, len(s)), s, alwaysEscaped|scan.EscapeHTML)
 }
 
 func (w *Writer) appendPlainList(b []byte, list []any) []byte {
@@ -235,7 +241,8 @@ func Sorted[K comparable, V any](w *Writer, m map[K]V, appendKey func(*Writer, [
 		keys.Buffer.Buf = appendKey(keys, Reserve(keys, keys.Buffer.Buf), key)
 		entries, ends = append(entries, Entry[V]{Value: value}), append(ends, keys.Size())
 	}
-	w.unchecked = w.unchecked || keys.unchecked
+	w.foreign, w.unchecked = w.foreign || keys.foreign, w.unchecked || keys.unchecked
+	keys.unchecked = false // the keys in a row are no value, so they are checked as part of w's
 	text, err := Finish(keys)
 	if err != nil {
 		w.fail(err)

@@ -13,6 +13,9 @@ const (
 	// the strength of it. Should a run be longer, append moves the chunk, which is only slower.
 	headroom = 512
 
+	// longestScribble is how far past the end of its text a function here may write.
+	longestScribble = 64
+
 	firstHome, largestHome = 2 << 10, 32 << 10
 
 	// maxDepth is far beyond what a decoder accepts, and far below what overflows a stack.
@@ -35,7 +38,7 @@ func Reserve(w *Writer, b []byte) []byte {
 // Resume returns b after code has written through the Writer's methods. Before that code, b must
 // have been stored in w.Buffer.Buf.
 func Resume(w *Writer) []byte {
-	w.unchecked = true
+	w.foreign, w.unchecked = true, true
 	return Reserve(w, w.Buffer.Buf)
 }
 
@@ -69,7 +72,7 @@ func depthLimit() int {
 // If so, [Leave] must follow.
 func Enter(w *Writer) bool {
 	if w.depth >= cleanDepth {
-		if w.unchecked = true; int(w.depth) >= depthLimit() {
+		if w.foreign = true; int(w.depth) >= depthLimit() {
 			w.fail(errTooDeep)
 		}
 	}
@@ -88,7 +91,7 @@ var writers = sync.Pool{New: func() any { return &Writer{home: make([]byte, 0, f
 // Borrow returns an empty Writer from a pool, for [Finish].
 func Borrow() *Writer {
 	w := writers.Get().(*Writer)
-	w.Buffer.Buf = w.home
+	w.Buffer.Buf, w.open = w.home, 1 // Finish ends that value, when its text is in one piece
 	return w
 }
 
@@ -96,8 +99,8 @@ func Borrow() *Writer {
 // The text is one allocation of its exact size.
 func Finish(w *Writer) (text []byte, err error) {
 	home, last := w.home, w.Buffer.Buf
-	switch err = w.Error; {
-	case err != nil:
+	switch {
+	case w.Error != nil:
 	case w.Buffer.Size() == len(last):
 		exact := make([]byte, len(last)) // a call to bulk.Clone would slow a tiny value
 		copy(exact, last)
@@ -105,6 +108,15 @@ func Finish(w *Writer) (text []byte, err error) {
 	default:
 		text = w.Buffer.BuildBytes()
 	}
+	if w.unchecked {
+		w.check(text)
+	}
+	// The next call's methods can look at the whole buffer, so this call's text must go.
+	written := len(text) + longestScribble
+	if err = w.Error; err != nil {
+		text, written = nil, cap(home)
+	}
+	clear(home[:min(written, cap(home))])
 	if len(text)+headroom > cap(home) && cap(home) < largestHome {
 		home = make([]byte, 0, 2*cap(home))
 	}
@@ -118,12 +130,15 @@ func Finish(w *Writer) (text []byte, err error) {
 // compact and has every optional escape. It is the body of a generated AppendMachJSON.
 func Append(b []byte, v interface{ MarshalEasyJSON(*Writer) }) (out []byte, clean bool, err error) {
 	w := writers.Get().(*Writer)
-	home := w.home
-	w.Buffer.Buf = b
+	w.Buffer.Buf, w.open = b, 1
 	v.MarshalEasyJSON(w)
-	out, err = w.BuildBytes()
-	clean = !w.unchecked
-	*w = Writer{home: home}
+	if out = w.Buffer.BuildBytes(); w.unchecked {
+		w.check(out[min(len(b), len(out)):])
+	}
+	if clean, err = !w.foreign, w.Error; err != nil {
+		out = nil
+	}
+	*w = Writer{home: w.home}
 	writers.Put(w)
 	return out, clean, err
 }

@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"encoding"
 	"encoding/json"
+	"errors"
 	"reflect"
 	"slices"
 	"strconv"
@@ -123,17 +124,21 @@ func (w *Writer) routed(v reflect.Value, route *dispatch.Route) {
 	inner := Writer{Flags: w.Flags, NoEscapeHTML: w.NoEscapeHTML, depth: w.depth}
 	inner.byMethod(v, route.Inherited)
 	text, err := inner.BuildBytes()
-	if object := bytes.TrimSpace(text); len(object) >= len("{}") && object[0] == '{' && object[len(object)-1] == '}' {
+	switch object := bytes.TrimSpace(text); {
+	case len(object) > 0 && object[0] == '{': // byMethod has checked the rest
 		w.members(v, route.Fields, object[1:len(object)-1])
-	} else {
-		w.Raw(text, err) // a hand-written method that writes no object leaves no place for members
+	case err == nil && len(route.Fields) > 0:
+		w.fail(errors.New("json: " + v.Type().String() + " embeds a type that is not written as an object, " +
+			"which leaves no place for its other fields; give the embedded field a name in its tag"))
+	default:
+		w.Raw(text, err)
 	}
 }
 
 func (w *Writer) byMethod(v reflect.Value, way dispatch.Way) {
 	switch receiver := v.Addr().Interface(); way {
 	case dispatch.ByEasyJSON:
-		receiver.(marshaler).MarshalEasyJSON(w)
+		w.byEasyJSON(receiver.(marshaler))
 	case dispatch.ByJSON:
 		w.Raw(receiver.(json.Marshaler).MarshalJSON())
 	default:
@@ -146,6 +151,7 @@ func (w *Writer) byMethod(v reflect.Value, way dispatch.Way) {
 func (w *Writer) members(v reflect.Value, list []fields.Field, inherited []byte) {
 	w.RawByte('{')
 	first := true
+	w.foreign = true
 	for _, f := range list {
 		field, err := v.FieldByIndexErr(f.Index)
 		if err != nil || f.OmitEmpty && isEmpty(field) || f.OmitZero && isZero(field) {

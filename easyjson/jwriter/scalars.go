@@ -111,11 +111,19 @@ func (w *Writer) appendEscaped(b []byte, s string) []byte {
 		flags = alwaysEscaped
 	}
 	b = w.ensure(b, len(s)+len(s)/8)
-	out := scan.AppendQuoted(b, s, flags)
+	out := appendQuoted(b, s, flags)
 	if len(out)-len(b) > len(s)+len(`""`) && hasShortEscape(s) {
 		return append(out[:len(b)], lengthenEscapes(string(out[len(b):]))...)
 	}
 	return out
+}
+
+// appendQuoted is scan.AppendQuoted, whose kernel copies whole vectors, and with them what follows s in
+// memory. That may be another call's text, so it must not stay in the spare capacity.
+func appendQuoted(b []byte, s string, flags scan.QuoteFlags) []byte {
+	b = scan.AppendQuoted(b, s, flags)
+	clear(b[len(b):min(len(b)+longestScribble, cap(b))])
+	return b
 }
 
 func hasShortEscape(s string) bool {

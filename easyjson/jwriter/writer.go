@@ -4,7 +4,7 @@
 //
 // The package's functions are what "machjson gen" calls. They pass the buffer's last chunk along
 // as b and return it, as append does; the Writer's own copy is out of date meanwhile. Their
-// signatures and behaviour never change, so that generated files outlive the release that wrote them.
+// signatures and purpose never change, so that generated files outlive the release that wrote them.
 package jwriter
 
 import (
@@ -36,7 +36,10 @@ type Writer struct {
 	// NoEscapeHTML leaves <, > and & in strings as they are.
 	NoEscapeHTML bool
 
-	unchecked bool // some of the text does not come from generated code, or is deeply nested
+	foreign   bool  // some of the text does not come from generated code, or is deeply nested
+	unchecked bool  // some of it may not be JSON; see check.go
+	open      int32 // the values that have begun and not ended
+	generated span  // the latest value that has ended
 	depth     int32
 	home      []byte // the first chunk of a Writer from Borrow
 }
@@ -80,17 +83,6 @@ func (w *Writer) RawByte(c byte) { w.Buffer.AppendByte(c) }
 
 // RawString writes s as it is.
 func (w *Writer) RawString(s string) { w.Buffer.AppendString(s) }
-
-// Raw takes the results of a MarshalJSON method. It writes data unchecked, or null if that is empty.
-func (w *Writer) Raw(data []byte, err error) {
-	switch w.fail(err); {
-	case w.Error != nil:
-	case len(data) == 0:
-		w.RawString("null")
-	default:
-		w.Buffer.AppendBytes(data)
-	}
-}
 
 // RawText takes the results of a MarshalText method, and writes data as a string.
 func (w *Writer) RawText(data []byte, err error) {

@@ -96,6 +96,34 @@ func TestLongOutput(t *testing.T) {
 	}
 }
 
+// A method can look at all of Buffer.Buf, which must hold nothing but the text of its own call.
+func TestSpareCapacityShowsNothingElse(t *testing.T) {
+	g := engines.NewGenerator(1)
+	for n := range 700 {
+		for _, w := range []*Writer{Borrow(), {}} {
+			mine := strings.Repeat([]string{"m", "<", "é"}[n%3], n*n%5000) + "NEIGHBOUR"
+			w.String(mine[:len(mine)-len("NEIGHBOUR")])
+			if all := string(w.Buffer.Buf[:cap(w.Buffer.Buf)]); strings.ContainsAny(all, "NZ") {
+				t.Fatalf("round %d: the buffer holds %q", n, strings.Trim(all[len(w.Buffer.Buf):], "\x00"))
+			}
+			w.String(strings.Repeat("Z", n*7%3000) + "\n"[:n%2])
+			w.Float64(g.Float())
+			if n%5 == 0 {
+				w.fail(io.EOF)
+			}
+			var text []byte
+			if home := w.home; home == nil {
+				text, _ = w.BuildBytes()
+			} else if text, _ = Finish(w); strings.Trim(string(home[:cap(home)]), "\x00") != "" {
+				t.Fatalf("round %d: text is left in the pool", n)
+			}
+			if strings.Contains(string(text[len(text):cap(text)]), "N") {
+				t.Fatalf("round %d: the result has %q to spare", n, text[len(text):cap(text)])
+			}
+		}
+	}
+}
+
 func TestAnyIsWrittenAsByEncodingJSON(t *testing.T) {
 	for _, v := range []any{
 		nil, "<\b", 1e6, 1e-7, true, -1, int64(2), uint8(3), []any(nil), map[string]any(nil), (*int)(nil),

@@ -41,11 +41,13 @@ func (v $Name) String() string { return describe(v.V, v.Defined) }
 
 // MarshalEasyJSON writes the value, or null.
 func (v $Name) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	if v.Defined {
 		w.$Name(v.V)
 	} else {
 		w.RawString("null")
 	}
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON reads a value, or null.

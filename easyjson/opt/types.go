@@ -27,11 +27,13 @@ func (v Bool) String() string { return describe(v.V, v.Defined) }
 
 // MarshalEasyJSON writes the value, or null.
 func (v Bool) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	if v.Defined {
 		w.Bool(v.V)
 	} else {
 		w.RawString("null")
 	}
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON reads a value, or null.
@@ -74,11 +76,13 @@ func (v String) String() string { return describe(v.V, v.Defined) }
 
 // MarshalEasyJSON writes the value, or null.
 func (v String) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	if v.Defined {
 		w.String(v.V)
 	} else {
 		w.RawString("null")
 	}
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON reads a value, or null.
@@ -121,11 +125,13 @@ func (v Float32) String() string { return describe(v.V, v.Defined) }
 
 // MarshalEasyJSON writes the value, or null.
 func (v Float32) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	if v.Defined {
 		w.Float32(v.V)
 	} else {
 		w.RawString("null")
 	}
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON reads a value, or null.
@@ -168,11 +174,13 @@ func (v Float64) String() string { return describe(v.V, v.Defined) }
 
 // MarshalEasyJSON writes the value, or null.
 func (v Float64) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	if v.Defined {
 		w.Float64(v.V)
 	} else {
 		w.RawString("null")
 	}
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON reads a value, or null.
@@ -215,11 +223,13 @@ func (v Int) String() string { return describe(v.V, v.Defined) }
 
 // MarshalEasyJSON writes the value, or null.
 func (v Int) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	if v.Defined {
 		w.Int(v.V)
 	} else {
 		w.RawString("null")
 	}
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON reads a value, or null.
@@ -262,11 +272,13 @@ func (v Int8) String() string { return describe(v.V, v.Defined) }
 
 // MarshalEasyJSON writes the value, or null.
 func (v Int8) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	if v.Defined {
 		w.Int8(v.V)
 	} else {
 		w.RawString("null")
 	}
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON reads a value, or null.
@@ -309,11 +321,13 @@ func (v Int16) String() string { return describe(v.V, v.Defined) }
 
 // MarshalEasyJSON writes the value, or null.
 func (v Int16) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	if v.Defined {
 		w.Int16(v.V)
 	} else {
 		w.RawString("null")
 	}
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON reads a value, or null.
@@ -356,11 +370,13 @@ func (v Int32) String() string { return describe(v.V, v.Defined) }
 
 // MarshalEasyJSON writes the value, or null.
 func (v Int32) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	if v.Defined {
 		w.Int32(v.V)
 	} else {
 		w.RawString("null")
 	}
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON reads a value, or null.
@@ -403,11 +419,13 @@ func (v Int64) String() string { return describe(v.V, v.Defined) }
 
 // MarshalEasyJSON writes the value, or null.
 func (v Int64) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	if v.Defined {
 		w.Int64(v.V)
 	} else {
 		w.RawString("null")
 	}
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON reads a value, or null.
@@ -450,11 +468,13 @@ func (v Uint) String() string { return describe(v.V, v.Defined) }
 
 // MarshalEasyJSON writes the value, or null.
 func (v Uint) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	if v.Defined {
 		w.Uint(v.V)
 	} else {
 		w.RawString("null")
 	}
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON reads a value, or null.
@@ -497,11 +517,13 @@ func (v Uint8) String() string { return describe(v.V, v.Defined) }
 
 // MarshalEasyJSON writes the value, or null.
 func (v Uint8) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	if v.Defined {
 		w.Uint8(v.V)
 	} else {
 		w.RawString("null")
 	}
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON reads a value, or null.
@@ -544,11 +566,13 @@ func (v Uint16) String() string { return describe(v.V, v.Defined) }
 
 // MarshalEasyJSON writes the value, or null.
 func (v Uint16) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	if v.Defined {
 		w.Uint16(v.V)
 	} else {
 		w.RawString("null")
 	}
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON reads a value, or null.
@@ -591,11 +615,13 @@ func (v Uint32) String() string { return describe(v.V, v.Defined) }
 
 // MarshalEasyJSON writes the value, or null.
 func (v Uint32) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	if v.Defined {
 		w.Uint32(v.V)
 	} else {
 		w.RawString("null")
 	}
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON reads a value, or null.
@@ -638,11 +664,13 @@ func (v Uint64) String() string { return describe(v.V, v.Defined) }
 
 // MarshalEasyJSON writes the value, or null.
 func (v Uint64) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	if v.Defined {
 		w.Uint64(v.V)
 	} else {
 		w.RawString("null")
 	}
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON reads a value, or null.

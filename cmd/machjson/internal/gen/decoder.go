@@ -7,19 +7,35 @@ import (
 )
 
 func (f *file) decoder(c *codec) {
-	_, isStruct := c.t.Underlying().(*types.Struct)
+	whole, out := f.wholeReader(c)
 	var l layout
-	if isStruct {
-		l = layoutOf(c.t, f.opts)
+	if whole == nil {
+		l = f.layoutOf(c.t)
+		f.refuseLosses(c, l)
 		f.fieldTable(c, l)
 	}
 	f.line("\nfunc decode%s%s($l *@jlexer.Lexer, $i int, $out *%s) int {", c.ending, f.parameters(c.params), f.typeName(c.t))
-	if isStruct {
+	if whole == nil {
 		f.decodeStruct(c, l)
 	} else {
-		f.line("return %s", f.call(f.underlyingReader(c.t, c.style), f.expr("*$out")))
+		f.line("return %s", f.call(*whole, out))
 	}
 	f.line("}")
+}
+
+// wholeReader returns the one call that decodes c's type, and its target. It returns nil for a
+// struct that is decoded field by field.
+func (f *file) wholeReader(c *codec) (whole *reader, variable string) {
+	if _, isStruct := c.t.Underlying().(*types.Struct); !isStruct {
+		return new(f.underlyingReader(c.t, c.style)), f.expr("*$out")
+	}
+	if method := f.delegate(c, unmarshalMethods); method != "" {
+		return new(f.methodReader(method)), f.expr("*$out")
+	}
+	if v := f.wrapped(c.t); v != nil {
+		return new(f.reader(v.Type(), style{})), f.selector(f.local("out"), c.t, []*types.Var{v})
+	}
+	return nil, ""
 }
 
 func (f *file) keepsUnknown(t types.Type) bool {
@@ -141,6 +157,9 @@ func (f *file) reader(t types.Type, s style) reader {
 	}
 	if method := f.ownMethod(t, unmarshalMethods); method != "" && !types.IsInterface(t) {
 		return f.methodReader(method)
+	}
+	if f.has(t, "UnmarshalJSONFrom") { // encoding/json calls it, from Go 1.27 on
+		return f.runtimeReader("Generic")
 	}
 	if needsFunction(t) {
 		c := f.codecFor(t, s)

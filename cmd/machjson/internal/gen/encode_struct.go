@@ -8,11 +8,12 @@ import (
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
-func (e *encoder) object(t types.Type) {
-	in := e.local("in")
+func (e *encoder) object(c *codec) {
+	t, in, l := c.t, e.local("in"), e.layoutOf(c.t)
+	e.refuseLosses(c, l)
 	// Until a member is certain, the variable next holds the byte that is due: '{' or ','.
 	certain, hasNext := false, false
-	for _, field := range layoutOf(t, e.opts).fields {
+	for _, field := range l.fields {
 		e.visit(field.variable())
 		x := e.selector(in, t, field.path)
 		conditions := e.embeddedNotNil(t, field.path[:len(field.path)-1])
@@ -53,7 +54,11 @@ func (e *encoder) object(t types.Type) {
 		e.literal("{")
 	}
 	if path, ok := e.method(t, "MarshalUnknowns"); ok {
-		call := func() { e.viaWriter("$in.MarshalUnknowns($w, %s)", first) }
+		write := e.unchecked
+		if len(path) > 0 && isNamed(pointee(path[len(path)-1].Type()), runtimePath, "UnknownFieldsProxy") {
+			write = e.viaWriter
+		}
+		call := func() { write("$in.MarshalUnknowns($w, %s)", first) }
 		if conditions := e.embeddedNotNil(t, path); conditions != nil {
 			e.branch(strings.Join(conditions, " && "), call, nil)
 		} else {
@@ -68,7 +73,7 @@ func (e *encoder) object(t types.Type) {
 func (e *encoder) name(name string) {
 	key := string(scan.AppendQuoted(nil, name, scan.EscapeInvalid|scan.EscapeSeparators)) + ":"
 	if strings.ContainsAny(name, "<>&") {
-		e.viaWriter("$w.RawString(%s)", goString(key))
+		e.unchecked("$w.RawString(%s)", goString(key))
 	} else {
 		e.literal(key)
 	}

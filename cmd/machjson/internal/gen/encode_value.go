@@ -18,6 +18,8 @@ func (e *encoder) value(t types.Type, x string, s style, present bool) {
 		e.unbounded("@jwriter.AppendTime($w, $b, %s)", x)
 	case method != "" && !types.IsInterface(t):
 		e.byMethod(method, x)
+	case e.has(t, "MarshalJSONTo"): // encoding/json calls it, from Go 1.27 on
+		e.unbounded("@jwriter.AppendGeneric($w, $b, %s)", address(x))
 	case needsFunction(t):
 		c := e.codecFor(t, s)
 		c.encodes = true
@@ -32,7 +34,7 @@ func (e *encoder) nested(suffix, x string) { e.unbounded("encode%s($w, $b, %s)",
 func (e *encoder) byMethod(method, x string) {
 	switch method {
 	case "MarshalEasyJSON":
-		e.viaWriter("%s.MarshalEasyJSON($w)", operand(x))
+		e.viaWriter("{\n$start := @jwriter.Begin($w)\n%s.MarshalEasyJSON($w)\n@jwriter.EndMethod($w, $start)\n}", operand(x))
 	case "MarshalJSON":
 		e.viaWriter("$w.Raw(%s.MarshalJSON())", operand(x))
 	default:
@@ -182,6 +184,7 @@ func (e *encoder) key(form keyForm, t types.Type, x string) {
 		e.basic(t, x, true)
 	case keyMethod:
 		e.value(t, x, style{}, false)
+		e.unchecked("// A key must be a string, which only a check of the whole text can tell.")
 	}
 }
 

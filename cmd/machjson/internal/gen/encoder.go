@@ -26,10 +26,16 @@ func (f *file) encoder(c *codec) {
 		f.line("if !@jwriter.Enter($w) {\nreturn $b\n}")
 	}
 	e := &encoder{file: f, run: longestRun}
-	if _, isStruct := c.t.Underlying().(*types.Struct); isStruct {
-		e.object(c.t)
-	} else {
+	_, isStruct := c.t.Underlying().(*types.Struct)
+	switch method, wrapped := f.delegate(c, marshalMethods), f.wrapped(c.t); {
+	case !isStruct:
 		e.underlying(c.t, f.expr("*$in"), c.style, false)
+	case method != "":
+		e.byMethod(method, f.local("in"))
+	case wrapped != nil:
+		e.value(wrapped.Type(), f.selector(f.local("in"), c.t, []*types.Var{wrapped}), style{}, false)
+	default:
+		e.object(c)
 	}
 	if e.flush(); recursive {
 		f.line("@jwriter.Leave($w)")
@@ -78,8 +84,14 @@ func (e *encoder) unbounded(format string, args ...any) {
 	e.run = 0
 }
 
-// viaWriter appends with a statement that uses the Writer's buffer.
+// viaWriter appends with statements that use the Writer's buffer, and see to it that their text is JSON.
 func (e *encoder) viaWriter(format string, args ...any) {
+	e.statement("$w.Buffer.Buf = $b\n"+format+"\n$b = @jwriter.Reserve($w, $w.Buffer.Buf)", args...)
+	e.run = 0
+}
+
+// unchecked is viaWriter for a statement that may write anything. The whole text is then checked.
+func (e *encoder) unchecked(format string, args ...any) {
 	e.statement("$w.Buffer.Buf = $b\n"+format+"\n$b = @jwriter.Resume($w)", args...)
 	e.run = 0
 }

@@ -48,42 +48,65 @@ type field struct {
 
 func (f field) variable() *types.Var { return f.path[len(f.path)-1] }
 
+// plainName returns the key that the field has without a naming flag.
+func (f field) plainName() string {
+	if f.Tagged {
+		return f.Name
+	}
+	return f.variable().Name()
+}
+
 // A layout is a struct's JSON object.
 type layout struct {
 	fields   []field
 	pointers [][]*types.Var // the paths to embedded pointers, outer ones first
+
+	bypassed [][]*types.Var // the paths to embedded structs whose hand-written methods go unused
+	merged   [][2]field     // fields that only a naming flag gives the same key
 }
 
-func layoutOf(t types.Type, opts Options) layout {
+func (f *file) layoutOf(t types.Type) layout {
 	var l layout
-	l.collect(t, nil, []types.Type{t}, opts)
+	f.collect(&l, t, nil, []types.Type{t}, false)
+	for n, a := range l.fields {
+		for _, b := range l.fields[:n] {
+			if a.Name == b.Name && a.Depth == b.Depth && a.plainName() != b.plainName() {
+				l.merged = append(l.merged, [2]field{a, b})
+			}
+		}
+	}
 	l.fields = fields.Dominant(l.fields, func(f field) fields.Claim { return f.Claim })
 	return l
 }
 
-// collect adds fields in easyjson's order: embedded values that are not structs, then the named
-// fields, then the fields of embedded structs from the last to the first.
-func (l *layout) collect(t types.Type, path []*types.Var, open []types.Type, opts Options) {
+// collect adds fields in easyjson's order: embedded values that are members themselves, then the
+// named fields, then the fields of embedded structs from the last to the first.
+// inline says that a tag on the way asks for fields, whatever methods there are.
+func (f *file) collect(l *layout, t types.Type, path []*types.Var, open []types.Type, inline bool) {
 	s := t.Underlying().(*types.Struct)
 	var named []field
-	var embedded []*types.Var
+	var embedded []int
 	for i := range s.NumFields() {
 		v, tag := s.Field(i), parseTag(s.Tag(i))
-		inner := pointee(v.Type()).Underlying()
-		_, isStruct := inner.(*types.Struct)
+		inner := pointee(v.Type())
+		_, isStruct := inner.Underlying().(*types.Struct)
 		switch unnamed := v.Embedded() && tag.name == ""; {
-		case tag.drop, unnamed && types.IsInterface(inner):
+		case tag.drop:
+		case unnamed && types.IsInterface(inner) && f.declaresAny(inner, "MarshalUnknowns", "UnmarshalUnknown"):
+		case unnamed && (!isStruct || f.isOpaque(inner)) && f.canSee(v) && f.speaksForItself(inner):
+			l.fields = append(l.fields, newField(path, v, tag, f.opts))
 		case unnamed && isStruct:
-			embedded = append(embedded, v)
-		case !v.Exported() && (!v.Embedded() || !isStruct && inner != types.Typ[types.Invalid]):
+			embedded = append(embedded, i)
+		case !v.Exported() && (!v.Embedded() || !isStruct && inner.Underlying() != types.Typ[types.Invalid]):
 		case unnamed:
-			l.fields = append(l.fields, newField(path, v, tag, opts))
+			l.fields = append(l.fields, newField(path, v, tag, f.opts))
 		default:
-			named = append(named, newField(path, v, tag, opts))
+			named = append(named, newField(path, v, tag, f.opts))
 		}
 	}
 	l.fields = append(l.fields, named...)
-	for _, v := range slices.Backward(embedded) {
+	for _, i := range slices.Backward(embedded) {
+		v, inline := s.Field(i), inline || parseTag(s.Tag(i)).has("inline")
 		inner, innerPath := pointee(v.Type()), append(slices.Clip(path), v)
 		if slices.ContainsFunc(open, func(t types.Type) bool { return types.Identical(t, inner) }) {
 			continue
@@ -91,7 +114,10 @@ func (l *layout) collect(t types.Type, path []*types.Var, open []types.Type, opt
 		if isPointer(v.Type()) {
 			l.pointers = append(l.pointers, innerPath)
 		}
-		l.collect(inner, innerPath, append(slices.Clip(open), inner), opts)
+		if !inline && f.speaksForItself(inner) && inner.Underlying().(*types.Struct).NumFields() > 0 {
+			l.bypassed = append(l.bypassed, innerPath)
+		}
+		f.collect(l, inner, innerPath, append(slices.Clip(open), inner), inline)
 	}
 }
 

@@ -44,6 +44,8 @@ type codec struct {
 	params *types.TypeParamList // of the chosen type, if t mentions them
 	site   site                 // where it was first needed
 
+	isChosen, isMarked bool // it gets methods; a directive says so, not only -all
+
 	encodes, decodes bool // wanted
 	encoded, decoded bool // written
 }
@@ -56,7 +58,7 @@ func writeFile(j *job, opts Options) ([]byte, error) {
 		imports: map[string]string{}, importNames: map[string]bool{}, typeParams: map[string]bool{}, own: map[*types.TypeName]*codec{},
 	}
 	for _, object := range j.chosen {
-		f.choose(object)
+		f.choose(object, j.marks(object.Name()))
 	}
 	for _, c := range slices.Clone(f.codecs) {
 		f.methods(c)
@@ -94,7 +96,7 @@ func (f *file) refuse(format string, args ...any) {
 }
 
 // choose prepares a type that gets methods.
-func (f *file) choose(object *types.TypeName) {
+func (f *file) choose(object *types.TypeName, isMarked bool) {
 	f.site = site{object.Pos(), "type " + object.Name()}
 	named, ok := object.Type().(*types.Named)
 	if !ok || object.IsAlias() || isPointer(named) || types.IsInterface(named) {
@@ -108,7 +110,7 @@ func (f *file) choose(object *types.TypeName) {
 			}
 		}
 	}
-	c := &codec{t: named, style: style{emptyMapIsNil: f.opts.OmitEmpty}, site: f.site, encodes: true, decodes: true}
+	c := &codec{t: named, style: style{emptyMapIsNil: f.opts.OmitEmpty}, site: f.site, isChosen: true, isMarked: isMarked, encodes: true, decodes: true}
 	if params := named.TypeParams(); params.Len() > 0 {
 		var args []types.Type
 		for p := range params.TypeParams() {
@@ -138,7 +140,8 @@ func (f *file) methods(c *codec) {
 		f.line("}")
 	}
 	const encode = "$w.Buffer.Buf = encode<suffix>($w, $w.Buffer.Buf, &$v)"
-	method("MarshalEasyJSON implements easyjson.Marshaler.", "($v %s) MarshalEasyJSON($w *@jwriter.Writer)", encode, "")
+	method("MarshalEasyJSON implements easyjson.Marshaler.", "($v %s) MarshalEasyJSON($w *@jwriter.Writer)",
+		"$start := @jwriter.Begin($w)\n"+encode+"\n@jwriter.End($w, $start)", "")
 	method("UnmarshalEasyJSON implements easyjson.Unmarshaler.", "($v *%s) UnmarshalEasyJSON($l *@jlexer.Lexer)",
 		"@jlexer.Decode($l, $v, decode<suffix>)", "")
 	if !f.opts.NoStdMarshalers {

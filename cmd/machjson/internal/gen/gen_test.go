@@ -94,10 +94,12 @@ func TestGeneratedCodeBuildsAndRuns(t *testing.T) {
 	generate(t, Options{}, "twofiles/a.go")
 	generate(t, Options{SnakeCase: true}, "heirs/base.go")
 	generate(t, Options{}, "heirs/heirs.go")
+	generate(t, Options{All: true}, "voices/voices.go")
+	generate(t, Options{All: true, NoStdMarshalers: true}, "voices/plain.go")
 	generate(t, Options{}, "twofiles/b.go", "app/main.go")
 
 	goCommand(t, "vet", "./zoo", "./flags", "./twofiles", "./app")
-	goCommand(t, "test", "-tags=special", "./driver", "./heirs")
+	goCommand(t, "test", "-tags=special", "./driver", "./heirs", "./voices")
 	if got := goCommand(t, "run", "./app"); got != `{"Text":"hello"}` {
 		t.Errorf("package main printed %s", got)
 	}
@@ -119,6 +121,12 @@ func TestRefusals(t *testing.T) {
 			"bad.go:12:2: field Complex: complex128 has no JSON form",
 			"bad.go:16:6: type P: an alias, a pointer type or an interface",
 		},
+		"bad/losses.go": {
+			"losses.go:15:2: field Money: the marshal or unmarshal methods of the embedded Money would not be called",
+			"losses.go:16:6: field Int: the marshal or unmarshal methods of the embedded opt.Int would not be called",
+			"losses.go:17:5: field Reader: the interface io.Reader has no marshal",
+			`losses.go:19:2: field UserId: the naming flag gives it and UserID the same key, "user_id"`,
+		},
 		"bad/clash.go":    {"clash.go:5:14: Clash already has a method MarshalJSON"},
 		"syntax/s.go":     {"s.go:4:7: "},
 		"syntax/...":      {"s.go:4:7: "},
@@ -126,7 +134,7 @@ func TestRefusals(t *testing.T) {
 		"flags/tagged.go": {"see -build_tags"},
 		"go.mod":          {"neither a Go file nor a directory"},
 	} {
-		_, err := Generate([]string{input}, Options{All: true})
+		_, err := Generate([]string{input}, Options{All: true, SnakeCase: true})
 		for _, want := range wants {
 			if err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s: want %q in: %v", input, want, err)

@@ -32,8 +32,15 @@ type job struct {
 	chosen []*types.TypeName
 }
 
-func (j *job) chooses(typeName string) bool {
-	return slices.ContainsFunc(j.specs, func(spec *ast.TypeSpec) bool { return spec.Name.Name == typeName })
+func (j *job) chooses(typeName string) bool { return hasSpec(j.specs, typeName) }
+
+// marks reports whether a directive chooses the type.
+func (j *job) marks(typeName string) bool {
+	return slices.ContainsFunc(j.inputs, func(f *goFile) bool { return hasSpec(chosenTypes(f.File, false), typeName) })
+}
+
+func hasSpec(specs []*ast.TypeSpec, typeName string) bool {
+	return slices.ContainsFunc(specs, func(spec *ast.TypeSpec) bool { return spec.Name.Name == typeName })
 }
 
 // sharesPackage reports whether f is of the job's package, in some build.

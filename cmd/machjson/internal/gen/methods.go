@@ -24,6 +24,9 @@ var signatures = map[string]string{
 	"UnmarshalJSON":     "[]byte -> error",
 	"MarshalText":       "-> []byte error",
 	"UnmarshalText":     "[]byte -> error",
+	"MarshalJSONTo":     "*encoding/json/jsontext.Encoder -> error",
+	"UnmarshalJSONFrom": "*encoding/json/jsontext.Decoder -> error",
+	"AppendMachJSON":    "[]byte -> []byte bool error",
 	"IsDefined":         "-> bool",
 	"IsZero":            "-> bool",
 }
@@ -118,8 +121,7 @@ func (s *source) method(t types.Type, name string) (path []*types.Var, ok bool) 
 func (s *source) declares(t types.Type, name string) (exists, fits bool) {
 	var methods []*types.Func
 	if named, ok := types.Unalias(t).(*types.Named); ok {
-		object := named.Obj()
-		if object.Pkg() != nil && s.promised[typeKey{object.Pkg().Path(), object.Name()}] && slices.Contains(s.methods, name) {
+		if s.isPromised(named) && slices.Contains(s.methods, name) {
 			return true, true
 		}
 		methods = slices.Collect(named.Methods())
@@ -135,6 +137,11 @@ func (s *source) declares(t types.Type, name string) (exists, fits bool) {
 		}
 	}
 	return false, false
+}
+
+func (s *source) isPromised(named *types.Named) bool {
+	object := named.Obj()
+	return object.Pkg() != nil && s.promised[typeKey{object.Pkg().Path(), object.Name()}]
 }
 
 func (s *source) has(t types.Type, name string) bool {

@@ -17,7 +17,7 @@ var (
 	// In a format, $name stands for a local variable and @name for a package of the runtime.
 	placeholder = regexp.MustCompile(`[$@][a-z]+`)
 
-	localName = regexp.MustCompile(`^(l|i|w|b|v|in|out|data|field|next|(n|key|elem|seen)[0-9]*)_*$`)
+	localName = regexp.MustCompile(`^(l|i|w|b|v|in|out|data|field|next|start|(n|key|elem|seen)[0-9]*)_*$`)
 
 	knownImports = map[string]string{"jlexer": lexerPath, "jwriter": writerPath, "maps": "maps", "slices": "slices"}
 )

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/machjson/machjson/easyjson"
 	"github.com/machjson/machjson/easyjson/opt"
 )
 
@@ -39,6 +40,23 @@ func TestFrozenCodeStillWorks(t *testing.T) {
 	}
 	if err := p.UnmarshalJSON([]byte(`{"\u0054ext":"a"}`)); err == nil {
 		t.Error("an escaped key is known")
+	}
+}
+
+func TestFrozenCodeGetsTheRuntimesChecks(t *testing.T) {
+	for _, v := range []interface{ MarshalJSON() ([]byte, error) }{
+		Everything{Interface: new(easyjson.RawMessage(`{"a":`))}, Everything{Interface: unfinished{}}, Checked{unfinished{}},
+	} {
+		if got, err := v.MarshalJSON(); err == nil {
+			t.Errorf("got %s", got)
+		}
+	}
+	v := Everything{Array: [2]string{"old", "old"}}
+	if err := v.UnmarshalJSON([]byte("{\"bool\":true,\"Array\":[\"\xff\"]}")); err != nil || v.Array != [2]string{"\ufffd", ""} {
+		t.Errorf("got %q, %v", v.Array, err)
+	}
+	if v.UnmarshalJSON([]byte(`{"bool":true,"Digest":"AQI="}`)) == nil {
+		t.Error("two bytes fit an array of one")
 	}
 }
 

@@ -13,7 +13,6 @@ import (
 	"sync"
 	"testing"
 	"time"
-	"unicode/utf8"
 
 	"github.com/machjson/machjson/easyjson"
 	"github.com/machjson/machjson/easyjson/jlexer"
@@ -142,6 +141,9 @@ func TestErrors(t *testing.T) {
 		{text: `{"line":{"sizes":[[32768]]}}`, want: "value out of range near offset 19"},
 		{text: `{"line":[]}`, want: "expected {"},
 		{text: `{"digest":"!"}`, want: "illegal base64"},
+		{text: `{"digest":"AQID"}`, want: "expected 2 bytes, not 3 near offset 10"},
+		{text: `{"digest":"AQ=="}`, want: "expected 2 bytes, not 1"},
+		{text: `{"digest":""}`, want: "expected 2 bytes, not 0"},
 		{text: `{"coder":1}`, want: "nil interface"},
 		{text: `{"coder":1}`, want: io.ErrClosedPipe.Error(), into: Options{Coder: new(refusing)}},
 		{text: `{"any":1}`, want: io.ErrClosedPipe.Error(), into: Options{Any: new(refusing)}},
@@ -221,6 +223,30 @@ func TestDecodingIntoAUsedValue(t *testing.T) {
 	want := Order{ID: 1, Lines: []Line{{Name: "new"}}, Labels: map[string]string{"k": "v"}}
 	if err != nil || !reflect.DeepEqual(o, want) || &o.Lines[0] != &lines[0] {
 		t.Errorf("got %+v, %v", o, err)
+	}
+}
+
+func TestTheRestOfAnArrayIsZeroed(t *testing.T) {
+	for text, want := range map[string][3]int{`[4]`: {4}, `[]`: {}, `[null,5]`: {1, 5}, `null`: {1, 2, 3}, `[4,5,6,7]`: {4, 5, 6}} {
+		p := Parts{Triple: [3]int{1, 2, 3}}
+		if err := p.UnmarshalJSON([]byte(`{"Triple":` + text + `}`)); err != nil || p.Triple != want {
+			t.Errorf("%s: got %v, %v", text, p.Triple, err)
+		}
+	}
+}
+
+func TestAPointerInAnAnyIsFilled(t *testing.T) {
+	var line Line
+	n := Node{Any: &line}
+	if err := n.UnmarshalJSON([]byte(`{"Any":{"name":"a"}}`)); err != nil || line.Name != "a" || n.Any != any(&line) {
+		t.Errorf("got %+v in %+v, %v", line, n, err)
+	}
+	if err := n.UnmarshalJSON([]byte(`{"Any":null}`)); err != nil || n.Any != nil {
+		t.Errorf("null gives %v, %v", n.Any, err)
+	}
+	n.Any = &n.Any
+	if err := n.UnmarshalJSON([]byte(`{"Any":1}`)); err != nil || n.Any != 1.0 {
+		t.Errorf("an any that points to itself becomes %v, %v", n.Any, err)
 	}
 }
 
@@ -304,10 +330,10 @@ func compare(data []byte) error {
 	return nil
 }
 
-// hasOneMeaning rules out invalid UTF-8, repeated keys, and keys that match only in another case.
+// hasOneMeaning rules out repeated keys, and keys that match only in another case.
 func hasOneMeaning(data []byte) bool {
 	names := slices.Concat(fieldsOrder_types.Names, fieldsLine_types.Names)
-	l, ok := jlexer.Lexer{Data: data}, utf8.Valid(data)
+	l, ok := jlexer.Lexer{Data: data}, true
 	var walk func()
 	walk = func() {
 		switch {

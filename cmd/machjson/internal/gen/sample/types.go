@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/machjson/machjson/easyjson"
+	"github.com/machjson/machjson/easyjson/jwriter"
 	"github.com/machjson/machjson/easyjson/opt"
 )
 
@@ -119,6 +120,49 @@ var Calls int
 func (*Counter) UnmarshalJSON([]byte) error {
 	Calls++
 	return nil
+}
+
+// ByHand writes its text as it is.
+type ByHand string
+
+// MarshalEasyJSON does that.
+func (h ByHand) MarshalEasyJSON(w *jwriter.Writer) { w.RawString(string(h)) }
+
+// Linked remembers where it was decoded.
+type Linked struct {
+	Text string
+	Self *Linked
+}
+
+// UnmarshalText keeps its receiver, and adds to Calls.
+func (l *Linked) UnmarshalText(text []byte) error {
+	l.Text, l.Self = string(text), l
+	Calls++
+	return nil
+}
+
+// Parts has a field for each way in which a decoded value gets its memory.
+//
+//easyjson:json
+//nolint:staticcheck // the tags are easyjson's
+type Parts struct {
+	easyjson.UnknownFieldsProxy
+	Text     string
+	Interned string `json:",intern"`
+	Number   json.Number
+	Pointer  *string
+	Texts    []string
+	Numbers  []int32
+	Bytes    []byte
+	Map      map[string]string
+	Any      any
+	Raw      easyjson.RawMessage
+	Standard json.RawMessage
+	Optional opt.String
+	Children []Parts
+	Links    []Linked
+	Triple   [3]int
+	ByHand   ByHand `json:",omitempty"`
 }
 
 // Mixed has parts that generated code cannot vouch for.

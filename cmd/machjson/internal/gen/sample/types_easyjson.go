@@ -12,7 +12,9 @@ import (
 
 // MarshalEasyJSON implements easyjson.Marshaler.
 func (v Order) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	w.Buffer.Buf = encodeOrder_types(w, w.Buffer.Buf, &v)
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON implements easyjson.Unmarshaler.
@@ -44,7 +46,9 @@ func (v *Order) UnmarshalMachJSON(data []byte) error {
 
 // MarshalEasyJSON implements easyjson.Marshaler.
 func (v Node) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	w.Buffer.Buf = encodeNode_types(w, w.Buffer.Buf, &v)
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON implements easyjson.Unmarshaler.
@@ -76,7 +80,9 @@ func (v *Node) UnmarshalMachJSON(data []byte) error {
 
 // MarshalEasyJSON implements easyjson.Marshaler.
 func (v Nest) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	w.Buffer.Buf = encodeNest_types(w, w.Buffer.Buf, &v)
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON implements easyjson.Unmarshaler.
@@ -108,7 +114,9 @@ func (v *Nest) UnmarshalMachJSON(data []byte) error {
 
 // MarshalEasyJSON implements easyjson.Marshaler.
 func (v Base) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	w.Buffer.Buf = encodeBase_types(w, w.Buffer.Buf, &v)
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON implements easyjson.Unmarshaler.
@@ -140,7 +148,9 @@ func (v *Base) UnmarshalMachJSON(data []byte) error {
 
 // MarshalEasyJSON implements easyjson.Marshaler.
 func (v ByPointer) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	w.Buffer.Buf = encodeByPointer_types(w, w.Buffer.Buf, &v)
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON implements easyjson.Unmarshaler.
@@ -172,7 +182,9 @@ func (v *ByPointer) UnmarshalMachJSON(data []byte) error {
 
 // MarshalEasyJSON implements easyjson.Marshaler.
 func (v InSlice) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	w.Buffer.Buf = encodeInSlice_types(w, w.Buffer.Buf, &v)
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON implements easyjson.Unmarshaler.
@@ -204,7 +216,9 @@ func (v *InSlice) UnmarshalMachJSON(data []byte) error {
 
 // MarshalEasyJSON implements easyjson.Marshaler.
 func (v Renamed) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	w.Buffer.Buf = encodeRenamed_types(w, w.Buffer.Buf, &v)
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON implements easyjson.Unmarshaler.
@@ -236,7 +250,9 @@ func (v *Renamed) UnmarshalMachJSON(data []byte) error {
 
 // MarshalEasyJSON implements easyjson.Marshaler.
 func (v Options) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	w.Buffer.Buf = encodeOptions_types(w, w.Buffer.Buf, &v)
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON implements easyjson.Unmarshaler.
@@ -268,7 +284,9 @@ func (v *Options) UnmarshalMachJSON(data []byte) error {
 
 // MarshalEasyJSON implements easyjson.Marshaler.
 func (v Open) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	w.Buffer.Buf = encodeOpen_types(w, w.Buffer.Buf, &v)
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON implements easyjson.Unmarshaler.
@@ -299,8 +317,44 @@ func (v *Open) UnmarshalMachJSON(data []byte) error {
 }
 
 // MarshalEasyJSON implements easyjson.Marshaler.
+func (v Parts) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
+	w.Buffer.Buf = encodeParts_types(w, w.Buffer.Buf, &v)
+	jwriter.End(w, start)
+}
+
+// UnmarshalEasyJSON implements easyjson.Unmarshaler.
+func (v *Parts) UnmarshalEasyJSON(l *jlexer.Lexer) {
+	jlexer.Decode(l, v, decodeParts_types)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v Parts) MarshalJSON() ([]byte, error) {
+	w := jwriter.Borrow()
+	w.Buffer.Buf = encodeParts_types(w, w.Buffer.Buf, &v)
+	return jwriter.Finish(w)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Parts) UnmarshalJSON(data []byte) error {
+	return jlexer.Unmarshal(data, v)
+}
+
+// AppendMachJSON spares machjson's encoder a check of what MarshalJSON returns.
+func (v *Parts) AppendMachJSON(b []byte) ([]byte, bool, error) {
+	return jwriter.Append(b, v)
+}
+
+// UnmarshalMachJSON spares machjson's decoder a check of what UnmarshalJSON is given.
+func (v *Parts) UnmarshalMachJSON(data []byte) error {
+	return jlexer.UnmarshalGuarded(data, v)
+}
+
+// MarshalEasyJSON implements easyjson.Marshaler.
 func (v Mixed) MarshalEasyJSON(w *jwriter.Writer) {
+	start := jwriter.Begin(w)
 	w.Buffer.Buf = encodeMixed_types(w, w.Buffer.Buf, &v)
+	jwriter.End(w, start)
 }
 
 // UnmarshalEasyJSON implements easyjson.Unmarshaler.
@@ -708,8 +762,12 @@ func encodeOptions_types(w *jwriter.Writer, b []byte, in *Options) []byte {
 	if in.Optional.IsDefined() {
 		b = append(b, `,"optional":`...)
 		w.Buffer.Buf = b
-		in.Optional.MarshalEasyJSON(w)
-		b = jwriter.Resume(w)
+		{
+			start := jwriter.Begin(w)
+			in.Optional.MarshalEasyJSON(w)
+			jwriter.EndMethod(w, start)
+		}
+		b = jwriter.Reserve(w, w.Buffer.Buf)
 	}
 	if in.Coder != nil {
 		b = append(b, `,"coder":`...)
@@ -722,8 +780,12 @@ func encodeOptions_types(w *jwriter.Writer, b []byte, in *Options) []byte {
 	if in.Raw.IsDefined() {
 		b = append(b, `,"raw":`...)
 		w.Buffer.Buf = b
-		in.Raw.MarshalEasyJSON(w)
-		b = jwriter.Resume(w)
+		{
+			start := jwriter.Begin(w)
+			in.Raw.MarshalEasyJSON(w)
+			jwriter.EndMethod(w, start)
+		}
+		b = jwriter.Reserve(w, w.Buffer.Buf)
 	}
 	if in.Number != "" {
 		b = append(b, `,"number":`...)
@@ -737,7 +799,7 @@ func encodeOptions_types(w *jwriter.Writer, b []byte, in *Options) []byte {
 		b = append(b, `,"stamp":`...)
 		w.Buffer.Buf = b
 		w.Raw(in.Stamp.MarshalJSON())
-		b = jwriter.Resume(w)
+		b = jwriter.Reserve(w, w.Buffer.Buf)
 	}
 	b = append(b, '}')
 	return b
@@ -778,8 +840,202 @@ func encodeOpen_types(w *jwriter.Writer, b []byte, in *Open) []byte {
 	}
 	w.Buffer.Buf = b
 	in.MarshalUnknowns(w, next == '{')
-	b = jwriter.Resume(w)
+	b = jwriter.Reserve(w, w.Buffer.Buf)
 	b = append(b, '}')
+	return b
+}
+
+var fieldsParts_types = jlexer.Fields{
+	Names: []string{
+		"Text", "Interned", "Number", "Pointer", "Texts", "Numbers", "Bytes", "Map", "Any",
+		"Raw", "Standard", "Optional", "Children", "Links", "Triple", "ByHand",
+	},
+	ReportUnknown: true,
+}
+
+func decodeParts_types(l *jlexer.Lexer, i int, out *Parts) int {
+	field, i := jlexer.FirstField(l, i, &fieldsParts_types)
+	for ; field >= 0; field, i = jlexer.NextField(l, i, &fieldsParts_types, field) {
+		switch field {
+		case 0: // "Text"
+			i = jlexer.ReadString(l, i, &out.Text)
+		case 1: // "Interned"
+			i = jlexer.ReadInterned(l, i, &out.Interned)
+		case 2: // "Number"
+			i = jlexer.ReadNumber(l, i, &out.Number)
+		case 3: // "Pointer"
+			i = jlexer.ReadPointer(l, i, &out.Pointer, jlexer.ReadString)
+		case 4: // "Texts"
+			i = jlexer.ReadSlice(l, i, &out.Texts, jlexer.ReadString)
+		case 5: // "Numbers"
+			i = jlexer.ReadSlice(l, i, &out.Numbers, jlexer.ReadInt)
+		case 6: // "Bytes"
+			i = jlexer.ReadBase64(l, i, &out.Bytes)
+		case 7: // "Map"
+			i = jlexer.ReadMap(l, i, &out.Map, false, jlexer.ReadString, jlexer.ReadString)
+		case 8: // "Any"
+			i = jlexer.ReadAny(l, i, &out.Any)
+		case 9: // "Raw"
+			i = jlexer.ReadEasyJSON(l, i, &out.Raw)
+		case 10: // "Standard"
+			i = jlexer.ReadJSON(l, i, &out.Standard)
+		case 11: // "Optional"
+			i = jlexer.ReadEasyJSON(l, i, &out.Optional)
+		case 12: // "Children"
+			i = jlexer.ReadSlice(l, i, &out.Children, decodeParts_types)
+		case 13: // "Links"
+			i = jlexer.ReadSlice(l, i, &out.Links, func(l *jlexer.Lexer, i int, out *Linked) int {
+				return jlexer.ReadText(l, i, out)
+			})
+		case 14: // "Triple"
+			i = jlexer.ReadArray(l, i, out.Triple[:], jlexer.ReadInt)
+		case 15: // "ByHand"
+			i = jlexer.ReadString(l, i, &out.ByHand)
+		default:
+			i = jlexer.ReadUnknown(l, i, out)
+		}
+	}
+	return i
+}
+
+func encodeParts_types(w *jwriter.Writer, b []byte, in *Parts) []byte {
+	if !jwriter.Enter(w) {
+		return b
+	}
+	b = jwriter.Reserve(w, b)
+	b = append(b, `{"Text":`...)
+	b = jwriter.AppendString(w, b, in.Text)
+	b = append(b, `,"Interned":`...)
+	b = jwriter.AppendString(w, b, in.Interned)
+	b = append(b, `,"Number":`...)
+	b = jwriter.AppendString(w, b, string(in.Number))
+	b = append(b, `,"Pointer":`...)
+	if in.Pointer == nil {
+		b = append(b, "null"...)
+	} else {
+		b = jwriter.AppendString(w, b, *in.Pointer)
+	}
+	b = append(b, `,"Texts":`...)
+	if in.Texts == nil && w.Flags&jwriter.NilSliceAsEmpty == 0 {
+		b = append(b, "null"...)
+	} else {
+		b = append(b, '[')
+		for n := range in.Texts {
+			b = jwriter.Reserve(w, b)
+			if n > 0 {
+				b = append(b, ',')
+			}
+			b = jwriter.AppendString(w, b, in.Texts[n])
+		}
+		b = append(b, ']')
+	}
+	b = append(b, `,"Numbers":`...)
+	if in.Numbers == nil && w.Flags&jwriter.NilSliceAsEmpty == 0 {
+		b = append(b, "null"...)
+	} else {
+		b = append(b, '[')
+		for n := range in.Numbers {
+			b = jwriter.Reserve(w, b)
+			if n > 0 {
+				b = append(b, ',')
+			}
+			b = jwriter.AppendInt(b, int64(in.Numbers[n]))
+		}
+		b = append(b, ']')
+	}
+	b = append(b, `,"Bytes":`...)
+	b = jwriter.AppendBase64(w, b, in.Bytes)
+	b = append(b, `,"Map":`...)
+	if in.Map == nil && w.Flags&jwriter.NilMapAsEmpty == 0 {
+		b = append(b, "null"...)
+	} else {
+		b = append(b, '{')
+		for n, key := range slices.Sorted(maps.Keys(in.Map)) {
+			b = jwriter.Reserve(w, b)
+			if n > 0 {
+				b = append(b, ',')
+			}
+			elem := in.Map[key]
+			b = jwriter.AppendString(w, b, key)
+			b = append(b, ':')
+			b = jwriter.AppendString(w, b, elem)
+		}
+		b = append(b, '}')
+	}
+	b = append(b, `,"Any":`...)
+	b = jwriter.AppendAny(w, b, in.Any)
+	b = append(b, `,"Raw":`...)
+	w.Buffer.Buf = b
+	{
+		start := jwriter.Begin(w)
+		in.Raw.MarshalEasyJSON(w)
+		jwriter.EndMethod(w, start)
+	}
+	b = jwriter.Reserve(w, w.Buffer.Buf)
+	b = append(b, `,"Standard":`...)
+	w.Buffer.Buf = b
+	w.Raw(in.Standard.MarshalJSON())
+	b = jwriter.Reserve(w, w.Buffer.Buf)
+	b = append(b, `,"Optional":`...)
+	w.Buffer.Buf = b
+	{
+		start := jwriter.Begin(w)
+		in.Optional.MarshalEasyJSON(w)
+		jwriter.EndMethod(w, start)
+	}
+	b = jwriter.Reserve(w, w.Buffer.Buf)
+	b = append(b, `,"Children":`...)
+	if in.Children == nil && w.Flags&jwriter.NilSliceAsEmpty == 0 {
+		b = append(b, "null"...)
+	} else {
+		b = append(b, '[')
+		for n := range in.Children {
+			b = jwriter.Reserve(w, b)
+			if n > 0 {
+				b = append(b, ',')
+			}
+			b = encodeParts_types(w, b, &in.Children[n])
+		}
+		b = append(b, ']')
+	}
+	b = append(b, `,"Links":`...)
+	if in.Links == nil && w.Flags&jwriter.NilSliceAsEmpty == 0 {
+		b = append(b, "null"...)
+	} else {
+		b = append(b, '[')
+		for n := range in.Links {
+			b = jwriter.Reserve(w, b)
+			if n > 0 {
+				b = append(b, ',')
+			}
+			b = encodeLinked_types(w, b, &in.Links[n])
+		}
+		b = append(b, ']')
+	}
+	b = append(b, `,"Triple":[`...)
+	for n := range in.Triple {
+		b = jwriter.Reserve(w, b)
+		if n > 0 {
+			b = append(b, ',')
+		}
+		b = jwriter.AppendInt(b, int64(in.Triple[n]))
+	}
+	b = append(b, ']')
+	if in.ByHand != "" {
+		b = append(b, `,"ByHand":`...)
+		w.Buffer.Buf = b
+		{
+			start := jwriter.Begin(w)
+			in.ByHand.MarshalEasyJSON(w)
+			jwriter.EndMethod(w, start)
+		}
+		b = jwriter.Reserve(w, w.Buffer.Buf)
+	}
+	w.Buffer.Buf = b
+	in.MarshalUnknowns(w, false)
+	b = jwriter.Reserve(w, w.Buffer.Buf)
+	b = append(b, '}')
+	jwriter.Leave(w)
 	return b
 }
 
@@ -818,7 +1074,7 @@ func encodeMixed_types(w *jwriter.Writer, b []byte, in *Mixed) []byte {
 		b = append(b, `,"Raw":`...)
 		w.Buffer.Buf = b
 		w.Raw(in.Raw.MarshalJSON())
-		b = jwriter.Resume(w)
+		b = jwriter.Reserve(w, w.Buffer.Buf)
 	}
 	if in.Angle != 0 {
 		b = append(b, ',')
@@ -922,5 +1178,23 @@ func encodeStruct_types(w *jwriter.Writer, b []byte, in *struct {
 	b = append(b, `,"old":`...)
 	b = jwriter.AppendInt(b, int64(in.Base.ID))
 	b = append(b, '}')
+	return b
+}
+
+func encodeLinked_types(w *jwriter.Writer, b []byte, in *Linked) []byte {
+	if !jwriter.Enter(w) {
+		return b
+	}
+	b = jwriter.Reserve(w, b)
+	b = append(b, `{"Text":`...)
+	b = jwriter.AppendString(w, b, in.Text)
+	b = append(b, `,"Self":`...)
+	if in.Self == nil {
+		b = append(b, "null"...)
+	} else {
+		b = encodeLinked_types(w, b, in.Self)
+	}
+	b = append(b, '}')
+	jwriter.Leave(w)
 	return b
 }

@@ -138,6 +138,10 @@ func TestFlags(t *testing.T) {
 	if err := c.UnmarshalJSON([]byte(`{"HTTPSERVER":"a","other":{"USER_ID":1}}`)); err != nil || string(c.HTTPServer) != "a" || c.Other.UserID != 0 {
 		t.Errorf("-case_insensitive: got %+v, %v", c, err)
 	}
+	c.Digest = [2]byte{1, 2}
+	if err := c.UnmarshalJSON([]byte(`{"digest":"a"}`)); err != nil || c.Digest != [2]byte{'a'} || c.UnmarshalJSON([]byte(`{"digest":"abc"}`)) == nil {
+		t.Errorf("-byte must pad a short text and refuse a long one: got %v, %v", c.Digest, err)
+	}
 	if err := c.UnmarshalJSON([]byte(`{"x":1}`)); err == nil || err.(*jlexer.LexerError).Reason != "unknown field" {
 		t.Errorf("-disallow_unknown_fields: got %v", err)
 	}

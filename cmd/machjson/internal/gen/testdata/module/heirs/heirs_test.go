@@ -60,7 +60,7 @@ func TestFieldsAreKept(t *testing.T) {
 	everywhere(t, Shadowing{ID: "x"}, `{"user_id":"x"}`)
 	everywhere(t, Tagged{Base{1}}, `{"base":{"user_id":1}}`)
 	everywhere(t, Listed{Labels{"a"}, 2}, `{"Labels":["a"],"More":2}`)
-	everywhere(t, Stamped{Stamp{Zone: 1}, 2}, `{"More":2,"zone":1}`)
+	everywhere(t, Stamped{Stamp{Zone: 1}, 2}, `{"More":2,"time":"0001-01-01T00:00:00Z","zone":1}`)
 	everywhere(t, struct {
 		Base
 		Inner Wide
@@ -82,7 +82,7 @@ func TestOwnMethodsWin(t *testing.T) {
 	everywhere(t, Generic[int]{Base: base}, `"own"`)
 	everywhere(t, Deeper{ByJSON{base}}, `"own"`)
 	roundTrip(t, Static{ByJSON{base}, &ByPointer{base}, []ByText{{base}}, Generic[int]{Base: base}, Deeper{ByJSON{base}}, Stamped{More: 2}},
-		`{"A":"own","B":"own","C":["own"],"D":"own","E":"own","F":{"More":2,"Zone":0}}`)
+		`{"A":"own","B":"own","C":["own"],"D":"own","E":"own","F":{"More":2,"Time":"0001-01-01T00:00:00Z","Zone":0}}`)
 }
 
 func TestBadValuesAreErrors(t *testing.T) {
