@@ -4,12 +4,15 @@ import (
 	"errors"
 
 	"github.com/machjson/machjson/ast"
+	"github.com/machjson/machjson/internal/memory/view"
+	"github.com/machjson/machjson/internal/report/excerpt"
 	"github.com/machjson/machjson/internal/text/locate"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
 // SetRaw returns a new document with the JSON text raw at path; the rest of doc keeps its
 // spelling. Both doc and raw are validated, and an error in either is an [ast.SyntaxError].
+// Bytes that are not UTF-8 become U+FFFD, in doc, in raw and in new keys.
 //
 // Missing keys are created, and null gives way to a new container. An index equal to the length
 // of its array appends; a larger one gives [ast.ErrNotExist]. Every duplicate of a key is set.
@@ -23,10 +26,10 @@ func SetRaw(doc, raw []byte, path ...any) ([]byte, error) {
 		end, code = rest, scan.Trailing
 	}
 	if code != scan.OK {
-		return nil, editError(raw, locate.Fault{Kind: locate.Syntax, Code: code, Pos: end})
+		return nil, pathError(raw, locate.Fault{Kind: locate.Syntax, Code: code, Pos: end})
 	}
 	out, fault := locate.Set(doc, raw[start:end], path)
-	return out, editError(doc, fault)
+	return out, pathError(doc, fault)
 }
 
 // Set is [SetRaw] with what [Marshal] makes of v.
@@ -40,7 +43,8 @@ func Set(doc []byte, v any, path ...any) ([]byte, error) {
 
 // Delete returns a new document without the member or element at path, and without any
 // duplicates of that key. If the path leads to nothing, the copy is unchanged. Invalid text, or
-// a step into the wrong kind of value, gives an [ast.SyntaxError].
+// a step into the wrong kind of value, gives an [ast.SyntaxError]. Bytes that are not UTF-8
+// become U+FFFD.
 func Delete(doc []byte, path ...any) ([]byte, error) {
 	if len(path) == 0 {
 		return nil, errors.New("path is empty, and a document cannot be deleted from itself")
@@ -49,16 +53,17 @@ func Delete(doc []byte, path ...any) ([]byte, error) {
 		return nil, err
 	}
 	out, fault := locate.Delete(doc, path)
-	return out, editError(doc, fault)
+	return out, pathError(doc, fault)
 }
 
-func editError(src []byte, f locate.Fault) error {
+func pathError(src []byte, f locate.Fault) error {
 	switch f.Kind {
 	case locate.None:
 		return nil
 	case locate.Missing:
 		return ast.ErrNotExist
 	default:
-		return ast.SyntaxError{Pos: f.Pos, Src: string(src), Code: f.Code, Msg: f.Message()}
+		part, from := excerpt.Keep(view.String(src), f.Pos)
+		return ast.SyntaxError{Pos: f.Pos, Src: part, SrcOffset: from, Code: f.Code, Msg: f.Message()}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/machjson/machjson"
 	"github.com/machjson/machjson/internal/text/scan"
@@ -32,6 +33,9 @@ func TestSetRawCases(t *testing.T) {
 		{`[1]`, `2`, []any{1}, `[1,2]`},
 		{`[]`, `2`, []any{0}, `[2]`},
 		{`{"a":1,"b":0,"\u0061":2}`, `3`, []any{"a"}, `{"a":3,"b":0,"\u0061":3}`},
+		{"{\"a\":\"\xff\"}", "\"\xe9\"", []any{"\xfe", "\xfd"}, "{\"a\":\"\uFFFD\",\"\uFFFD\":{\"\uFFFD\":\"\uFFFD\"}}"},
+		{"{\"\xff\":1,\"\uFFFD\":2}", `3`, []any{"\xfe"}, "{\"\uFFFD\":3,\"\uFFFD\":3}"},
+		{"[\"\xff\xff\",?]", `3`, []any{0}, "at 6: invalid char"},
 		{`[1]`, `2`, []any{2}, "value not exists"},
 		{`{}`, `2`, []any{"a", 1}, "value not exists"},
 		{`{"a":1}`, `2`, []any{"a", "b"}, "at 5: path item 1 is a key, but this value is not an object"},
@@ -60,6 +64,7 @@ func TestDeleteCases(t *testing.T) {
 		{`{"a":1,"a":2}`, []any{"a"}, `{}`},
 		{`[[1],2]`, []any{0, 0}, `[[],2]`},
 		{`[1]`, []any{5}, `[1]`},
+		{"[1,\"\xff\"]", []any{0}, "[\"\uFFFD\"]"},
 		{`{"a":null}`, []any{"a", "b"}, `{"a":null}`},
 		{`{"a":1,}`, []any{"a"}, "at 7: invalid char"},
 		{`[1]`, nil, "path is empty, and a document cannot be deleted from itself"},
@@ -153,11 +158,11 @@ func FuzzPaths(f *testing.F) {
 		if json.Valid(doc) && (err != nil || nodeOutcome(nodes[0], nil) != one) {
 			t.Fatalf("GetMany differs from %s: %v", one, err)
 		}
-		if out, err := machjson.Delete(doc, path...); err == nil && (!json.Valid(out) || !json.Valid(doc)) {
+		if out, err := machjson.Delete(doc, path...); err == nil && (!json.Valid(out) || !utf8.Valid(out) || !json.Valid(doc)) {
 			t.Fatalf("Delete gave %s", out)
 		}
 		if out, err := machjson.SetRaw(doc, []byte(raw), path...); err == nil {
-			if got := nodeOutcome(machjson.Get(out, path...)); !json.Valid(out) || !json.Valid(doc) || got != strings.TrimSpace(raw) {
+			if got := nodeOutcome(machjson.Get(out, path...)); !json.Valid(out) || !utf8.Valid(out) || !json.Valid(doc) || got != string([]rune(strings.TrimSpace(raw))) {
 				t.Fatalf("SetRaw gave %s, which holds %s", out, got)
 			}
 		}
@@ -188,5 +193,18 @@ func TestEditsOfADocumentThatIsCopiedInPieces(t *testing.T) {
 	got, err := machjson.SetRaw([]byte(`[`+long+`,1,`+long+`]`), []byte("22"), 1)
 	if err != nil || string(got) != `[`+long+`,22,`+long+`]` {
 		t.Errorf("got %d bytes, %v", len(got), err)
+	}
+}
+
+func TestAnEditCopiesTheDocumentOnce(t *testing.T) {
+	for _, size := range []int{0, 50_000, 5 << 20} {
+		doc, raw := []byte(`{"list":[],"none":null,"long":"`+strings.Repeat("x", size)+`"}`), []byte("1")
+		for _, path := range [][]any{
+			{"new"}, {"list", 0}, {"none", "a", 0, "b"}, {strings.Repeat("k", 9000)}, {strings.Repeat("\x01é\"", 900), "a"},
+		} {
+			if n := testing.AllocsPerRun(2, func() { _, _ = machjson.SetRaw(doc, raw, path...) }); n != 1 {
+				t.Errorf("%d bytes, at %.20q: %v allocations", size, path[0], n)
+			}
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package machjson
 
 import (
+	"cmp"
 	"io"
 	"iter"
 	"reflect"
@@ -23,11 +24,12 @@ import (
 // An element that does not fit T yields an [*Explanation], with as much of the
 // element as fitted, and reading goes on. Bad syntax anywhere in the document,
 // a path that leads to no array, or an error from r ends the sequence. A path
-// that is absent gives an error that wraps [ast.ErrNotExist].
+// that is absent, or has null on the way, gives an error that wraps [ast.ErrNotExist]
+// once the rest of the document has proved valid.
 //
-// Unless [WithConfig] is given, bytes that are not UTF-8 are an error too. In an
-// element they cost only that element, and elsewhere they end the sequence. The
-// same goes for repeated keys under the rule RejectDuplicateKeys.
+// Bytes that are not UTF-8 are an error too. In an element they cost only that
+// element, and elsewhere they end the sequence. The same goes for repeated keys
+// under the rule RejectDuplicateKeys.
 func Elements[T any](r io.Reader, path ...any) iter.Seq2[T, error] {
 	var options []SeqOption
 	var steps []any
@@ -47,7 +49,7 @@ func Elements[T any](r io.Reader, path ...any) iter.Seq2[T, error] {
 		}
 		w := walk.New(text)
 		w.Stream.Profile = settings.Profile
-		w.Source, w.AnyBytes, w.Stream.MaxValue = text, s.configured, limit
+		w.Source, w.AnyBytes, w.Stream.MaxValue = text, !s.refusesBadUTF8(), limit
 		if rejectsDuplicates(settings.Profile) {
 			w.Keys = new(repeats.Stack)
 		}
@@ -66,24 +68,28 @@ func Elements[T any](r io.Reader, path ...any) iter.Seq2[T, error] {
 }
 
 func yieldElements[T any](w *walk.Walker, opts decode.Options, yield func(T, error) bool) (stopped bool, err error) {
-	var zero T
-	for element := new(T); ; *element = zero {
+	for elements := newRecordSource[T](); ; {
 		if more, err := w.Next(); !more {
 			return false, err
 		}
-		if _, err := w.Peek(); err != nil {
+		first, err := w.Peek()
+		if err != nil {
 			return false, err
 		}
+		element := elements.next()
 		src, problem, err := w.Stream.Decode(element, opts, w.Depth())
 		if err != nil || problem != nil && problem.Cause == decode.Syntax {
 			return false, w.Stopped(problem, err)
 		}
 		err = public(w.CheckConsumed(src))
 		if err != nil {
-			*element = zero
+			element = elements.next()
 		} else if problem != nil {
 			tracker, path := w.Place(len(src))
 			err = explainAt(tracker, path, src, problem)
+		}
+		if w.RunsOn(first) {
+			return false, w.End()
 		}
 		w.Stream.Shrink()
 		if !yield(*element, err) {
@@ -98,12 +104,7 @@ func enterArray(w *walk.Walker, path []any) (found bool, err error) {
 		return false, err
 	}
 	for _, item := range path {
-		key, isKey := item.(string)
-		index, _ := item.(int)
-		if err := enter(w, isKey); err != nil {
-			return false, err
-		}
-		if err := seek(w, trail.Step{Key: key, Index: index, InArray: !isKey}); err != nil {
+		if err := seek(w, item); err != nil {
 			return false, err
 		}
 	}
@@ -139,12 +140,26 @@ func enter(w *walk.Walker, object bool) error {
 	return report
 }
 
-// seek is [walk.Walker.Seek] with an error for a value that is absent.
-func seek(w *walk.Walker, step trail.Step) error {
-	found, err := w.Seek(step)
+// seek goes into the next value, up to what a path item names there.
+func seek(w *walk.Walker, item any) error {
+	first, err := w.Peek()
+	if err != nil {
+		return err
+	}
+	key, index, isKey := locate.ReadItem(item, first)
+	step, found := trail.Step{Key: scan.AsUTF8(key), Index: index, InArray: !isKey}, false
+	if first == 'n' {
+		err = w.Value(nil)
+	} else if err = enter(w, isKey); err == nil {
+		found, err = w.Seek(step)
+	}
 	if found || err != nil {
 		return err
 	}
+	if item == locate.Dash {
+		step = trail.Step{Key: string(locate.Dash)}
+	}
 	_, path := w.Place(0)
-	return &explain.Report{Path: trail.Text(append(path, step)), Cause: "there is no such value", Err: ast.ErrNotExist}
+	absent := &explain.Report{Path: trail.Text(append(path, step)), Cause: "there is no such value", Err: ast.ErrNotExist}
+	return cmp.Or(w.End(), error(absent)) // bad text further on may be why it was not found
 }

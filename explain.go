@@ -1,13 +1,10 @@
 package machjson
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/machjson/machjson/ast"
 	"github.com/machjson/machjson/internal/decode"
@@ -42,6 +39,9 @@ func (e *Explanation) Error() string { return (*explain.Report)(e).Error() }
 // Unwrap returns the error that is explained.
 func (e *Explanation) Unwrap() error { return e.Err }
 
+// Is makes the explanation of text that is cut off match [io.ErrUnexpectedEOF].
+func (e *Explanation) Is(target error) bool { return (*explain.Report)(e).Is(target) }
+
 // public turns the walker's reports into explanations.
 func public(err error) error {
 	if r, ok := err.(*explain.Report); ok { //nolint:errorlint // a reader's own error must pass unchanged
@@ -56,6 +56,9 @@ func public(err error) error {
 // It recognises the usual ways in which text fails to be JSON, such as
 // comments, a trailing comma, Python's literals, UTF-16 or an HTML page. data
 // may also be the original of what [Standardize] returned.
+//
+// Some errors have no room for their place, such as one from your own method. The decoder remembers
+// it for the last 1,500 or more of them, so explain an error soon after you get it.
 func Explain(data []byte, err error) *Explanation {
 	if err == nil {
 		return nil
@@ -63,18 +66,21 @@ func Explain(data []byte, err error) *Explanation {
 	if e, ok := errors.AsType[*Explanation](err); ok {
 		return e
 	}
-	if syntax, atTop := isSyntax(err); syntax {
+	doc := readDocument(data)
+	if doc.fault != nil {
+		doc = document{text: data, json: data}
+	}
+	pos, cause, wasNoted := recall(doc.json, err)
+	if syntax, atTop := isSyntax(err); syntax && !wasNoted {
 		if start, pos, code := firstBadSyntax(data, !atTop); code != scan.OK {
 			var t explain.Tracker
 			t.Advance(data[:pos])
 			return (*Explanation)(t.Syntax(data[pos:], code, trail.Path(data[start:], pos-start), err))
 		}
 	}
-	doc := readDocument(data)
-	if doc.fault != nil {
-		doc = document{text: data, json: data}
+	if !wasNoted {
+		pos, cause = findValue(doc.json, err)
 	}
-	pos, cause := findValue(doc.json, err)
 	if pos < 0 {
 		return &Explanation{Cause: cause, Err: err}
 	}
@@ -85,6 +91,9 @@ func Explain(data []byte, err error) *Explanation {
 func isSyntax(err error) (syntax, afterValue bool) {
 	if _, ok := errors.AsType[*rules.Error](err); ok { // whatever a rule's function has returned
 		return false, false
+	}
+	if syntax, afterValue := explain.IsV2Syntax(err); syntax {
+		return true, afterValue
 	}
 	if e, ok := errors.AsType[sonic.SyntaxError](err); ok {
 		return true, e.Code == scan.Trailing
@@ -117,60 +126,11 @@ func firstBadSyntax(data []byte, stream bool) (start, pos int, code scan.Code) {
 	return 0, pos, code
 }
 
-// findValue returns where in text the value is that err is about, or -1, and the cause.
-func findValue(text []byte, err error) (pos int, cause string) {
-	// These errors count from the start of the text that they hold, which may be a part of ours.
-	within := func(src string, pos int) int {
-		if start := bytes.Index(text, []byte(src)); start >= 0 && pos >= 0 && pos <= len(src) {
-			return start + pos
-		}
-		return -1
-	}
-	if e, ok := errors.AsType[*rules.Error](err); ok && e.Input != "" {
-		return within(e.Input, e.Offset), plainly(e.Err.Error())
-	}
-	if e, ok := errors.AsType[*sonic.MismatchTypeError](err); ok && e.Pos >= 0 && e.Pos < len(e.Src) {
-		return within(e.Src, e.Pos), explain.Misfit([]byte(e.Src[e.Pos:]), e.Type)
-	}
-	if e, ok := errors.AsType[sonic.SyntaxError](err); ok {
-		return within(e.Src, e.Pos), plainly(e.Message())
-	}
-	if e, ok := errors.AsType[ast.SyntaxError](err); ok {
-		return within(e.Src, e.Pos), plainly(e.Message())
-	}
-	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && e.Type != nil {
-		if pos = explain.FindTypeError(text, e); pos >= 0 && errors.Unwrap(e) == nil {
-			return pos, explain.Misfit(text[pos:], e.Type)
-		}
-		return pos, plainly(err.Error())
-	}
-	if e := lexer.Find(err); e != nil { // its offset is at the token, or just past it
-		if e.Data == "[" || e.Data == "{" { // the next token may start right there
-			return explain.TokenNear(text, e.Offset-1), plainly(e.Reason)
-		}
-		if e.Reason == "unknown field" {
-			return explain.TokenNear(text, e.Offset-1), plainly(e.Reason + " " + strconv.Quote(e.Data))
-		}
-		return explain.TokenNear(text, e.Offset), plainly(e.Reason)
-	}
-	if e, ok := errors.AsType[*time.ParseError](err); ok { // the text tells the place if it occurs once
-		if value := []byte(`"` + e.Value + `"`); bytes.Count(text, value) == 1 {
-			return bytes.Index(text, value), plainly(err.Error())
-		}
-	}
-	if _, quoted, ok := strings.Cut(err.Error(), "json: unknown field "); ok {
-		if name, unquoteErr := strconv.Unquote(quoted); unquoteErr == nil {
-			return explain.FindKey(text, name), plainly("unknown field " + quoted)
-		}
-	}
-	return -1, plainly(err.Error())
-}
-
 func plainly(message string) string { return explain.Message(strings.TrimPrefix(message, "json: ")) }
 
 // describe returns the error for a problem in src that is not about syntax, and its cause in plain words.
 func describe(p *decode.Problem, src []byte) (cause string, err error) {
-	err = sonic.Translate(p, string(src), 0)
+	err = sonic.Error(p, string(src), 0)
 	if p.Cause == decode.BrokenRule {
 		return plainly(p.Err.Error()), err
 	}

@@ -4,12 +4,14 @@ import (
 	std "encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 	"time"
 	"unicode"
 
 	"github.com/machjson/machjson"
+	"github.com/machjson/machjson/decoder"
 	"github.com/machjson/machjson/easyjson/jlexer"
 	"github.com/machjson/machjson/json"
 )
@@ -46,6 +48,15 @@ func TestExplain(t *testing.T) {
 		{"\x1f\x8b\x08\x00", "1:1", "", "gzip"},
 		{`{"items": [{"price": 1`, "1:23", "items[0].price", "cut off"},
 		{"{}\n{}\n", "2:1", "", "JSON Lines"},
+		{"\n\n{}\n\n{}", "5:1", "", "JSON Lines"},
+		{"{\n \"a\": 1\n}\n{}", "4:1", "", "stream decoder"},
+		{"{}\n{\n}", "2:1", "", "stream decoder"},
+		{"<<<<<<< HEAD\n{}\n=======", "1:1", "", "merge conflict"},
+		{"{\n\"a\": 1,\n<<<<<<< HEAD\n", "3:1", "", "merge conflict"},
+		{"{}\n>>>>>>> theirs", "2:1", "", "merge conflict"},
+		{"<- 1", "1:1", "", "unexpected character"},
+		{"\x1e{}\n", "1:1", "", "RFC 7464"},
+		{"BZh91AY", "1:1", "", "bzip2"},
 		{" ", "1:2", "", "empty"},
 		{`{"a": "C:\dir"}`, "1:11", "a", "backslash"},
 		{"[1,\u00a02]", "1:4", "[1]", "U+00A0"},
@@ -68,6 +79,30 @@ func TestExplain(t *testing.T) {
 	}
 	if e := machjson.Explain([]byte(`{`), nil); e != nil {
 		t.Errorf("no error was explained as %v", e)
+	}
+}
+
+func TestCutOffTextIsUnexpectedEOF(t *testing.T) {
+	const whole = `{"items": [{"price": -1.5e3}], "by id": {"1": ["é\u00e9", true]}}`
+	for cut := range len(whole) {
+		for doc, isCut := range map[string]bool{whole[:cut]: true, whole[:cut] + "\x01": false} {
+			data := []byte(doc)
+			_, fileErr := machjson.Standardize(data)
+			_, getErr := machjson.Get(data, "absent")
+			_, setErr := machjson.Set(data, 1, "a")
+			errs := []error{machjson.Unmarshal(data, new(any)), decoder.NewDecoder(doc).Decode(new(any)), fileErr, getErr, setErr}
+			for _, unmarshal := range unmarshalers {
+				errs = append(errs, machjson.Explain(data, unmarshal(data, new(any))))
+			}
+			for _, err := range machjson.Lines[any](strings.NewReader(doc)) {
+				errs = append(errs, err)
+			}
+			for i, err := range errs {
+				if errors.Is(err, io.ErrUnexpectedEOF) != isCut {
+					t.Errorf("%q, error %d: %v", doc, i, err)
+				}
+			}
+		}
 	}
 }
 
@@ -170,7 +205,7 @@ func TestExplainTheStringOptionAndTimes(t *testing.T) {
 		`{"Quoted":1}`:                "line 1, column 11: the number 1 is not in the form",
 		`{"Small":300}`:               "line 1, column 10: the number 300 is out of range for int8",
 		`{"When":"today"}`:            "line 1, column 9: parsing time",
-		`{"Note":"now","When":"now"}`: "parsing time",
+		`{"Note":"now","When":"now"}`: "line 1, column 22: parsing time",
 	} {
 		data := []byte(doc)
 		if got := machjson.Explain(data, machjson.Unmarshal(data, new(target))).Summary(); !strings.HasPrefix(got, want) {

@@ -2,15 +2,18 @@ package machjson
 
 import (
 	"github.com/machjson/machjson/ast"
+	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/memory/view"
+	"github.com/machjson/machjson/internal/report/sonic"
+	"github.com/machjson/machjson/internal/text/locate"
 )
 
 // Get returns a copy of the value at path, whose items are keys (string) and indexes (int).
-// It validates that value, matches the brackets before it, and reads nothing after it.
+// It validates that value, matches the brackets before it, and reads only one token after it.
 // Of duplicate keys it takes the first.
 //
-// An absent key or index gives [ast.ErrNotExist]. Bad text, or a step into the wrong kind of
-// value, gives an [ast.SyntaxError].
+// An absent key or index, or null on the way, gives [ast.ErrNotExist], but only if all of src is
+// valid. Bad text, or a step into the wrong kind of value, gives an [ast.SyntaxError].
 func Get(src []byte, path ...any) (ast.Node, error) {
 	return GetCopyFromString(view.String(src), path...)
 }
@@ -34,7 +37,7 @@ func GetWithOptions(src []byte, opts ast.SearchOptions, path ...any) (ast.Node, 
 }
 
 // GetMany is [Get] for several paths in one pass over src. Where a path leads to no value, its
-// node carries the error. Bad text or a bad path item fails the whole call.
+// node carries the error, and all of src is validated. Bad text or a bad path item fails the whole call.
 func GetMany(src []byte, paths ...[]any) ([]ast.Node, error) {
 	s := ast.NewSearcher(view.String(src))
 	s.CopyReturn = true
@@ -50,16 +53,23 @@ func GetAs[T any](src []byte, path ...any) (T, error) {
 }
 
 func decodeAt(src []byte, path []any, v any) error {
-	node, err := GetWithOptions(src, ast.SearchOptions{}, path...) // the decoder validates
-	if err == nil {
-		text, _ := node.Raw()
-		if err = Unmarshal(view.Bytes(text), v); err == nil {
-			return nil
-		}
+	if err := locate.CheckPath(path); err != nil {
+		return err
 	}
-	// Get places bad text within the whole of src, and its errors do not point into src.
-	if _, searchErr := Get(src, path...); searchErr != nil {
-		return searchErr
+	start, fault := locate.Find(src, path)
+	end := start
+	if fault.Kind == locate.None {
+		end, fault = locate.End(src, start, path, false) // the decoder validates
 	}
-	return err
+	if fault.Kind != locate.None {
+		return pathError(src, locate.Confirm(src, fault))
+	}
+	switch problem := defaults.forBytes.Document(src[start:end], v); {
+	case problem == nil:
+		return nil
+	case problem.Cause == decode.Syntax:
+		return pathError(src, locate.Confirm(src, locate.Fault{Kind: locate.Syntax, Code: problem.Code, Pos: start + problem.Start}))
+	default:
+		return sonic.TranslatePart(problem, src[start:end], int64(start))
+	}
 }

@@ -1,6 +1,7 @@
 package machjson_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,7 +14,9 @@ import (
 
 	"github.com/machjson/machjson"
 	"github.com/machjson/machjson/ast"
+	"github.com/machjson/machjson/internal/testkit/engines"
 	"github.com/machjson/machjson/internal/text/scan"
+	dropin "github.com/machjson/machjson/json"
 )
 
 // outcome sums up a result as its text, or the place and cause of its error.
@@ -72,11 +75,35 @@ func TestGetByPath(t *testing.T) {
 		{`{"a":1,k:2}`, []any{"k"}, "at 7: invalid char"},
 		{`{"a":1]`, []any{"k"}, "at 6: invalid char"},
 		{``, nil, "at 0: eof"},
+		{`{"a":null}`, []any{"a", "b", 0}, "value not exists"},
+		{`[null]`, []any{0, 0}, "value not exists"},
+		{`null`, []any{"a"}, "value not exists"},
+		{`{"a":nul}`, []any{"a", "b"}, "at 8: invalid char"},
+		{`{"a":1 "k":2}`, []any{"k"}, "at 7: invalid char"},
+		{`{"a":{"x":1}},"k":2}`, []any{"k"}, "at 13: invalid char after top-level value"},
+		{`{"a":{"x":1}},"k":2}`, nil, "at 13: invalid char after top-level value"},
+		{`{"a":{"b":{}},"k":2}}`, []any{"a", "k"}, "at 20: invalid char after top-level value"},
+		{`[1 2]`, []any{1}, "at 3: invalid char"},
+		{`{"k":"say "hi""}`, []any{"k"}, "at 11: invalid char"},
+		{`{"k":1 000}`, []any{"k"}, "at 7: invalid char"},
+		{`{"k":[1]],2]}`, []any{"k"}, "at 8: invalid char"},
+		{`{"k":"whole"`, []any{"k"}, `"whole"`},
+		{"{\"k\":\"\xff\"}", []any{"k"}, "\"\uFFFD\""},
+		{"{\"a\":0,\"k\xff\":1}", []any{"k\uFFFD"}, `1`},
+		{`{"a":0,"k\ufffd":1}`, []any{"k\xff"}, `1`},
 	}
 	withAndWithoutSIMD(t, func(t *testing.T) {
 		for _, tt := range tests {
 			if got := nodeOutcome(machjson.Get([]byte(tt.doc), tt.path...)); got != tt.want {
 				t.Errorf("Get(%s, %v) = %s, want %s", tt.doc, tt.path, got, tt.want)
+			}
+			nodes, err := machjson.GetMany([]byte(tt.doc), tt.path)
+			if got := nodeOutcome(append(nodes, ast.Node{})[0], err); got != tt.want {
+				t.Errorf("GetMany(%s, %v) = %s, want %s", tt.doc, tt.path, got, tt.want)
+			}
+			raw, err := machjson.GetAs[json.RawMessage]([]byte(tt.doc), tt.path...)
+			if got := outcome(strings.ToValidUTF8(string(raw), "\uFFFD"), err); got != tt.want {
+				t.Errorf("GetAs(%s, %v) = %s, want %s", tt.doc, tt.path, got, tt.want)
 			}
 		}
 	})
@@ -219,7 +246,7 @@ func TestGetManyStopsAtTheLastMatch(t *testing.T) {
 	if err != nil || outcome(nodes[0].Raw()) != "4" || outcome(nodes[1].Raw()) != "1" {
 		t.Errorf("got %v", err)
 	}
-	if _, err := machjson.GetMany(doc, []any{"z"}); outcome("", err) != "at 40: eof" {
+	if _, err := machjson.GetMany(doc, []any{"z"}); outcome("", err) != "at 30: invalid char" {
 		t.Errorf("got %v", err)
 	}
 }
@@ -232,7 +259,7 @@ func TestGetAs(t *testing.T) {
 		t.Errorf("got %v", mismatch)
 	}
 	for want, path := range map[string][]any{
-		"at 47: invalid char": {"users", 2}, "value not exists": {"users", 3}, "at 56: eof": {"n"},
+		"at 47: invalid char": {"users", 2}, "path item 0 is the negative index -1": {-1},
 	} {
 		if _, err := machjson.GetAs[any](doc, path...); outcome("", err) != want {
 			t.Errorf("%v: got %s, want %s", path, outcome("", err), want)
@@ -274,6 +301,8 @@ func TestPointers(t *testing.T) {
 		{"/7/-", `[7,"-"]`, `["7",2]`},
 		{"/7/1/-", `[7,1,"-"]`, `["7",1,0]`},
 		{"/-", `["-"]`, `["-"]`},
+		{"/new/-/-", `["new","-","-"]`, `["new",0,0]`},
+		{"/7/-/-", `[7,"-","-"]`, `["7",2,0]`},
 		{"a", `JSON pointer "a" does not start with a slash`, ""},
 		{"/a~", `JSON pointer "/a~" has a ~ without 0 or 1 at index 2`, ""},
 	}
@@ -289,6 +318,109 @@ func TestPointers(t *testing.T) {
 			t.Errorf("ResolvePointer(%q) = %s, want %s", tt.pointer, got, tt.resolved)
 		}
 	}
+}
+
+func TestDashIsAKeyOnlyInAnObjectThatExists(t *testing.T) {
+	for _, c := range []struct{ doc, pointer, before, after string }{
+		{`{}`, "/tags/-", "value not exists", `{"tags":[1]}`},
+		{`{"tags":null}`, "/tags/-", "value not exists", `{"tags":[1]}`},
+		{`{"tags":[0]}`, "/tags/-", "value not exists", `{"tags":[0,1]}`},
+		{`{"tags":[]}`, "/tags/-/id", "value not exists", `{"tags":[{"id":1}]}`},
+		{`[[0]]`, "/-/-", "value not exists", `[[0],[1]]`},
+		{`{"tags":{}}`, "/tags/-", "value not exists", `{"tags":{"-":1}}`},
+		{`{"a":0,"-":2}`, "/-", "2", `{"a":0,"-":1}`},
+	} {
+		doc, root := []byte(c.doc), ast.NewRaw(c.doc)
+		parsed, _ := machjson.ParsePointer(c.pointer)
+		resolved, _ := machjson.ResolvePointer(doc, c.pointer)
+		nodes, _ := machjson.GetMany(doc, parsed, resolved, []any{0}, []any{"a"})
+		for i, path := range [][]any{parsed, resolved} {
+			for _, got := range []string{nodeOutcome(machjson.Get(doc, path...)), outcome(nodes[i].Raw()), outcome(root.GetByPath(path...).Raw())} {
+				if got != c.before {
+					t.Errorf("%s at %#v: got %s, want %s", doc, path, got, c.before)
+				}
+			}
+			if got := textOutcome(machjson.Set(doc, 1, path...)); got != c.after {
+				t.Errorf("Set(%s, %#v) = %s, want %s", doc, path, got, c.after)
+			}
+		}
+	}
+	if got := textOutcome(machjson.Set([]byte(`{}`), 1, "a", "-")); got != `{"a":{"-":1}}` {
+		t.Errorf("a key that is meant: %s", got)
+	}
+}
+
+// Whatever is wrong with a document, no search may answer that a value is absent from it.
+func TestBadTextIsNeverAbsent(t *testing.T) {
+	eachRandomTree(t, func(t *testing.T, r *rand.Rand, tree any, doc []byte) {
+		path, at := randomPath(r, tree), r.IntN(len(doc))
+		doc = slices.Replace(doc, at, at+1, []byte([]string{"", ";", `"`, "]", "}", "{", "null"}[r.IntN(7)])...)
+		if json.Valid(doc) {
+			return
+		}
+		_, getErr := machjson.Get(doc, path...)
+		_, asErr := machjson.GetAs[any](doc, path...)
+		errs := []error{getErr, asErr}
+		if nodes, err := machjson.GetMany(doc, path); err == nil {
+			errs = append(errs, nodes[0].Check())
+		}
+		if root, err := machjson.GetWithOptions(doc, ast.SearchOptions{}); err == nil {
+			errs = append(errs, root.GetByPath(path[:min(1, len(path))]...).Check())
+		}
+		for _, err := range machjson.Elements[any](bytes.NewReader(doc), path...) {
+			errs = append(errs, err)
+		}
+		if i := slices.IndexFunc(errs, func(err error) bool { return errors.Is(err, ast.ErrNotExist) }); i >= 0 {
+			t.Fatalf("search %d of %v in %s: %v", i, path, doc, errs[i])
+		}
+		if _, err := machjson.ResolvePointer(doc, "/absent/-"); err == nil {
+			t.Fatalf("ResolvePointer accepts %s", doc)
+		}
+	})
+}
+
+func TestSearchErrorsHoldLittleOfALongText(t *testing.T) {
+	const start = 10_000
+	doc := []byte(strings.Repeat(" ", start) + `{"a":1,"b":"` + strings.Repeat("x", start) + `"}`)
+	_, getErr := machjson.Get(doc, "a", "c")
+	_, asErr := machjson.GetAs[int](doc, "a", "c")
+	_, setErr := machjson.Set(doc, 1, "a", "c")
+	nodes, _ := machjson.GetMany(doc, []any{"a", "c"})
+	for _, err := range []error{getErr, asErr, setErr, nodes[0].Check()} {
+		e, _ := errors.AsType[ast.SyntaxError](err)
+		if e.Pos != start+5 || len(e.Src) != 256 || e.Src[e.Pos-e.SrcOffset] != '1' || !strings.Contains(e.Description(), `{"a":1,"b"`) {
+			t.Errorf("got %+v", e)
+		}
+		if got := machjson.Explain(doc, err); got.Offset != start+5 {
+			t.Errorf("explained as %v", got)
+		}
+	}
+}
+
+func TestNodeByValueEncodesAsItsContent(t *testing.T) {
+	node, _ := machjson.Get([]byte(`{"user":{"name":"ada"}}`), "user")
+	members, _ := node.MapUseNode()
+	value := struct {
+		Field ast.Node
+		Any   any
+		Map   map[string]ast.Node
+		Array [1]ast.Node
+	}{node, node, members, [1]ast.Node{ast.NewNull()}}
+	const want = `{"Field":{"name":"ada"},"Any":{"name":"ada"},"Map":{"name":"ada"},"Array":[null]}`
+	engines.Each(t, func(t *testing.T) {
+		for name, marshal := range map[string]func(any) ([]byte, error){
+			"root": machjson.Marshal, "json": dropin.Marshal, "encoding/json": json.Marshal,
+			"Set":    func(v any) ([]byte, error) { return machjson.Set([]byte(`0`), v) },
+			"NewAny": func(v any) ([]byte, error) { return ast.NewAny(v).MarshalJSON() },
+		} {
+			if got := textOutcome(marshal(value)); got != want {
+				t.Errorf("%s: got %s", name, got)
+			}
+			if got := textOutcome(marshal([]*ast.Node{nil, &node})); got != `[null,{"name":"ada"}]` {
+				t.Errorf("%s: got %s", name, got)
+			}
+		}
+	})
 }
 
 func ExampleGet() {

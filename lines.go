@@ -6,6 +6,7 @@ import (
 	"iter"
 	"reflect"
 	"runtime"
+	"slices"
 
 	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/report/explain"
@@ -29,14 +30,15 @@ func (e *LineError) Unwrap() error { return e.Err }
 // Lines decodes JSON Lines, one record for each line, in constant memory. Blank
 // lines, CRLF, a byte order mark, UTF-16 and a missing last newline are fine.
 // A CR on its own ends lines only in input that has no LF.
+// A line that starts with RS begins a record of RFC 7464, which may have several lines.
 //
-// A bad line yields a [*LineError], with as much of the record as fitted, and
-// reading goes on. An error from r is yielded unchanged and ends the sequence.
-// A line that is not UTF-8 is a bad one, unless [WithConfig] is given.
+// A bad line, or one that is not UTF-8, yields a [*LineError], with as much of the
+// record as fitted, and reading goes on. An error from r is yielded unchanged and
+// ends the sequence. So does an [*Explanation] for input that is compressed or binary.
 func Lines[T any](r io.Reader, options ...SeqOption) iter.Seq2[T, error] {
 	s := settle(options)
 	return func(yield func(T, error) bool) {
-		d := lineDecoder[T]{text: textfile.NewDecoder(r), checksText: !s.configured}
+		d := lineDecoder[T]{text: textfile.NewDecoder(r), checksText: s.refusesBadUTF8()}
 		d.settings, d.limit = s.decoding()
 		if err := d.settings.Check(reflect.TypeFor[*T]()); err != nil {
 			yield(*new(T), err)
@@ -48,7 +50,7 @@ func Lines[T any](r io.Reader, options ...SeqOption) iter.Seq2[T, error] {
 			each = d.inParallel
 		}
 		if err := each(source, yield); err != nil && err != io.EOF { //nolint:errorlint // only the bare EOF ends a stream
-			yield(*new(T), err)
+			yield(*new(T), public(err))
 		}
 	}
 }
@@ -66,6 +68,8 @@ func (d lineDecoder[T]) decode(line lines.Line, record *T) error {
 	switch {
 	case line.TooLong:
 		report = &explain.Report{Cause: fmt.Sprintf("the line is longer than MaxValueBytes (%d)", d.limit)}
+	case line.MayBeCut:
+		report = explain.CutOff(line.Text)
 	case d.checksText && !scan.ValidUTF8(line.Text):
 		report = explain.Check(line.Text, d.text.Encoding(), nil)
 	default:
@@ -76,17 +80,17 @@ func (d lineDecoder[T]) decode(line lines.Line, record *T) error {
 		report = (*explain.Report)(explainAt(explain.Tracker{Encoding: d.text.Encoding()}, nil, line.Text, problem))
 	}
 	line.Place(report)
-	return &LineError{line.Number, (*Explanation)(report)}
+	return &LineError{report.Line, (*Explanation)(report)}
 }
 
 // inTurn returns the source's error, or nil if the caller has stopped.
 func (d lineDecoder[T]) inTurn(source *lines.Reader, yield func(T, error) bool) error {
-	var zero T
-	for record := new(T); ; *record = zero {
+	for records := newRecordSource[T](); ; {
 		line, err := source.Next()
 		if err != nil {
 			return err
 		}
+		record := records.next()
 		if err := d.decode(line, record); !yield(*record, err) {
 			return nil
 		}
@@ -157,9 +161,12 @@ func (b *batch[T]) fill(source *lines.Reader) error {
 func (d lineDecoder[T]) run(b *batch[T]) {
 	defer close(b.done)
 	defer func() { b.failure = recover() }()
-	b.records = append(b.records[:0], make([]T, len(b.lines))...)
-	for i, line := range b.lines {
-		b.errs = append(b.errs, d.decode(line, &b.records[i]))
+	b.records = slices.Grow(b.records[:0], len(b.lines))
+	records := newRecordSource[T]()
+	for _, line := range b.lines {
+		record := records.next()
+		b.errs = append(b.errs, d.decode(line, record))
+		b.records = append(b.records, *record)
 	}
 }
 

@@ -1,9 +1,17 @@
 package machjson_test
 
 import (
+	"archive/tar"
 	"bytes"
+	"compress/gzip"
+	"compress/zlib"
+	"errors"
+	"fmt"
 	"io"
+	"iter"
+	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -103,16 +111,144 @@ func TestSequencesReportWhatIsNotText(t *testing.T) {
 }
 
 func TestAConfigDecidesAboutInvalidUTF8(t *testing.T) {
-	for config, want := range map[machjson.Config]string{{TrustUTF8: true}: "\xe9", {ValidateString: true}: "\uFFFD"} {
+	for config, want := range map[machjson.Config]string{{}: "", {MaxValueBytes: 99}: "", {TrustUTF8: true}: "\xe9", {ValidateString: true}: "\uFFFD"} {
 		var got []string
 		keep := func(s string, err error) bool {
-			got = append(got, s)
+			if got = append(got, s); (err != nil) != (want == "") {
+				t.Errorf("%+v: %v", config, err)
+			}
 			return err == nil
 		}
 		machjson.Lines[string](strings.NewReader("\"\xe9\""), machjson.WithConfig(config))(keep)
 		machjson.Elements[string](strings.NewReader("{\"\xe9\":0,\"a\":[\"\xe9\"]}"), "a", machjson.WithConfig(config))(keep)
 		if !slices.Equal(got, []string{want, want}) {
 			t.Errorf("%+v: got %q", config, got)
+		}
+	}
+}
+
+func TestLinesReadTextSequences(t *testing.T) {
+	const one, two = "\x1e{\"N\":1}", "\x1e{\"N\":2}"
+	long := "\x1e[\n" + strings.Repeat("1,\n", 40) + "1]\n"
+	for text, want := range map[string][]string{
+		one + "\n" + two + "\n":                       {"1", "2"},
+		one + "\r\n\n\x1e\x1e\n" + two:                {"1", "2"},
+		one + two + "\n?":                             {"1", "2", "line 2, column 1"},
+		"\x1e{\n  \"N\": 1\n}\n" + two + "\n?":        {"1", "2", "line 5, column 1"},
+		"\x1e{\n  \"N\": true\n}\n" + two:             {"line 2, column 8: expected an integer", "2"},
+		"\x1e{\n  \"x\": [?,\n{}\n]}\n" + two + "\n?": {"line 2, column 9: unexpected", "2", "line 6"},
+		"\x1e{\"N\":" + two:                           {"line 1, column 7: the input ends", "2"},
+		"\x1e?\n{\"N\":2}":                            {"line 1, column 2: unexpected", "2"},
+		"\x1e12" + two + "\n\x1e12":                   {"line 1, column 4: the input ends", "2", "line 2, column 4: the input ends"},
+		long + two + "\n?":                            {"line 1, column 1: the line is longer", "2", "line 44"},
+	} {
+		for _, option := range inTurnAndParallel {
+			for _, r := range readers([]byte(text)) {
+				if got := outcomes(machjson.Lines[event](r, option, machjson.WithConfig(machjson.Config{MaxValueBytes: 50}))); !startEach(got, want...) {
+					t.Errorf("%q: got %q, want %q", text, got, want)
+				}
+			}
+		}
+	}
+	for range machjson.Lines[event](io.MultiReader(strings.NewReader("\x1e{\n}\n"), forbiddenReader{t})) {
+		break
+	}
+}
+
+func TestBinaryInputEndsLinesWithOneError(t *testing.T) {
+	text := numberedLines(20_000)
+	packed := func(wrap func(io.Writer) io.WriteCloser) []byte {
+		var out bytes.Buffer
+		w := wrap(&out)
+		if _, err := w.Write(text); err != nil || w.Close() != nil {
+			t.Fatal(err)
+		}
+		return out.Bytes()
+	}
+	noise := make([]byte, 100_000)
+	_, _ = rand.NewChaCha8([32]byte{1}).Read(noise) // it never fails
+	for want, data := range map[string][]byte{
+		"gzip": packed(func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) }),
+		"zlib": packed(func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) }),
+		"tar": packed(func(w io.Writer) io.WriteCloser {
+			archive := tar.NewWriter(w)
+			_ = archive.WriteHeader(&tar.Header{Name: "log.jsonl", Size: int64(len(text))}) // Write repeats a failure
+			return archive
+		}),
+		"zstd":        append([]byte("\x28\xb5\x2f\xfd"), noise...),
+		"binary data": append([]byte("{"), noise...),
+		"binary":      append([]byte("\x9d\n7\n"), noise...),
+	} {
+		for _, option := range inTurnAndParallel {
+			for _, r := range readers(data) {
+				var errs []error
+				for _, err := range machjson.Lines[any](r, option) {
+					errs = append(errs, err)
+				}
+				if _, canSkip := errors.AsType[*machjson.LineError](errs[0]); len(errs) != 1 || canSkip || !strings.Contains(fmt.Sprint(errs[0]), want) {
+					t.Fatalf("%s: %d results, the first with %v", want, len(errs), errs[0])
+				}
+			}
+		}
+	}
+	// A damaged first line costs only itself.
+	for _, first := range [][]byte{bytes.ReplaceAll(noise[:300], []byte("\n"), nil), make([]byte, 9000)} {
+		if got := outcomes(machjson.Lines[event](bytes.NewReader(slices.Concat(first, []byte("\n"), text)))); len(got) != 20_001 {
+			t.Errorf("%d results: %q", len(got), got[0])
+		}
+	}
+}
+
+// A selfAware keeps its receiver.
+type selfAware struct {
+	N    int
+	self *selfAware
+}
+
+func (s *selfAware) UnmarshalJSON(data []byte) (err error) {
+	s.self = s
+	s.N, err = strconv.Atoi(string(data))
+	return err
+}
+
+func TestEachRecordHasItsOwnReceiver(t *testing.T) {
+	type record struct{ In [1]struct{ Value selfAware } }
+	var texts []string
+	for i := range 5000 {
+		texts = append(texts, fmt.Sprintf(`{"In":[{"Value":%d}]}`, i))
+	}
+	for name, records := range map[string]iter.Seq2[record, error]{
+		"Lines":    machjson.Lines[record](strings.NewReader(strings.Join(texts, "\n"))),
+		"Parallel": machjson.Lines[record](strings.NewReader(strings.Join(texts, "\n")), machjson.Parallel()),
+		"Elements": machjson.Elements[record](strings.NewReader("[" + strings.Join(texts, ",") + "]")),
+	} {
+		var kept []*selfAware
+		for r := range records {
+			kept = append(kept, r.In[0].Value.self)
+		}
+		for i := range texts {
+			if kept[i].N != i {
+				t.Fatalf("%s: the receiver of record %d now holds %d", name, i, kept[i].N)
+			}
+		}
+	}
+}
+
+func TestElementsHoldBackWhatMayBeCutShort(t *testing.T) {
+	for text, want := range map[string]string{
+		`[1,23`: "1", `[1,023]`: "1", `[1,2x]`: "1", `[1,"say "hi""]`: "1", "[1,23\n": "1 23", `[1,"a"`: "1 a", `[1,true`: "1 true",
+	} {
+		for _, r := range append(readers([]byte(text)), io.MultiReader(strings.NewReader(text), iotest.ErrReader(errBroken))) {
+			var got []string
+			var errs []error
+			for v, err := range machjson.Elements[any](r) {
+				if errs = append(errs, err); err == nil {
+					got = append(got, fmt.Sprint(v))
+				}
+			}
+			if strings.Join(got, " ") != want || len(errs) != len(got)+1 {
+				t.Errorf("%q: got %q and %v", text, got, errs)
+			}
 		}
 	}
 }

@@ -2,7 +2,6 @@ package machjson
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/machjson/machjson/internal/text/locate"
@@ -10,7 +9,10 @@ import (
 
 // ParsePointer turns a JSON Pointer (RFC 6901) such as "/users/0/name" into a path for [Get],
 // [SetRaw] and their kin. A token that is written as an array index becomes an int, and any other
-// a string. For a document whose object keys may look like indexes, use [ResolvePointer].
+// but "-" a string. For a document whose object keys may look like indexes, use [ResolvePointer].
+//
+// "-" becomes an item of a type of its own. In an object that item is the key "-". Anywhere else it
+// is the place after the last element, so [Set] appends there, and creates the array if need be.
 func ParsePointer(pointer string) ([]any, error) {
 	if pointer == "" {
 		return []any{}, nil
@@ -25,25 +27,25 @@ func ParsePointer(pointer string) ([]any, error) {
 	}
 	path := make([]any, 0, strings.Count(pointer, "/"))
 	for token := range strings.SplitSeq(pointer[1:], "/") {
-		if index, err := strconv.Atoi(token); err == nil && index >= 0 && strconv.Itoa(index) == token {
-			path = append(path, index)
-		} else {
-			path = append(path, strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~"))
-		}
+		path = append(path, locate.ReadToken(strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~")))
 	}
 	return path, nil
 }
 
-// ResolvePointer is [ParsePointer], but lets doc decide what each token is, as RFC 6901 does:
-// digits are a key where doc has an object, and "-" is the index past the end where it has an
-// array. Tokens below the last value that doc has are left as ParsePointer reads them.
+// ResolvePointer is [ParsePointer], but lets doc decide what each token is, as RFC 6901 does, and
+// returns only strings and ints. Digits and "-" are keys where doc has an object, and "-" is the
+// length of an array. Below the last value that doc has, digits are an index and "-" is 0.
+//
+// If the pointer leads to no value, all of doc is validated. Bad text gives an [ast.SyntaxError].
 func ResolvePointer(doc []byte, pointer string) ([]any, error) {
 	path, err := ParsePointer(pointer)
 	if err != nil {
 		return nil, err
 	}
-	if fault := locate.Resolve(doc, path); fault.Kind == locate.Syntax {
-		return nil, editError(doc, fault)
+	if locate.Resolve(doc, path).Kind != locate.None {
+		if err := pathError(doc, locate.Confirm(doc, locate.Fault{})); err != nil {
+			return nil, err
+		}
 	}
 	return path, nil
 }

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"reflect"
 	"slices"
+	"time"
 
 	"github.com/machjson/machjson/decoder"
 	"github.com/machjson/machjson/internal/decode"
@@ -18,15 +20,12 @@ type SeqOption func(*seqSettings)
 
 type seqSettings struct {
 	config            Config
-	configured        bool // config was given
 	parallel, asLines bool
 }
 
-// WithConfig uses c in place of the default configuration. Invalid UTF-8 is then
-// no error, but is kept or replaced as [Config.ValidateString] says.
-func WithConfig(c Config) SeqOption {
-	return func(s *seqSettings) { s.config, s.configured = c, true }
-}
+// WithConfig uses c in place of the default configuration. Under [Config.TrustUTF8] or
+// [Config.ValidateString] a record that is not UTF-8 is no error: its bytes are kept, or replaced.
+func WithConfig(c Config) SeqOption { return func(s *seqSettings) { s.config = c } }
 
 // Parallel makes [Lines] decode on all cores. Records still come in order, on
 // the caller's goroutine. It reads up to a few megabytes ahead, and methods such
@@ -51,6 +50,50 @@ func (s seqSettings) decoding() (settings decode.Settings, limit int) {
 	f := s.config.freeze()
 	f.checkDecoding()
 	return f.forBytes, max(cmp.Or(s.config.MaxValueBytes, decoder.DefaultMaxValueBytes), 0)
+}
+
+// refusesBadUTF8 reports whether a record that is not UTF-8 is a bad one.
+func (s seqSettings) refusesBadUTF8() bool { return !s.config.TrustUTF8 && !s.config.ValidateString }
+
+// A recordSource hands out the variables that records are decoded into.
+type recordSource[T any] struct {
+	shared *T // nil if each record needs its own
+}
+
+func newRecordSource[T any]() recordSource[T] {
+	if hasReceiver(reflect.TypeFor[T]()) {
+		return recordSource[T]{}
+	}
+	return recordSource[T]{new(T)}
+}
+
+// next returns a zero record, which may be the one that it returned before.
+func (s recordSource[T]) next() *T {
+	if s.shared == nil {
+		return new(T)
+	}
+	var zero T
+	*s.shared = zero
+	return s.shared
+}
+
+// hasReceiver reports whether a method may be called with, and keep, an address inside a variable of type t.
+func hasReceiver(t reflect.Type) bool {
+	switch {
+	case t == reflect.TypeFor[time.Time]():
+		return false
+	case reflect.PointerTo(t).NumMethod() > 0, t.Kind() == reflect.Interface && t.NumMethod() > 0:
+		return true
+	case t.Kind() == reflect.Array:
+		return hasReceiver(t.Elem())
+	case t.Kind() == reflect.Struct:
+		for field := range t.Fields() {
+			if hasReceiver(field.Type) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // EncodeSeq writes the values of seq to w as one array and a newline, or as

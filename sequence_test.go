@@ -220,6 +220,8 @@ func TestElements(t *testing.T) {
 		{doc, []any{"data", 1, "none"}, nil},
 		{doc, []any{"data", 1, "one"}, []string{"line 2, column 46: expected an array"}},
 		{doc, []any{"data", 2}, []string{"there is no such value (at data[2])"}},
+		{doc, []any{"data", 1, "none", "x"}, []string{"there is no such value (at data[1].none.x)"}},
+		{`{"a":{}},"b":[]}`, []any{"b"}, []string{"line 1, column 9: unexpected character ','"}},
 		{doc, []any{"data", 1.5}, []string{""}},
 		{doc, nil, []string{"line 1, column 1: expected an array"}},
 		{"\ufeff [ ] ", nil, nil},
@@ -255,13 +257,13 @@ func FuzzSequences(f *testing.F) {
 		if len(data) > 1 && (data[0] == 0 || data[1] == 0 || data[0] > 0x7F) {
 			return // not plain UTF-8
 		}
-		var want []std.RawMessage // encoding/json lets invalid UTF-8 pass, as Elements does with a Config
+		var want []std.RawMessage // encoding/json lets invalid UTF-8 pass, as Elements does if it trusts it
 		wantErr := std.Unmarshal(data, &want)
 		var lineLists [][]string
 		for i, r := range readers(data) {
 			var got []std.RawMessage
 			var gotErr error
-			for element, err := range machjson.Elements[std.RawMessage](r, machjson.WithConfig(machjson.Config{})) {
+			for element, err := range machjson.Elements[std.RawMessage](r, machjson.WithConfig(machjson.Config{TrustUTF8: true})) {
 				got, gotErr = append(got, element), err
 			}
 			if (gotErr == nil) != (wantErr == nil) || wantErr == nil && fmt.Sprintf("%s", got) != fmt.Sprintf("%s", want) {
@@ -298,6 +300,10 @@ func TestEncodeSeq(t *testing.T) {
 	check(strings.Repeat("0\n", 100_000), false, floats(machjson.AsLines(), make([]float64, 100_000)...))
 	check("[1]\n", false, func(w io.Writer) error {
 		return machjson.EncodeSeq(w, slices.Values([]spacious{{}}), machjson.AsLines())
+	})
+
+	check("[\"\uFFFD\"]\n", false, func(w io.Writer) error {
+		return machjson.EncodeSeq(w, slices.Values([]std.RawMessage{[]byte("\"\xff\"")}), machjson.WithConfig(machjson.Config{}))
 	})
 
 	endless := func(yield func(int) bool) {

@@ -15,7 +15,7 @@ import (
 type body struct {
 	pairs []Pair // all the children, as long as there is no table
 	table *table
-	extra any // the error, the Go value, or a raw container's *extent
+	extra any // the error, the Go value, a raw container's *extent, or edited
 }
 
 // A table serves containers that are large or have been edited.
@@ -85,11 +85,16 @@ func (b *body) needTable() *table {
 	return b.table
 }
 
-func (t *table) adopt(pairs []Pair) {
-	slots := t.slots
-	if len(slots)+len(pairs) > cap(slots) {
-		slots = slices.Grow(slots, len(slots)+len(pairs))
+// grow makes room for count more slots.
+func (t *table) grow(count int) {
+	if len(t.slots)+count > cap(t.slots) {
+		t.slots = slices.Grow(t.slots, len(t.slots)+count)
 	}
+}
+
+func (t *table) adopt(pairs []Pair) {
+	t.grow(len(pairs))
+	slots := t.slots
 	for i := range pairs {
 		slots = append(slots, &pairs[i])
 	}
@@ -110,11 +115,16 @@ func (t *table) readUntil(slot int) ([]*Pair, error) {
 	defer t.mu.Unlock()
 	r := t.reader
 	for r.more && slot >= len(t.slots) {
+		var batch []Pair
 		r.read(func(count int) []Pair {
-			batch := make([]Pair, count)
-			t.adopt(batch)
+			batch = make([]Pair, count)
 			return batch
 		})
+		if r.detaches {
+			t.adoptCopies(batch)
+		} else {
+			t.adopt(batch)
+		}
 	}
 	if r.more || r.err != nil {
 		t.ready.Store(new(t.slots))
@@ -142,6 +152,22 @@ func (b *body) len() int {
 		return len(t.slots) - t.holes
 	}
 	return len(b.pairs)
+}
+
+// slotCount returns the number of slots. Like pairAt, it needs the children complete.
+func (b *body) slotCount() int {
+	if b.table != nil {
+		return len(b.table.slots)
+	}
+	return len(b.pairs)
+}
+
+// pairAt returns the child in a slot, or nil for a hole.
+func (b *body) pairAt(slot int) *Pair {
+	if b.table != nil {
+		return b.table.slots[slot]
+	}
+	return &b.pairs[slot]
 }
 
 // next returns the first child at or after slot, and its slot, or nil at the end.

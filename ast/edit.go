@@ -9,8 +9,16 @@ import (
 
 func (n *Node) isBlank() bool { return n != nil && (n.kind == kindNone || n.kind == kindNull) }
 
+// editable passes on the children of a container once they are all parsed, and notes the edit.
+func editable(b *body, err error) (*body, error) {
+	if b, err = completed(b, err); err == nil {
+		b.extra = edited{}
+	}
+	return b, err
+}
+
 // Set stores node under key in an object, at the end if the key is new, and reports whether the
-// key existed. A null or zero n becomes an object.
+// key existed. Later duplicates of the key are removed. A null or zero n becomes an object.
 func (n *Node) Set(key string, node Node) (bool, error) {
 	if err := node.Check(); err != nil {
 		return false, err
@@ -18,18 +26,16 @@ func (n *Node) Set(key string, node Node) (bool, error) {
 	if n.isBlank() {
 		*n = NewObject(nil)
 	}
-	b, err := n.container(kindObject)
+	b, err := editable(n.container(kindObject))
 	if err != nil {
 		return false, err
 	}
-	p, _, err := b.find(key)
-	if err != nil {
-		return false, err
-	}
+	p, slot, _ := b.find(key) // the children are complete, so nothing fails
 	if p == nil {
-		b.add(Pair{Key: key, Value: node})
+		b.add(Pair{Key: scan.AsUTF8(key), Value: node})
 		return false, nil
 	}
+	b.removeDuplicates(p.Key, slot)
 	existed := p.Value.Exists()
 	p.Value = node
 	return existed, nil
@@ -51,7 +57,7 @@ func (n *Node) SetByIndex(index int, node Node) (bool, error) {
 	if err := child.Check(); err != nil {
 		return false, err
 	}
-	*child = node
+	*child, n.body.extra = node, edited{}
 	return true, nil
 }
 
@@ -68,7 +74,7 @@ func (n *Node) Add(node Node) error {
 	if n.isBlank() {
 		*n = NewArray(nil)
 	}
-	b, err := completed(n.container(kindArray))
+	b, err := editable(n.container(kindArray))
 	if err == nil {
 		b.add(Pair{Value: node})
 	}
@@ -78,9 +84,9 @@ func (n *Node) Add(node Node) error {
 // AddAny is [Node.Add] with [NewAny].
 func (n *Node) AddAny(val any) error { return n.Add(NewAny(val)) }
 
-// Unset removes the first member of an object with the given key, and reports whether there was one.
+// Unset removes every member of an object with the given key, and reports whether there was one.
 func (n *Node) Unset(key string) (bool, error) {
-	b, err := completed(n.container(kindObject))
+	b, err := editable(n.container(kindObject))
 	if err != nil {
 		return false, err
 	}
@@ -88,6 +94,7 @@ func (n *Node) Unset(key string) (bool, error) {
 	if p == nil {
 		return false, err
 	}
+	b.removeDuplicates(p.Key, slot)
 	b.remove(slot)
 	return p.Value.Exists(), nil
 }
@@ -95,7 +102,7 @@ func (n *Node) Unset(key string) (bool, error) {
 // UnsetByIndex removes a child of an array or an object, and returns true, or [ErrNotExist].
 // The later children move up.
 func (n *Node) UnsetByIndex(index int) (bool, error) {
-	b, err := completed(n.anyContainer())
+	b, err := editable(n.anyContainer())
 	if err != nil {
 		return false, err
 	}
@@ -108,7 +115,7 @@ func (n *Node) UnsetByIndex(index int) (bool, error) {
 
 // Pop removes the last child of an array or an object, if it has one.
 func (n *Node) Pop() error {
-	b, err := completed(n.anyContainer())
+	b, err := editable(n.anyContainer())
 	if err == nil && b.len() > 0 {
 		b.remove(b.table.slotOf(b.len() - 1))
 	}
@@ -118,7 +125,7 @@ func (n *Node) Pop() error {
 // Move gives the element of an array at index src the index dst, and shifts those in between.
 // With an index out of range it does nothing.
 func (n *Node) Move(dst, src int) error {
-	b, err := completed(n.container(kindArray))
+	b, err := editable(n.container(kindArray))
 	if err != nil {
 		return err
 	}

@@ -1,20 +1,17 @@
 package ast
 
 import (
-	"encoding/json"
-
 	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/report/sonic"
-	"github.com/machjson/machjson/internal/text/scan"
 )
 
 // Interface returns the value as nil, bool, float64, string, []any or map[string]any.
 // Of duplicate keys the last wins. A V_ANY node gives its Go value.
-func (n *Node) Interface() (any, error) { return n.generic(false, 0) }
+func (n *Node) Interface() (any, error) { return n.generic(false) }
 
-// InterfaceUseNumber is [Node.Interface] with [json.Number] for numbers.
-func (n *Node) InterfaceUseNumber() (any, error) { return n.generic(true, 0) }
+// InterfaceUseNumber is [Node.Interface] with [encoding/json.Number] for numbers.
+func (n *Node) InterfaceUseNumber() (any, error) { return n.generic(true) }
 
 // InterfaceUseNode returns []Node for an array, map[string]Node for an object, and otherwise a
 // copy of the node.
@@ -35,7 +32,7 @@ func (n *Node) InterfaceUseNode() (any, error) {
 // Array is [Node.Interface] for a node that must be an array.
 func (n *Node) Array() ([]any, error) { return genericAs[[]any](n, kindArray, false) }
 
-// ArrayUseNumber is [Node.Array] with [json.Number] for numbers.
+// ArrayUseNumber is [Node.Array] with [encoding/json.Number] for numbers.
 func (n *Node) ArrayUseNumber() ([]any, error) { return genericAs[[]any](n, kindArray, true) }
 
 // ArrayUseNode returns copies of the elements of an array.
@@ -49,7 +46,7 @@ func (n *Node) ArrayUseNode() ([]Node, error) {
 // Map is [Node.Interface] for a node that must be an object.
 func (n *Node) Map() (map[string]any, error) { return genericAs[map[string]any](n, kindObject, false) }
 
-// MapUseNumber is [Node.Map] with [json.Number] for numbers.
+// MapUseNumber is [Node.Map] with [encoding/json.Number] for numbers.
 func (n *Node) MapUseNumber() (map[string]any, error) {
 	return genericAs[map[string]any](n, kindObject, true)
 }
@@ -59,7 +56,14 @@ func (n *Node) MapUseNode() (map[string]Node, error) {
 	if n.TypeSafe() == V_ANY {
 		return as[map[string]Node](n.body.extra, nil)
 	}
-	return toMap(n, copyOf)
+	if _, err := n.container(kindObject); err != nil {
+		return nil, err
+	}
+	skipped, err := n.outdatedMembers()
+	if err != nil {
+		return nil, err
+	}
+	return toMap(n, skipped, copyOf)
 }
 
 func copyOf(n *Node) (Node, error) { return n.snapshot(), nil }
@@ -76,14 +80,30 @@ func genericAs[T any](n *Node, k kind, useNumber bool) (T, error) {
 	if n.Valid() && n.kind != k && n.kind != kindAny {
 		return as[T](nil, nil)
 	}
-	return as[T](n.generic(useNumber, 0))
+	return as[T](n.generic(useNumber))
 }
 
-func (n *Node) generic(useNumber bool, depth int) (any, error) {
+func (n *Node) generic(useNumber bool) (any, error) {
 	if err := n.Check(); err != nil {
 		return nil, err
 	}
+	skipped, err := n.outdatedMembers()
+	if err != nil {
+		return nil, err
+	}
+	return converter{useNumber, skipped}.convert(n)
+}
+
+// A converter makes Go values of a tree that is known not to be too deep.
+type converter struct {
+	useNumber bool
+	skipped   outdated
+}
+
+func (c converter) convert(n *Node) (any, error) {
 	switch n.kind {
+	case kindError:
+		return nil, n.Check()
 	case kindNull:
 		return nil, nil
 	case kindTrue, kindFalse:
@@ -91,47 +111,46 @@ func (n *Node) generic(useNumber bool, depth int) (any, error) {
 	case kindString:
 		return orZero[any](n.stringValue())
 	case kindNumber:
-		if useNumber {
-			return json.Number(n.text), nil
+		if c.useNumber {
+			return orZero[any](jsonNumber(n.text, nil))
 		}
 		return orZero[any](parseFloat(n.text))
 	case kindAny:
 		return n.body.extra, nil
 	case kindArray, kindObject:
-		return n.genericContainer(useNumber, depth)
+		return c.container(n)
 	default:
 		return nil, ErrUnsupportType
 	}
 }
 
-func (n *Node) genericContainer(useNumber bool, depth int) (any, error) {
-	if depth >= scan.MaxDepth {
-		return nil, errTooDeep
+func (c converter) container(n *Node) (any, error) {
+	switch {
+	case n.isRaw():
+		return c.decodeText(n)
+	case n.kind == kindArray:
+		return orZero[any](toSlice(n, c.convert))
 	}
-	if n.isRaw() {
-		return decodeText(n.text, useNumber)
-	}
-	convert := func(child *Node) (any, error) { return child.generic(useNumber, depth+1) }
-	if n.kind == kindArray {
-		return orZero[any](toSlice(n, convert))
-	}
-	return orZero[any](toMap(n, convert))
+	return orZero[any](toMap(n, c.skipped, c.convert))
 }
 
 // decodeText converts a raw container without building its tree.
-func decodeText(text string, useNumber bool) (any, error) {
-	opts := decode.Borrow
-	if useNumber {
+func (c converter) decodeText(n *Node) (any, error) {
+	opts := decode.FixUTF8
+	if !n.detaches {
+		opts |= decode.Borrow
+	}
+	if c.useNumber {
 		opts |= decode.UseNumber
 	}
 	var v any
-	switch problem := decode.Document(view.Bytes(text), &v, opts); {
+	switch problem := decode.Document(view.Bytes(n.text), &v, opts); {
 	case problem == nil:
 		return v, nil
 	case problem.Cause == decode.Syntax:
-		return nil, syntaxError(text, problem.Start, problem.Code)
+		return nil, syntaxError(n.text, problem.Start, problem.Code).detachedIf(n.detaches)
 	default:
-		return nil, sonic.Translate(problem, text, 0)
+		return nil, sonic.Translate(problem, n.text, 0)
 	}
 }
 
@@ -149,14 +168,16 @@ func toSlice[T any](n *Node, convert func(*Node) (T, error)) ([]T, error) {
 	return orZero(out, err)
 }
 
-func toMap[T any](n *Node, convert func(*Node) (T, error)) (map[string]T, error) {
+func toMap[T any](n *Node, skipped outdated, convert func(*Node) (T, error)) (map[string]T, error) {
 	b, err := completed(n.container(kindObject))
 	if err != nil {
 		return nil, err
 	}
 	out := make(map[string]T, b.len())
 	err = b.each(func(p *Pair) (err error) {
-		out[p.Key], err = convert(&p.Value)
+		if !skipped[p] {
+			out[p.Key], err = convert(&p.Value)
+		}
 		return err
 	})
 	return orZero(out, err)

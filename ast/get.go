@@ -14,9 +14,9 @@ func valueOf(p *Pair, _ int, err error) *Node {
 }
 
 // Get returns the value of the first member of an object with the given key, or nil.
-// The result is live: editing it edits n.
+// The result is live: editing it edits n. If n is null, the result carries [ErrNotExist].
 func (n *Node) Get(key string) *Node {
-	b, err := n.container(kindObject)
+	b, err := n.lookIn(kindObject)
 	if err != nil {
 		return errorNode(err)
 	}
@@ -24,9 +24,9 @@ func (n *Node) Get(key string) *Node {
 }
 
 // Index returns a live child of an array or an object. A miss gives nil for an array, and for
-// an object a node that carries [ErrNotExist].
+// an object or null a node that carries [ErrNotExist].
 func (n *Node) Index(idx int) *Node {
-	b, err := n.anyContainer()
+	b, err := n.lookIn(n.arrayOrObject())
 	if err != nil {
 		return errorNode(err)
 	}
@@ -59,7 +59,7 @@ func (n *Node) IndexOrGet(idx int, key string) *Node {
 
 // IndexOrGetWithIdx is [Node.IndexOrGet], and also returns the member's true index, or -1.
 func (n *Node) IndexOrGetWithIdx(idx int, key string) (*Node, int) {
-	b, err := n.container(kindObject)
+	b, err := n.lookIn(kindObject)
 	if err != nil {
 		return errorNode(err), idx
 	}
@@ -74,7 +74,7 @@ func (n *Node) IndexOrGetWithIdx(idx int, key string) (*Node, int) {
 }
 
 // GetByPath calls [Node.Get] for each string of path and [Node.Index] for each int.
-// An item of any other type gives a node of type V_ERROR.
+// It also takes a path from machjson.ParsePointer. Any other item gives a node of type V_ERROR.
 func (n *Node) GetByPath(path ...any) *Node {
 	for step, item := range path {
 		if !n.Valid() {
@@ -86,7 +86,13 @@ func (n *Node) GetByPath(path ...any) *Node {
 		case int:
 			n = n.Index(item)
 		default:
-			return errorNode(locate.BadItem(step, item))
+			if item != locate.Dash {
+				return errorNode(locate.BadItem(step, item))
+			}
+			if n.kind == kindArray {
+				return nil // no element lies past the end
+			}
+			n = n.Get(string(locate.Dash))
 		}
 	}
 	return n

@@ -7,16 +7,13 @@ import (
 
 // each calls f for the children in order, until it fails. Zero Nodes do not count as children.
 func (b *body) each(f func(*Pair) error) error {
-	for slot := 0; ; slot++ {
-		p, at, err := b.nextValue(slot)
-		if p == nil {
-			return err
+	err := b.complete()
+	for slot := 0; err == nil && slot < b.slotCount(); slot++ {
+		if p := b.pairAt(slot); p != nil && p.Value.kind != kindNone {
+			err = f(p)
 		}
-		if err := f(p); err != nil {
-			return err
-		}
-		slot = at
 	}
+	return err
 }
 
 // nextValue is next, but passes over zero Nodes.

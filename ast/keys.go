@@ -1,5 +1,7 @@
 package ast
 
+import "github.com/machjson/machjson/internal/text/scan"
+
 // An index of keys costs about as much as thirty linear searches, so it is built only for an
 // object that has had several searches that were not short.
 const (
@@ -8,7 +10,18 @@ const (
 )
 
 // find returns the first member with the given key, and its slot, or nil.
+// Keys from text have been made UTF-8, so the same is tried with a key that is not.
 func (b *body) find(key string) (*Pair, int, error) {
+	p, slot, err := b.findExactly(key)
+	if p == nil {
+		if repaired := scan.AsUTF8(key); len(repaired) != len(key) {
+			return b.findExactly(repaired)
+		}
+	}
+	return p, slot, err
+}
+
+func (b *body) findExactly(key string) (*Pair, int, error) {
 	t := b.table
 	if t == nil {
 		for i := range b.pairs {

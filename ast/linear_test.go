@@ -49,7 +49,7 @@ func TestWalkOfDeepDocument(t *testing.T) {
 	half := scan.MaxDepth / 2
 	text := strings.Repeat(`[1,{"k":`, half) + `"` + strings.Repeat("x", size) + `"` + strings.Repeat(`}]`, half)
 	eachTier(t, func(t *testing.T) {
-		for _, root := range []ast.Node{ast.NewRaw(text), unchecked(text)} {
+		for _, root := range []ast.Node{ast.NewRaw(text), unchecked(text), copied(text)} {
 			n := &root
 			for range half {
 				n = &must(n.ArrayUseNode())[1]
@@ -71,5 +71,16 @@ func TestUncheckedTextThatIsTooDeep(t *testing.T) {
 	}
 	if err := n.Check(); !strings.Contains(err.Error(), "max depth") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestManySetsOfKeysThatExist(t *testing.T) {
+	engines.ExpectLinear(t)
+	root := ast.NewRaw(`{` + members(many) + `,` + members(many) + `}`)
+	for i := range many {
+		must(root.Set("k"+strconv.Itoa(i), ast.NewNull()))
+	}
+	if got := strings.Count(must(root.Raw()), ":"); got != many {
+		t.Errorf("%d members are left", got)
 	}
 }

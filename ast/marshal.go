@@ -2,7 +2,7 @@ package ast
 
 import (
 	"bytes"
-	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/machjson/machjson/internal/encode"
@@ -12,40 +12,77 @@ import (
 	"github.com/machjson/machjson/option"
 )
 
-// Raw returns the node as JSON. A node that is still raw returns its text without a copy.
+// Raw returns the node as JSON. A node that is still raw returns its text, without a copy unless
+// it has bytes that are not UTF-8.
 func (n *Node) Raw() (string, error) {
 	if n == nil {
 		return "", ErrNotExist
 	}
 	if n.isRaw() {
-		return n.text, nil
+		return n.textAsUTF8(), nil
 	}
-	out, err := n.MarshalJSON()
+	out, err := n.marshal()
 	return view.String(out), err
 }
 
-// MarshalJSON returns the node as JSON. Parts that are still raw keep their spelling, and
-// levels that have been opened are written without space. A nil node is null.
+// MarshalJSON returns the node as valid JSON in UTF-8. Parts that are still raw keep their
+// spelling, and levels that have been opened are written without space.
 //
-// The receiver is a pointer, so a Node that an encoder cannot take the address of encodes as {}.
-func (n *Node) MarshalJSON() ([]byte, error) {
-	if n == nil {
-		return []byte("null"), nil
+// The receiver is a value, so that every encoder finds the method on a Node in a map or an
+// interface. For a pointer that may be nil, or that other goroutines are reading, use [Node.Raw].
+func (n Node) MarshalJSON() ([]byte, error) {
+	if n.isRaw() || n.wasBeingOpened() {
+		text, err := n.checkedText()
+		return orZero(bulk.Clone(view.Bytes(text)), err)
 	}
-	if n.isRaw() {
-		return bulk.Clone(view.Bytes(n.text)), nil
+	return n.marshal()
+}
+
+// wasBeingOpened reports whether n is a copy that was made while a reader opened the original, so
+// that it has the new state but not yet the children. Its text is then still right.
+func (n *Node) wasBeingOpened() bool {
+	if !n.kind.isContainer() || n.body == nil {
+		return n.kind.isContainer()
+	}
+	_, isOutline := n.body.extra.(*extent)
+	return isOutline
+}
+
+// checkedText returns the text of a raw node as valid JSON in UTF-8.
+func (n *Node) checkedText() (string, error) {
+	if !n.valid {
+		if pos, code := scan.Document(view.Bytes(n.text)); code != scan.OK {
+			return "", syntaxError(n.text, pos, code).detachedIf(n.detaches)
+		}
+	}
+	return n.textAsUTF8(), nil
+}
+
+func (n *Node) textAsUTF8() string {
+	if n.kind == kindString || n.kind.isContainer() {
+		return scan.AsUTF8(n.text)
+	}
+	return n.text
+}
+
+// marshal writes a node that is not raw.
+func (n *Node) marshal() ([]byte, error) {
+	skipped, err := n.outdatedMembers()
+	if err != nil {
+		return nil, err
 	}
 	// An opened container still has its first text, which edits seldom outgrow by much.
 	if size := len(n.text); uint(size) > option.DefaultAstBufferSize {
-		return orZero(n.appendTo(make([]byte, 0, size+size/16), 0))
+		out, err := n.appendTo(make([]byte, 0, size+size/16), skipped)
+		return orZero(slices.Clip(out), err) // quoting may have scribbled on the rest
 	}
 	buffer, _ := buffers.Get().(*[]byte)
 	if buffer == nil {
 		buffer = new(make([]byte, 0, option.DefaultAstBufferSize))
 	}
-	out, err := n.appendTo(*buffer, 0)
+	out, err := n.appendTo(*buffer, skipped)
 	if err != nil || uint(cap(out)) > option.LimitBufferSize {
-		return orZero(out, err)
+		return orZero(slices.Clip(out), err)
 	}
 	*buffer, out = out[:0], bytes.Clone(out)
 	buffers.Put(buffer)
@@ -56,17 +93,18 @@ var buffers sync.Pool // of *[]byte, each empty
 
 // UnmarshalJSON makes n a raw node for a copy of data. Invalid data leaves n as it was.
 func (n *Node) UnmarshalJSON(data []byte) error {
-	node := NewRaw(bulk.String(data))
-	if err := node.Check(); err != nil {
-		return err
+	if pos, code := scan.Document(data); code != scan.OK {
+		return syntaxError(view.String(data), pos, code).detachedIf(true)
 	}
-	*n = node
+	*n = copiedNode(data[scan.SkipSpace(data, 0):scan.TextEnd(data)], true)
 	return nil
 }
 
-func (n *Node) appendTo(dst []byte, depth int) ([]byte, error) {
+// appendTo writes a tree that is known not to be too deep.
+func (n *Node) appendTo(dst []byte, skipped outdated) ([]byte, error) {
 	if n.isRaw() {
-		return bulk.Append(dst, view.Bytes(n.text)), nil
+		text, err := n.checkedText()
+		return bulk.Append(dst, view.Bytes(text)), err
 	}
 	switch n.kind {
 	case kindNull:
@@ -76,16 +114,14 @@ func (n *Node) appendTo(dst []byte, depth int) ([]byte, error) {
 	case kindFalse:
 		return append(dst, "false"...), nil
 	case kindString:
-		return scan.AppendQuoted(dst, n.text, 0), nil
+		return scan.AppendQuoted(dst, n.text, scan.ReplaceInvalid), nil
 	case kindNumber:
-		if end, code := scan.Number(view.Bytes(n.text), 0); code != scan.OK || end < len(n.text) {
-			return dst, fmt.Errorf("json: invalid number literal %q", n.text)
-		}
-		return append(dst, n.text...), nil
+		text, err := jsonNumber(n.text, nil)
+		return append(dst, text...), err
 	case kindArray:
-		return n.body.appendTo(dst, '[', depth)
+		return n.body.appendTo(dst, '[', skipped)
 	case kindObject:
-		return n.body.appendTo(dst, '{', depth)
+		return n.body.appendTo(dst, '{', skipped)
 	case kindAny:
 		return encode.Append(dst, n.body.extra, 0)
 	case kindError:
@@ -95,20 +131,20 @@ func (n *Node) appendTo(dst []byte, depth int) ([]byte, error) {
 	}
 }
 
-func (b *body) appendTo(dst []byte, opener byte, depth int) ([]byte, error) {
-	if depth >= scan.MaxDepth {
-		return dst, errTooDeep
-	}
+func (b *body) appendTo(dst []byte, opener byte, skipped outdated) ([]byte, error) {
 	dst = append(dst, opener)
 	empty := len(dst)
 	err := b.each(func(p *Pair) (err error) {
+		if skipped != nil && skipped[p] {
+			return nil
+		}
 		if len(dst) > empty {
 			dst = append(dst, ',')
 		}
 		if opener == '{' {
-			dst = append(scan.AppendQuoted(dst, p.Key, 0), ':')
+			dst = append(scan.AppendQuoted(dst, p.Key, scan.ReplaceInvalid), ':')
 		}
-		dst, err = p.Value.appendTo(dst, depth+1)
+		dst, err = p.Value.appendTo(dst, skipped)
 		return err
 	})
 	return append(dst, opener+2), err

@@ -17,6 +17,26 @@ type model struct {
 	key      string
 	opener   string // "[" or "{", or the whole text of a scalar
 	children []*model
+	changed  bool // by an edit of its own, or of a parent that has put it there
+}
+
+// settle drops the unchanged duplicates of changed members, and reports whether m has changed at any depth.
+func (m *model) settle() bool {
+	changedKeys := map[string]bool{}
+	m.children = slices.DeleteFunc(m.children, func(c *model) bool {
+		if c.settle() {
+			changedKeys[c.key] = true
+			return false
+		}
+		return m.opener == "{" && changedKeys[c.key]
+	})
+	return m.changed || len(changedKeys) > 0
+}
+
+// dropDuplicates removes the members after the one at index that have its key.
+func (m *model) dropDuplicates(index int) {
+	key := m.children[index].key
+	m.children = append(m.children[:index+1], slices.DeleteFunc(m.children[index+1:], func(c *model) bool { return c.key == key })...)
 }
 
 func (m *model) isContainer() bool { return m.opener == "[" || m.opener == "{" }
@@ -68,10 +88,13 @@ func editRandomly(t *testing.T, r *rand.Rand, l link) (child link) {
 			t.Fatalf("node and model disagree on %s", m.text(""))
 		}
 	}
-	switch op := r.IntN(16); {
+	op := r.IntN(16)
+	fresh.changed, m.changed = true, m.changed || op < 10
+	switch {
 	case op < 5 && isObject:
 		if agree(must(n.Set(fresh.key, node)), at >= 0); at >= 0 {
 			*m.children[at] = *fresh
+			m.dropDuplicates(at)
 		} else {
 			m.children = append(m.children, fresh)
 		}
@@ -80,6 +103,7 @@ func editRandomly(t *testing.T, r *rand.Rand, l link) (child link) {
 		m.children = append(m.children, fresh)
 	case op < 7 && isObject:
 		if agree(must(n.Unset(fresh.key)), at >= 0); at >= 0 {
+			m.dropDuplicates(at)
 			m.children = slices.Delete(m.children, at, at+1)
 		}
 	case op < 9:
@@ -92,9 +116,11 @@ func editRandomly(t *testing.T, r *rand.Rand, l link) (child link) {
 		m.children = m.children[:max(size-1, 0)]
 	case op == 10 && i < size:
 		agree(must(n.SetByIndex(i, node)), true)
-		m.children[i].opener, m.children[i].children = fresh.opener, fresh.children
+		fresh.key = m.children[i].key
+		*m.children[i] = *fresh
 	case op == 11 && !isObject && max(i, j) < size:
 		must(0, n.Move(j, i))
+		m.changed = true
 		moved := m.children[i]
 		m.children = slices.Insert(slices.Delete(m.children, i, i+1), j, moved)
 	case op == 11 && isObject && i%4 == 0:
@@ -118,7 +144,7 @@ func checkRandomEdits(t *testing.T, seed uint64) {
 	r := rand.New(rand.NewPCG(seed, 0))
 	top := randomModel(r, 4)
 	top.opener = "[{"[seed%2:][:1]
-	root := []func(string) ast.Node{ast.NewRaw, unchecked}[seed/2%2](top.text([]string{"", " ", "\n         "}[seed%3]))
+	root := []func(string) ast.Node{ast.NewRaw, unchecked, copied}[seed/2%3](top.text([]string{"", " ", "\n         "}[seed/6%3]))
 	links := []link{{&root, top}}
 	for range 600 {
 		if l := links[r.IntN(len(links))*r.IntN(2)]; l.model.isContainer() {
@@ -127,6 +153,7 @@ func checkRandomEdits(t *testing.T, seed uint64) {
 			}
 		}
 	}
+	top.settle()
 	want := top.text("")
 	if got := strings.Join(strings.Fields(must(root.Raw())), ""); got != want {
 		t.Fatalf("seed %d:\n got %s\nwant %s", seed, got, want)

@@ -5,11 +5,12 @@
 // final conversion.
 //
 // Any number of goroutines may read a node through a pointer at once. Editing, and copying a
-// Node by value, need exclusive access.
+// Node by value, need exclusive access. The methods with a value receiver make such a copy.
 package ast
 
 import (
 	"encoding/base64"
+	"math"
 	"runtime"
 	"sync/atomic"
 
@@ -66,10 +67,13 @@ type Node struct {
 
 // A tag is a struct of its own because the compiler keeps at most four fields in registers.
 type tag struct {
-	kind  kind
-	valid bool   // whether raw text has been validated
-	level uint16 // how many levels above it were opened from the same text
+	kind     kind
+	valid    bool  // whether raw text has been validated; that of a child always has
+	detaches bool  // the text is a large copy of ours, which the node's parts must not point into
+	level    uint8 // how many levels above it were opened from the same text, up to 255
 }
+
+func (t tag) childLevel() uint8 { return min(t.level, math.MaxUint8-1) + 1 }
 
 // The states of a Node. Readers change only the state and the body of a raw container.
 const (
@@ -116,8 +120,8 @@ func (n *Node) snapshot() Node {
 	return c
 }
 
-// NewRaw returns a node for JSON text, which it validates and keeps without a copy.
-// Invalid text gives a node of type V_ERROR.
+// NewRaw returns a node for JSON text, which it validates and keeps without a copy. The node's
+// children and strings point into it. Invalid text gives a node of type V_ERROR.
 func NewRaw(json string) Node {
 	b := view.Bytes(json)
 	end, code := scan.Document(b)
@@ -252,12 +256,23 @@ func (n *Node) container(k kind) (*body, error) {
 	return n.children(), nil
 }
 
-// anyContainer returns the children of a node that must be an array or an object.
-func (n *Node) anyContainer() (*body, error) {
-	if n != nil && n.kind == kindArray {
-		return n.children(), nil
+// lookIn is container for a search, which finds nothing in null.
+func (n *Node) lookIn(k kind) (*body, error) {
+	if n != nil && n.kind == kindNull {
+		return nil, ErrNotExist
 	}
-	return n.container(kindObject)
+	return n.container(k)
+}
+
+// anyContainer returns the children of a node that must be an array or an object.
+func (n *Node) anyContainer() (*body, error) { return n.container(n.arrayOrObject()) }
+
+// arrayOrObject returns the kind that a method which takes both kinds of container asks for.
+func (n *Node) arrayOrObject() kind {
+	if n != nil && n.kind == kindArray {
+		return kindArray
+	}
+	return kindObject
 }
 
 // completed passes on children once they are all parsed.

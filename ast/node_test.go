@@ -56,6 +56,9 @@ func unchecked(text string) ast.Node {
 	return must(s.GetByPath())
 }
 
+// copied returns a node that has its own copy of text.
+func copied(text string) ast.Node { return must(ast.NewSearcher(text).GetByPathCopy()) }
+
 func TestKeptChildStaysLive(t *testing.T) {
 	for _, n := range []int{50, 500} { // within the first batch of children, and far past it
 		root := ast.NewRaw(`{"a":[],` + members(n) + `}`)
@@ -106,6 +109,19 @@ func TestConversions(t *testing.T) {
 		{ast.NewRaw(`1e19`), "Int64", failure},
 		{ast.NewRaw(`"NaN"`), "Int64", failure},
 		{ast.NewAny(uint64(math.MaxUint64)), "Int64", failure},
+		{ast.NewRaw(`"0x1p4"`), "Int64", failure},
+		{ast.NewRaw(`"1e"`), "Int64", failure},
+		{ast.NewRaw(`"."`), "Int64", failure},
+		{ast.NewRaw(`"1e99999999999999999x"`), "Int64", failure},
+		{ast.NewRaw(`1e99999999999999999999`), "Int64", failure},
+		{ast.NewRaw(`0e99999999999999999999`), "Int64", int64(0)},
+		{ast.NewRaw(`1e-99999999999999999999`), "Int64", int64(0)},
+		{ast.NewRaw(`"007.5"`), "Int64", int64(7)},
+		{ast.NewRaw(`-9223372036854775808.9`), "Int64", int64(math.MinInt64)},
+		{ast.NewAny(float64(1 << 62)), "Int64", int64(1 << 62)},
+		{ast.NewAny(float32(1 << 40)), "Int64", int64(1 << 40)},
+		{ast.NewAny(float64(1 << 63)), "Int64", failure},
+		{ast.NewAny(math.NaN()), "Int64", failure},
 		{ast.NewRaw(`[]`), "Int64", unsupported},
 		{ast.Node{}, "Int64", unsupported},
 		{ast.NewRaw(`1.0`), "StrictInt64", failure},
@@ -120,6 +136,16 @@ func TestConversions(t *testing.T) {
 		{ast.NewRaw(`false`), "Number", json.Number("0")},
 		{ast.NewRaw(`"1e2"`), "Number", json.Number("1e2")},
 		{ast.NewRaw(`"x"`), "Number", failure},
+		{ast.NewRaw(`"NaN"`), "Number", failure},
+		{ast.NewRaw(`"+1"`), "Number", failure},
+		{ast.NewRaw(`"01"`), "Number", failure},
+		{ast.NewRaw(`"0x1p4"`), "Number", failure},
+		{ast.NewRaw(`""`), "Number", failure},
+		{ast.NewRaw(`"1e999"`), "Number", json.Number("1e999")},
+		{ast.NewAny(math.Inf(1)), "Number", failure},
+		{ast.NewAny(json.Number("1,2")), "StrictNumber", failure},
+		{ast.NewNumber("x"), "InterfaceUseNumber", failure},
+		{ast.NewRaw(`1e-400`), "Bool", true},
 		{ast.NewRaw(`1.50`), "StrictNumber", json.Number("1.50")},
 		{ast.NewRaw(`"1"`), "StrictNumber", unsupported},
 		{ast.NewRaw(`0.0`), "Bool", false},
@@ -170,7 +196,7 @@ func TestConversions(t *testing.T) {
 }
 
 func TestErrorsTravelAlongChains(t *testing.T) {
-	root := ast.NewRaw(`{"a":[1]}`)
+	root := ast.NewRaw(`{"a":[1],"none":null}`)
 	for i, tt := range []struct {
 		node *ast.Node
 		want error
@@ -178,7 +204,10 @@ func TestErrorsTravelAlongChains(t *testing.T) {
 		{root.Get("b").Index(0).Get("c"), ast.ErrNotExist},
 		{root.GetByPath("a", 1), ast.ErrNotExist},
 		{root.GetByPath("a", -1), ast.ErrNotExist},
-		{root.Index(1), ast.ErrNotExist},
+		{root.Index(2), ast.ErrNotExist},
+		{root.GetByPath("none", "b"), ast.ErrNotExist},
+		{root.GetByPath("none", 0, "b"), ast.ErrNotExist},
+		{root.Get("none").IndexOrGet(0, "b"), ast.ErrNotExist},
 		{root.GetByPath("a", "b", 0), ast.ErrUnsupportType},
 		{root.GetByPath("a", 0, 0), ast.ErrUnsupportType},
 	} {
@@ -213,7 +242,7 @@ func TestNoMethodPanics(t *testing.T) {
 				args[1] = reflect.ValueOf(ast.Scanner(func(ast.Sequence, *ast.Node) bool { return true }))
 			}
 			out := method.Func.Call(args)
-			if len(out) == 2 && !fresh().Valid() && out[1].Type() == reflect.TypeFor[error]() && out[1].IsNil() && method.Name != "MarshalJSON" {
+			if len(out) == 2 && !fresh().Valid() && out[1].Type() == reflect.TypeFor[error]() && out[1].IsNil() {
 				t.Errorf("%s hides the error %v", method.Name, n.Check())
 			}
 		}
@@ -244,7 +273,7 @@ func TestFirstDuplicateWins(t *testing.T) {
 			wantRaw(t, root.Get("d"), "1")
 		}
 		must(root.UnsetByIndex(size + 1))
-		must(root.Unset("d"))
+		must(root.UnsetByIndex(size))
 		wantRaw(t, root.Get("d"), "3")
 		must(root.Unset("d"))
 		if root.Get("d") != nil {

@@ -1,7 +1,7 @@
 package ast
 
 import (
-	"strings"
+	"bytes"
 	"sync/atomic"
 
 	"github.com/machjson/machjson/internal/memory/view"
@@ -24,21 +24,26 @@ func (n *Node) children() *body {
 }
 
 func (n *Node) open() *body {
+	var b *body
 	if n.valid && len(n.text) < largeExtent {
-		if b := n.openShort(); b != nil {
+		if b = n.openShort(); b != nil {
 			return b
 		}
 	}
-	r := reader{text: n.text, valid: n.valid, level: n.level + 1}
+	r := reader{text: n.text, valid: n.valid, detaches: n.detaches, level: n.childLevel()}
 	r.pos, r.more = scan.Enter(view.Bytes(n.text), 0)
 	if n.level >= outlineLevel {
 		r.useOutline(n)
 	}
-	var b *body
 	r.read(func(count int) []Pair {
 		b = bodyFor(count)
 		return b.pairs
 	})
+	if n.detaches {
+		first := b.pairs
+		b.pairs, b.table = nil, new(table)
+		b.table.adoptCopies(first)
+	}
 	if r.more || r.err != nil {
 		t := b.needTable()
 		t.reader = new(r)
@@ -62,29 +67,30 @@ func (n *Node) openShort() *body {
 	}
 	if n.kind == kindArray {
 		b := bodyFor(len(ends))
-		cutElements(b.pairs, text, first, ends, n.level+1)
+		cutElements(b.pairs, text, first, ends, n.childLevel())
 		return b
 	}
 	b := bodyFor(len(ends) / 2)
-	r := reader{text: text, pos: first, level: n.level + 1}
+	r := reader{text: text, pos: first, level: n.childLevel()}
 	r.cutMembers(b.pairs, ends, first-1)
 	return b
 }
 
 // A reader cuts the text of a container into raw children.
 type reader struct {
-	text  string
-	pos   int
-	more  bool
-	valid bool
-	level uint16   // of the children
-	known []extent // the large children still to come, if the text has an outline
-	keys  []byte   // the unused rest of a buffer that keys with escapes share
-	err   error
+	text     string
+	pos      int
+	more     bool
+	valid    bool
+	detaches bool     // as in a tag
+	level    uint8    // of the children
+	known    []extent // the large children still to come, if the text has an outline
+	keys     []byte   // the unused rest of a buffer that keys with escapes share
+	err      error
 }
 
 func (r *reader) fail(pos int, code scan.Code) {
-	r.more, r.err = false, syntaxError(r.text, pos, code)
+	r.more, r.err = false, syntaxError(r.text, pos, code).detachedIf(r.detaches)
 }
 
 // read parses the next batch of children into the zero Pairs that it gets from allocate.
@@ -125,7 +131,7 @@ func (r *reader) cut(pairs []Pair, ends []uint32) {
 	}
 }
 
-func cutElements(pairs []Pair, text string, from int, ends []uint32, level uint16) {
+func cutElements(pairs []Pair, text string, from int, ends []uint32, level uint8) {
 	for n := range pairs {
 		end := int(ends[n])
 		pairs[n].Value.setValid(text[scan.SkipSpace(view.Bytes(text), from):trimEnd(text, end)], level)
@@ -136,7 +142,6 @@ func cutElements(pairs []Pair, text string, from int, ends []uint32, level uint1
 // cutMembers takes indent as the width of the space before the first key, where that is known.
 func (r *reader) cutMembers(pairs []Pair, ends []uint32, indent int) {
 	b, text, from, level := view.Bytes(r.text), r.text, r.pos-indent, r.level
-	mayEscape := len(text) > 2*largeExtent || strings.IndexByte(text, '\\') >= 0 // one search can answer for all keys
 	for n := range pairs {
 		colon, end := int(ends[2*n]), int(ends[2*n+1])
 		keyEnd := trimEnd(text, colon) - 1
@@ -149,7 +154,7 @@ func (r *reader) cutMembers(pairs []Pair, ends []uint32, indent int) {
 		}
 		p := &pairs[n]
 		p.Key = text[open+1 : keyEnd]
-		if mayEscape && scan.HasBackslash(b, open+1, keyEnd) {
+		if !scan.IsPlain(b, open+1, keyEnd) {
 			p.Key = r.unquoteKey(b[open+1 : keyEnd])
 		}
 		start := colon + 1
@@ -162,16 +167,19 @@ func (r *reader) cutMembers(pairs []Pair, ends []uint32, indent int) {
 }
 
 // setValid makes the zero Node n a raw one for valid text.
-func (n *Node) setValid(text string, level uint16) {
-	n.text, n.state, n.tag = text, raw, tag{kindOf[text[0]], true, level}
+func (n *Node) setValid(text string, level uint8) {
+	n.text, n.state, n.tag = text, raw, tag{kind: kindOf[text[0]], valid: true, level: level}
 }
 
+// unquoteKey returns the text of a key that may have an escape, or not be ASCII.
 func (r *reader) unquoteKey(body []byte) string {
-	const shared = 512
-	if cap(r.keys) < len(body) {
-		r.keys = make([]byte, 0, max(len(body), min(shared, len(r.text)/4)))
+	if bytes.IndexByte(body, '\\') < 0 {
+		return scan.AsUTF8(view.String(body))
 	}
-	key, _ := scan.Unquote(r.keys, body, false)
+	if cap(r.keys) < len(body) {
+		r.keys = make([]byte, 0, max(len(body), min(maxShared, len(r.text)/4)))
+	}
+	key, _ := scan.Unquote(r.keys, body, true)
 	r.keys = key[len(key):]
 	return view.String(key)
 }
@@ -187,7 +195,8 @@ func trimEnd(text string, end int) int {
 	return end
 }
 
-// check is read for text that may be bad.
+// check is read for text that may be bad. It validates each child, so that bad text inside one
+// cannot hide those after it.
 func (r *reader) check(allocate func(count int) []Pair) {
 	var batch [batchSize / 4]Pair
 	b, closer := view.Bytes(r.text), r.text[0]+2
@@ -210,14 +219,16 @@ func (r *reader) check(allocate func(count int) []Pair) {
 			r.fail(r.pos, code)
 			break
 		}
-		v := &p.Value
-		v.text, v.state, v.tag = r.text[start:end], raw, tag{kindOf[b[start]], r.valid, r.level}
+		p.Value.setValid(r.text[start:end], r.level)
 	}
 	copy(allocate(n), batch[:n])
 }
 
 // skip finds the end of the child at b[start], and hands the child its part of the outline.
 func (r *reader) skip(b []byte, start int, child *Node) (end int, code scan.Code) {
+	if !r.valid {
+		return scan.Value(b, start, 1)
+	}
 	if len(r.known) == 0 || r.known[0].offset != start {
 		return scan.SkipLoose(b, start)
 	}
@@ -226,11 +237,15 @@ func (r *reader) skip(b []byte, start int, child *Node) (end int, code scan.Code
 	return start + e.size, scan.OK
 }
 
-// unquoted returns the text of a valid string's body, which it shares if it has no escapes.
+// unquoted returns the text of a valid string's body, which it shares if that is the same.
+// Bytes that are not UTF-8 become U+FFFD.
 func unquoted(body string, flags scan.StringFlags) string {
-	if flags&scan.Escaped == 0 {
+	switch flags {
+	case 0:
 		return body
+	case scan.NonASCII:
+		return scan.AsUTF8(body)
 	}
-	text, _ := scan.Unquote(make([]byte, 0, len(body)), view.Bytes(body), false)
+	text, _ := scan.Unquote(make([]byte, 0, len(body)), view.Bytes(body), true)
 	return view.String(text)
 }

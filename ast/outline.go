@@ -28,39 +28,26 @@ func (r *reader) useOutline(n *Node) {
 		return
 	}
 	if len(n.text) >= largeExtent {
-		inner, end, code := outline(view.Bytes(n.text), 0, outlineLevel)
-		if r.known = inner; code != scan.OK {
-			r.fail(end, code)
-		}
+		r.known, _ = outline(view.Bytes(n.text), 0)
 	}
 }
 
-// outline returns the large containers inside the one that opens at b[start], and its end.
-func outline(b []byte, start, depth int) (inner []extent, end int, code scan.Code) {
-	if depth >= scan.MaxDepth {
-		return nil, start, scan.TooDeep
-	}
+// outline returns the large containers inside the valid one that opens at b[start], and its end.
+func outline(b []byte, start int) (inner []extent, end int) {
 	i, more := scan.Enter(b, start)
 	for more {
 		if b[start] == '{' {
-			if _, i, _, code = scan.Key(b, i); code != scan.OK {
-				return nil, i, code
-			}
+			_, i, _, _ = scan.Key(b, i)
 		}
-		var below []extent
-		if i < len(b) && kindOf[b[i]].isContainer() {
-			if below, end, code = outline(b, i, depth+1); end-i >= largeExtent {
+		if kindOf[b[i]].isContainer() {
+			var below []extent
+			if below, end = outline(b, i); end-i >= largeExtent {
 				inner = append(inner, extent{offset: i - start, size: end - i, inner: below})
 			}
 		} else {
-			end, code = scan.SkipLoose(b, i)
+			end, _ = scan.SkipLoose(b, i)
 		}
-		if code != scan.OK {
-			return nil, end, code
-		}
-		if i, more, code = scan.Next(b, end, b[start]+2); code != scan.OK {
-			return nil, i, code
-		}
+		i, more, _ = scan.Next(b, end, b[start]+2)
 	}
-	return inner, i + 1, scan.OK
+	return inner, i + 1
 }

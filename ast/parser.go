@@ -1,7 +1,10 @@
 package ast
 
 import (
+	"strings"
+
 	"github.com/machjson/machjson/internal/memory/view"
+	"github.com/machjson/machjson/internal/report/sonic"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -18,6 +21,9 @@ type errorCode scan.Code
 func (c errorCode) Message() string { return scan.Code(c).Message() }
 
 func (c errorCode) Error() string { return "json: error when parsing input: " + c.Message() }
+
+// Is makes the code for text that is cut off match [io.ErrUnexpectedEOF].
+func (c errorCode) Is(target error) bool { return sonic.IsCutOff(scan.Code(c), target) }
 
 // NewParser returns a Parser at the start of src.
 func NewParser(src string) *Parser { return &Parser{src: src} }
@@ -37,7 +43,7 @@ func (p *Parser) Parse() (Node, errorCode) {
 	if start < len(b) && kindOf[b[start]].isContainer() {
 		p.pos, code = scan.SkipLoose(b, start)
 	} else {
-		p.pos, code = scan.Value(b, start, 0)
+		p.pos, code = wholeValue(b, start)
 	}
 	if code != scan.OK {
 		return Node{}, errorCode(code)
@@ -47,6 +53,16 @@ func (p *Parser) Parse() (Node, errorCode) {
 		n.children() // so that unchecked text at this level is never marshalled as it is
 	}
 	return n, 0
+}
+
+// wholeValue validates the value that starts at b[start], which other text may follow. A number
+// must not run on, or 0123 would be read as 0.
+func wholeValue(b []byte, start int) (end int, code scan.Code) {
+	end, code = scan.Value(b, start, 0)
+	if code == scan.OK && kindOf[b[start]] == kindNumber && end < len(b) && strings.IndexByte("0123456789+-.eExX", b[end]) >= 0 {
+		code = scan.InvalidChar
+	}
+	return end, code
 }
 
 // ExportError turns a code from [Parser.Parse] into a [SyntaxError], and 0 into nil.
@@ -65,12 +81,12 @@ func LoadsUseNumber(src string) (int, any, error) { return loads(src, true) }
 
 func loads(src string, useNumber bool) (int, any, error) {
 	b := view.Bytes(src)
-	end, code := scan.Value(b, 0, 0)
+	end, code := wholeValue(b, scan.SkipSpace(b, 0))
 	if code != scan.OK {
 		return 0, nil, syntaxError(src, end, code)
 	}
 	n := rawNode(src[scan.SkipSpace(b, 0):end], true)
-	v, err := n.generic(useNumber, 0)
+	v, err := n.generic(useNumber)
 	if err != nil {
 		return 0, nil, err
 	}

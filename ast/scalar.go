@@ -2,7 +2,7 @@ package ast
 
 import (
 	"encoding/json"
-	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"strconv"
@@ -10,6 +10,7 @@ import (
 	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/text/number"
 	"github.com/machjson/machjson/internal/text/scan"
+	"github.com/machjson/machjson/internal/text/trail"
 )
 
 // A scalar is the common form of every node that converts to a bool, a number or a string.
@@ -35,7 +36,7 @@ func (n *Node) stringValue() (string, error) {
 	}
 	end, flags, code := scan.String(view.Bytes(n.text), 0)
 	if code != scan.OK {
-		return "", syntaxError(n.text, end, code)
+		return "", syntaxError(n.text, end, code).detachedIf(n.detaches)
 	}
 	return unquoted(n.text[1:end-1], flags), nil
 }
@@ -125,6 +126,9 @@ func (n *Node) Bool() (bool, error) {
 	case s.kind == kindString:
 		return strconv.ParseBool(s.text)
 	case s.kind == kindNumber:
+		if d, ok := parseDecimal(s.text); ok { // a float64 would make zero of 1e-400
+			return d.digits != "", nil
+		}
 		f, err := parseFloat(s.text)
 		return f != 0, err
 	}
@@ -141,7 +145,7 @@ func (n *Node) StrictBool() (bool, error) {
 }
 
 // Int64 converts a scalar: a fraction is cut off, a string is parsed, true is 1, and false and
-// null are 0. A value outside the range of int64 is an error.
+// null are 0. The integer part is exact, and one outside the range of int64 is an error.
 func (n *Node) Int64() (int64, error) {
 	text, err := n.numeral()
 	if err != nil {
@@ -149,22 +153,23 @@ func (n *Node) Int64() (int64, error) {
 	}
 	if v, end, status := number.ParseInt(view.Bytes(text), 0); status == number.OK && end == len(text) {
 		return v, nil
-	} else if status == number.NotInteger {
-		return truncate(text)
 	}
-	v, err := strconv.ParseInt(text, 10, 64)
-	if err == nil || errors.Is(err, strconv.ErrRange) {
-		return orZero(v, err)
+	if f, ok := n.goFloat(); ok { // the shortest text of a large float lacks its last digits
+		text = strconv.FormatFloat(math.Trunc(f), 'f', 0, 64)
 	}
 	return truncate(text)
 }
 
-func truncate(text string) (int64, error) {
-	f, err := parseFloat(text)
-	if err == nil && (f < math.MinInt64 || f >= -math.MinInt64 || math.IsNaN(f)) {
-		return 0, &strconv.NumError{Func: "ParseInt", Num: text, Err: strconv.ErrRange}
+// goFloat returns the float that a V_ANY node holds, if it does.
+func (n *Node) goFloat() (f float64, ok bool) {
+	if n.kind != kindAny {
+		return 0, false
 	}
-	return int64(f), err
+	v := reflect.ValueOf(n.body.extra)
+	if !v.CanFloat() {
+		return 0, false
+	}
+	return v.Float(), true
 }
 
 // StrictInt64 returns a number that is written as an integer.
@@ -188,29 +193,29 @@ func (n *Node) float(text string, err error) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	if n.kind == kindAny {
-		if f, ok := n.body.extra.(float32); ok { // its shortest text names another float64
-			return float64(f), nil
-		}
+	if f, ok := n.goFloat(); ok { // the shortest text of a float32 names another float64
+		return f, nil
 	}
 	return parseFloat(text)
 }
 
-// Number converts a scalar: a string must hold a number, true is 1, and false and null are 0.
-func (n *Node) Number() (json.Number, error) {
-	s, err := n.scalar()
-	if err != nil || s.kind != kindString {
-		text, err := n.numeral()
-		return json.Number(text), err
+// Number converts a scalar: a string must hold a JSON number, true is 1, and false and null are 0.
+func (n *Node) Number() (json.Number, error) { return jsonNumber(n.numeral()) }
+
+// jsonNumber passes on text if it is a number in JSON's grammar.
+func jsonNumber(text string, err error) (json.Number, error) {
+	if err != nil {
+		return "", err
 	}
-	_, err = parseFloat(s.text)
-	return orZero(json.Number(s.text), err)
+	if end, code := scan.Number(view.Bytes(text), 0); code != scan.OK || end < len(text) {
+		return "", fmt.Errorf("json: invalid number literal %q", trail.Shortened(text, 40))
+	}
+	return json.Number(text), nil
 }
 
 // StrictNumber returns a number as it is written, and [ErrUnsupportType] for any other value.
 func (n *Node) StrictNumber() (json.Number, error) {
-	text, err := n.strictNumeral(fromNumber, fromNumber)
-	return orZero(json.Number(text), err)
+	return jsonNumber(n.strictNumeral(fromNumber, fromNumber))
 }
 
 // String converts a scalar: a number, true and false give their text, and null gives "".

@@ -1,26 +1,25 @@
 package ast
 
 import (
-	"strings"
-
-	"github.com/machjson/machjson/internal/memory/bulk"
 	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/text/locate"
-	"github.com/machjson/machjson/internal/text/scan"
 )
 
 // SearchOptions controls a [Searcher].
 type SearchOptions struct {
-	// ValidateJSON checks the value that is found. Without it only its brackets must match.
+	// ValidateJSON checks the value that is found. Without it only its brackets must match, and
+	// the rest is checked when the node is read or marshalled. [Node.Raw] returns it unchecked.
 	ValidateJSON bool
-	// CopyReturn copies the value, so that the node does not keep the whole text alive.
+	// CopyReturn copies the value, so that the node does not keep the whole text alive. Nor does
+	// a part of that node keep the rest.
 	CopyReturn bool
 	// ConcurrentRead has no effect: every node is safe for concurrent readers.
 	ConcurrentRead bool
 }
 
-// A Searcher finds values in JSON text. It reads only as far as the match, and in what it passes
-// on the way only brackets, strings and keys are checked.
+// A Searcher finds values in JSON text. It reads only as far as the token after the match, and in
+// what it passes on the way only brackets, strings and keys are checked. Without a match it
+// validates the whole text.
 type Searcher struct {
 	SearchOptions
 	src string
@@ -32,8 +31,8 @@ func NewSearcher(str string) *Searcher {
 }
 
 // GetByPath returns the value at path, whose items are keys (string) and indexes (int).
-// Of duplicate keys it takes the first. An absent key or index gives [ErrNotExist]; bad text,
-// or a step into the wrong kind of value, gives a [SyntaxError].
+// Of duplicate keys it takes the first. An absent key or index, or null on the way, gives
+// [ErrNotExist]; bad text, or a step into the wrong kind of value, gives a [SyntaxError].
 func (s *Searcher) GetByPath(path ...any) (Node, error) {
 	if err := locate.CheckPath(path); err != nil {
 		return Node{}, err
@@ -41,13 +40,9 @@ func (s *Searcher) GetByPath(path ...any) (Node, error) {
 	b := view.Bytes(s.src)
 	start, fault := locate.Find(b, path)
 	if fault.Kind != locate.None {
-		return Node{}, s.faultError(fault)
+		return Node{}, s.faultError(locate.Confirm(b, fault))
 	}
-	text, err := s.take(b, start, len(path))
-	if err != nil {
-		return Node{}, err
-	}
-	return rawNode(text, s.ValidateJSON), nil
+	return s.take(b, start, path)
 }
 
 // GetByPathCopy is [Searcher.GetByPath] as if CopyReturn were set.
@@ -72,63 +67,39 @@ func (s *Searcher) GetMany(paths ...[]any) ([]Node, error) {
 		return nil, s.faultError(fault)
 	}
 	nodes := make([]Node, len(paths))
-	own := *s
 	for i, m := range matches {
 		if m.Fault.Kind != locate.None {
-			if m.Fault.Kind != locate.Missing && own.CopyReturn { // one copy serves all the errors
-				own = Searcher{src: bulk.String(view.Bytes(s.src))}
-			}
-			nodes[i] = *errorNode(faultError(own.src, m.Fault))
+			nodes[i] = *errorNode(s.faultError(m.Fault))
 			continue
 		}
-		text, err := s.take(b, m.Start, len(paths[i]))
-		if err != nil {
+		var err error
+		if nodes[i], err = s.take(b, m.Start, paths[i]); err != nil {
 			return nil, err
 		}
-		nodes[i] = rawNode(text, s.ValidateJSON)
 	}
 	return nodes, nil
 }
 
-// take returns the text of the value that starts at b[start].
-func (s *Searcher) take(b []byte, start, depth int) (string, error) {
-	var end int
-	var code scan.Code
-	if s.ValidateJSON {
-		end, code = scan.Value(b, start, depth)
-	} else {
-		end, code = scan.SkipLoose(b, start)
-	}
-	if code == scan.OK && b[start] != '"' && !kindOf[b[start]].isContainer() {
-		code = checkScalarEnd(b, end, depth)
-	}
-	if code != scan.OK {
-		return "", s.faultError(locate.Fault{Kind: locate.Syntax, Code: code, Pos: end})
-	}
-	if s.CopyReturn {
-		return bulk.String(b[start:end]), nil
-	}
-	return s.src[start:end], nil
-}
-
-// checkScalarEnd makes sure that a number or literal really ends at b[end]. Otherwise a 123 that
-// is cut off would be read as 12, and 0123 as 0. At the top level other text may follow.
-func checkScalarEnd(b []byte, end, depth int) scan.Code {
+// take returns the value that path has led to, which starts at b[start].
+func (s *Searcher) take(b []byte, start int, path []any) (Node, error) {
+	end, fault := locate.End(b, start, path, s.ValidateJSON)
 	switch {
-	case end == len(b) && depth > 0:
-		return scan.UnexpectedEnd
-	case end == len(b) || b[end] == ',' || b[end]|0x20 == '}' || scan.IsSpace(b[end]):
-		return scan.OK
-	case depth > 0 || strings.IndexByte("0123456789+-.eE", b[end]) >= 0:
-		return scan.InvalidChar
+	case fault.Kind != locate.None:
+		return Node{}, s.faultError(locate.Confirm(b, fault))
+	case s.CopyReturn:
+		return copiedNode(b[start:end], s.ValidateJSON), nil
 	}
-	return scan.OK
+	return rawNode(s.src[start:end], s.ValidateJSON), nil
 }
 
 // faultError honours CopyReturn too, because the text may be a view of a buffer that is reused.
 func (s *Searcher) faultError(f locate.Fault) error {
-	if s.CopyReturn && f.Kind != locate.Missing {
-		return faultError(bulk.String(view.Bytes(s.src)), f)
+	if f.Kind == locate.Missing {
+		return ErrNotExist
 	}
-	return faultError(s.src, f)
+	e := syntaxError(s.src, f.Pos, f.Code)
+	if f.Kind != locate.Syntax {
+		e.Msg = f.Message()
+	}
+	return e.detachedIf(s.CopyReturn)
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // A Visitor receives the parts of a document from [Preorder], in the order of the text.
-// Strings without escapes point into that text.
+// Strings without escapes point into that text. Bytes that are not UTF-8 become U+FFFD.
 type Visitor interface {
 	// OnNull receives null.
 	OnNull() error
@@ -79,11 +79,15 @@ func (t *traversal) value(i, depth int) (end int, err error) {
 		return t.container(i, depth)
 	case k == kindString:
 		var flags scan.StringFlags
-		if end, flags, code = scan.String(t.b, i); code == scan.OK {
+		if end, flags, code = scan.String(t.b, i); code == scan.OK && t.runsOn(end) {
+			return end, nil
+		} else if code == scan.OK {
 			return end, t.visitor.OnString(unquoted(t.src[i+1:end-1], flags))
 		}
 	case k == kindNumber:
-		if end, code = scan.Number(t.b, i); code == scan.OK {
+		if end, code = scan.Number(t.b, i); code == scan.OK && (t.runsOn(end) || end == len(t.b) && depth > 0) {
+			return end, nil
+		} else if code == scan.OK {
 			return end, t.number(i, end)
 		}
 	default:
@@ -95,6 +99,10 @@ func (t *traversal) value(i, depth int) (end int, err error) {
 	}
 	return 0, syntaxError(t.src, end, code)
 }
+
+// runsOn reports whether the value that ends at t.b[end] may be only the start of what was meant.
+// The visitor does not get such a value, and the next step reports the bad text.
+func (t *traversal) runsOn(end int) bool { return end < len(t.b) && !scan.MayFollowValue(t.b[end]) }
 
 func (t *traversal) number(start, end int) error {
 	text := json.Number(t.src[start:end])

@@ -7,7 +7,6 @@ import (
 	"reflect"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/machjson/machjson/ast"
 	"github.com/machjson/machjson/internal/text/scan"
@@ -53,6 +52,9 @@ func TestPreorder(t *testing.T) {
 		{src: `[{bad, []}, 2]`, want: "[ { } i2 ]", visitor: recorder{stopAt: "{", stop: ast.VisitOPSkip}},
 		{src: `[1,2]`, want: "[ i1", failure: mine.Error(), visitor: recorder{stopAt: "i1", stop: mine}},
 		{src: `[1,]`, want: "[ i1", failure: "index 3: invalid char"},
+		{src: `[1,23`, want: "[ i1", failure: "index 5: eof"},
+		{src: `[1,023]`, want: "[ i1", failure: "index 4: invalid char"},
+		{src: `["say "hi""]`, want: "[", failure: "index 7: invalid char"},
 		{src: `1 2`, want: "i1", failure: "index 2"},
 	}
 	for _, tt := range tests {
@@ -113,14 +115,16 @@ func FuzzReaders(f *testing.F) {
 		if err := openAll(&opened); (err == nil) != valid || lazyValid != valid {
 			t.Fatalf("valid is %v, but NewRaw gives %v and Parse %v", valid, err, lazyValid)
 		}
-		if !valid || !utf8.ValidString(src) {
+		if !valid {
 			return
 		}
 		var want any
 		d := json.NewDecoder(strings.NewReader(src))
 		d.UseNumber()
 		must(0, d.Decode(&want))
-		for _, n := range []ast.Node{lazy, opened, closed, ast.NewRaw(must(opened.Raw()))} {
+		own := copied(src)
+		must(0, openAll(&own))
+		for _, n := range []ast.Node{lazy, opened, closed, own, ast.NewRaw(must(opened.Raw()))} {
 			if got := must(n.InterfaceUseNumber()); !reflect.DeepEqual(got, want) {
 				t.Fatalf("got %#v, want %#v", got, want)
 			}

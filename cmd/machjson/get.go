@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/machjson/machjson"
 	"github.com/machjson/machjson/internal/report/explain"
@@ -75,11 +74,11 @@ func (q query) absent(fault locate.Fault) error {
 // printFromLine takes a line that is known to be valid.
 func (q query) printFromLine(line []byte, p *printer) error {
 	steps := slices.Clone(q.steps)
-	locate.Resolve(line, steps) // whatever stops it stops Find too
-	start, fault := locate.Find(line, steps)
+	fault := locate.Resolve(line, steps)
 	if fault.Kind != locate.None {
 		return q.absent(fault)
 	}
+	start, _ := locate.Find(line, steps)
 	end, _ := scan.SkipLoose(line, start)
 	p.Value(line[start:end])
 	return p.endValue()
@@ -100,13 +99,10 @@ func (q query) printFromDocument(in *input, s style) error {
 	isContainer := first == '[' || first == '{'
 	s.compact = s.compact || !isContainer // the text of a raw string must not be indented
 	*p = *newPrinter(in.env.stdout, s)
-	switch {
-	case len(q.steps) == 0:
+	if len(q.steps) == 0 {
 		err = walkDocument(w, p)
-	case isContainer || first == '"':
-		err = w.Value(p)
-	default:
-		err = printWord(in, w, p)
+	} else {
+		err = printItem(in, w, p, first)
 	}
 	if err != nil {
 		return err
@@ -122,13 +118,9 @@ func (q query) reach(w *walk.Walker) error {
 		if err != nil {
 			return err
 		}
-		step, fits := stepInto(first, item)
-		if !fits {
-			fault := locate.Fault{Kind: locate.NotArray, Step: int32(n)}
-			if _, isKey := item.(string); isKey {
-				fault.Kind = locate.NotObject
-			}
-			return cmp.Or(walkDocument(w, nil), q.absent(fault))
+		step, fault := stepInto(first, item)
+		if fault != locate.None {
+			return cmp.Or(walkDocument(w, nil), q.absent(locate.Fault{Kind: fault, Step: int32(n)}))
 		}
 		if err := w.Enter(first); err != nil {
 			return err
@@ -144,33 +136,43 @@ func (q query) reach(w *walk.Walker) error {
 	return nil
 }
 
-// stepInto returns what an item of a pointer means in the value that starts with first.
-func stepInto(first byte, item any) (step trail.Step, fits bool) {
-	key, isKey := item.(string)
-	index, _ := item.(int)
-	switch {
+// stepInto returns what an item of a pointer means in the value that starts with first, or why it means nothing.
+func stepInto(first byte, item any) (trail.Step, locate.FaultKind) {
+	switch key, index, isKey := locate.ReadItem(item, first); {
+	case first == 'n':
+		return trail.Step{}, locate.Missing
 	case first == '{' && !isKey:
-		return trail.Step{Key: strconv.Itoa(index)}, true
+		return trail.Step{Key: strconv.Itoa(index)}, locate.None
 	case first == '{':
-		return trail.Step{Key: key}, true
-	case key == "-": // the element past the end, which is never found
-		return trail.Step{Index: -1, InArray: true}, first == '['
+		return trail.Step{Key: key}, locate.None
+	case isKey:
+		return trail.Step{}, locate.NotObject
+	case first == '[':
+		return trail.Step{Index: index, InArray: true}, locate.None
 	}
-	return trail.Step{Index: index, InArray: true}, first == '[' && !isKey
+	return trail.Step{}, locate.NotArray
 }
 
-// printWord prints a number or a literal that lies in a container. Only the byte after it shows
-// that it is whole: 12 may be all that is left of 123, and 0 may be the start of 0x1F.
-func printWord(in *input, w *walk.Walker, p *printer) error {
-	in.relaxer.Hurried = true
+// printItem prints a value that lies in a container. Only what follows shows that it is whole:
+// 12 may be all that is left of 123, and "say " may be the start of "say "hi"".
+func printItem(in *input, w *walk.Walker, p *printer, first byte) error {
+	in.relaxer.Hurried = first != '[' && first != '{'
 	if err := w.Value(p); err != nil {
 		return err
 	}
-	if len(w.Stream.Buffered()) == 0 {
-		w.Stream.Unread(w.Stream.Fill()) // End reports the error
+	in.relaxer.Hurried = true
+	mayBeLive := in.size == 0 && w.Stream.Trickles()
+	if !mayBeLive || first != '"' { // only a number is worth waiting for
+		if w.RunsOn(first) {
+			return w.End()
+		}
 	}
-	if rest := w.Stream.Buffered(); len(rest) > 0 && strings.IndexByte(",]} \t\r\n", rest[0]) >= 0 {
-		return nil
+	if !mayBeLive {
+		_, err := w.Stream.Peek()
+		w.Stream.Unread(err)
 	}
-	return w.End()
+	if w.IsAstray() {
+		return w.End()
+	}
+	return nil
 }

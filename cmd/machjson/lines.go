@@ -59,7 +59,9 @@ func (in *input) visitLines(r io.Reader, w io.Writer, visit func(*lines.Line) er
 		case err == io.EOF: //nolint:errorlint // only the bare EOF ends a stream
 			return result
 		case err != nil:
-			return err
+			return in.complain(w, err)
+		case line.MayBeCut:
+			err = explain.CutOff(line.Text)
 		case line.TooLong:
 			err = &explain.Report{Cause: fmt.Sprintf("the line is longer than %d bytes", decoder.DefaultMaxValueBytes)}
 		default:

@@ -3,7 +3,7 @@
 //
 //   - cursor follows the grammar from token to token, for walk and tokens.
 //   - walk goes through one large document, and knows the path, line and column of where it is.
-//   - lines cuts JSON Lines into lines.
+//   - lines cuts JSON Lines into lines, and JSON text sequences into records.
 //   - tokens is encoding/json's Decoder.
 //   - second is the calls of encoding/json/v2.
 //

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"io"
 	"unicode/utf8"
 
 	"github.com/machjson/machjson/internal/report/sonic"
@@ -39,4 +40,11 @@ func Check(text []byte, from textfile.Encoding, fault error) *Report {
 		return t.Report(after, path, fault.Error(), nil)
 	}
 	return t.Syntax(after, code, path, sonic.SyntaxError{Pos: pos, Src: string(text), Code: code})
+}
+
+// CutOff describes text that is valid, but that is known to lack its end.
+func CutOff(text []byte) *Report {
+	var t Tracker
+	t.Advance(text)
+	return t.Report(nil, nil, cutOff, io.ErrUnexpectedEOF)
 }

@@ -3,6 +3,7 @@ package explain
 
 import (
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"unicode"
@@ -44,6 +45,11 @@ func (r *Report) Error() string { return strings.TrimSuffix(r.Summary()+"\n"+r.E
 
 // Unwrap returns the error that is explained.
 func (r *Report) Unwrap() error { return r.Err }
+
+// Is makes a report on text that is cut off match [io.ErrUnexpectedEOF], whichever package's error it explains.
+func (r *Report) Is(target error) bool {
+	return target == io.ErrUnexpectedEOF && (strings.HasPrefix(r.Cause, cutOff) || r.Cause == empty)
+}
 
 // Printable escapes whatever a terminal or a log could act on, and bytes that are not UTF-8.
 func Printable(text string) string {

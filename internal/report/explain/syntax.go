@@ -15,6 +15,7 @@ import (
 // Syntax describes bad syntax at the place that t has reached.
 func (t *Tracker) Syntax(after []byte, code scan.Code, path []trail.Step, err error) *Report {
 	p := place{before: t.before(), after: string(after[:min(len(after), context)]), code: code, encoding: t.Encoding}
+	p.spansLines = t.Lines-t.leadingLines > lineBreaks([]byte(p.before[len(strings.TrimRight(p.before, space)):]))
 	if end := strings.IndexByte(p.after, '\n'); end >= 0 { // a stream is read no further for a report
 		p.after = p.after[:end+1]
 	}
@@ -31,21 +32,34 @@ func (t *Tracker) Syntax(after []byte, code scan.Code, path []trail.Step, err er
 // NeedsMore reports whether text beyond after could change the cause that [Tracker.Syntax] names.
 // A stream reads on while it holds, so that the cause does not depend on where a read ends, and
 // no further, because a live source may have nothing more to give.
-func (t *Tracker) NeedsMore(after []byte) bool {
+func (t *Tracker) NeedsMore(after []byte, code scan.Code) bool {
 	if len(after) >= context || bytes.IndexByte(after, '\n') >= 0 {
 		return false
 	}
-	const longestSignature = len("<?xml")
+	const nearStart = len("<?xml") // where a format may yet be recognised
 	pastWord := bytes.TrimLeft(bytes.TrimLeftFunc(after, isInWord), space)
-	return !utf8.FullRune(pastWord) || t.Offset < int64(longestSignature) ||
-		len(after) < longestSignature && strings.IndexByte("/<`", after[0]) >= 0
+	return !utf8.FullRune(pastWord) || t.Offset < int64(nearStart) ||
+		len(after) < markerLength && strings.IndexByte("/<=>|`", after[0]) >= 0 ||
+		code == scan.Trailing && isLoneBracket(string(after))
 }
+
+// The causes for text that has only ended too early.
+const (
+	cutOff = "the input ends before the value does; it may have been cut off"
+	empty  = "the input is empty"
+)
+
+const loneSurrogate = "this escape is half of a surrogate pair, and the other half is missing"
+
+// markerLength is that of the markers of a merge conflict.
+const markerLength = len("<<<<<<<")
 
 // A place is the text on both sides of an offending byte.
 type place struct {
 	before, after string
 	code          scan.Code
 	encoding      textfile.Encoding
+	spansLines    bool // the text before the place has several lines, apart from space around it
 }
 
 const space = " \t\r\n"
@@ -54,25 +68,22 @@ const space = " \t\r\n"
 func (p place) foreignFormat() string {
 	head := p.before + p.after
 	start := strings.ToLower(strings.TrimLeft(strings.TrimPrefix(head, textfile.Mark), space))
-	switch encoding, mark := textfile.Sniff([]byte(head)); {
-	case strings.HasPrefix(head, "\x1f\x8b"):
-		return "this is gzip data, not JSON; decompress it first"
-	case strings.HasPrefix(head, "PK\x03\x04"):
-		return "this is a zip archive, not JSON; unpack it first"
-	case strings.HasPrefix(head, "\x28\xb5\x2f\xfd"):
-		return "this is zstd data, not JSON; decompress it first"
-	case encoding != textfile.UTF8:
-		return "the text is in " + encoding.String() + ", and JSON must be in UTF-8"
+	if cause := Signature([]byte(head)); cause != "" {
+		return cause
+	}
+	switch {
+	case strings.HasPrefix(start, "\x1e"):
+		return "this is a JSON text sequence (RFC 7464), which must be read record by record, as JSON Lines are"
 	case strings.HasPrefix(start, "```"):
 		return "this is a Markdown code fence; remove the lines with the backticks"
 	case strings.HasPrefix(start, "<?xml"):
 		return "this is XML, not JSON"
-	case strings.HasPrefix(start, "<"):
+	case len(start) > 1 && start[0] == '<' && (start[1] == '!' || start[1]-'a' < 26):
 		return "this is HTML, not JSON; a server may have sent an error page"
-	case mark > 0:
+	case strings.HasPrefix(head, textfile.Mark):
 		return "the text starts with a byte order mark (BOM), which JSON does not allow"
 	case start == "" && p.code == scan.UnexpectedEnd:
-		return "the input is empty"
+		return empty
 	}
 	return ""
 }
@@ -84,7 +95,7 @@ func (p place) cause() string {
 	}
 	switch p.code {
 	case scan.UnexpectedEnd:
-		return "the input ends before the value does; it may have been cut off"
+		return cutOff
 	case scan.TooDeep:
 		return fmt.Sprintf("the nesting is deeper than the limit of %d levels", scan.MaxDepth)
 	case scan.ControlInString:
@@ -97,7 +108,7 @@ func (p place) cause() string {
 	case scan.InvalidUnicode:
 		inEscape := strings.Contains(p.before[max(0, len(p.before)-len(`\u000`)):], `\u`)
 		if next == '\\' && !inEscape {
-			return "this escape is half of a surrogate pair, and the other half is missing"
+			return loneSurrogate
 		}
 		return `\u must be followed by four hexadecimal digits; a backslash itself is written as \\`
 	default:
@@ -126,6 +137,8 @@ func (p place) previous() byte {
 
 func (p place) punctuation(next rune) string {
 	switch {
+	case strings.ContainsRune("<=>|", next) && strings.HasPrefix(p.after, strings.Repeat(string(next), markerLength)):
+		return "this is a marker of a merge conflict; resolve the conflict first"
 	case strings.HasPrefix(p.after, "//"), strings.HasPrefix(p.after, "/*"), next == '#':
 		return "JSON does not allow comments"
 	case (next == ']' || next == '}') && p.previous() == ',':
@@ -194,6 +207,8 @@ func (p place) structure(next rune) string {
 	newLine := strings.ContainsAny(p.before[len(strings.TrimRight(p.before, space)):], "\r\n")
 	afterValue := strings.IndexByte("\x00[{,:", p.previous()) < 0
 	switch {
+	case p.code == scan.Trailing && startsValue && newLine && (p.spansLines || isLoneBracket(p.after)):
+		return "another value follows the first, and a document has only one; read such a series with a stream decoder"
 	case p.code == scan.Trailing && startsValue && newLine:
 		return "another value follows the first; this looks like JSON Lines, which must be read line by line"
 	case p.code == scan.Trailing && strings.ContainsRune(`{["`, next):
@@ -208,4 +223,10 @@ func (p place) structure(next rune) string {
 		return "a value is missing before " + p.character()
 	}
 	return ""
+}
+
+// isLoneBracket reports whether a line holds only an opening bracket, as the first of an indented value does.
+func isLoneBracket(line string) bool {
+	line = strings.TrimRight(line, space)
+	return line == "{" || line == "["
 }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/machjson/machjson/internal/text/scan"
 	"github.com/machjson/machjson/internal/text/textfile"
 	"github.com/machjson/machjson/internal/text/trail"
 )
@@ -24,20 +25,38 @@ type Tracker struct {
 	Lines   int // that have ended, in LF, CRLF or CR
 	columns int // characters since then
 
+	metText      bool // something other than space has been passed
+	leadingLines int  // that ended before it
+
 	recent [context]byte
 	kept   int
 }
 
 // Advance passes text.
 func (t *Tracker) Advance(text []byte) {
-	if len(text) == 0 {
-		return
+	if !t.metText {
+		blank := scan.SkipSpace(text, 0)
+		t.advance(text[:blank])
+		text, t.leadingLines, t.metText = text[blank:], t.Lines, blank < len(text)
 	}
-	t.Offset += int64(len(text))
+	t.advance(text)
+}
+
+// lineBreaks counts each LF, CRLF and CR.
+func lineBreaks(text []byte) int {
 	breaks := bytes.Count(text, []byte("\n"))
 	if bytes.IndexByte(text, '\r') >= 0 {
 		breaks += bytes.Count(text, []byte("\r")) - bytes.Count(text, []byte("\r\n"))
 	}
+	return breaks
+}
+
+func (t *Tracker) advance(text []byte) {
+	if len(text) == 0 {
+		return
+	}
+	t.Offset += int64(len(text))
+	breaks := lineBreaks(text)
 	line := text
 	if breaks > 0 {
 		t.columns, line = 0, text[bytes.LastIndexAny(text, "\r\n")+1:]

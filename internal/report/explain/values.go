@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"bytes"
 	"encoding/json"
 	"iter"
 	"reflect"
@@ -132,25 +133,27 @@ func FindTypeError(text []byte, e *json.UnmarshalTypeError) int {
 	return -1
 }
 
-// FindKey returns where the key name first starts, or -1. It also returns -1 if
-// the name occurs at several depths, because then it may be meant elsewhere.
+// FindKey returns where the key name first starts, or -1. It also returns -1 if the name occurs
+// under different keys, because then it may be known in one place and meant in another.
 func FindKey(text []byte, name string) (found int) {
-	found, foundDepth := -1, 0
-	var key []byte
-	depth, counted := 0, 0
+	found = -1
+	var way, foundWay []string // the current key of each open container; in an array it is empty
+	counted := 0
 	for start, end := range tokens(text) {
-		gap := string(text[counted:start])
-		depth, counted = depth-strings.Count(gap, "]")-strings.Count(gap, "}"), end
+		gap := text[counted:start]
+		closed := bytes.Count(gap, []byte("]")) + bytes.Count(gap, []byte("}"))
+		way, counted = way[:max(0, len(way)-closed)], end
 		switch {
 		case text[start] == '[' || text[start] == '{':
-			depth++
-		case text[start] == '"' && isKey(text, end):
-			if key, _ = scan.Unquote(key[:0], text[start+1:end-1], true); string(key) != name {
+			way = append(way, "")
+		case text[start] == '"' && isKey(text, end) && len(way) > 0:
+			key, _ := scan.Unquote(nil, text[start+1:end-1], true)
+			if way[len(way)-1] = string(key); string(key) != name {
 				continue
 			}
 			if found < 0 {
-				found, foundDepth = start, depth
-			} else if depth != foundDepth {
+				found, foundWay = start, slices.Clone(way)
+			} else if !slices.Equal(way, foundWay) {
 				return -1
 			}
 		}

@@ -5,12 +5,15 @@ package sonic
 import (
 	"encoding/json"
 	"errors"
+	"io"
 	"reflect"
 	"strconv"
 
 	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/memory/bulk"
 	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/report/excerpt"
+	"github.com/machjson/machjson/internal/report/places"
 	"github.com/machjson/machjson/internal/report/standard"
 	"github.com/machjson/machjson/internal/rules"
 	"github.com/machjson/machjson/internal/text/number"
@@ -31,7 +34,7 @@ func (e SyntaxError) Error() string { return strconv.Quote(e.Description()) }
 
 // Description returns the position, the message and an excerpt of Src with a caret under it.
 func (e SyntaxError) Description() string {
-	return "Syntax error " + excerpt.Describe(e.Src, e.Pos, e.Message())
+	return "Syntax error " + excerpt.Describe(e.Src, 0, e.Pos, e.Message())
 }
 
 // Message says what is wrong, without the place.
@@ -40,6 +43,14 @@ func (e SyntaxError) Message() string {
 		return e.Msg
 	}
 	return e.Code.Message()
+}
+
+// Is makes the error for text that is cut off match [io.ErrUnexpectedEOF].
+func (e SyntaxError) Is(target error) bool { return IsCutOff(e.Code, target) }
+
+// IsCutOff is the Is method of an error with the given code.
+func IsCutOff(code scan.Code, target error) bool {
+	return code == scan.UnexpectedEnd && target == io.ErrUnexpectedEOF //nolint:errorlint // errors.Is does the unwrapping
 }
 
 // MismatchTypeError reports a value of the wrong kind for its Go type. It is
@@ -68,7 +79,7 @@ func (e MismatchTypeError) types() string {
 }
 
 func (e MismatchTypeError) place() string {
-	return excerpt.Describe(e.Src, e.Pos, "mismatched type with value")
+	return excerpt.Describe(e.Src, 0, e.Pos, "mismatched type with value")
 }
 
 // TrustUTF8 is the one bit of decoder.Options that the engine does not have.
@@ -86,7 +97,19 @@ func EngineOptions(bits uint64) decode.Options {
 
 // Translate returns the error for a problem in the text that starts at offset
 // from of src. The error keeps src, so src must never change.
+// It notes the error's place for Explain.
 func Translate(p *decode.Problem, src string, from int) error {
+	return places.Note(Error(p, src, from), p, view.Bytes(src[from:]), int64(from))
+}
+
+// TranslatePart is [Translate] for a value that starts at offset origin of a larger input. The
+// error keeps a copy of the value, and its positions count from there.
+func TranslatePart(p *decode.Problem, value []byte, origin int64) error {
+	return places.Note(Error(p, bulk.String(value), 0), p, value, origin)
+}
+
+// Error is [Translate] without the note, for a caller that explains the error itself.
+func Error(p *decode.Problem, src string, from int) error {
 	if p.Preserved != nil {
 		src = src[:from] + view.String(p.Preserved)
 	}

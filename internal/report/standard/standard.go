@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"strconv"
 	"strings"
 
 	"github.com/machjson/machjson/internal/decode"
@@ -19,6 +18,7 @@ import (
 
 // Error returns the error that the encoding/json in use gives for p. src is
 // the input of the call. It may change p.Err, as encoding/json does, so call it once.
+// A face passes the result through places.Note.
 func Error(p *decode.Problem, src []byte) error {
 	if p.Preserved != nil {
 		src = p.Preserved
@@ -144,18 +144,11 @@ func secondGeneration(p *decode.Problem, src []byte) error {
 
 // dotted writes a path as a JSON Pointer with dots for slashes.
 func dotted(path []trail.Step, rest string) string {
-	parts := make([]string, 0, len(path)+1)
-	for _, step := range path {
-		if step.InArray {
-			parts = append(parts, strconv.Itoa(step.Index))
-		} else {
-			parts = append(parts, strings.ReplaceAll(strings.ReplaceAll(step.Key, "~", "~0"), "/", "~1"))
-		}
-	}
+	text := strings.ReplaceAll(trail.Pointer(path), "/", ".")
 	if rest != "" {
-		parts = append(parts, rest)
+		text += "." + rest
 	}
-	return strings.Join(parts, ".")
+	return strings.TrimPrefix(text, ".")
 }
 
 // setCause sets a field that only the second generation has.

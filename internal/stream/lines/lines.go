@@ -10,12 +10,16 @@ import (
 	"github.com/machjson/machjson/internal/text/textfile"
 )
 
-// Line is one line that is not blank.
+// Line is one line that is not blank, or a record that starts with RS, which has become a space.
 type Line struct {
 	Text    []byte // without its ending; good until the next call of the Reader
 	Number  int    // from 1
 	Offset  int64
 	TooLong bool // for the limit, so Text is empty
+
+	// MayBeCut marks a record after RS that is a number with nothing after it. RFC 7464 refuses
+	// that, because its last digits may be lost.
+	MayBeCut bool
 }
 
 // Reader reads lines that end in LF, with any number of CRs before it. A CR on its own may lie
@@ -31,6 +35,8 @@ type Reader struct {
 	dropping bool // the current line is too long
 	start    int64
 	err      error
+	checked  bool // the start of the input has been looked at
+	open     openRecord
 }
 
 // New returns a reader of the UTF-8 text in r. A limit of zero is none.
@@ -41,8 +47,15 @@ func New(r io.Reader, limit int) *Reader {
 }
 
 // Next returns the next line, or io.EOF. A line that a failing reader has cut
-// short is not returned, because its start may be valid on its own.
+// short is not returned, because its start may be valid on its own. Input that
+// is not text gives an [explain.Report], after which r must not be used.
 func (r *Reader) Next() (Line, error) {
+	if !r.checked {
+		r.checked = true
+		if err := r.checkStart(); err != nil {
+			return Line{}, err
+		}
+	}
 	for {
 		if line, ok := r.Buffered(); ok {
 			return line, nil
@@ -62,33 +75,14 @@ func (r *Reader) Trickles() bool { return r.stream.Trickles() }
 func (r *Reader) Buffered() (line Line, ok bool) {
 	for {
 		buffered := r.stream.Buffered()
-		end := r.find(buffered)
-		if end < 0 && (r.err != io.EOF || len(buffered) == 0 && !r.dropping) { //nolint:errorlint // only the bare EOF ends a stream
-			r.await(buffered)
+		if r.open.isOpen || len(buffered) > 0 && buffered[0] == recordSeparator && !r.dropping {
+			line, ok = r.record(buffered)
+		} else {
+			line, ok = r.line(buffered)
+		}
+		if !ok {
 			return Line{}, false
 		}
-		if end < 0 {
-			end = len(buffered)
-		}
-		var ending byte
-		if end < len(buffered) {
-			ending = buffered[end]
-		}
-		if ending == '\n' {
-			r.ending = '\n'
-		}
-		if !r.afterCR || end > 0 || ending != '\n' || r.dropping { // else it is the second half of a CRLF
-			r.number++
-		}
-		line = Line{Text: buffered[:end], Number: r.number, Offset: r.start}
-		size := end
-		if end > 0 && buffered[end-1] == '\r' {
-			line.Text = bytes.TrimRight(line.Text, "\r")
-			size--
-		}
-		line.TooLong = r.dropping || r.limit > 0 && size > r.limit
-		r.stream.Consume(min(end+1, len(buffered)))
-		r.searched, r.dropping, r.afterCR, r.start = 0, false, ending == '\r', r.stream.Offset()
 		if line.TooLong {
 			line.Text = nil
 			return line, true
@@ -97,6 +91,44 @@ func (r *Reader) Buffered() (line Line, ok bool) {
 			return line, true
 		}
 	}
+}
+
+// line passes the first line of buffered, if that is whole.
+func (r *Reader) line(buffered []byte) (line Line, ok bool) {
+	end := r.find(buffered)
+	if end < 0 && (r.err != io.EOF || len(buffered) == 0 && !r.dropping) { //nolint:errorlint // only the bare EOF ends a stream
+		r.await(buffered)
+		return Line{}, false
+	}
+	if end < 0 {
+		end = len(buffered)
+	}
+	var ending byte
+	if end < len(buffered) {
+		ending = buffered[end]
+	}
+	if ending == '\n' {
+		r.ending = '\n'
+	}
+	if !r.afterCR || end > 0 || ending != '\n' || r.dropping { // else it is the second half of a CRLF
+		r.number++
+	}
+	line = Line{Text: buffered[:end], Number: r.number, Offset: r.start}
+	size := end
+	if end > 0 && buffered[end-1] == '\r' {
+		line.Text = bytes.TrimRight(line.Text, "\r")
+		size--
+	}
+	line.TooLong = r.dropping || r.limit > 0 && size > r.limit
+	r.pass(min(end+1, len(buffered)))
+	r.afterCR = ending == '\r'
+	return line, true
+}
+
+// pass consumes the n bytes that are left of the current line.
+func (r *Reader) pass(n int) {
+	r.stream.Consume(n)
+	r.searched, r.dropping, r.afterCR, r.start = 0, false, false, r.stream.Offset()
 }
 
 func isBlank(text []byte) bool {
@@ -108,7 +140,7 @@ func isBlank(text []byte) bool {
 func (r *Reader) await(buffered []byte) {
 	r.searched = len(buffered)
 	inDoubt := r.ending == 0 && r.firstCR > 0
-	if !inDoubt && (r.dropping || r.limit > 0 && len(buffered) > r.limit+1) {
+	if !inDoubt && (r.dropping || r.limit > 0 && len(buffered) > r.limit+len("\x1e\r")) {
 		r.stream.Consume(len(buffered))
 		r.dropping, r.searched = true, 0
 	}

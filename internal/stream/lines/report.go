@@ -18,8 +18,9 @@ func (l *Line) DropMark() {
 
 // Place turns a report on the text of l into one on the whole input.
 func (l *Line) Place(report *explain.Report) {
-	report.Line = l.Number
-	report.Column = 1 + utf8.RuneCount(l.Text[:report.Offset]) // a CR starts no new line here
+	before := l.Text[:report.Offset] // a CR starts no new line here
+	report.Line = l.Number + bytes.Count(before, []byte("\n"))
+	report.Column = 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
 	report.Cause += l.hint(int(report.Offset))
 	report.Offset += l.Offset
 }

@@ -96,7 +96,7 @@ func (w *Walker) syntax(pos int, code scan.Code) error {
 	if code == scan.UnexpectedEnd {
 		return tracker.Syntax(after, code, path, io.ErrUnexpectedEOF)
 	}
-	for tracker.NeedsMore(after) {
+	for tracker.NeedsMore(after, code) {
 		err := w.Stream.Fill()
 		after = w.Stream.Buffered()[pos:]
 		if err != nil {

@@ -290,6 +290,28 @@ func (w *Walker) begin(sink Sink) error {
 	return nil
 }
 
+// RunsOn reports whether the string or number that has just been consumed may be only the start of
+// what was meant, like the 12 of a 123 that is cut off. The next call then reports the bad text.
+func (w *Walker) RunsOn(first byte) bool {
+	if first > '9' { // a bracket or a letter
+		return false
+	}
+	if len(w.Stream.Buffered()) == 0 {
+		w.Stream.Unread(w.Stream.Fill())
+	}
+	if rest := w.Stream.Buffered(); len(rest) > 0 {
+		return !scan.MayFollowValue(rest[0])
+	}
+	return first != '"'
+}
+
+// IsAstray reports whether the next token has been read, and cannot follow the value that has just been passed.
+func (w *Walker) IsAstray() bool {
+	rest := w.Stream.Buffered()
+	i := scan.SkipSpace(rest, 0)
+	return i < len(rest) && rest[i] != ',' && rest[i] != w.at.Closer()
+}
+
 // End passes the rest of the document, and makes sure that nothing follows it.
 func (w *Walker) End() error {
 	for len(w.open) > 0 {

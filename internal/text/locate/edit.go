@@ -1,20 +1,45 @@
 package locate
 
 import (
+	"slices"
+	"unicode/utf8"
+
 	"github.com/machjson/machjson/internal/memory/bulk"
+	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
 // Set returns a copy of doc with value, which must be valid, at path. What is missing of the
 // path is created, in place of a null too; an array grows only at its end.
+// Here and in [Delete], bytes that are not UTF-8 become U+FFFD.
 func Set(doc, value []byte, path []any) ([]byte, Fault) {
-	return edit(doc, value, path)
+	return editAsUTF8(doc, view.Bytes(scan.AsUTF8(view.String(value))), path)
 }
 
 // Delete returns a copy of doc without the value at path, which must not be empty.
 // If there is no such value, the copy is unchanged.
 func Delete(doc []byte, path []any) ([]byte, Fault) {
-	return edit(doc, nil, path)
+	return editAsUTF8(doc, nil, path)
+}
+
+func editAsUTF8(doc, value []byte, path []any) ([]byte, Fault) {
+	text := view.Bytes(scan.AsUTF8(view.String(doc)))
+	out, fault := edit(text, value, path)
+	if fault.Kind != None && len(text) != len(doc) {
+		fault.Pos = offsetBeforeRepair(doc, fault.Pos)
+	}
+	return out, fault
+}
+
+// offsetBeforeRepair returns the offset in doc of what lies at pos once doc has been made UTF-8.
+func offsetBeforeRepair(doc []byte, pos int) int {
+	for i, r := range view.String(doc) {
+		if pos <= 0 {
+			return i
+		}
+		pos -= utf8.RuneLen(r)
+	}
+	return len(doc)
 }
 
 // An editor copies a valid document and changes it on the way, so it ignores scanners' codes.
@@ -29,6 +54,7 @@ type editor struct {
 type output struct {
 	out    []byte
 	copied int // how much of doc has been copied to out, or dropped
+	added  int // the most that is written at the first cut
 }
 
 func edit(doc, value []byte, path []any) ([]byte, Fault) {
@@ -49,24 +75,33 @@ func edit(doc, value []byte, path []any) ([]byte, Fault) {
 		return nil, fault
 	}
 	e.cut(len(e.doc), len(e.doc))
-	return o.out, Fault{}
+	return slices.Clip(o.out), Fault{} // quoting a key may have scribbled on the rest
 }
 
-const (
-	// longCopy is the most that is copied in one go, during which the garbage collector must wait.
-	longCopy = 4 << 20
+// longCopy is the most that is copied in one go, during which the garbage collector must wait.
+const longCopy = 4 << 20
 
-	// spare is room for new keys, which saves a long result from being copied again.
-	spare = 4 << 10
-)
+// reserve notes what [editor.create] will write for path, so that the first cut leaves room for it.
+func (e *editor) reserve(path []any) {
+	e.added = len(e.value)
+	for _, item := range path {
+		key, _ := item.(string)
+		e.added += len(`{"-":}`) + len(key)
+		for _, c := range view.Bytes(key) {
+			if c < ' ' || c == '"' || c == '\\' || c >= utf8.RuneSelf {
+				e.added += len(`u0000`)
+			}
+		}
+	}
+}
 
 // cut copies up to from and drops what lies between from and to.
 func (e *editor) cut(from, to int) {
-	switch text, size := e.doc[e.copied:from], len(e.doc)-(to-from)+len(e.value); {
+	switch text, size := e.doc[e.copied:from], len(e.doc)-(to-from)+e.added; {
 	case e.out != nil:
 		e.out = bulk.Append(e.out, text)
 	case size > longCopy:
-		e.out = bulk.Append(make([]byte, 0, size+spare), text)
+		e.out = bulk.Append(make([]byte, 0, size), text)
 	default:
 		out := make([]byte, size) // the compiler clears only what the copy leaves
 		copy(out, text)
@@ -82,17 +117,18 @@ func (e *editor) visit(i int, path []any, step int) (int, Fault) {
 		if e.value == nil {
 			return end, Fault{}
 		}
+		e.reserve(path[step:])
 		e.cut(i, end)
 		return end, e.create(path[step:], i)
 	}
-	key, isKey := path[step].(string)
-	if opener := openerFor(isKey); e.doc[i] != opener {
-		return 0, wrongKind(e.doc, i, step, opener)
+	key, index, isKey := ReadItem(path[step], e.doc[i])
+	if e.doc[i] != openerFor(isKey) {
+		return 0, wrongKind(e.doc, i, step, isKey)
 	}
 	if isKey {
-		return e.object(i, key, path, step)
+		return e.object(i, scan.AsUTF8(key), path, step)
 	}
-	return e.array(i, path, step)
+	return e.array(i, index, path, step)
 }
 
 func (e *editor) object(i int, key string, path []any, step int) (int, Fault) {
@@ -112,13 +148,12 @@ func (e *editor) object(i int, key string, path []any, step int) (int, Fault) {
 	if met || e.value == nil {
 		return i + 1, Fault{}
 	}
-	e.startMember(i)
+	e.startMember(i, path[step:])
 	e.out = append(scan.AppendQuoted(e.out, key, 0), ':')
 	return i + 1, e.create(path[step+1:], i)
 }
 
-func (e *editor) array(i int, path []any, step int) (int, Fault) {
-	index, _ := path[step].(int)
+func (e *editor) array(i, index int, path []any, step int) (int, Fault) {
 	i, more := scan.Enter(e.doc, i)
 	adjoins := index == 0 // whether index is at most the array's length
 	if more && index > 0 {
@@ -135,10 +170,10 @@ func (e *editor) array(i int, path []any, step int) (int, Fault) {
 		return leave(e.doc, next)
 	case e.value == nil:
 		return i + 1, Fault{}
-	case !adjoins:
+	case !adjoins && path[step] != Dash:
 		return 0, Fault{Kind: Missing, Pos: i}
 	}
-	e.startMember(i)
+	e.startMember(i, path[step:])
 	return i + 1, e.create(path[step+1:], i)
 }
 
@@ -164,7 +199,9 @@ func (e *editor) child(start, at int, closer byte, path []any, step int) (next i
 }
 
 // startMember prepares out for a new last member of the container that closes at doc[closer].
-func (e *editor) startMember(closer int) {
+// path leads from that container to the value.
+func (e *editor) startMember(closer int, path []any) {
+	e.reserve(path)
 	end := len(trimSpace(e.doc[:closer]))
 	e.cut(end, end)
 	if c := e.doc[end-1]; c != '{' && c != '[' {
@@ -176,8 +213,8 @@ func (e *editor) startMember(closer int) {
 func (e *editor) create(path []any, pos int) Fault {
 	for _, item := range path {
 		if key, isKey := item.(string); isKey {
-			e.out = append(scan.AppendQuoted(append(e.out, '{'), key, 0), ':')
-		} else if index, _ := item.(int); index == 0 {
+			e.out = append(scan.AppendQuoted(append(e.out, '{'), key, scan.ReplaceInvalid), ':')
+		} else if item == 0 || item == Dash {
 			e.out = append(e.out, '[')
 		} else {
 			return Fault{Kind: Missing, Pos: pos}

@@ -1,13 +1,16 @@
 // Package locate finds values in JSON text by path, and edits the text in place of a tree.
 //
 // A path is a list of strings, which are object keys, and ints, which are array indexes.
+// Keys are compared as a decoder reads them, with U+FFFD for each byte that is not UTF-8.
 package locate
 
 import (
 	"fmt"
-	"reflect"
 	"strconv"
+	"strings"
+	"unicode/utf8"
 
+	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -25,7 +28,7 @@ type FaultKind uint8
 // The kinds of Fault.
 const (
 	None      FaultKind = iota
-	Missing             // no such key or index
+	Missing             // no such key or index, or null on the way
 	Syntax              // bad text
 	NotObject           // a key meets another kind of value
 	NotArray            // an index meets another kind of value
@@ -50,70 +53,46 @@ func (f Fault) Message() string {
 	}
 }
 
-// CheckPath returns an error unless each item is a string or an int that is not negative.
-// Every other function of the package relies on it.
-func CheckPath(path []any) error {
-	for step, item := range path {
-		switch item := item.(type) {
-		case string:
-		case int:
-			if item < 0 {
-				return fmt.Errorf("path item %d is the negative index %d", step, item)
-			}
-		default:
-			return BadItem(step, item)
-		}
-	}
-	if len(path) > scan.MaxDepth {
-		return fmt.Errorf("path has %d items, but no document is deeper than %d", len(path), scan.MaxDepth)
-	}
-	return nil
-}
-
-// BadItem is the error for a path item of the wrong type.
-func BadItem(step int, item any) error {
-	name := "nil"
-	if t := reflect.TypeOf(item); t != nil { // %T would move every caller's path to the heap
-		name = t.String()
-	}
-	return fmt.Errorf("path item %d is %s, but must be a string or an int", step, name)
-}
-
-// wrongKind is the fault for a step that needs the bracket opener at b[i] and does not find it.
-func wrongKind(b []byte, i, step int, opener byte) Fault {
-	if i >= len(b) {
-		return syntax(len(b), scan.UnexpectedEnd)
-	}
-	if c := b[i]; c != '"' && c != '[' && c != '{' {
-		if end, code := scan.SkipLoose(b, i); code != scan.OK {
-			return syntax(end, code)
-		}
-	}
-	f := Fault{Kind: NotObject, Code: scan.InvalidChar, Step: int32(step), Pos: i}
-	if opener == '[' {
-		f.Kind = NotArray
+// Confirm returns the first bad syntax in b, or else f. A search matches little more than brackets,
+// so bad text can lead it astray. Only in a valid document is it true that a value is absent.
+func Confirm(b []byte, f Fault) Fault {
+	if pos, code := scan.Document(b); code != scan.OK {
+		return syntax(pos, code)
 	}
 	return f
 }
 
+// wrongKind is the fault for a step that needs another bracket than the byte at b[i].
+func wrongKind(b []byte, i, step int, isKey bool) Fault {
+	switch {
+	case byteAt(b, i) == 'n':
+		return Fault{Kind: Missing, Pos: i}
+	case isKey:
+		return Fault{Kind: NotObject, Code: scan.InvalidChar, Step: int32(step), Pos: i}
+	}
+	return Fault{Kind: NotArray, Code: scan.InvalidChar, Step: int32(step), Pos: i}
+}
+
 // Find returns the offset at which the value at path starts. It reads nothing from there on,
-// and takes the first of duplicate keys.
+// and takes the first of duplicate keys. Unless b is known to be valid, [Confirm] its fault.
 func Find(b []byte, path []any) (int, Fault) {
 	i := scan.SkipSpace(b, 0)
 	for step, item := range path {
-		key, isKey := item.(string)
-		if opener := openerFor(isKey); i >= len(b) || b[i] != opener {
-			return 0, wrongKind(b, i, step, opener)
+		first := byteAt(b, i)
+		key, index, isKey := ReadItem(item, first)
+		if first != openerFor(isKey) {
+			return 0, wrongKind(b, i, step, isKey)
 		}
-		var found bool
 		var code scan.Code
-		if i, found = scan.Enter(b, i); found && isKey {
+		inside, found := scan.Enter(b, i)
+		if found && isKey {
 			var member int
-			member, i, code = scan.FindMember(b, i, key)
-			found = member >= 0
+			member, i, code = scan.FindMember(b, inside, key)
+			if found = member >= 0; !found && code == scan.OK && isUncertain(key) {
+				i, found, code = findUncertain(b, inside, key)
+			}
 		} else if found {
-			index, _ := item.(int)
-			i, found, code = scan.FindElement(b, i, index)
+			i, found, code = scan.FindElement(b, inside, index)
 		}
 		if code != scan.OK {
 			return 0, syntax(i, code)
@@ -125,41 +104,102 @@ func Find(b []byte, path []any) (int, Fault) {
 	return i, Fault{}
 }
 
-func openerFor(isKey bool) byte {
-	if isKey {
-		return '{'
-	}
-	return '['
+// isUncertain reports whether key may equal one with other bytes, once both have been made UTF-8.
+// That is so if it holds U+FFFD, or bytes that become that character.
+func isUncertain(key string) bool {
+	return !scan.IsASCII(view.Bytes(key)) && strings.ContainsRune(key, utf8.RuneError)
 }
 
-// Resolve adapts a path from a JSON Pointer to the values that it meets in b: an index becomes
-// a key in an object, and the key "-" becomes the length of an array.
-func Resolve(b []byte, path []any) Fault {
-	for step, i := 0, scan.SkipSpace(b, 0); step < len(path) && i < len(b); step++ {
-		if index, isIndex := path[step].(int); isIndex && b[i] == '{' {
-			path[step] = strconv.Itoa(index)
-		} else if path[step] == "-" && b[i] == '[' {
-			length, fault := arrayLength(b, i)
-			path[step] = length
-			return fault
+// findUncertain searches an object for such a key, from the member that starts at b[i].
+func findUncertain(b []byte, i int, key string) (at int, found bool, code scan.Code) {
+	var name []byte
+	key = scan.AsUTF8(key)
+	for more := true; more; {
+		bodyEnd, at, _, code := scan.Key(b, i)
+		if code != scan.OK {
+			return at, false, code
 		}
-		start, fault := Find(b[i:], path[step:step+1])
-		if fault.Kind != None {
-			fault.Pos += i
-			return fault
+		if name, _ = scan.Unquote(name[:0], b[i+1:bodyEnd], true); string(name) == key {
+			return at, true, scan.OK
 		}
-		i += start
+		if i, code = scan.SkipLoose(b, at); code == scan.OK {
+			i, more, code = scan.Next(b, i, '}')
+		}
+		if code != scan.OK {
+			return i, false, code
+		}
 	}
-	return Fault{}
+	return i, false, scan.OK
 }
 
-func arrayLength(b []byte, i int) (int, Fault) {
-	var length int
+// End returns where the value ends that path has led to, and that starts at b[start].
+// With validate it checks all of the value, and otherwise only its brackets.
+//
+// It also makes sure that the next token may follow the value. Otherwise a 123 that is cut off
+// would be read as 12, 0123 as 0, and "say "hi"" as "say ".
+func End(b []byte, start int, path []any, validate bool) (int, Fault) {
+	var end int
 	var code scan.Code
-	for i, more := scan.Enter(b, i); more; length++ {
-		if i, more, code = scan.FindElement(b, i, 1); code != scan.OK {
-			return 0, syntax(i, code)
+	if validate {
+		end, code = scan.Value(b, start, len(path))
+	} else {
+		end, code = scan.SkipLoose(b, start)
+	}
+	if code != scan.OK {
+		return 0, syntax(end, code)
+	}
+	next := scan.SkipSpace(b, end)
+	switch {
+	case next == len(b):
+		if len(path) > 0 && end == len(b) && scan.KindAt(b[start]) == "number" {
+			return 0, syntax(end, scan.UnexpectedEnd)
+		}
+	case len(path) == 0:
+		return 0, syntax(next, scan.Trailing)
+	case b[next] != ',':
+		if _, _, isKey := ReadItem(path[len(path)-1], '{'); b[next] != openerFor(isKey)+2 {
+			return 0, syntax(next, scan.InvalidChar)
 		}
 	}
-	return length, Fault{}
+	return end, Fault{}
+}
+
+// Resolve adapts a path from a JSON Pointer to the values that it meets in b: an index becomes a
+// key in an object. [Dash] becomes a key there too, the length of an array, and 0 where b has no
+// value yet. If b lacks a value on the path, the fault says why.
+func Resolve(b []byte, path []any) (fault Fault) {
+	i := scan.SkipSpace(b, 0)
+	for step, item := range path {
+		var first byte
+		if fault.Kind == None {
+			first = byteAt(b, i)
+		}
+		index, isIndex := item.(int)
+		switch {
+		case isIndex && first == '{':
+			path[step] = strconv.Itoa(index)
+		case item == Dash && first == '{':
+			path[step] = string(Dash)
+		case item == Dash && first == '[':
+			path[step], fault = arrayLength(b, i), Fault{Kind: Missing, Pos: i}
+		case item == Dash:
+			path[step] = 0
+		}
+		if fault.Kind == None {
+			var start int
+			if start, fault = Find(b[i:], path[step:step+1]); fault.Kind != None {
+				fault.Pos, fault.Step = fault.Pos+i, int32(step)
+			}
+			i += start
+		}
+	}
+	return fault
+}
+
+// arrayLength counts the elements of the array that opens at b[i], as far as it can follow them.
+func arrayLength(b []byte, i int) (length int) {
+	for i, more := scan.Enter(b, i); more; length++ {
+		i, more, _ = scan.FindElement(b, i, 1)
+	}
+	return length
 }

@@ -17,7 +17,7 @@ type Match struct {
 }
 
 // FindMany is Find for several paths in one pass, which ends at the last match.
-// Its fault, if any, is of kind Syntax.
+// Its fault, if any, is of kind Syntax. Those of the matches have been confirmed.
 func FindMany(b []byte, paths [][]any) ([]Match, Fault) {
 	s := search{b: b, paths: paths, matches: make([]Match, len(paths))}
 	group := make([]int, len(paths))
@@ -28,15 +28,30 @@ func FindMany(b []byte, paths [][]any) ([]Match, Fault) {
 	// Sorted, the paths that pass through any one value stand together.
 	slices.SortFunc(group, func(x, y int) int { return slices.CompareFunc(paths[x], paths[y], compareItems) })
 	_, fault := s.value(scan.SkipSpace(b, 0), group, 0, false)
+	allFound := true
+	for n := range s.matches {
+		m := &s.matches[n]
+		if m.Fault.Kind == Missing && slices.ContainsFunc(paths[n], needsOwnSearch) {
+			m.Start, m.Fault = Find(b, paths[n])
+		}
+		allFound = allFound && m.Fault.Kind == None
+	}
+	if fault.Kind != None || !allFound {
+		fault = Confirm(b, fault)
+	}
 	return s.matches, fault
+}
+
+// needsOwnSearch reports whether item is a key that the common pass, which compares bytes, may miss.
+func needsOwnSearch(item any) bool {
+	key, _ := item.(string)
+	return isUncertain(key)
 }
 
 // compareItems puts indexes before keys.
 func compareItems(x, y any) int {
-	xKey, xIsKey := x.(string)
-	yKey, yIsKey := y.(string)
-	xIndex, _ := x.(int)
-	yIndex, _ := y.(int)
+	xKey, xIndex, xIsKey := ReadItem(x, '{')
+	yKey, yIndex, yIsKey := ReadItem(y, '{')
 	return cmp.Or(cmp.Compare(openerFor(xIsKey), openerFor(yIsKey)), cmp.Compare(xIndex, yIndex), cmp.Compare(xKey, yKey))
 }
 
@@ -55,11 +70,12 @@ func (s *search) value(i int, group []int, step int, toEnd bool) (int, Fault) {
 	}
 	first, fitting := 0, 0
 	for n, path := range group {
-		_, isKey := s.paths[path][step].(string)
-		if i < len(s.b) && s.b[i] == openerFor(isKey) {
+		item, opener := s.paths[path][step], byteAt(s.b, i)
+		switch _, _, isKey := ReadItem(item, opener); {
+		case opener != openerFor(isKey):
+			s.matches[path].Fault = wrongKind(s.b, i, step, isKey)
+		case isKey || item != Dash: // no element lies past the end
 			first, fitting = n-fitting, fitting+1
-		} else if s.matches[path].Fault = wrongKind(s.b, i, step, openerFor(isKey)); s.matches[path].Fault.Kind == Syntax {
-			return 0, s.matches[path].Fault
 		}
 	}
 	switch {
@@ -116,7 +132,7 @@ type cursor struct {
 // sameItem returns the start of group whose paths agree at step.
 func (s *search) sameItem(group []int, step int) []int {
 	n := 1
-	for n < len(group) && s.paths[group[n]][step] == s.paths[group[0]][step] {
+	for n < len(group) && compareItems(s.paths[group[n]][step], s.paths[group[0]][step]) == 0 {
 		n++
 	}
 	return group[:n]
@@ -134,7 +150,7 @@ func (s *search) nextMember(c *cursor, i int) (at int, wanted []int, code scan.C
 	}
 	key := view.String(body)
 	n, found := sort.Find(len(c.group), func(n int) int {
-		item, _ := s.paths[c.group[n]][c.step].(string)
+		item, _, _ := ReadItem(s.paths[c.group[n]][c.step], '{')
 		return cmp.Compare(key, item)
 	})
 	if !found || c.taken != nil && c.taken[n] {

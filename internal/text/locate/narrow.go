@@ -39,7 +39,7 @@ func narrow(doc []byte, path []any) (start, step int, ok bool) {
 func (n *narrower) value(i, step int) (end int, ok bool) {
 	n.start, n.step = i, step
 	if step < len(n.path) && i < len(n.doc) {
-		_, isKey := n.path[step].(string)
+		_, _, isKey := ReadItem(n.path[step], n.doc[i])
 		if n.doc[i] == openerFor(isKey) {
 			return n.container(i, step)
 		}
@@ -55,8 +55,8 @@ func (n *narrower) whole(i, depth int) (end int, ok bool) {
 
 // container is value for an object or an array of the kind that path[step] needs.
 func (n *narrower) container(start, step int) (end int, ok bool) {
-	key, isKey := n.path[step].(string)
-	wanted, _ := n.path[step].(int)
+	key, wanted, isKey := ReadItem(n.path[step], n.doc[start])
+	key = scan.AsUTF8(key)
 	closer, met := n.doc[start]+2, false
 	i, more := scan.Enter(n.doc, start)
 	for index := 0; more; index++ {

@@ -83,8 +83,8 @@ func checkSplit(t *testing.T, b []byte) {
 	for i := first; more; {
 		if b[start] == '{' {
 			bodyEnd, at, flags, _ := Key(b, i)
-			if HasBackslash(b, i+1, bodyEnd) != (flags&Escaped != 0) {
-				t.Fatalf("HasBackslash is wrong about %q", b[i:bodyEnd])
+			if plain := IsPlain(b, i+1, bodyEnd); plain != (flags == 0) && (plain || bodyEnd+8 <= len(b)) {
+				t.Fatalf("IsPlain is wrong about %q", b[i:bodyEnd])
 			}
 			want, i = append(want, uint32(SkipSpace(b, bodyEnd+1))), at
 		}

@@ -26,6 +26,9 @@ func Next(b []byte, i int, closer byte) (at int, more bool, code Code) {
 	return i, false, InvalidChar
 }
 
+// MayFollowValue reports whether c may come directly after a value that lies in a container.
+func MayFollowValue(c byte) bool { return c == ',' || c == ']' || c == '}' || IsSpace(c) }
+
 // Key validates the key at b[i] and the colon after it. The key's body is b[i+1:bodyEnd], and
 // at is the offset of the value, or len(b).
 func Key(b []byte, i int) (bodyEnd, at int, f StringFlags, code Code) {
@@ -234,17 +237,14 @@ func Split(b []byte, i int, offsets []uint32) []uint32 {
 	return nil
 }
 
-// HasBackslash reports whether b[i:end] holds a backslash.
-func HasBackslash(b []byte, i, end int) bool {
+// IsPlain reports whether b[i:end] is ASCII without a backslash. It may also report false for
+// such text within eight bytes of the end of b, which keeps it small enough to be inlined.
+func IsPlain(b []byte, i, end int) bool {
 	for ; i < end && i+8 <= len(b); i += 8 {
-		if m := markBackslashes(load(b, i)); m != 0 {
-			return i+firstByte(m) < end
+		w := load(b, i)
+		if m := markBackslashes(w) | w&marks; m != 0 {
+			return i+firstByte(m) >= end
 		}
 	}
-	for ; i < end; i++ {
-		if b[i] == '\\' {
-			return true
-		}
-	}
-	return false
+	return i >= end
 }

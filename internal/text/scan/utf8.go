@@ -52,6 +52,16 @@ func invalidBytes(text []byte) (count int) {
 	return count
 }
 
+// AsUTF8 returns s with U+FFFD for each byte that is not UTF-8. A valid s is not copied.
+func AsUTF8(s string) string {
+	const short = 256 // up to here, seeing that text is ASCII costs less than the call of a kernel
+	b := view.Bytes(s)
+	if len(b) <= short && IsASCII(b) || ValidUTF8(b) {
+		return s
+	}
+	return view.String(appendFixedUTF8(make([]byte, 0, len(b)+(len("\ufffd")-1)*invalidBytes(b)), b))
+}
+
 func appendFixedUTF8(dst, text []byte) []byte {
 	for len(text) > 0 {
 		r, size := utf8.DecodeRune(text)

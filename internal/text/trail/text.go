@@ -46,3 +46,16 @@ func Text(path []Step) string {
 func IsWordPart(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '$'
 }
+
+// Pointer writes a path as a JSON Pointer (RFC 6901).
+func Pointer(path []Step) string {
+	var out strings.Builder
+	for _, step := range path {
+		if step.InArray {
+			fmt.Fprintf(&out, "/%d", step.Index)
+		} else {
+			out.WriteString("/" + strings.ReplaceAll(strings.ReplaceAll(step.Key, "~", "~0"), "/", "~1"))
+		}
+	}
+	return out.String()
+}
