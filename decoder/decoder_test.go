@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -65,12 +66,7 @@ func TestStreams(t *testing.T) {
 				d.SetMaxValueBytes(9)
 				var got []string
 				for range c.want {
-					var list []int
-					if err := d.Decode(&list); err != nil {
-						got = append(got, err.Error())
-					} else {
-						got = append(got, fmt.Sprint(list))
-					}
+					got = append(got, nextList(d))
 				}
 				if !slices.EqualFunc(got, c.want, strings.HasPrefix) {
 					t.Errorf("%s: got %q", c.text, got)
@@ -80,6 +76,15 @@ func TestStreams(t *testing.T) {
 	})
 }
 
+// nextList returns the next value as a list of numbers, or the error.
+func nextList(d *decoder.StreamDecoder) string {
+	var list []int
+	if err := d.Decode(&list); err != nil {
+		return err.Error()
+	}
+	return fmt.Sprint(list)
+}
+
 func TestStreamNumberSplitAcrossReads(t *testing.T) {
 	d := decoder.NewStreamDecoder(iotest.OneByteReader(strings.NewReader("123 rest")))
 	var n int
@@ -87,6 +92,45 @@ func TestStreamNumberSplitAcrossReads(t *testing.T) {
 	rest, _ := io.ReadAll(d.Buffered())
 	if err != nil || n != 123 || d.InputOffset() != 3 || string(rest) != " " || !d.More() {
 		t.Errorf("got %d, %v at %d, with %q buffered", n, err, d.InputOffset(), rest)
+	}
+}
+
+// A script gives one step for each read, and then its last for ever. A step is a string or an error.
+type script []any
+
+func (s *script) Read(p []byte) (int, error) {
+	step := (*s)[0]
+	if len(*s) > 1 {
+		*s = (*s)[1:]
+	}
+	if err, failed := step.(error); failed {
+		return 0, err
+	}
+	return copy(p, fmt.Sprint(step)), nil
+}
+
+func TestALoopOverMoreSeesEachErrorOnce(t *testing.T) {
+	lost, late := errors.New("lost"), os.ErrDeadlineExceeded
+	for _, c := range []struct {
+		steps script
+		want  []string
+	}{
+		{script{"[1] ", io.EOF}, []string{"[1]"}},
+		{script{"[1] ", lost}, []string{"[1]", "lost"}},
+		{script{"[1] [", lost, "2]", io.EOF}, []string{"[1]", "lost"}},
+		{script{"[1] [", io.EOF}, []string{"[1]", "unexpected EOF"}},
+		{script{"[1] ] [2]", io.EOF}, []string{"[1]", `"Syntax error`}},
+		{script{"[1]", late}, []string{"[1]", "i/o timeout"}},
+		{script{"[1]", late, "[2", late, "3]", io.EOF}, []string{"[1]", "i/o timeout", "i/o timeout", "[23]"}},
+		{script{late, lost}, []string{"i/o timeout", "lost"}},
+	} {
+		var got []string
+		for d := decoder.NewStreamDecoder(&c.steps); d.More() && len(got) < 9; {
+			got = append(got, nextList(d))
+		}
+		if !slices.EqualFunc(got, c.want, strings.HasPrefix) {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
 	}
 }
 

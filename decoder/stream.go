@@ -3,6 +3,7 @@ package decoder
 import (
 	"bytes"
 	"io"
+	"os"
 
 	"github.com/machjson/machjson/rule"
 
@@ -20,6 +21,7 @@ type StreamDecoder struct {
 	settings
 	stream decode.Stream
 	err    error // ends the stream
+	told   bool  // Decode has returned err
 }
 
 // NewStreamDecoder returns a decoder for r. It reads ahead, but never waits
@@ -54,11 +56,13 @@ func (d *StreamDecoder) SetRules(set *rule.Set) { d.stream.Profile = rules.Profi
 // the next value can be decoded. Positions in errors count from the value's start.
 func (d *StreamDecoder) Decode(v any) error {
 	if p := d.stream.Profile; p != nil && p.Err != nil {
-		return p.Err
+		d.err = p.Err
 	}
-	if _, ok := d.peek(); !ok {
+	if d.peek(); d.err != nil {
+		d.told = true
 		return d.err
 	}
+	origin := d.stream.Offset()
 	src, problem, err := d.stream.Decode(v, d.opts.engine(), 0)
 	switch {
 	case err == decode.ErrCutOff: //nolint:errorlint // never wrapped
@@ -66,27 +70,37 @@ func (d *StreamDecoder) Decode(v any) error {
 	case err != nil:
 		d.err = err
 	case problem == nil:
-	case problem.Cause == decode.Syntax, problem.Cause == decode.Refused:
-		err = sonic.Translate(problem, string(src), 0)
-		d.err = err
 	default:
-		err = sonic.Translate(problem, string(src), 0)
+		err = sonic.TranslatePart(problem, src, origin)
+		if problem.Cause == decode.Syntax || problem.Cause == decode.Refused {
+			d.err = err
+		}
 	}
+	d.told = d.err != nil
 	d.stream.Settle()
 	return err
 }
 
-func (d *StreamDecoder) peek() (c byte, ok bool) {
+// peek waits for the first byte of the next value.
+func (d *StreamDecoder) peek() {
 	if d.err == nil {
-		c, d.err = d.stream.Peek()
+		_, d.err = d.stream.Peek()
 	}
-	return c, d.err == nil
 }
 
-// More reports whether another value follows.
+// More reports whether Decode has something new to return: a value, or an error other than io.EOF.
+// So a loop over More sees an error that ends the stream exactly once.
+//
+// After a timeout from the reader, More reads again. If that works, the stream goes on.
 func (d *StreamDecoder) More() bool {
-	c, ok := d.peek()
-	return ok && c != ']' && c != '}'
+	if d.told && os.IsTimeout(d.err) {
+		if err := d.stream.Fill(); !os.IsTimeout(err) {
+			d.stream.Unread(err)
+			d.err, d.told = nil, false
+		}
+	}
+	d.peek()
+	return d.err != io.EOF && !d.told //nolint:errorlint // only the bare EOF ends a stream
 }
 
 // InputOffset returns how many bytes of the stream have been consumed.

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"reflect"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -78,10 +80,10 @@ func transcript(d tokenReader, seed uint64, typ reflect.Type) (lines []string) {
 			err = errors.New("bad syntax")
 		}
 		lines = append(lines, fmt.Sprintf("%T %[1]q %s", result, fullError(err)))
+		lines = append(lines, fmt.Sprint("at ", d.InputOffset()))
 		if _, goesOn := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !goesOn {
 			break
 		}
-		lines = append(lines, fmt.Sprint("at ", d.InputOffset()))
 	}
 	return lines
 }
@@ -139,6 +141,63 @@ func FuzzDecoder(f *testing.F) {
 type readerFunc func([]byte) (int, error)
 
 func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+// A program that polls under a read deadline must get what encoding/json would give it.
+func TestMoreAfterAReadErrorActsAsEncodingJSONDoes(t *testing.T) {
+	poll := func(newDecoder func(io.Reader) tokenReader, steps []string, looks int) (log []string) {
+		d := newDecoder(readerFunc(func(p []byte) (int, error) {
+			if len(steps) == 0 {
+				return 0, io.EOF
+			}
+			step := steps[0]
+			if steps = steps[1:]; step == "" {
+				return 0, os.ErrDeadlineExceeded
+			}
+			return copy(p, step), nil
+		}))
+		for range 5 {
+			for range looks {
+				log = append(log, fmt.Sprint(d.More()))
+			}
+			var v any
+			log = append(log, fmt.Sprint(d.Decode(&v), v))
+		}
+		return log
+	}
+	for _, steps := range [][]string{{"{}", "", "[2]"}, {"", "", "[1]\n", "", "", "", "[2]"}, {"{} ", ""}} {
+		for looks := range 4 {
+			want := poll(func(r io.Reader) tokenReader { return std.NewDecoder(r) }, steps, looks)
+			if got := poll(func(r io.Reader) tokenReader { return json.NewDecoder(r) }, steps, looks); !slices.Equal(got, want) {
+				t.Errorf("%q:\n got %q\nwant %q", steps, got, want)
+			}
+		}
+	}
+}
+
+func TestInputOffsetAfterAFailedToken(t *testing.T) {
+	offsets := func(d tokenReader, looks bool) (list []int64) {
+		for failures := 0; failures < 3; list = append(list, d.InputOffset()) {
+			if looks {
+				d.More()
+			}
+			if _, err := d.Token(); err != nil {
+				failures++
+			}
+		}
+		return list
+	}
+	for _, text := range []string{
+		`[1  ,  ]`, `[1  ,  x`, `[1  ,  `, `[1  2`, `[  tru`, `[1  `, `{"a"  :  ?`, `{"a"  1`, `{"a"x`, `{"a"`, `{"a":1  ,  2`, `{  "a`, `1  ]`,
+		`1` + strings.Repeat(" ", 9000), `[1` + strings.Repeat(" ", 9000) + `,` + strings.Repeat(" ", 9000) + `?`,
+	} {
+		for _, looks := range []bool{false, true} {
+			want := offsets(std.NewDecoder(strings.NewReader(text)), looks)
+			if got := offsets(json.NewDecoder(iotest.OneByteReader(strings.NewReader(text))), looks); !slices.Equal(got, want) {
+				t.Errorf("%.20q, with More %v: got %v, want %v", text, looks, got, want)
+			}
+		}
+	}
+}
 
 func TestDecoderNeverWaitsPastTheValue(t *testing.T) {
 	for _, text := range []string{`{"a":1}`, `[]`, `"text"`, `true`, `null`, `12 `, `{"a":]`} {

@@ -8,6 +8,7 @@ import (
 	"io"
 
 	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/report/places"
 	"github.com/machjson/machjson/internal/report/standard"
 	"github.com/machjson/machjson/internal/rules/fields"
 	"github.com/machjson/machjson/internal/stream/cursor"
@@ -17,7 +18,7 @@ import (
 func Unmarshal(data []byte, v any, opts decode.Options) error {
 	problem := decode.Document(data, v, opts)
 	if problem != nil {
-		return standard.Error(problem, data)
+		return places.Note(standard.Error(problem, data), problem, data, 0)
 	}
 	return nil
 }
@@ -30,6 +31,10 @@ type Decoder struct {
 	ended  bool // Decode has returned io.EOF, and will again
 
 	separatorEnd int64 // the offset after the last comma or colon
+
+	// filler counts the space, and the separator, that the stream has passed on the way to the next
+	// token, but that encoding/json would not have consumed yet.
+	filler int64
 
 	// scanned counts what lay in values, and in space that Decode passed.
 	// The first encoding/json's syntax errors have that as their offset.
@@ -78,6 +83,7 @@ func (d *Decoder) Decode(v any) error {
 	_, err := d.stream.Peek()
 	space := d.stream.Offset() - before
 	d.scanned += space
+	d.filler += space
 	d.ended = d.isCleanEnd(err)
 	if d.ended {
 		return io.EOF
@@ -94,9 +100,12 @@ func (d *Decoder) Decode(v any) error {
 		outside = d.at.Depth()
 	}
 	d.pacer.beginValue()
+	filler := d.filler
+	d.filler = 0 // a method may ask for the offset
 	src, problem, err := d.stream.Decode(v, d.opts, outside)
 	d.pacer.endValue()
 	if err != nil || problem != nil && problem.Cause == decode.Syntax {
+		d.filler = filler
 		return d.handOver(err, true).rewind(space).decode(v, d.opts)
 	}
 	d.scanned += int64(len(src))
@@ -105,7 +114,7 @@ func (d *Decoder) Decode(v any) error {
 		if !fields.V2 { // there, offsets count the space before the value
 			problem.Shift = space
 		}
-		err = standard.Error(problem, src)
+		err = places.Note(standard.Error(problem, src), problem, src, before+space)
 	}
 	d.stream.Settle()
 	return err
@@ -131,5 +140,5 @@ func (d *Decoder) InputOffset() int64 {
 	if d.successor != nil {
 		return d.successor.offset()
 	}
-	return d.stream.Offset()
+	return d.stream.Offset() - d.filler
 }

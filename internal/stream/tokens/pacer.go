@@ -151,14 +151,6 @@ func (p *pacer) passedToken() {
 	}
 }
 
-// passedFiller notes that the stream has passed space or a separator on the way to a token. The
-// second encoding/json consumes those only together with the token.
-func (p *pacer) passedFiller() {
-	if !fields.V2 {
-		p.passedToken()
-	}
-}
-
 // beginCall starts a call of one of the decoder's methods. That may come from inside a user's
 // UnmarshalJSON, or after it has panicked; the stream is then already past the value in hand.
 func (p *pacer) beginCall() {

@@ -66,22 +66,34 @@ func (d *Decoder) handOver(readErr error, inValue bool) *successor {
 		}
 	}
 	write(d.at.Place)
-	if fields.V2 && (d.at.Place == cursor.BeforeElement || d.at.Place == cursor.BeforeMemberValue || d.at.Place == cursor.BeforeKey) {
-		// There an error may point at the separator, so the space since then matters.
-		prefix.WriteString(strings.Repeat(" ", int(min(d.stream.Offset()-d.separatorEnd, maxGap))))
+	text := prefix.String()
+	if fields.V2 {
+		text = d.withFiller(text)
 	}
 
 	s := &successor{stream: &d.stream, start: d.stream.Offset()}
-	s.Decoder = original.NewDecoder(&prefixed{prefix.String(), &d.stream})
+	s.Decoder = original.NewDecoder(&prefixed{text, &d.stream})
 	for range tokens {
 		_, _ = s.Token() // the prefix is well-formed
 	}
-	s.shift = s.start - int64(prefix.Len())
+	s.shift = s.start - int64(len(text))
 	if s.errShift = s.shift; inValue && !fields.V2 {
-		s.errShift = d.scanned - int64(strings.Count(prefix.String(), `"`))
+		s.errShift = d.scanned - int64(strings.Count(text, `"`))
 	}
 	d.successor = s
 	return s
+}
+
+// withFiller makes a prefix end as the input does since its last token. The offsets of the second
+// encoding/json may point at that token's end, or at the separator.
+func (d *Decoder) withFiller(prefix string) string {
+	space := func(n int64) string { return strings.Repeat(" ", int(min(n, maxGap))) }
+	prefix = strings.TrimSuffix(prefix, " ")
+	if p := d.at.Place; p != cursor.BeforeElement && p != cursor.BeforeMemberValue && p != cursor.BeforeKey {
+		return prefix + space(d.filler)
+	}
+	after, last := d.stream.Offset()-d.separatorEnd, len(prefix)-1
+	return prefix[:last] + space(d.filler-after-1) + prefix[last:] + space(after)
 }
 
 func (s *successor) placed(err error) error {
@@ -119,7 +131,12 @@ func (s *successor) rewind(space int64) *successor {
 	return s
 }
 
-func (s *successor) offset() int64 { return max(s.InputOffset()+s.shift, s.start) - s.space }
+func (s *successor) offset() int64 {
+	if fields.V2 { // there the prefix has the space
+		return s.InputOffset() + s.shift
+	}
+	return max(s.InputOffset()+s.shift, s.start) - s.space
+}
 
 // unread returns how many bytes it has read and not consumed, those of the prefix included.
 func (s *successor) unread() int64 {

@@ -54,22 +54,35 @@ func (d *Decoder) Token() (json.Token, error) {
 
 // peek returns the first byte of the next token.
 func (d *Decoder) peek() (byte, error) {
+	before := d.stream.Offset()
 	c, err := d.stream.Peek()
+	d.filler += d.stream.Offset() - before
 	if err == nil {
-		d.pacer.passedFiller()
+		d.passedFiller()
 	}
 	return c, err
+}
+
+// passedFiller notes that the stream has passed space or a separator on the way to a token. The
+// second encoding/json consumes those only together with the token.
+func (d *Decoder) passedFiller() {
+	if !fields.V2 {
+		d.filler = 0
+		d.pacer.passedToken()
+	}
 }
 
 // consume passes a token of n bytes.
 func (d *Decoder) consume(n int) {
 	d.stream.Consume(n)
+	d.filler = 0
 	d.pacer.passedToken()
 }
 
 func (d *Decoder) passSeparator() {
 	d.stream.Consume(1)
-	d.pacer.passedFiller()
+	d.filler++
+	d.passedFiller()
 	d.at.PassSeparator()
 	d.separatorEnd = d.stream.Offset()
 }
@@ -113,14 +126,12 @@ func (d *Decoder) More() bool {
 		return false
 	}
 	c, err := d.peek()
+	if err == nil {
+		d.filler = 0 // from now on the offset is that of the next token
+	}
 	isCloser := c == ']' || c == '}'
 	switch {
-	case d.ended && fields.V2: // there More reads again, although Decode never will
-		return err == nil && !isCloser
-	case !fields.V2:
-		if !d.isCleanEnd(err) && d.pacer == nil {
-			d.stream.Unread(err) // More cannot report it, so the next call must
-		}
+	case !fields.V2, d.ended: // the first encoding/json drops an error, and the second reads again after the end
 		return err == nil && !isCloser
 	case d.isCleanEnd(err):
 		d.ended = true
