@@ -58,6 +58,9 @@ func runGen(args []string, env *environment) error {
 	default:
 		return usageError("name a Go file or a directory")
 	}
+	if err := anchorTemporaryFolders(); err != nil {
+		return err
+	}
 	outputs, err := gen.Generate(inputs, opts)
 	if err != nil {
 		return err
@@ -76,6 +79,23 @@ func runGen(args []string, env *environment) error {
 		}
 	}
 	return err
+}
+
+// anchorTemporaryFolders makes their paths absolute, because the generator runs the go command in
+// the folder of each input.
+func anchorTemporaryFolders() error {
+	for _, variable := range []string{"TMPDIR", "GOTMPDIR"} {
+		if path := os.Getenv(variable); path != "" {
+			path, err := filepath.Abs(path)
+			if err != nil {
+				return err
+			}
+			if err := os.Setenv(variable, path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func checkCurrent(output gen.Output) error {

@@ -21,11 +21,19 @@ func TestGen(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	if err := os.Mkdir("inner", 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("TMPDIR", "inner") // from where the go command runs for inner/y.go, this leads nowhere
+	if err := os.WriteFile("inner/y.go", []byte("package inner\n\ntype T struct{ N int }\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	for _, step := range []struct {
 		goFile, args string
 		code         int
 		message      string
 	}{
+		{"", "gen -all inner/y.go", 0, ""},
 		{"", "gen", exitUsage, "name a Go file"},
 		{"", "gen -version", 0, "machjson gen "},
 		{"", "gen missing.go", exitFailure, "missing.go"},

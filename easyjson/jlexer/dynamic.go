@@ -94,7 +94,8 @@ func ReadAny[T any](l *Lexer, i int, out *T) int {
 				return ReadInterface(l, i, held)
 			}
 		}
-		if p := reflect.ValueOf(held); p.Kind() == reflect.Pointer && !p.IsNil() && !isNull(l.Data, i) {
+		// An interface that points to itself is replaced, because encoding/json may follow it without end.
+		if p := reflect.ValueOf(held); p.Kind() == reflect.Pointer && !p.IsNil() && held != any(out) && !isNull(l.Data, i) {
 			return l.readReflected(i, p.Elem())
 		}
 	} else if isNull(l.Data, i) {

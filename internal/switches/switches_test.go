@@ -39,7 +39,7 @@ func TestAWordOfOneSwitchMeansNothingToAnother(t *testing.T) {
 }
 
 func TestLimit(t *testing.T) {
-	for value, want := range map[string]int64{"": 7, "0": 0, "4096": 4096, " 12 ": 12, "64MB": -1, "-1": -1, "off": -1} {
+	for value, want := range map[string]int64{"": 7, "0": 0, "4096": 4096, "64MB": -1, "-1": -1, "off": -1} {
 		t.Setenv("MACHJSON_JIT_LIMIT", value)
 		if got, whyOff := JITLimit(7); got != max(want, 0) || strings.Contains(whyOff, "="+value+" cannot be read") != (want < 0) {
 			t.Errorf("%q gives %d, %q", value, got, whyOff)

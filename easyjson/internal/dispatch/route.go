@@ -25,7 +25,8 @@ const (
 type Route struct {
 	Way Way
 
-	// Overruled is set if the method that encoding/json would call is one that must not be.
+	// Overruled is set if the method that encoding/json would call is one that must not be, or if
+	// it would miss the only method that can reach the content.
 	Overruled bool
 
 	// Fields are the members that are coded one by one.
@@ -60,6 +61,8 @@ func routeOf(t reflect.Type, d Direction) (r Route) {
 	}
 	wraps := onlyWraps(t, provider)
 	switch {
+	case own == ByEasyJSON && len(r.Fields) == 0 && !codesItself(t, d): // encoding/json would see only {}
+		r.Way, r.Overruled = own, true
 	case inherited == Usual, wraps && (own == Usual || len(ownPath) >= len(provider)):
 		r.Overruled = false
 	case own != Usual:

@@ -2,8 +2,10 @@ package atomicfile
 
 import (
 	"encoding/binary"
+	"errors"
 	"maps"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"testing"
 )
@@ -18,14 +20,28 @@ func accessList(user uint32) []byte {
 	return list
 }
 
+// set reports false if the file system has no such attributes, which must not stop Replace either.
+func set(t *testing.T, path, name string, value []byte) bool {
+	t.Helper()
+	err := syscall.Setxattr(path, name, value, 0)
+	if !errors.Is(err, errors.ErrUnsupported) {
+		check(t, err)
+	}
+	return err == nil
+}
+
 func TestAttributesAreNeitherLostNorGained(t *testing.T) {
-	for _, hasOwnList := range []bool{true, false} {
+	common := map[string][]byte{"user.origin": []byte("somewhere"), "user.empty": nil}
+	withList := maps.Clone(common)
+	withList["system.posix_acl_access"] = accessList(1002)
+	for _, attributes := range []map[string][]byte{common, withList} {
 		path := oldFile(t)
-		check(t, syscall.Setxattr(path, "user.origin", []byte("somewhere"), 0))
-		check(t, syscall.Setxattr(path, "user.empty", nil, 0))
-		check(t, syscall.Setxattr(filepath.Dir(path), "system.posix_acl_default", accessList(1001), 0))
-		if hasOwnList {
-			check(t, syscall.Setxattr(path, "system.posix_acl_access", accessList(1002), 0))
+		set(t, filepath.Dir(path), "system.posix_acl_default", accessList(1001))
+		var names []string
+		for _, name := range slices.Backward(slices.Sorted(maps.Keys(attributes))) { // the list takes away the right to write
+			if set(t, path, name, attributes[name]) {
+				names = append(names, name)
+			}
 		}
 		before, err := attributesOf(path)
 		check(t, err)
@@ -33,8 +49,8 @@ func TestAttributesAreNeitherLostNorGained(t *testing.T) {
 		expectAlone(t, path, "new")
 		after, err := attributesOf(path)
 		check(t, err)
-		if !maps.Equal(before, after) || after["user.origin"] != "somewhere" || (after["system.posix_acl_access"] != "") != hasOwnList {
-			t.Errorf("the attributes were %q, and are %q", before, after)
+		if !maps.Equal(before, after) || len(after) < len(names) {
+			t.Errorf("after setting %q the attributes were %q, and are now %q", names, before, after)
 		}
 	}
 }

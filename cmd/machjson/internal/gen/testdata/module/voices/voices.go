@@ -84,6 +84,7 @@ type (
 		Points   map[Point]Point
 		Any      any
 	}
+	Box[T any] struct{ V T }
 	// Key is written as an object, which no key may be.
 	Key   struct{ N int }
 	Keyed struct{ M map[Key]int }

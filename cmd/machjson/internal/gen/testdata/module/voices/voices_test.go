@@ -30,6 +30,7 @@ func TestNothingIsDropped(t *testing.T) {
 			`{"Int":5,"Addr":"::1","Stamp":` + text + `,"Token":"t","Count":6,"Anything":"a","mood":"m"}`},
 		{&Inlined{Version{1, 2}, "x"}, `{"Name":"x","Major":1,"Minor":2}`},
 		{&Holder{[]Version{{1, 2}}, map[Point]Point{{3}: {4}}, nil}, `{"Versions":["1.2"],"Points":{"3":{"X":4}},"Any":null}`},
+		{&Box[map[string][]Count]{map[string][]Count{"k": {{7}}}}, `{"V":{"k":[7]}}`},
 		{&Callers{Caller{1}, Cents{2}}, `{"Price":2,"N":1}`},
 	} {
 		if got, err := easyjson.Marshal(test.value); string(got) != test.want || err != nil {
