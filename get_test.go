@@ -409,9 +409,9 @@ func TestNodeByValueEncodesAsItsContent(t *testing.T) {
 	const want = `{"Field":{"name":"ada"},"Any":{"name":"ada"},"Map":{"name":"ada"},"Array":[null]}`
 	engines.Each(t, func(t *testing.T) {
 		for name, marshal := range map[string]func(any) ([]byte, error){
-			"root": machjson.Marshal, "json": dropin.Marshal, "encoding/json": json.Marshal,
+			"root": machjson.Marshal, "json": dropin.Marshal,
 			"Set":    func(v any) ([]byte, error) { return machjson.Set([]byte(`0`), v) },
-			"NewAny": func(v any) ([]byte, error) { return ast.NewAny(v).MarshalJSON() },
+			"NewAny": func(v any) ([]byte, error) { return new(ast.NewAny(v)).MarshalJSON() },
 		} {
 			if got := textOutcome(marshal(value)); got != want {
 				t.Errorf("%s: got %s", name, got)
@@ -421,6 +421,9 @@ func TestNodeByValueEncodesAsItsContent(t *testing.T) {
 			}
 		}
 	})
+	if got, err := json.Marshal(value); err == nil {
+		t.Errorf("encoding/json writes %s", got)
+	}
 }
 
 func ExampleGet() {

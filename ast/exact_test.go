@@ -103,7 +103,7 @@ func TestUncheckedTextIsNeitherWrittenNorSearchedInVain(t *testing.T) {
 		parsed, _ := ast.NewParser(text).Parse()
 		for _, n := range []ast.Node{unchecked(text), parsed} {
 			_, aloneErr := n.MarshalJSON()
-			_, insideErr := ast.NewArray([]ast.Node{n}).MarshalJSON()
+			_, insideErr := new(ast.NewArray([]ast.Node{n})).MarshalJSON()
 			for _, err := range []error{aloneErr, insideErr, n.Get("k").Check(), n.Index(5).Check()} {
 				if _, ok := errors.AsType[ast.SyntaxError](err); !ok {
 					t.Errorf("%s: got %v", text, err)

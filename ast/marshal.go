@@ -2,6 +2,7 @@ package ast
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 	"sync"
 
@@ -26,26 +27,25 @@ func (n *Node) Raw() (string, error) {
 }
 
 // MarshalJSON returns the node as valid JSON in UTF-8. Parts that are still raw keep their
-// spelling, and levels that have been opened are written without space.
+// spelling, and levels that have been opened are written without space. A nil node is null.
 //
-// The receiver is a value, so that every encoder finds the method on a Node in a map or an
-// interface. For a pointer that may be nil, or that other goroutines are reading, use [Node.Raw].
-func (n Node) MarshalJSON() ([]byte, error) {
-	if n.isRaw() || n.wasBeingOpened() {
+// The receiver is a pointer, so that other goroutines may read the node meanwhile. The encoders of
+// this module call it on a Node by value too.
+func (n *Node) MarshalJSON() ([]byte, error) {
+	switch {
+	case n == nil:
+		return []byte("null"), nil
+	case n.isRaw():
 		text, err := n.checkedText()
 		return orZero(bulk.Clone(view.Bytes(text)), err)
 	}
 	return n.marshal()
 }
 
-// wasBeingOpened reports whether n is a copy that was made while a reader opened the original, so
-// that it has the new state but not yet the children. Its text is then still right.
-func (n *Node) wasBeingOpened() bool {
-	if !n.kind.isContainer() || n.body == nil {
-		return n.kind.isContainer()
-	}
-	_, isOutline := n.body.extra.(*extent)
-	return isOutline
+// MarshalText always fails. Another encoder, such as encoding/json, comes here for a Node whose
+// address it cannot take. It would otherwise write {} and lose the content in silence.
+func (Node) MarshalText() ([]byte, error) {
+	return nil, errors.New("ast: this encoder needs a *Node, not a Node by value")
 }
 
 // checkedText returns the text of a raw node as valid JSON in UTF-8.

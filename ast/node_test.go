@@ -242,7 +242,8 @@ func TestNoMethodPanics(t *testing.T) {
 				args[1] = reflect.ValueOf(ast.Scanner(func(ast.Sequence, *ast.Node) bool { return true }))
 			}
 			out := method.Func.Call(args)
-			if len(out) == 2 && !fresh().Valid() && out[1].Type() == reflect.TypeFor[error]() && out[1].IsNil() {
+			isNull := n == nil && method.Name == "MarshalJSON"
+			if len(out) == 2 && !isNull && !fresh().Valid() && out[1].Type() == reflect.TypeFor[error]() && out[1].IsNil() {
 				t.Errorf("%s hides the error %v", method.Name, n.Check())
 			}
 		}

@@ -254,6 +254,7 @@ func (b builder) keyNode(t reflect.Type) *Node {
 
 // methodOf returns the method that encoding/json would call for a value of type t.
 func methodOf(t reflect.Type, isAddressable bool) Method {
+	isAddressable = isAddressable || t.Name() == "Node" && t.PkgPath() == "github.com/machjson/machjson/ast"
 	// Making a pointer type is slow, and only named types and structs can have methods.
 	if isAddressable && t.Kind() != reflect.Interface && (t.PkgPath() != "" || t.Kind() == reflect.Struct) {
 		if pointer := reflect.PointerTo(t); pointer.NumMethod() > 0 {

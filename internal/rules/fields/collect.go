@@ -100,7 +100,7 @@ func (c *collector) add(outer embedding, sf reflect.StructField, t tag, index []
 	embeds := (t.embed || sf.Anonymous && isStruct) && t.name == "" && (c.Opaque == nil || !c.Opaque(target))
 	c.exotic = c.exotic || t.exotic
 	c.malformed = c.malformed || t.malformed || t.embed && t.name != "" || sf.Anonymous && !isStruct && t.name == ""
-	if t.inline && !omitted && !(embeds && (isStruct || holdsMembers(target))) {
+	if canInline := embeds && (isStruct || holdsMembers(target)); t.inline && !omitted && !canInline {
 		c.err = fmt.Errorf("machjson: rule.TagKey cannot inline the field %s of %v, which is no plain struct or map with string keys", sf.Name, outer.typ)
 	}
 	if embeds {
@@ -164,8 +164,8 @@ func (c *collector) clash(root reflect.Type) error {
 	byName := map[string][]candidate{}
 	for _, f := range c.candidates {
 		for _, other := range byName[f.Name] {
-			isRenamed := c.Rename != nil && !(f.tagged && other.tagged)
-			if f.plainName != other.plainName && !(f.omitted && other.omitted) && (isRenamed || len(f.Index) == len(other.Index)) {
+			isRenamed, isWanted := c.Rename != nil && (!f.tagged || !other.tagged), !f.omitted || !other.omitted
+			if f.plainName != other.plainName && isWanted && (isRenamed || len(f.Index) == len(other.Index)) {
 				return fmt.Errorf("machjson: a rule gives the fields %s and %s of %v the same name, %q", other.goName, f.goName, root, f.Name)
 			}
 		}
