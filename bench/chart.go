@@ -6,55 +6,64 @@ import (
 	"slices"
 )
 
-// charted names the jobs that the chart shows, in its order.
-var charted = []struct{ job, label string }{
-	{"decode-struct/std", "Decode into structs"},
-	{"encode-struct/std", "Encode structs"},
-	{"decode-any/std", "Decode into any"},
-	{"encode-any/std", "Encode any"},
-	{"stream-decode/std", "Decode a stream"},
-	{"stream-encode/std", "Encode a stream"},
-	{"decode-struct/gen", "Decode, generated code"},
-	{"encode-struct/gen", "Encode, generated code"},
-	{"valid/raw", "Validate"},
-	{"get/raw", "Get one value"},
-	{"set/raw", "Set one value"},
-	{"load/raw", "Load a tree"},
+// A chart shows ratios as bars, against a line for the best peer.
+type chart struct {
+	title, remark string
+	rows          []string
+	panels        []panel // side by side
 }
 
-// chart draws a bar for each job's mean, against a line for the best peer.
-func chart(jobs []job) []byte {
-	const width, left, right, top, row, bottom = 720, 190, 50, 62, 26, 34
-	height := top + row*len(charted) + bottom
-	means := make([]float64, len(charted))
-	for i, c := range charted {
-		means[i] = jobs[slices.IndexFunc(jobs, func(j job) bool { return j.name == c.job })].mean
-	}
-	most := math.Ceil(slices.Max(means))
-	x := func(ratio float64) float64 { return left + ratio/most*(width-left-right) }
+// A panel has a bar of each of its series in each row. The last series is the one that stands out.
+type panel struct {
+	title  string
+	series []series
+}
 
-	var svg []byte
+// A series has a ratio for each row. One without a name needs no legend.
+type series struct {
+	name   string
+	ratios []float64
+}
+
+func (c chart) svg() (svg []byte) {
+	const width, left, gap, top, rowHeight, barsHeight, bottom = 720, 180, 50, 100, 30, 24, 34
+	height, panelWidth, most := top+rowHeight*len(c.rows)+bottom, (width-left)/len(c.panels), 1.0
+	for _, p := range c.panels {
+		for _, s := range p.series {
+			most = max(most, math.Ceil(slices.Max(s.ratios)))
+		}
+	}
+	length := func(ratio float64) int { return int(math.Round(ratio / most * float64(panelWidth-gap))) }
+
 	add := func(format string, args ...any) { svg = fmt.Appendf(svg, format+"\n", args...) }
 	add(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="13" fill="#1f2328" role="img">`, width, height)
-	add(`<title>machjson's speed over that of the fastest peer, by job</title>`)
+	add(`<title>%s</title>`, c.title)
 	add(`<rect width="100%%" height="100%%" rx="6" fill="#fff"/>`)
-	add(`<text x="16" y="26" font-size="16" font-weight="bold">Speed over the fastest peer</text>`)
-	add(`<text x="16" y="45" fill="#59636e">Geometric mean over the payloads. The peer is whichever is fastest on each.</text>`)
-	for ratio := 1.0; ratio <= most; ratio++ {
-		add(`<path d="M%.1f %dV%d" stroke="#d8dee4"/>`, x(ratio), top-4, height-bottom)
-		label := fmt.Sprintf("%.0f×", ratio)
-		if ratio == 1 {
-			label += " (the peer)"
+	add(`<text x="16" y="26" font-size="16" font-weight="bold">%s</text>`, c.title)
+	add(`<text x="16" y="45" fill="#59636e">%s</text>`, c.remark)
+	for row, name := range c.rows {
+		add(`<text x="%d" y="%d" text-anchor="end">%s</text>`, left-10, top+row*rowHeight+17, name)
+	}
+	for n, p := range c.panels {
+		x, barHeight := left+n*panelWidth, barsHeight/len(p.series)
+		add(`<text x="%d" y="%d" font-weight="bold">%s</text>`, x, top-10, p.title)
+		for i, s := range p.series {
+			colour, weight := "#a8c3e6", "normal"
+			if i == len(p.series)-1 {
+				colour, weight = "#2f6fbd", "bold"
+			}
+			if n == 0 && s.name != "" {
+				add(`<rect x="%d" y="55" width="12" height="12" fill="%s"/><text x="%d" y="66">%s</text>`, 16+100*i, colour, 34+100*i, s.name)
+			}
+			for row, ratio := range s.ratios {
+				y := top + row*rowHeight + i*barHeight
+				add(`<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`, x, y, length(ratio), barHeight, colour)
+				add(`<text x="%d" y="%d" font-size="12" font-weight="%s">%.1f×</text>`, x+length(max(ratio, 1))+4, y+barHeight/2+4, weight, ratio)
+			}
 		}
-		add(`<text x="%.1f" y="%d" text-anchor="middle" fill="#59636e">%s</text>`, x(ratio), height-bottom+18, label)
+		add(`<path d="M%d %dV%d" stroke="#1f2328" stroke-dasharray="3 3"/>`, x+length(1), top-4, height-bottom)
+		add(`<text x="%d" y="%d" text-anchor="middle" fill="#59636e">1× (the peer)</text>`, x+length(1), height-bottom+18)
 	}
-	for i, c := range charted {
-		y := top + i*row
-		add(`<text x="%d" y="%d" text-anchor="end">%s</text>`, left-10, y+14, c.label)
-		add(`<rect x="%d" y="%d" width="%.1f" height="18" fill="#2f6fbd"/>`, left, y, x(means[i])-left)
-		add(`<text x="%.1f" y="%d" font-weight="bold">%.1f×</text>`, x(means[i])+6, y+14, means[i])
-	}
-	add(`<path d="M%.1f %dV%d" stroke="#1f2328" stroke-dasharray="3 3"/>`, x(1), top-4, height-bottom)
 	add(`</svg>`)
 	return svg
 }

@@ -10,27 +10,27 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/machjson/machjson/bench/result"
+	"github.com/machjson/machjson/bench/harness"
 )
-
-const pagePath, chartPath = "../docs/performance.md", "../docs/performance.svg"
 
 // A job is the cells of one kind of work, with the geometric mean of their ratios.
 type job struct {
 	name        string
-	cells       []result.Cell
+	cells       []harness.Cell
 	mean        float64
-	worst, best result.Cell
+	worst, best harness.Cell
 }
 
-func byRatio(a, b result.Cell) int { return cmp.Compare(a.Ratio, b.Ratio) }
+func byRatio(a, b harness.Cell) int { return cmp.Compare(a.Ratio, b.Ratio) }
 
-func jobsOf(results result.Results) (jobs []job) {
-	for _, c := range results.Cells {
-		if len(jobs) == 0 || jobs[len(jobs)-1].name != c.Job {
+// jobsOf returns the jobs in the order of their first cells.
+func jobsOf(cells []harness.Cell) (jobs []job) {
+	for _, c := range cells {
+		if jobNamed(jobs, c.Job) == nil {
 			jobs = append(jobs, job{name: c.Job})
 		}
-		jobs[len(jobs)-1].cells = append(jobs[len(jobs)-1].cells, c)
+		j := jobNamed(jobs, c.Job)
+		j.cells = append(j.cells, c)
 	}
 	for i := range jobs {
 		j, sum := &jobs[i], 0.0
@@ -43,38 +43,19 @@ func jobsOf(results result.Results) (jobs []job) {
 	return jobs
 }
 
-// publish rewrites the chart, and each part of the page that lies between two markers.
-func publish(all []*setting) error {
-	main := all[0].results
-	jobs := jobsOf(main)
-	parts := map[string]string{
-		"machine":  machine(main.Backend),
-		"jobs":     markdown(jobRows(jobs)),
-		"payloads": markdown(payloadRows(jobs, "decode-struct/std", "encode-struct/std")),
-		"real":     markdown(payloadRows(jobs, "decode-real/std", "encode-real/std")),
-		"settings": markdown(settingRows(all[1:])),
-		"least":    markdown(leastRows(main.Cells)),
+func jobNamed(jobs []job, name string) *job {
+	if i := slices.IndexFunc(jobs, func(j job) bool { return j.name == name }); i >= 0 {
+		return &jobs[i]
 	}
-	for _, s := range all {
-		if s.part != "" {
-			parts[s.part] = markdown(jobRows(jobsOf(s.results)))
-		}
-	}
-	for _, t := range main.Tables {
-		parts[t.Name] = markdown(t.Rows)
-	}
-	text, err := os.ReadFile(pagePath)
-	if err != nil {
-		return err
-	}
-	page, err := fill(string(text), parts)
-	if err != nil {
-		return err
-	}
-	if err := os.WriteFile(pagePath, []byte(page), 0o644); err != nil {
-		return err
-	}
-	return os.WriteFile(chartPath, chart(jobs), 0o644)
+	return nil
+}
+
+// publish rewrites a page's chart, and each part of the page that lies between two markers.
+func publish(name string, parts map[string]string, c chart) {
+	path := "../docs/" + name
+	page := harness.Must(fill(string(harness.Must(os.ReadFile(path+".md"))), parts))
+	harness.Check(os.WriteFile(path+".md", []byte(page), 0o644))
+	harness.Check(os.WriteFile(path+".svg", c.svg(), 0o644))
 }
 
 func fill(page string, parts map[string]string) (string, error) {
@@ -101,69 +82,11 @@ func markdown(rows [][]string) string {
 	return text.String()
 }
 
-func processor() string {
-	cpu := "unknown CPU"
-	if info, err := os.ReadFile("/proc/cpuinfo"); err == nil {
-		if m := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(info); m != nil {
-			cpu = string(m[1])
-		}
-	}
-	return cpu
-}
-
 func machine(backend string) string {
-	peers, _ := command(nil, "go", "list", "-m", "-f", `{{if not (or .Main .Indirect .Replace)}}{{.Path}} {{.Version}}{{end}}`, "all")
-	return fmt.Sprintf("%s, %d cores, %s/%s, %s; back end: %s.\n\nVersions: %s.\n", processor(), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH,
-		runtime.Version(), backend, strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(string(peers)), "github.com/", ""), "\n", ", "))
-}
-
-func named(c result.Cell) string { return fmt.Sprintf("%.2f (%s)", c.Ratio, c.Payload) }
-
-func jobRows(jobs []job) [][]string {
-	rows := [][]string{{"Job", "Mean", "Least", "Most"}}
-	for _, j := range jobs {
-		rows = append(rows, []string{"`" + j.name + "`", fmt.Sprintf("**%.2f**", j.mean), named(j.worst), named(j.best)})
+	cpu := "unknown CPU"
+	info, _ := os.ReadFile("/proc/cpuinfo") // only Linux has it
+	if m := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(info); m != nil {
+		cpu = string(m[1])
 	}
-	return rows
-}
-
-// payloadRows sets a decoding job and an encoding job side by side.
-func payloadRows(jobs []job, decoding, encoding string) [][]string {
-	cellsOf := func(name string) []result.Cell {
-		return jobs[slices.IndexFunc(jobs, func(j job) bool { return j.name == name })].cells
-	}
-	rows := [][]string{{"Payload", "Decode", "MB/s", "Encode", "MB/s"}}
-	for _, d := range cellsOf(decoding) {
-		row := []string{d.Payload, fmt.Sprintf("%.2f", d.Ratio), d.SpeedList(), "", ""}
-		for _, e := range cellsOf(encoding) {
-			if e.Payload == d.Payload {
-				row[3], row[4] = fmt.Sprintf("%.2f", e.Ratio), e.SpeedList()
-			}
-		}
-		rows = append(rows, row)
-	}
-	return rows
-}
-
-func settingRows(others []*setting) [][]string {
-	rows := [][]string{{"Setting", "Mean, and least in brackets"}}
-	for _, s := range others {
-		if s.part != "" {
-			continue
-		}
-		var figures []string
-		for _, j := range jobsOf(s.results) {
-			figures = append(figures, fmt.Sprintf("`%s` %.2f (%.2f)", j.name, j.mean, j.worst.Ratio))
-		}
-		rows = append(rows, []string{s.name, strings.Join(figures, ", ")})
-	}
-	return rows
-}
-
-func leastRows(cells []result.Cell) [][]string {
-	rows := [][]string{{"Cell", "Ratio", "MB/s"}}
-	for _, c := range slices.SortedFunc(slices.Values(cells), byRatio)[:min(8, len(cells))] {
-		rows = append(rows, []string{"`" + c.Job + "/" + c.Payload + "`", fmt.Sprintf("%.2f", c.Ratio), c.SpeedList()})
-	}
-	return rows
+	return fmt.Sprintf("%s, %d cores, %s/%s, %s; back end: %s.", cpu, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version(), backend)
 }

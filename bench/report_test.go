@@ -4,11 +4,11 @@ import (
 	"math"
 	"testing"
 
-	"github.com/machjson/machjson/bench/result"
+	"github.com/machjson/machjson/bench/harness"
 )
 
 func TestJobsHaveGeometricMeans(t *testing.T) {
-	jobs := jobsOf(result.Results{Cells: []result.Cell{{Job: "a", Ratio: 8}, {Job: "a", Ratio: 2}, {Job: "b", Ratio: 3}}})
+	jobs := jobsOf([]harness.Cell{{Job: "a", Ratio: 8}, {Job: "b", Ratio: 3}, {Job: "a", Ratio: 2}})
 	if len(jobs) != 2 || math.Abs(jobs[0].mean-4) > 1e-9 || jobs[0].worst.Ratio != 2 || jobs[0].best.Ratio != 8 {
 		t.Errorf("got %+v", jobs)
 	}

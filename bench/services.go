@@ -4,188 +4,139 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"flag"
 	"fmt"
-	"io"
-	"math"
-	"math/rand/v2"
+	"log"
+	"maps"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/machjson/machjson/bench/result"
+	"github.com/machjson/machjson/bench/harness"
 )
 
 // These are our two entrants. The others are peers.
-const byImport, wholeProgram = "import", "whole"
+const byImport, wholeProgram = "by import", "whole"
 
-// A worker is a process that does the services' work with one library.
+var entrants = []string{byImport, wholeProgram}
+
+// A worker is a process that does the services' work with one library. It ends when this program does.
 type worker struct {
-	name     string
-	process  *exec.Cmd
-	requests io.WriteCloser
+	requests *json.Encoder
 	replies  *json.Decoder
-	about    result.Reply
-	err      error // the first; after it every answer is empty
+	about    harness.Reply
 }
 
-// A serviceCell is the outcome of one job on one document.
-type serviceCell struct {
-	result.Cell // its Ratio is that of the whole program
-	importRatio float64
-	size        int
-}
-
-// runServices measures, and rewrites the table and the chart.
-func runServices(args []string, work string) error {
-	flags := flag.NewFlagSet("services", flag.ExitOnError)
-	rounds := flags.Int("rounds", 15, "interleaved rounds per cell; the median counts")
-	onlyBuild := flags.Bool("build", false, "only fill the build cache, so that the next run starts at once")
-	_ = flags.Parse(args) // it exits on an error
-	if *rounds < 1 {
-		return errors.New("-rounds must be at least 1")
-	}
-	plain, hooked, err := buildServices(work)
-	if err != nil || *onlyBuild {
-		return err
-	}
-	workers := []*worker{
-		startWorker("std", plain, "std"), startWorker("sonic", plain, "sonic"), startWorker("goccy", plain, "goccy"),
-		startWorker(byImport, plain, "machjson"), startWorker(wholeProgram, hooked, "std"),
-	}
-	cells, err := raceServices(workers, *rounds)
-	for _, w := range workers {
-		err = errors.Join(err, w.stop())
-	}
-	if err != nil {
-		return err
-	}
-	return publishServices(cells, workers[len(workers)-1].about.Backend)
-}
-
-func buildServices(work string) (plain, hooked string, err error) {
-	ours := filepath.Join(work, "machjson.exe")
-	plain, hooked = filepath.Join(work, "plain.exe"), filepath.Join(work, "hooked.exe")
-	for _, line := range [][]string{
-		{"go", "-C", "..", "build", "-o", ours, "./cmd/machjson"},
-		{"go", "build", "-tags", "services", "-o", plain, "./services"},
-		{ours, "go", "build", "-tags", "services", "-o", hooked, "./services"},
-	} {
-		_, err = command(nil, line[0], line[1:]...)
-		if err != nil {
-			return "", "", err
-		}
-	}
-	return plain, hooked, nil
-}
-
-func startWorker(name, program, library string) *worker {
-	w := &worker{name: name, process: exec.Command(program, library)}
-	w.process.Stderr = os.Stderr
-	requests, inErr := w.process.StdinPipe()
-	replies, outErr := w.process.StdoutPipe()
-	w.requests, w.replies = requests, json.NewDecoder(replies)
-	w.err = errors.Join(inErr, outErr, w.process.Start())
-	w.about = w.ask(result.Request{})
-	if w.err == nil && w.about.Everywhere != (name == wholeProgram) {
-		w.err = fmt.Errorf("it runs on the wrong back end: %s", w.about.Backend)
+func startWorker(program, library string, everywhere bool) worker {
+	process := exec.Command(program, library)
+	process.Stderr = os.Stderr
+	w := worker{requests: json.NewEncoder(harness.Must(process.StdinPipe())), replies: json.NewDecoder(harness.Must(process.StdoutPipe()))}
+	harness.Check(process.Start())
+	if w.about = w.ask(harness.Request{}); w.about.Everywhere != everywhere {
+		log.Fatalf("%s runs on the wrong back end: %s", program, w.about.Backend)
 	}
 	return w
 }
 
-func (w *worker) ask(request result.Request) (reply result.Reply) {
-	if w.err == nil {
-		w.err = json.NewEncoder(w.requests).Encode(request)
-	}
-	if w.err == nil {
-		w.err = w.replies.Decode(&reply)
-	}
+func (w worker) ask(request harness.Request) (reply harness.Reply) {
+	harness.Check(w.requests.Encode(request))
+	harness.Check(w.replies.Decode(&reply))
 	return reply
 }
 
-// stop ends the process, and returns what has gone wrong with it, if anything.
-func (w *worker) stop() error {
-	if w.process.Process != nil {
-		w.err = errors.Join(w.err, w.requests.Close(), w.process.Wait())
+// runServices measures, and rewrites the table and the chart.
+func runServices(args []string) {
+	flags := flag.NewFlagSet("services", flag.ExitOnError)
+	rounds := flags.Int("rounds", 15, "interleaved rounds per cell; the median counts")
+	onlyBuild := flags.Bool("build", false, "only fill the build cache, so that the next run starts at once")
+	if harness.Check(flags.Parse(args)); *rounds < 1 {
+		log.Fatal("-rounds must be at least 1")
 	}
-	if w.err != nil {
-		return fmt.Errorf("%s: %w", w.name, w.err)
+	plain, hooked := program("plain.exe"), program("hooked.exe")
+	harness.Run(nil, "go", "build", "-tags", "services", "-o", plain, "./services")
+	harness.Run(nil, program("machjson.exe"), "go", "build", "-tags", "services", "-o", hooked, "./services")
+	if *onlyBuild {
+		return
 	}
-	return nil
+	workers := map[string]worker{
+		"std": startWorker(plain, "std", false), "sonic": startWorker(plain, "sonic", false), "goccy": startWorker(plain, "goccy", false),
+		byImport: startWorker(plain, "machjson", false), wholeProgram: startWorker(hooked, "std", true),
+	}
+	var cells []harness.Cell
+	documents := workers["std"].about.Documents
+	for _, job := range []string{"Decode", "Encode"} {
+		for index, want := range documents {
+			cells = append(cells, playService(workers, job, index, want, *rounds)...)
+		}
+	}
+	printMeans("Services", cells)
+	publishServices(jobsOf(cells), documents, workers[wholeProgram].about.Backend)
 }
 
-// raceServices plays every cell. The first worker's results are the right ones.
-func raceServices(workers []*worker, rounds int) (cells []serviceCell, err error) {
-	for _, job := range []string{"decode", "encode"} {
-		for index, want := range workers[0].about.Documents {
-			cell := serviceCell{Cell: result.Cell{Job: job, Payload: want.Name, Speeds: map[string]float64{}}, size: want.Size}
-			var field []*worker
-			for _, w := range workers {
-				switch {
-				case w.err != nil:
-					return nil, errors.New("a worker has failed")
-				case w.about.Documents[index] == want:
-					field = append(field, w)
-				case w.name == byImport || w.name == wholeProgram:
-					return nil, fmt.Errorf("%s: machjson is wrong (%s): %s", want.Name, w.name, w.about.Documents[index].Outcome)
-				default:
-					cell.Wrong = append(cell.Wrong, w.name)
-				}
+// playService races the workers whose outcome is the wanted one, and returns a cell for each of our entrants.
+func playService(workers map[string]worker, job string, index int, want harness.Document, rounds int) (cells []harness.Cell) {
+	var wrong []string
+	field := map[string]harness.Runner{}
+	for name, w := range workers {
+		switch got := w.about.Documents[index]; {
+		case got == want:
+			field[name] = func(runs int) time.Duration {
+				return w.ask(harness.Request{Job: job, Document: index, Runs: runs}).Time
 			}
-			times := takeTurns(field, result.Request{Job: job, Document: index}, rounds)
-			for name, each := range times {
-				cell.Speeds[name] = float64(want.Size) / median(each) * 1e3
-			}
-			cell.importRatio, cell.Ratio = leadOverPeers(times, byImport), leadOverPeers(times, wholeProgram)
-			fmt.Printf("%s %-22s import %5.2fx, whole %5.2fx  MB/s: %s\n", job, want.Name, cell.importRatio, cell.Ratio, cell.SpeedList())
-			cells = append(cells, cell)
+		case slices.Contains(entrants, name):
+			log.Fatalf("%s: machjson is wrong (%s): %s", want.Name, name, got.Outcome)
+		default:
+			wrong = append(wrong, name)
 		}
 	}
-	return cells, nil
+	times := harness.Race(field, rounds, 15*time.Millisecond)
+	for _, entrant := range entrants {
+		cell := harness.Cell{Job: job + ", " + entrant, Payload: want.Name, Wrong: slices.Sorted(slices.Values(wrong))}
+		cell.Score(againstPeers(times, entrant), entrant, want.Size)
+		fmt.Printf("%-18s %-22s %5.2fx  MB/s: %s\n", cell.Job, cell.Payload, cell.Ratio, cell.SpeedList())
+		cells = append(cells, cell)
+	}
+	return cells
 }
 
-// takeTurns returns nanoseconds per run, by worker and round. Each round has an order of its own.
-func takeTurns(field []*worker, request result.Request, rounds int) map[string][]float64 {
-	const turn = 15 * time.Millisecond
-	timeOne := func(w *worker, runs int) float64 {
-		request.Runs = runs
-		return float64(w.ask(request).Time) / float64(runs)
-	}
-	runs := make([]int, len(field))
-	for i, w := range field {
-		warmUp := 1 // long enough for every library to have compiled what it needs
-		for timeOne(w, warmUp)*float64(warmUp) < float64(2*turn) && w.err == nil {
-			warmUp *= 3
-		}
-		runs[i] = max(1, int(float64(turn)/max(1, timeOne(w, warmUp))))
-	}
-	times := map[string][]float64{}
-	for range rounds {
-		for _, i := range rand.Perm(len(field)) {
-			times[field[i].name] = append(times[field[i].name], timeOne(field[i], runs[i]))
-		}
-	}
+// againstPeers returns the times without those of our other entrant.
+func againstPeers(times harness.Times, entrant string) harness.Times {
+	times = maps.Clone(times)
+	maps.DeleteFunc(times, func(name string, _ []float64) bool { return name != entrant && slices.Contains(entrants, name) })
 	return times
 }
 
-// leadOverPeers compares one of our entrants with each peer round by round, since the machine's
-// speed drifts, and returns the smallest median ratio.
-func leadOverPeers(times map[string][]float64, ours string) float64 {
-	least := math.Inf(1)
-	for peer, theirs := range times {
-		if peer == byImport || peer == wholeProgram {
-			continue
+func publishServices(jobs []job, documents []harness.Document, backend string) {
+	table, c := serviceFigures(jobs, documents)
+	where := machine(backend)
+	for _, cell := range jobs[0].cells {
+		for _, peer := range cell.Wrong {
+			where += fmt.Sprintf(" Left out for a wrong result: %s on the %s.", peer, cell.Payload)
 		}
-		ratios := make([]float64, len(theirs))
-		for round := range theirs {
-			ratios[round] = theirs[round] / times[ours][round]
-		}
-		least = min(least, median(ratios))
 	}
-	return least
+	publish("whole-program", map[string]string{"services": markdown(table) + "\n" + where + "\n"}, c)
 }
 
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+// serviceFigures gives each document a row, and ends with the means. It takes the two jobs of
+// decoding and then those of encoding, in the order of entrants.
+func serviceFigures(jobs []job, documents []harness.Document) (table [][]string, c chart) {
+	c = chart{title: "Real services: speed over the fastest peer", remark: "The peers get only a change of import, which is all that they offer."}
+	c.panels, table = []panel{{title: "Decode"}, {title: "Encode"}}, [][]string{{"Document", "KB"}}
+	for _, d := range documents {
+		c.rows, table = append(c.rows, d.Name), append(table, []string{d.Name, fmt.Sprintf("%.1f", float64(d.Size)/1e3)})
+	}
+	c.rows, table = append(c.rows, "Mean"), append(table, []string{"Mean", ""})
+	for n, j := range jobs {
+		s, format := series{name: "By import"}, "%.2f"
+		if entrants[n%2] == wholeProgram {
+			s.name, format = "Whole program", "**%.2f**"
+		}
+		table[0] = append(table[0], j.name)
+		for row, cell := range slices.Concat(j.cells, []harness.Cell{{Ratio: j.mean}}) {
+			s.ratios, table[row+1] = append(s.ratios, cell.Ratio), append(table[row+1], fmt.Sprintf(format, cell.Ratio))
+		}
+		c.panels[n/2].series = append(c.panels[n/2].series, s)
+	}
+	return table, c
+}

@@ -1,25 +1,38 @@
 package main
 
 import (
-	"math"
+	"strings"
 	"testing"
 
-	"github.com/machjson/machjson/bench/result"
+	"github.com/machjson/machjson/bench/harness"
 )
 
 func TestLeadIsOverTheFastestPeerAndNotOverOurselves(t *testing.T) {
-	times := map[string][]float64{"std": {80, 80, 80}, "sonic": {20, 40, 900}, byImport: {10, 20, 20}, wholeProgram: {5, 10, 10}}
-	if whole, imported := leadOverPeers(times, wholeProgram), leadOverPeers(times, byImport); whole != 4 || imported != 2 {
-		t.Errorf("got %v and %v, want 4 and 2", whole, imported)
+	times := harness.Times{"std": {80, 80, 80}, "sonic": {20, 40, 900}, byImport: {10, 20, 20}, wholeProgram: {5, 10, 10}}
+	for entrant, want := range map[string]float64{byImport: 2, wholeProgram: 4} {
+		var c harness.Cell
+		if c.Score(againstPeers(times, entrant), entrant, 1); c.Ratio != want {
+			t.Errorf("%s: got %v, want %v", entrant, c.Ratio, want)
+		}
 	}
 }
 
 func TestServiceRowsPairTheJobsAndEndWithTheirMeans(t *testing.T) {
-	cell := func(name string, imported, whole float64) serviceCell {
-		return serviceCell{Cell: result.Cell{Payload: name, Ratio: whole}, importRatio: imported}
+	var cells []harness.Cell
+	for i, ratio := range []float64{1, 2, 3, 5, 4, 8, 3, 5} {
+		cells = append(cells, harness.Cell{Job: "wxyz"[i%4:][:1], Ratio: ratio})
 	}
-	rows := serviceRows([]serviceCell{cell("a", 1, 2), cell("b", 4, 8), cell("a", 3, 5), cell("b", 3, 5)})
-	if len(rows) != 3 || rows[1].whole != [2]float64{8, 5} || math.Abs(rows[2].whole[0]-4)+math.Abs(rows[2].byImport[1]-3) > 1e-9 {
-		t.Errorf("got %+v", rows)
+	table, c := serviceFigures(jobsOf(cells), []harness.Document{{Name: "a", Size: 1500}, {Name: "b", Size: 100}})
+	const want = `| Document | KB | w | x | y | z |
+|---|---|---|---|---|---|
+| a | 1.5 | 1.00 | **2.00** | 3.00 | **5.00** |
+| b | 0.1 | 4.00 | **8.00** | 3.00 | **5.00** |
+| Mean |  | 2.00 | **4.00** | 3.00 | **5.00** |
+`
+	if got := markdown(table); got != want {
+		t.Errorf("got\n%s", got)
+	}
+	if svg := string(c.svg()); strings.Count(svg, "×</text>") != 12 || strings.Count(svg, "Whole program") != 1 {
+		t.Errorf("the chart must have 12 bars and one legend:\n%s", svg)
 	}
 }

@@ -8,13 +8,11 @@ import (
 	"flag"
 	"log"
 	"os"
-	"regexp"
 	"runtime"
-	"slices"
 	"time"
 
 	"github.com/machjson/machjson"
-	"github.com/machjson/machjson/bench/result"
+	"github.com/machjson/machjson/bench/harness"
 )
 
 const product = "machjson"
@@ -32,13 +30,12 @@ var (
 )
 
 // suites are the sets of cells. Their ratios mean different things, so each has its own table.
-var suites = map[string]func([]payload) []cell{"peers": allCells, "rules": ruleCells}
+var suites = map[string]func([]payload){"peers": playPeers, "rules": playRules}
 
-// liveHeap stands for a real program's heap; without it the collector runs almost constantly.
-var liveHeap = make([]byte, 16<<20)
+// results gains a cell with each race.
+var results harness.Results
 
 func main() {
-	log.SetFlags(0)
 	flag.Parse()
 	if *counterFile != "" {
 		countInstructions(*counterFile)
@@ -52,34 +49,14 @@ func main() {
 	if suites[*suite] == nil {
 		log.Fatalf("there is no suite %q in a build with %s", *suite, runtime.Version())
 	}
-	wantCell, wantPeer := regexp.MustCompile(*cellRE), regexp.MustCompile(*peerRE)
-	payloads, results := loadPayloads(), result.Results{Backend: machjson.Backend().String()}
-	for _, c := range suites[*suite](payloads) {
-		c.contenders = slices.DeleteFunc(c.contenders, func(k contender) bool {
-			return k.name != product && !wantPeer.MatchString(k.name)
-		})
-		if wantCell.MatchString(c.job+"/"+c.payload) && len(c.contenders) > 1 {
-			r := play(c)
-			log.Printf("%-40s %5.2fx  %s: %s", r.Job+"/"+r.Payload, r.Ratio, speedUnit, r.SpeedList())
-			results.Cells = append(results.Cells, r)
-		}
-	}
+	payloads := loadPayloads()
+	results.Backend = machjson.Backend().String()
+	suites[*suite](payloads)
 	if *tables {
-		results.Tables = []result.Table{firstCallTable(), allocationTable(payloads), sizeTable(payloads)}
+		results.Tables = map[string][][]string{"first-calls": firstCallTable(), "allocations": allocationTable(payloads), "sizes": sizeTable(payloads)}
 	}
-	runtime.KeepAlive(liveHeap)
+	runtime.KeepAlive(harness.LiveHeap)
 	emit(results)
 }
 
-func emit[T any](v T) { check(json.NewEncoder(os.Stdout).Encode(v)) }
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
-}
-
-func must[T any](v T, err error) T {
-	check(err)
-	return v
-}
+func emit[T any](v T) { harness.Check(json.NewEncoder(os.Stdout).Encode(v)) }

@@ -43,6 +43,7 @@ func addOurs() {
 		}})
 }
 
+// walkOurs is walkSonic for our tree. One generic function would make both allocate a closure for each node.
 func walkOurs(n *ast.Node) (err error) {
 	if t := n.TypeSafe(); t != ast.V_OBJECT && t != ast.V_ARRAY {
 		return n.Check()

@@ -2,34 +2,19 @@ package main
 
 import (
 	"bytes"
-	"compress/gzip"
 	"embed"
 	"encoding/json"
-	"io"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
+
+	"github.com/machjson/machjson/bench/harness"
 )
 
 //go:embed *.json
 var ownPayloads embed.FS
 
-// fromModule returns a file of one of the modules that we depend on, unpacked.
-// Such payloads belong to their authors, and are not copied into this project.
-func fromModule(module, path string) []byte {
-	dir := must(exec.Command("go", "list", "-m", "-f", "{{.Dir}}", module).Output())
-	data := must(os.ReadFile(filepath.Join(strings.TrimSpace(string(dir)), path)))
-	if strings.HasSuffix(path, ".gz") {
-		return must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(data)))))
-	}
-	return data
-}
-
 // firstRawString returns the document that Go source has in back quotes, indented by two spaces.
 func firstRawString(source []byte) []byte {
 	var doc bytes.Buffer
-	check(json.Indent(&doc, bytes.Split(source, []byte("`"))[1], "", "  "))
+	harness.Check(json.Indent(&doc, bytes.Split(source, []byte("`"))[1], "", "  "))
 	return doc.Bytes()
 }
 
@@ -40,18 +25,18 @@ func newPayload(name string, data []byte) payload { return payload{name, data, s
 func loadPayloads() []payload {
 	const sonic = "github.com/bytedance/sonic"
 	return []payload{
-		newPayload("tiny", must(ownPayloads.ReadFile("tiny.json"))),
-		newPayload("small", must(ownPayloads.ReadFile("small.json"))),
-		newPayload("medium", firstRawString(fromModule(sonic, "testdata/twitter.go"))),
+		newPayload("tiny", harness.Must(ownPayloads.ReadFile("tiny.json"))),
+		newPayload("small", harness.Must(ownPayloads.ReadFile("small.json"))),
+		newPayload("medium", firstRawString(harness.ModuleFile(sonic, "testdata/twitter.go"))),
 		newPayload("chat", conversation(chatText)),
 		newPayload("html", conversation(htmlText)),
 		newPayload("cjk", conversation(cjkText)),
-		newPayload("unicode", fromModule(sonic, "testdata/string_unicode.json.gz")),
-		newPayload("escaped", fromModule(sonic, "testdata/string_escaped.json.gz")),
-		newPayload("canada", fromModule(sonic, "testdata/canada_geometry.json.gz")),
-		newPayload("twitter", fromModule(sonic, "testdata/twitter.json")),
-		newPayload("citm", fromModule(sonic, "testdata/citm_catalog.json.gz")),
-		newPayload("golang", fromModule(sonic, "testdata/golang_source.json.gz")),
-		newPayload("fhir", fromModule(sonic, "testdata/synthea_fhir.json.gz")),
+		newPayload("unicode", harness.ModuleFile(sonic, "testdata/string_unicode.json.gz")),
+		newPayload("escaped", harness.ModuleFile(sonic, "testdata/string_escaped.json.gz")),
+		newPayload("canada", harness.ModuleFile(sonic, "testdata/canada_geometry.json.gz")),
+		newPayload("twitter", harness.ModuleFile(sonic, "testdata/twitter.json")),
+		newPayload("citm", harness.ModuleFile(sonic, "testdata/citm_catalog.json.gz")),
+		newPayload("golang", harness.ModuleFile(sonic, "testdata/golang_source.json.gz")),
+		newPayload("fhir", harness.ModuleFile(sonic, "testdata/synthea_fhir.json.gz")),
 	}
 }

@@ -1,22 +1,16 @@
 package main
 
 import (
+	"encoding/json"
+	"errors"
 	"log"
-	"math"
-	"math/rand/v2"
-	"slices"
+	"reflect"
+	"regexp"
 	"sync"
 	"time"
 
-	"github.com/machjson/machjson/bench/result"
+	"github.com/machjson/machjson/bench/harness"
 )
-
-// A cell is one piece of work and the libraries that can do it.
-type cell struct {
-	job, payload string
-	size         int
-	contenders   []contender
-}
 
 // A contender does a cell's work once. check reports whether the result is right.
 type contender struct {
@@ -25,79 +19,72 @@ type contender struct {
 	check func() error
 }
 
-// play races those whose result is right. A wrong result of machjson's ends the run.
-func play(c cell) result.Cell {
-	r := result.Cell{Job: c.job, Payload: c.payload, Speeds: map[string]float64{}}
-	var field []contender
-	for _, k := range c.contenders {
-		switch err := k.check(); {
-		case err == nil:
-			field = append(field, k)
-		case k.name == product:
-			log.Fatalf("%s/%s: machjson is wrong: %v", c.job, c.payload, err)
-		default:
-			r.Wrong = append(r.Wrong, k.name)
+// contend makes a contender of some work, and of a test of its result.
+func contend[T any](name string, work func() (T, error), isRight func(T) bool) contender {
+	check := func() error {
+		got, err := work()
+		if err == nil && !isRight(got) {
+			return errors.New("differs from encoding/json")
 		}
+		return err
 	}
-	// Every cell gets the same single race. A second chance for losses alone would bias the tables.
-	samples := race(field, *rounds)
-	r.Ratio = lead(field, samples)
-	for i, k := range field {
-		r.Speeds[k.name] = float64(c.size) / median(samples[i]) * 1e3
-	}
-	return r
+	return contender{name, func() error { _, err := work(); return err }, check}
 }
 
-// lead compares machjson with each peer round by round, since the machine's speed drifts, and
-// returns the smallest median ratio.
-func lead(field []contender, samples [][]float64) float64 {
-	ours := slices.IndexFunc(field, func(k contender) bool { return k.name == product })
-	if ours < 0 || len(field) == 1 {
-		return 0
+func equalTo[T any](want T) func(T) bool {
+	return func(got T) bool { return reflect.DeepEqual(got, want) }
+}
+
+func sameJSONAs(want []byte) func([]byte) bool {
+	return func(got []byte) bool { return reflect.DeepEqual(decoded(got, new(any)), decoded(want, new(any))) }
+}
+
+// decoded returns the target after encoding/json has filled it, or the error.
+func decoded(data []byte, target any) any {
+	if err := json.Unmarshal(data, target); err != nil {
+		return err
 	}
-	least := math.Inf(1)
-	for peer := range field {
-		if peer == ours {
+	return target
+}
+
+// play measures a cell, which is one job on one payload, if the flags choose it. Only then is setUp
+// called, for the size of the work and the libraries that can do it. Those whose result is right
+// take part, and a wrong result of machjson's ends the run.
+func play(job, payload string, setUp func() (size int, contenders []contender)) {
+	if !regexp.MustCompile(*cellRE).MatchString(job + "/" + payload) {
+		return
+	}
+	cell, field := harness.Cell{Job: job, Payload: payload}, map[string]harness.Runner{}
+	size, contenders := setUp()
+	for _, k := range contenders {
+		if k.name != product && !regexp.MustCompile(*peerRE).MatchString(k.name) {
 			continue
 		}
-		var ratios []float64
-		for round, ns := range samples[peer] {
-			ratios = append(ratios, ns/samples[ours][round])
+		switch err := k.check(); {
+		case err == nil:
+			field[k.name] = k.time
+		case k.name == product:
+			log.Fatalf("%s/%s: machjson is wrong: %v", job, payload, err)
+		default:
+			cell.Wrong = append(cell.Wrong, k.name)
 		}
-		least = min(least, median(ratios))
 	}
-	return least
+	if len(field) < 2 {
+		return
+	}
+	// Every cell gets the same single race. A second chance for losses alone would bias the tables.
+	cell.Score(harness.Race(field, *rounds, *slice), product, size**workers)
+	log.Printf("%-40s %5.2fx  %s: %s", job+"/"+payload, cell.Ratio, speedUnit, cell.SpeedList())
+	results.Cells = append(results.Cells, cell)
 }
 
-func median(s []float64) float64 { return slices.Sorted(slices.Values(s))[len(s)/2] }
-
-// race returns nanoseconds per run, by contender and round. Each round has its own order, so
-// that nobody always inherits the same rival's garbage.
-func race(field []contender, rounds int) [][]float64 {
-	counts := make([]int, len(field))
-	for i, k := range field {
-		timeRuns(k, 1)
-		n := 1
-		for timeRuns(k, n) < *slice/4 {
-			n *= 4
-		}
-		counts[i] = max(1, int(float64(n)*float64(*slice)/float64(timeRuns(k, n))))
-	}
-	samples := make([][]float64, len(field))
-	for range rounds {
-		for _, i := range rand.Perm(len(field)) {
-			samples[i] = append(samples[i], float64(timeRuns(field[i], counts[i]))/float64(counts[i]**workers))
-		}
-	}
-	return samples
-}
-
-func timeRuns(k contender, n int) time.Duration {
+// time has each worker do the work that many times.
+func (k contender) time(runs int) time.Duration {
 	var wg sync.WaitGroup
 	start := clock()
 	for range *workers {
 		wg.Go(func() {
-			for range n {
+			for range runs {
 				if err := k.run(); err != nil {
 					log.Fatalf("%s: %v", k.name, err)
 				}

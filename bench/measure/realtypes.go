@@ -13,18 +13,9 @@ import (
 
 	"github.com/google/go-github/v93/github"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/machjson/machjson/bench/harness"
 )
-
-// A sample is documents for one Go type, which are decoded and encoded in turn.
-type sample struct {
-	name  string
-	fresh func() any
-	docs  [][]byte
-}
-
-func sampleOf[T any](name string, docs ...[]byte) sample {
-	return sample{name, func() any { return new(T) }, docs}
-}
 
 // listOf makes a sample of 100 values.
 func listOf[T any](name string, value func(i int) T) sample {
@@ -32,7 +23,7 @@ func listOf[T any](name string, value func(i int) T) sample {
 	for i := range list {
 		list[i] = value(i)
 	}
-	return sampleOf[[]T](name, must(json.Marshal(list)))
+	return sampleOf[[]T](name, harness.Must(json.Marshal(list)))
 }
 
 func repeat(doc []byte, n int) []byte {
@@ -109,12 +100,12 @@ func prose(seed int) string {
 	return text.String()
 }
 
-func podDocument() []byte { return must(ownPayloads.ReadFile("pod.json")) }
+func podDocument() []byte { return harness.Must(ownPayloads.ReadFile("pod.json")) }
 
 func realSamples() []sample {
-	pod, issue := podDocument(), must(ownPayloads.ReadFile("issue.json"))
+	pod, issue := podDocument(), harness.Must(ownPayloads.ReadFile("issue.json"))
 	var tabbed bytes.Buffer
-	check(json.Indent(&tabbed, repeat(issue, 10), "", "\t"))
+	harness.Check(json.Indent(&tabbed, repeat(issue, 10), "", "\t"))
 	start := time.Date(2026, 3, 14, 9, 26, 53, 0, time.UTC)
 	return []sample{
 		sampleOf[corev1.Pod]("k8s-pod", pod),
@@ -145,46 +136,4 @@ func realSamples() []sample {
 			return charge{fmt.Sprint("item ", i), cents(i * 199), netip.AddrFrom4([4]byte{10, 0, byte(i), 7})}
 		}),
 	}
-}
-
-func realTypeCells() []cell {
-	var decoding, encoding []cell
-	for _, s := range realSamples() {
-		decode, encode := cell{job: "decode-real/std", payload: s.name}, cell{job: "encode-real/std", payload: s.name}
-		var payloads []payload
-		var values []any
-		for _, doc := range s.docs {
-			payloads, values = append(payloads, newPayload(s.name, doc)), append(values, decoded(doc, s.fresh()))
-			decode.size += len(doc)
-			encode.size += len(must(json.Marshal(values[len(values)-1])))
-		}
-		forEach := func(work func(i int) error) func() error {
-			return func() (err error) {
-				for i := 0; i < len(values) && err == nil; i++ {
-					err = work(i)
-				}
-				return err
-			}
-		}
-		for _, c := range codecs {
-			if c.class != "std" {
-				continue
-			}
-			decode.contenders = append(decode.contenders, contender{c.name,
-				forEach(func(i int) error { return c.unmarshal(payloads[i], s.fresh()) }),
-				forEach(func(i int) error {
-					got := s.fresh()
-					err := c.unmarshal(payloads[i], got)
-					return same(got, decoded(s.docs[i], s.fresh()), err)
-				})})
-			encode.contenders = append(encode.contenders, contender{c.name,
-				forEach(func(i int) error { _, err := c.marshal(values[i]); return err }),
-				forEach(func(i int) error {
-					got, err := c.marshal(values[i])
-					return same(got, must(json.Marshal(values[i])), err)
-				})})
-		}
-		decoding, encoding = append(decoding, decode), append(encoding, encode)
-	}
-	return append(decoding, encoding...)
 }

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/machjson/machjson/bench/harness"
 	"github.com/machjson/machjson/rule"
 )
 
@@ -122,20 +123,19 @@ func shapes(n int) (plain []shape, boxed []boxedShape) {
 	return plain, boxed
 }
 
-func methodCells() (cells []cell) {
+func playMethods() {
 	asText := rule.As(func(d time.Duration) (string, error) { return d.String(), nil }, time.ParseDuration)
 	union := rule.Union("type", map[string]shape{"circle": &circle{}, "label": &label{}})
 	inside.Store(new(standardCodec("std")))
 	add := func(job string, r rule.Rule, values func(n int) (ruled, withMethods any)) {
-		var encoding, decoding []cell
 		api := withRules(rule.New(r))
 		for _, n := range []int{10, 1000} {
 			ruled, withMethods := values(n)
 			coders := append(peersOn(withMethods), coder{product, api.Marshal, api.Unmarshal, ruled})
-			e, d := bothWays(job, fmt.Sprint(n, " values"), must(json.Marshal(withMethods)), coders...)
-			encoding, decoding = append(encoding, e), append(decoding, d)
+			name, doc := fmt.Sprint(n, " values"), harness.Must(json.Marshal(withMethods))
+			playEncoding(job, name, doc, coders)
+			playDecoding(job, name, doc, coders)
 		}
-		cells = append(append(cells, encoding...), decoding...)
 	}
 	add("As, against JSON methods", asText, func(n int) (any, any) { return tasks[time.Duration](n), tasks[jsonDuration](n) })
 	add("As, against text methods", asText, func(n int) (any, any) { return tasks[time.Duration](n), tasks[textDuration](n) })
@@ -143,7 +143,6 @@ func methodCells() (cells []cell) {
 		plain, boxed := shapes(n)
 		return &plain, &boxed
 	})
-	return cells
 }
 
 func peersOn(value any) (coders []coder) {

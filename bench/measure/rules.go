@@ -4,6 +4,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/machjson/machjson"
+	"github.com/machjson/machjson/bench/harness"
 	"github.com/machjson/machjson/bench/model"
 	"github.com/machjson/machjson/rule"
 )
@@ -98,33 +100,30 @@ func withRules(set *rule.Set) machjson.API {
 	return machjson.Config{EscapeHTML: true, SortMapKeys: true, CompactMarshaler: true, CopyString: true, ValidateString: true, Rules: set}.Froze()
 }
 
-func ruleCells(payloads []payload) (cells []cell) {
+func playRules(payloads []payload) {
 	for _, c := range comparisons() {
-		var encoding, decoding []cell
 		for _, p := range payloads {
 			if slices.Contains([]string{"small", "medium", "twitter", "citm"}, p.name) {
-				e, d := c.cells(p)
-				encoding, decoding = append(encoding, e), append(decoding, d)
+				c.play(p)
 			}
 		}
-		if c.affectsEncoding {
-			cells = append(cells, encoding...)
-		}
-		cells = append(cells, decoding...)
 	}
-	return append(cells, methodCells()...)
+	playMethods()
 }
 
-func (c comparison) cells(p payload) (encoding, decoding cell) {
+func (c comparison) play(p payload) {
 	original := reflect.TypeOf(model.New[p.name]()).Elem()
 	value := reflect.New(retagged(original, func(f reflect.StructField) string { return string(f.Tag) }))
-	check(json.Unmarshal(p.data, value.Interface()))
+	harness.Check(json.Unmarshal(p.data, value.Interface()))
 	ruled := value.Convert(reflect.PointerTo(retagged(original, c.ruled))).Interface()
 	byHand := value.Convert(reflect.PointerTo(retagged(original, c.byHand))).Interface()
 	api := withRules(rule.New(c.rule))
-	return bothWays(c.name, p.name, must(json.Marshal(byHand)),
-		coder{product, api.Marshal, api.Unmarshal, ruled},
-		coder{"no rule", machjson.ConfigStd.Marshal, machjson.ConfigStd.Unmarshal, byHand})
+	doc := harness.Must(json.Marshal(byHand))
+	coders := []coder{{product, api.Marshal, api.Unmarshal, ruled}, {"no rule", machjson.ConfigStd.Marshal, machjson.ConfigStd.Unmarshal, byHand}}
+	if c.affectsEncoding {
+		playEncoding(c.name, p.name, doc, coders)
+	}
+	playDecoding(c.name, p.name, doc, coders)
 }
 
 // A coder is a library, with a pointer to the value that it is to encode.
@@ -135,27 +134,24 @@ type coder struct {
 	value     any
 }
 
-// bothWays returns the cells in which each coder turns its value into doc, and doc into such a value.
-func bothWays(job, payload string, doc []byte, coders ...coder) (encoding, decoding cell) {
-	encoding, decoding = cell{"encode/" + job, payload, len(doc), nil}, cell{"decode/" + job, payload, len(doc), nil}
-	for _, c := range coders {
-		t := reflect.TypeOf(c.value).Elem()
-		givesDoc := func(v any) error {
-			got, err := c.marshal(v)
-			return same(got, doc, err)
+// playEncoding has each coder turn its value into doc.
+func playEncoding(job, payload string, doc []byte, coders []coder) {
+	play("encode/"+job, payload, func() (size int, field []contender) {
+		for _, c := range coders {
+			field = append(field, contend(c.name, func() ([]byte, error) { return c.marshal(c.value) }, equalTo(doc)))
 		}
-		encoding.contenders = append(encoding.contenders, contender{c.name,
-			func() error { _, err := c.marshal(c.value); return err },
-			func() error { return givesDoc(c.value) }})
-		decoding.contenders = append(decoding.contenders, contender{c.name,
-			func() error { return c.unmarshal(doc, reflect.New(t).Interface()) },
-			func() error {
-				v := reflect.New(t).Interface()
-				if err := c.unmarshal(doc, v); err != nil {
-					return err
-				}
-				return givesDoc(v)
-			}})
-	}
-	return encoding, decoding
+		return len(doc), field
+	})
+}
+
+// playDecoding has each coder turn doc into a value that it writes as doc again.
+func playDecoding(job, payload string, doc []byte, coders []coder) {
+	play("decode/"+job, payload, func() (size int, field []contender) {
+		for _, c := range coders {
+			t := reflect.TypeOf(c.value).Elem()
+			decode := func() (any, error) { v := reflect.New(t).Interface(); return v, c.unmarshal(doc, v) }
+			field = append(field, contend(c.name, decode, func(v any) bool { text, err := c.marshal(v); return err == nil && bytes.Equal(text, doc) }))
+		}
+		return len(doc), field
+	})
 }

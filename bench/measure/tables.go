@@ -1,18 +1,16 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"runtime"
 	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/machjson/machjson/bench/harness"
 	"github.com/machjson/machjson/bench/model"
-	"github.com/machjson/machjson/bench/result"
 )
 
 func standardCodec(name string) codec {
@@ -43,7 +41,7 @@ type firstCalls struct {
 
 func timeFirstCalls(library string) (f firstCalls) {
 	c, p, pod := standardCodec(library), newPayload("pod", podDocument()), new(corev1.Pod)
-	decode, encode := func() { *pod = corev1.Pod{}; check(c.unmarshal(p, pod)) }, func() { must(c.marshal(pod)) }
+	decode, encode := func() { *pod = corev1.Pod{}; harness.Check(c.unmarshal(p, pod)) }, func() { harness.Must(c.marshal(pod)) }
 	f.Decode, f.Encode = costOf(1, decode), costOf(1, encode)
 	for range 500 {
 		for _, work := range []func(){decode, encode} {
@@ -55,7 +53,7 @@ func timeFirstCalls(library string) (f firstCalls) {
 	return f
 }
 
-func firstCallTable() result.Table {
+func firstCallTable() [][]string {
 	libraries := []string{product, "std", "goccy", "sonic"}
 	runs := map[string][]firstCalls{}
 	for range 9 {
@@ -63,9 +61,7 @@ func firstCallTable() result.Table {
 			if library == "sonic" && len(runs[library]) == 3 { // it takes seconds
 				continue
 			}
-			var f firstCalls
-			check(json.Unmarshal(must(exec.Command(os.Args[0], "-first-call", library).Output()), &f))
-			runs[library] = append(runs[library], f)
+			runs[library] = append(runs[library], harness.Parse[firstCalls](harness.Run(nil, os.Args[0], "-first-call", library)))
 		}
 	}
 	rows := [][]string{{"Library", "First decode, ms", "First encode, ms", "Allocated by both, MB", "Slowest later call, ms"}}
@@ -75,7 +71,7 @@ func firstCallTable() result.Table {
 			for _, f := range runs[library] {
 				values = append(values, of(f))
 			}
-			return fmt.Sprintf("%.1f", median(values))
+			return fmt.Sprintf("%.1f", harness.Median(values))
 		}
 		rows = append(rows, []string{library,
 			typical(func(f firstCalls) float64 { return f.Decode.Millis }),
@@ -83,7 +79,7 @@ func firstCallTable() result.Table {
 			typical(func(f firstCalls) float64 { return (f.Decode.Bytes + f.Encode.Bytes) / 1e6 }),
 			typical(func(f firstCalls) float64 { return f.SlowestLater })})
 	}
-	return result.Table{Name: "first-calls", Rows: rows}
+	return rows
 }
 
 // steadyCost is costOf after the types are compiled, the size hints have settled and the heap has grown.
@@ -93,33 +89,33 @@ func steadyCost(size int, work func()) cost {
 	return costOf(calls, work)
 }
 
-func allocationTable(payloads []payload) result.Table {
+func allocationTable(payloads []payload) [][]string {
 	rows := [][]string{{"Payload", "machjson, bytes", "goccy, bytes", "machjson, objects", "goccy, objects"}}
 	for _, p := range payloads {
 		var costs []cost
 		for _, library := range []string{product, "goccy"} {
 			c := standardCodec(library)
-			costs = append(costs, steadyCost(len(p.data), func() { check(c.unmarshal(p, model.New[p.name]())) }))
+			costs = append(costs, steadyCost(len(p.data), func() { harness.Check(c.unmarshal(p, model.New[p.name]())) }))
 		}
 		whole := func(v float64) string { return fmt.Sprintf("%.0f", v) }
 		rows = append(rows, []string{p.name, whole(costs[0].Bytes), whole(costs[1].Bytes), whole(costs[0].Objects), whole(costs[1].Objects)})
 	}
-	return result.Table{Name: "allocations", Rows: rows}
+	return rows
 }
 
-func sizeTable(payloads []payload) result.Table {
+func sizeTable(payloads []payload) [][]string {
 	rows := [][]string{{"Size, MB", "Decode, MB/s", "Bytes allocated per byte", "Encode, MB/s", "Bytes allocated per byte"}}
 	ours, record := standardCodec(product), compact(payloads[slices.IndexFunc(payloads, func(p payload) bool { return p.name == "medium" })])
 	for _, megabytes := range []int{1, 10, 100} {
 		p, value := newPayload("list", repeat(record, megabytes<<20/len(record))), new([]model.Medium)
-		check(ours.unmarshal(p, value))
+		harness.Check(ours.unmarshal(p, value))
 		row := []string{fmt.Sprint(megabytes)}
 		for _, job := range []struct {
 			size int
 			work func()
 		}{
-			{len(p.data), func() { check(ours.unmarshal(p, new([]model.Medium))) }},
-			{len(must(ours.marshal(value))), func() { must(ours.marshal(value)) }},
+			{len(p.data), func() { harness.Check(ours.unmarshal(p, new([]model.Medium))) }},
+			{len(harness.Must(ours.marshal(value))), func() { harness.Must(ours.marshal(value)) }},
 		} {
 			runtime.GC()
 			c := steadyCost(job.size/50, job.work)
@@ -127,5 +123,5 @@ func sizeTable(payloads []payload) result.Table {
 		}
 		rows = append(rows, row)
 	}
-	return result.Table{Name: "sizes", Rows: rows}
+	return rows
 }

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
+	"github.com/machjson/machjson/bench/harness"
 	"github.com/machjson/machjson/bench/model"
 )
 
@@ -26,7 +27,7 @@ func conversation(text func(*rand.Rand) string) []byte {
 		say("user", 1+random.IntN(3))
 		say("assistant", 4+random.IntN(30))
 	}
-	return must(json.Marshal(chat))
+	return harness.Must(json.Marshal(chat))
 }
 
 var vocabulary = strings.Fields(`the a of to and in is it that for you with this can when request value server

@@ -2,7 +2,7 @@
 // program one folder up builds it twice, with "go build" and with "machjson go build", and has one
 // process for each library take turns.
 //
-// It reads a result.Request from each line of its input, and answers with a result.Reply.
+// It reads a harness.Request from each line of its input, and answers with a harness.Reply.
 package main
 
 import (
@@ -18,7 +18,7 @@ import (
 	goccy "github.com/goccy/go-json"
 
 	"github.com/machjson/machjson"
-	"github.com/machjson/machjson/bench/result"
+	"github.com/machjson/machjson/bench/harness"
 	"github.com/machjson/machjson/json"
 )
 
@@ -46,33 +46,29 @@ type document struct {
 // large dependencies out of ordinary builds of this module.
 var documents []document
 
-// liveHeap stands for a real program's heap; without it the collector runs almost constantly.
-var liveHeap = make([]byte, 16<<20)
-
 func main() {
-	log.SetFlags(0)
 	if len(os.Args) != 2 || libraries[os.Args[1]].marshal == nil || len(documents) == 0 {
 		log.Fatal("run this through: go -C bench run . services")
 	}
 	l := libraries[os.Args[1]]
 	replies := std.NewEncoder(os.Stdout)
 	for requests := std.NewDecoder(os.Stdin); requests.More(); {
-		var request result.Request
-		check(requests.Decode(&request))
+		var request harness.Request
+		harness.Check(requests.Decode(&request))
 		if request.Runs == 0 {
-			check(replies.Encode(l.describe()))
+			harness.Check(replies.Encode(l.describe()))
 		} else {
-			check(replies.Encode(result.Reply{Time: l.time(request)}))
+			harness.Check(replies.Encode(harness.Reply{Time: l.time(request)}))
 		}
 	}
-	runtime.KeepAlive(liveHeap)
+	runtime.KeepAlive(harness.LiveHeap)
 }
 
-func (l library) describe() result.Reply {
+func (l library) describe() harness.Reply {
 	backend := machjson.Backend()
-	reply := result.Reply{Backend: backend.String(), Everywhere: backend.Everywhere}
+	reply := harness.Reply{Backend: backend.String(), Everywhere: backend.Everywhere}
 	for _, d := range documents {
-		reply.Documents = append(reply.Documents, result.Document{Name: d.name, Size: len(d.data), Outcome: l.roundTrip(d)})
+		reply.Documents = append(reply.Documents, harness.Document{Name: d.name, Size: len(d.data), Outcome: l.roundTrip(d)})
 	}
 	return reply
 }
@@ -91,24 +87,17 @@ func (l library) roundTrip(d document) string {
 	return fmt.Sprintf("%x", sha256.Sum256(text))
 }
 
-func (l library) time(request result.Request) time.Duration {
+func (l library) time(request harness.Request) time.Duration {
 	d := documents[request.Document]
 	value := d.newTarget()
-	check(l.unmarshal(d.data, value))
+	harness.Check(l.unmarshal(d.data, value))
 	start := time.Now()
 	for range request.Runs {
-		if request.Job == "encode" {
-			_, err := l.marshal(value)
-			check(err)
+		if request.Job == "Encode" {
+			harness.Must(l.marshal(value))
 		} else {
-			check(l.unmarshal(d.data, d.newTarget()))
+			harness.Check(l.unmarshal(d.data, d.newTarget()))
 		}
 	}
 	return time.Since(start)
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
 }

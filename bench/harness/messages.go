@@ -1,12 +1,12 @@
 // This file has the messages between the program that reports and the one in the services folder.
 
-package result
+package harness
 
 import "time"
 
 // Request asks for a job to be timed. With no runs it asks for a description instead.
 type Request struct {
-	Job      string // "decode" or "encode"
+	Job      string // "Decode" or "Encode"
 	Document int    // an index into the description's documents
 	Runs     int
 }

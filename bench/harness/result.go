@@ -1,5 +1,6 @@
-// Package result is what the measuring program tells the program that reports.
-package result
+// This file has what the measuring program tells the program that reports.
+
+package harness
 
 import (
 	"cmp"
@@ -13,7 +14,7 @@ import (
 type Results struct {
 	Backend string
 	Cells   []Cell
-	Tables  []Table
+	Tables  map[string][][]string // figures that are ready to print, by name; the first row is the heading
 }
 
 // Cell is the outcome of one job on one payload.
@@ -22,12 +23,6 @@ type Cell struct {
 	Ratio        float64            // the best peer's time over machjson's
 	Speeds       map[string]float64 // in MB/s, by library
 	Wrong        []string           // peers that were left out for a wrong result
-}
-
-// Table is figures that are ready to print. Its first row is the heading.
-type Table struct {
-	Name string
-	Rows [][]string
 }
 
 // SpeedList returns the libraries with their speeds, fastest first.
