@@ -21,7 +21,7 @@ func Race(field map[string]Runner, rounds int, turn time.Duration) Times {
 	for name, run := range field {
 		run(1)
 		warmUp := 1 // long enough for every library to have compiled what it needs
-		for run(warmUp) < turn/2 {
+		for run(warmUp) < turn {
 			warmUp *= 3
 		}
 		names, runs[name] = append(names, name), max(1, int(float64(warmUp)*float64(turn)/float64(run(warmUp))))

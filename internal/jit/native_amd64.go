@@ -23,7 +23,7 @@ func platformObstacle() string {
 
 // sampleCode returns the program that selfCheck describes.
 func sampleCode(wanted byte, addend uint32) ([]byte, error) {
-	var a amd64.Assembler
+	a := amd64.New()
 	routine := a.NewLabel()
 	a.Call(routine)
 	a.Add(amd64.AX, amd64.At(amd64.CX, 0))

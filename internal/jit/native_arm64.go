@@ -38,7 +38,7 @@ func platformObstacle() string {
 
 // sampleCode returns the program that selfCheck describes.
 func sampleCode(wanted byte, addend uint32) ([]byte, error) {
-	var a arm64.Assembler
+	a := arm64.New()
 	routine := a.NewLabel()
 	a.Mov(arm64.R2, arm64.LR)
 	a.Bl(routine)

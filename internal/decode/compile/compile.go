@@ -14,7 +14,7 @@ import (
 
 // A compiler writes the code for one plan and variant.
 type compiler struct {
-	macro.Assembler
+	*macro.Assembler
 	shared
 	leaves leafWriter // writes what differs between instruction sets
 
@@ -67,7 +67,7 @@ func handles(n *plan.Node) bool {
 // planned so far. The others are left to Go. orders may be nil.
 func Compile(p *plan.Plan, variant Variant, orders plan.Orders) (*Program, error) {
 	var inRoot, inRoutines int
-	c := &compiler{plan: p, orders: orders, variant: variant, mostFrames: &inRoot, uses: map[*plan.Node]int{}, routines: map[*plan.Node]macro.Label{}}
+	c := &compiler{Assembler: macro.New(), plan: p, orders: orders, variant: variant, mostFrames: &inRoot, uses: map[*plan.Node]int{}, routines: map[*plan.Node]macro.Label{}}
 	c.leaves = leafWriter{c, c.Native()}
 	c.ListIfAsked(listingNames)
 	c.count(p.Root)

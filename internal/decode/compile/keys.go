@@ -70,12 +70,12 @@ func (c *compiler) keyTable(o *plan.Object, matched []macro.Label, unknown, inGo
 	c.Inline("table of keys")
 	c.Distance(inGo)
 	c.Distance(unknown)
-	c.Data(binary.LittleEndian.AppendUint32(nil, uint32(mask))...)
-	c.Data(slots...)
+	c.Bytes(binary.LittleEndian.AppendUint32(nil, uint32(mask))...)
+	c.Bytes(slots...)
 	for _, e := range entries {
 		c.Distance(e.jump)
-		c.Data(byte(len(e.name)))
-		c.Data([]byte(e.name)...) // a vector that reads past it finds more code or constants
+		c.Bytes(byte(len(e.name)))
+		c.Bytes([]byte(e.name)...) // a vector that reads past it finds more code or constants
 	}
 	c.EndData()
 }

@@ -30,7 +30,7 @@ const (
 
 // A compiler translates one root node and what it reaches.
 type compiler struct {
-	macro.Assembler
+	*macro.Assembler
 	leaves leafWriter // writes what differs between instruction sets
 
 	code     *plan.Code // the result
@@ -56,7 +56,7 @@ func Compile(n *plan.Node) *plan.Code {
 	if !jit.Supported || !isWorthCompiling(n) {
 		return new(plan.Code)
 	}
-	c := &compiler{code: new(plan.Code), profile: n.Profile, routines: map[*plan.Node]macro.Label{}}
+	c := &compiler{Assembler: macro.New(), code: new(plan.Code), profile: n.Profile, routines: map[*plan.Node]macro.Label{}}
 	c.leaves = leafWriter{c, c.Native()}
 	c.ListIfAsked(listingNames)
 	c.Grow(8 << 10)

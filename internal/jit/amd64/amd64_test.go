@@ -58,7 +58,7 @@ var addresses = []Mem{
 func (s *samples) integers(r Reg, rm Operand) {
 	type binary = func(*Assembler, Operand, Operand)
 	for name, op := range map[string]binary{
-		"MOVQ": (*Assembler).Mov, "MOVL": (*Assembler).Mov32, "MOVW": (*Assembler).Mov16, "MOVB": (*Assembler).Mov8,
+		"MOVQ": (*Assembler).Mov, "MOVL": (*Assembler).Mov32, "MOVW": func(a *Assembler, dst, src Operand) { a.MovSized(2, dst, src) }, "MOVB": (*Assembler).Mov8,
 		"ADDQ": (*Assembler).Add, "ADDL": (*Assembler).Add32, "ADCQ": (*Assembler).Adc, "SBBQ": (*Assembler).Sbb,
 		"SUBQ": (*Assembler).Sub, "SUBL": (*Assembler).Sub32, "ANDQ": (*Assembler).And, "ANDL": (*Assembler).And32,
 		"ORQ": (*Assembler).Or, "ORL": (*Assembler).Or32,
@@ -80,8 +80,7 @@ func (s *samples) integers(r Reg, rm Operand) {
 		"MOVBQZX": (*Assembler).Movzx8, "MOVWLZX": (*Assembler).Movzx16, "MOVBQSX": (*Assembler).Movsx8,
 		"MOVWQSX": (*Assembler).Movsx16, "MOVLQSX": (*Assembler).Movsx32, "IMULQ": (*Assembler).Imul,
 		"POPCNTQ": (*Assembler).Popcnt, "TZCNTQ": (*Assembler).Tzcnt, "TZCNTL": (*Assembler).Tzcnt32, "LZCNTQ": (*Assembler).Lzcnt,
-		"LZCNTL": (*Assembler).Lzcnt32,
-		"BLSRQ":  (*Assembler).Blsr, "BLSMSKQ": (*Assembler).Blsmsk,
+		"BLSRQ": (*Assembler).Blsr, "BLSMSKQ": (*Assembler).Blsmsk,
 	} {
 		s.add(name, func(a *Assembler) { op(a, r, rm) }, r, rm)
 	}
@@ -116,16 +115,16 @@ func (s *samples) registersOnly(r Reg) {
 	s.add("PUSHQ", func(a *Assembler) { a.Push(r) }, r)
 	s.add("POPQ", func(a *Assembler) { a.Pop(r) }, r)
 	s.add("VPMOVMSKB", func(a *Assembler) { a.VMask(r, Y9) }, r, Y9)
-	s.add("VMOVQ", func(a *Assembler) { a.VTo64(r, X9) }, r, X9)
+	s.add("VMOVQ", func(a *Assembler) { a.VTo64(r, Y9.Low()) }, r, Y9.Low())
 	s.add("VMOVQ", func(a *Assembler) { a.VFrom64(X1, r) }, X1, r)
 	s.add("VMOVD", func(a *Assembler) { a.VTo32(r, X2) }, r, X2)
-	s.add("VCVTSI2SDQ", func(a *Assembler) { a.V(VCVTSI2SD, X0, X15, r) }, X0, X15, r)
+	s.add("VCVTSI2SDQ", func(a *Assembler) { a.V(VCVTSI2SD, X0, Y15.Low(), r) }, X0, Y15.Low(), r)
 }
 
 func (s *samples) vectors(v Vec, rm Operand) {
 	for name, op := range map[string]VexOp{
 		"VPADDB": VPADDB, "VPADDUSB": VPADDUSB,
-		"VPSUBB": VPSUBB, "VPSUBW": VPSUBW, "VPSUBQ": VPSUBQ, "VPSUBUSB": VPSUBUSB,
+		"VPSUBB": VPSUBB, "VPSUBW": VPSUBW, "VPSUBUSB": VPSUBUSB,
 		"VPAND": VPAND, "VPOR": VPOR, "VPXOR": VPXOR, "VPCMPEQB": VPCMPEQB, "VPCMPEQD": VPCMPEQD,
 		"VPCMPGTB": VPCMPGTB, "VPMINUB": VPMINUB, "VPMULLW": VPMULLW, "VPMULHUW": VPMULHUW,
 		"VPMULUDQ": VPMULUDQ, "VPMADDWD": VPMADDWD, "VPUNPCKLQDQ": VPUNPCKLQ, "VPUNPCKHQDQ": VPUNPCKHQ,
@@ -137,8 +136,8 @@ func (s *samples) vectors(v Vec, rm Operand) {
 	m, inMemory := rm.(Mem)
 	if !inMemory {
 		for name, op := range map[string]VecShift{
-			"VPSRLW": VPSRLW, "VPSLLW": VPSLLW, "VPSLLD": VPSLLD,
-			"VPSRLQ": VPSRLQ, "VPSLLQ": VPSLLQ,
+			"VPSRLW": VPSRLW, "VPSLLD": VPSLLD,
+			"VPSRLQ": VPSRLQ,
 		} {
 			s.add(name, func(a *Assembler) { a.VShift(op, v, rm.(Vec), 4) }, v, rm, Imm(4))
 		}
@@ -147,9 +146,7 @@ func (s *samples) vectors(v Vec, rm Operand) {
 	s.add("VMOVDQU", func(a *Assembler) { a.VLoad(v, m) }, v, m)
 	s.add("VMOVDQU", func(a *Assembler) { a.VStore(m, v) }, m, v)
 	x := v.Low()
-	for name, op := range map[string]VexOp{"VDIVSD": VDIVSD, "VMULSD": VMULSD, "VCVTSD2SS": VCVTSD2SS} {
-		s.add(name, func(a *Assembler) { a.V(op, x, X3, m) }, x, X3, m)
-	}
+	s.add("VCVTSD2SS", func(a *Assembler) { a.V(VCVTSD2SS, x, X3, m) }, x, X3, m)
 }
 
 func allSamples() (s samples) {
@@ -164,7 +161,7 @@ func allSamples() (s samples) {
 			s.add("LEAL", func(a *Assembler) { a.Lea32(r, m) }, r, m)
 		}
 	}
-	for _, v := range []Vec{X1, X12, Y2, Y15} {
+	for _, v := range []Vec{X1, Y12.Low(), Y2, Y15} {
 		s.vectors(v, v^1)
 		s.vectors(v, v^8)
 		for _, m := range addresses {
@@ -213,11 +210,11 @@ func TestEncodingsMatchTheGoAssembler(t *testing.T) {
 	all := allSamples()
 	want := goAssembles(t, all)
 	for _, s := range all {
-		var a Assembler
-		s.emit(&a)
-		rest, ok := bytes.CutPrefix(want, a.code)
+		a := New()
+		s.emit(a)
+		rest, ok := bytes.CutPrefix(want, a.Code)
 		if !ok || a.Len() == 0 {
-			t.Fatalf("%s: got % x, want the start of % x", s.text, a.code, want[:min(len(want), 15)])
+			t.Fatalf("%s: got % x, want the start of % x", s.text, a.Code, want[:min(len(want), 15)])
 		}
 		want = rest
 	}
@@ -227,7 +224,7 @@ func TestEncodingsMatchTheGoAssembler(t *testing.T) {
 }
 
 func TestLabelsAndConstants(t *testing.T) {
-	var a Assembler
+	a := New()
 	start, end := a.Here(), a.NewLabel()
 	a.J(Equal, end)
 	a.Cmp32(a.Const("abcd"), Imm(1000)) // the distance counts from after the immediate

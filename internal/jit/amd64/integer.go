@@ -1,4 +1,4 @@
-// This file has the instructions on general registers.
+// This file has the instructions on general registers and addresses.
 
 package amd64
 
@@ -8,11 +8,11 @@ func (a *Assembler) Mov(dst, src Operand) { a.move(qword, dst, src) }
 // Mov32 is Mov on 32 bits.
 func (a *Assembler) Mov32(dst, src Operand) { a.move(dword, dst, src) }
 
-// Mov16 is Mov on 16 bits.
-func (a *Assembler) Mov16(dst, src Operand) { a.move(word, dst, src) }
-
 // Mov8 is Mov on 8 bits.
 func (a *Assembler) Mov8(dst, src Operand) { a.move(byteSize, dst, src) }
+
+// MovSized is Mov on 1, 2, 4 or 8 bytes.
+func (a *Assembler) MovSized(size int, dst, src Operand) { a.move(width(size), dst, src) }
 
 // Movzx8 loads a byte, extended with zeros.
 func (a *Assembler) Movzx8(dst Reg, src Operand) { a.legacy(qword, 0x0FB6, byte(dst), src, 0) }
@@ -80,6 +80,9 @@ func (a *Assembler) Cmp16(dst, src Operand) { a.arithmetic(7, word, dst, src) }
 // Cmp8 is Cmp on 8 bits.
 func (a *Assembler) Cmp8(dst, src Operand) { a.arithmetic(7, byteSize, dst, src) }
 
+// CmpSized is Cmp on 1, 2, 4 or 8 bytes.
+func (a *Assembler) CmpSized(size int, dst, src Operand) { a.arithmetic(7, width(size), dst, src) }
+
 // Test sets the flags as And would. y is a register or a constant.
 func (a *Assembler) Test(x, y Operand) { a.test(qword, x, y) }
 
@@ -137,9 +140,6 @@ func (a *Assembler) Tzcnt32(dst Reg, src Operand) { a.count(0x0FBC, dword, dst, 
 // Lzcnt counts leading zeros, and sets the carry if src is zero.
 func (a *Assembler) Lzcnt(dst Reg, src Operand) { a.count(0x0FBD, qword, dst, src) }
 
-// Lzcnt32 is Lzcnt on 32 bits.
-func (a *Assembler) Lzcnt32(dst Reg, src Operand) { a.count(0x0FBD, dword, dst, src) }
-
 // Bt copies the given bit of x to the carry.
 func (a *Assembler) Bt(x, bit Reg) { a.legacy(qword, 0x0FA3, byte(bit), x, 0) }
 
@@ -194,3 +194,6 @@ func (a *Assembler) Blsr(dst Reg, src Operand) { a.vex(w1|map0F38|0xF3, false, 1
 
 // Blsmsk sets dst to the bits up to and including the lowest set bit of src.
 func (a *Assembler) Blsmsk(dst Reg, src Operand) { a.vex(w1|map0F38|0xF3, false, 2, byte(dst), src, 0) }
+
+// Prefetch starts to bring the cache line at src into the nearest cache. No address makes it fault.
+func (a *Assembler) Prefetch(src Mem) { a.legacy(dword, 0x0F18, 1, src, 0) }

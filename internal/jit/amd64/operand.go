@@ -31,25 +31,17 @@ const (
 // Vec is a vector register, with its width.
 type Vec uint8
 
-// The 16-byte and 32-byte vector registers.
+// The first 16-byte vector registers.
 const (
 	X0 Vec = iota
 	X1
 	X2
 	X3
-	X4
-	X5
-	X6
-	X7
-	X8
-	X9
-	X10
-	X11
-	X12
-	X13
-	X14
-	X15
-	Y0
+)
+
+// The 32-byte vector registers. [Vec.Low] gives the lower half of any.
+const (
+	Y0 Vec = 16 + iota
 	Y1
 	Y2
 	Y3

@@ -9,7 +9,6 @@ const (
 	VPADDUSB   = p66 | map0F | 0xDC
 	VPSUBB     = p66 | map0F | 0xF8
 	VPSUBW     = p66 | map0F | 0xF9
-	VPSUBQ     = p66 | map0F | 0xFB
 	VPSUBUSB   = p66 | map0F | 0xD8
 	VPAND      = p66 | map0F | 0xDB
 	VPOR       = p66 | map0F | 0xEB
@@ -27,8 +26,6 @@ const (
 	VPSHUFB    = p66 | map0F38 // with opcode 0
 	VPMADDUBSW = p66 | map0F38 | 0x04
 	VPACKUSDW  = p66 | map0F38 | 0x2B
-	VDIVSD     = pF2 | map0F | 0x5E
-	VMULSD     = pF2 | map0F | 0x59
 	VCVTSD2SS  = pF2 | map0F | 0x5A
 	VCVTSI2SD  = pF2 | map0F | 0x2A | w1 // the last operand is a 64-bit integer
 )
@@ -44,10 +41,8 @@ type VecShift uint16
 // Instructions for [Assembler.VShift]: an opcode and the digit that extends it.
 const (
 	VPSRLW VecShift = 0x71<<8 | 2
-	VPSLLW VecShift = 0x71<<8 | 6
 	VPSLLD VecShift = 0x72<<8 | 6
 	VPSRLQ VecShift = 0x73<<8 | 2
-	VPSLLQ VecShift = 0x73<<8 | 6
 )
 
 // V emits dst = op(x, y), as wide as dst.
@@ -85,3 +80,22 @@ func (a *Assembler) VTo64(dst Operand, src Vec) { a.V2(p66|map0F|0x7E|w1, src.Lo
 
 // VTo32 copies the low 32 bits of src to a general register or memory.
 func (a *Assembler) VTo32(dst Operand, src Vec) { a.V2(p66|map0F|0x7E, src.Low(), dst) }
+
+// Instructions for [Assembler.VImm]: a destination, two sources and a constant.
+const (
+	VPALIGNR    = p66 | map0F3A | 0x0F
+	VINSERTI128 = p66 | map0F3A | 0x38
+	VPERM2I128  = p66 | map0F3A | 0x46
+)
+
+// VImm emits dst = op(x, y, n), as wide as dst.
+func (a *Assembler) VImm(op VexOp, dst, x Vec, y Operand, n uint8) {
+	a.vex(op, dst.wide(), dst.number(), x.number(), y, 1)
+	a.Bytes(n)
+}
+
+// VUpperHalf copies the upper 128 bits of src to dst.
+func (a *Assembler) VUpperHalf(dst, src Vec) {
+	a.vex(p66|map0F3A|0x39, true, src.number(), 0, dst, 1)
+	a.Bytes(1)
+}

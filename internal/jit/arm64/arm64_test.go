@@ -50,7 +50,7 @@ func disassemble(t *testing.T, code []byte) []string {
 
 // samples collects instructions, and what each must read as.
 type samples struct {
-	Assembler
+	*Assembler
 	ends  []int
 	wants []string
 }
@@ -78,7 +78,7 @@ func (s *samples) check(t *testing.T) {
 }
 
 func TestAgainstTheDisassembler(t *testing.T) {
-	var s samples
+	s := samples{Assembler: New()}
 	s.integers()
 	s.constants()
 	s.accesses()
@@ -287,7 +287,7 @@ func (s *samples) jumps() {
 
 // The first test of a bit is within reach, until the references after it have grown.
 func TestFarReferences(t *testing.T) {
-	var a Assembler
+	a := New()
 	near, far := a.NewLabel(), a.NewLabel()
 	a.Tbz(R1, 3, near)
 	a.BIf(Above, far)
@@ -323,7 +323,8 @@ func TestFarReferences(t *testing.T) {
 }
 
 func TestCodeBeyondEveryJumpIsRefused(t *testing.T) {
-	a := Assembler{code: make([]byte, maxCode)}
+	a := New()
+	a.Code = make([]byte, maxCode)
 	if _, err := a.Link(); err == nil {
 		t.Error("no error")
 	}

@@ -10,81 +10,25 @@ package arm64
 import (
 	"encoding/binary"
 	"strings"
+
+	"github.com/machjson/machjson/internal/jit/program"
 )
 
 // Label is a place in the code. The zero Label is none.
-type Label int32
+type Label = program.Label
 
-// Assembler collects instructions and constants. The zero value is ready.
+// Assembler adds instructions and constants to a program.
 type Assembler struct {
-	code      []byte
-	positions []int32 // by label, less one; negative until bound
-	fixups    []fixup // in the order of the code
-	constants []constant
-	known     map[string]Label
-	lastBound int // where the latest label was bound
+	*program.Buffer
+	fixups []fixup // in the order of the code
 }
 
-type constant struct {
-	label Label
-	data  string
-}
-
-// Grow makes room for n more bytes of code.
-func (a *Assembler) Grow(n int) {
-	a.code = append(make([]byte, 0, len(a.code)+n), a.code...)
-}
-
-// Len returns the number of bytes of code so far. [Assembler.Link] may add to them.
-func (a *Assembler) Len() int { return len(a.code) }
-
-// NewLabel returns a label to be bound later.
-func (a *Assembler) NewLabel() Label {
-	a.positions = append(a.positions, -1)
-	return Label(len(a.positions))
-}
-
-// Bind puts l at the next instruction.
-func (a *Assembler) Bind(l Label) {
-	if a.positions[l-1] >= 0 {
-		panic("arm64: label bound twice")
-	}
-	a.positions[l-1], a.lastBound = int32(len(a.code)), len(a.code)
-}
-
-// Here returns a new label at the next instruction.
-func (a *Assembler) Here() Label {
-	l := a.NewLabel()
-	a.Bind(l)
-	return l
-}
-
-// AtJumpTarget reports whether the next instruction can be reached other than from the last.
-func (a *Assembler) AtJumpTarget() bool { return a.lastBound == len(a.code) }
-
-// Mark is [Assembler.Here] for a label that nothing will jump to.
-func (a *Assembler) Mark() Label {
-	a.positions = append(a.positions, int32(len(a.code)))
-	return Label(len(a.positions))
-}
-
-// Offset returns where l is bound, from the start of the code. It is final after [Assembler.Link].
-func (a *Assembler) Offset(l Label) int { return int(a.positions[l-1]) }
+// New returns an Assembler for an empty program.
+func New() *Assembler { return &Assembler{Buffer: new(program.Buffer)} }
 
 // Const returns the address of a read-only copy of data. It is aligned to 8 bytes, or to 16 if it
 // is longer than 8.
-func (a *Assembler) Const(data string) Mem {
-	l, ok := a.known[data]
-	if !ok {
-		if a.known == nil {
-			a.known = map[string]Label{}
-		}
-		l = a.NewLabel()
-		a.known[data] = l
-		a.constants = append(a.constants, constant{l, data})
-	}
-	return AtLabel(l)
-}
+func (a *Assembler) Const(data string) Mem { return AtLabel(a.Intern(data)) }
 
 // Const64 returns the address of a read-only word.
 func (a *Assembler) Const64(v uint64) Mem {
@@ -94,24 +38,22 @@ func (a *Assembler) Const64(v uint64) Mem {
 // Splat returns the 16 bytes of a vector that is filled with repeats of pattern.
 func Splat(pattern ...byte) string { return strings.Repeat(string(pattern), 16/len(pattern)) }
 
-// Bytes emits raw bytes. Align(4) must come before the next instruction.
-func (a *Assembler) Bytes(b ...byte) { a.code = append(a.code, b...) }
-
 func (a *Assembler) emit(instruction uint32) {
-	if len(a.code)%4 != 0 {
+	if len(a.Code)%4 != 0 {
 		panic("arm64: instruction is not aligned")
 	}
-	a.code = binary.LittleEndian.AppendUint32(a.code, instruction)
+	a.Code = binary.LittleEndian.AppendUint32(a.Code, instruction)
 }
 
-// Align pads up to a multiple of n, with zeros to end data and then with no-ops. Beyond 4 it is
-// only for speed, since [Assembler.Link] may move the code of a very large program.
+// Align pads up to a multiple of n, with zeros to end data and then with no-ops. Align(4) must come
+// between data and an instruction. Beyond 4 it is only for speed, since [Assembler.Link] may
+// move the code of a very large program.
 func (a *Assembler) Align(n int) {
 	const nop = 0xD503201F
-	for len(a.code)%4 != 0 {
+	for len(a.Code)%4 != 0 {
 		a.Bytes(0)
 	}
-	for len(a.code)%n != 0 {
+	for len(a.Code)%n != 0 {
 		a.emit(nop)
 	}
 }

@@ -34,7 +34,7 @@ type fixup struct {
 }
 
 func (a *Assembler) refer(kind reference, l Label, offset int32) {
-	a.fixups = append(a.fixups, fixup{at: int32(len(a.code)), label: l, offset: offset, kind: kind})
+	a.fixups = append(a.fixups, fixup{at: int32(len(a.Code)), label: l, offset: offset, kind: kind})
 }
 
 // maxCode is how far an unconditional jump reaches.
@@ -47,43 +47,25 @@ var errTooLarge = errors.New("arm64: the code is too large for its jumps")
 func (a *Assembler) Link() ([]byte, error) {
 	a.Align(4)
 	for {
-		end := len(a.code)
-		a.appendConstants()
-		if len(a.code) >= maxCode {
+		end := len(a.Code)
+		a.AppendConstants(a.Align, 8, 16)
+		if len(a.Code) >= maxCode {
 			return nil, errTooLarge
 		}
 		ends := a.markFar()
 		if len(ends) == 0 {
 			break
 		}
-		a.code = a.code[:end]
+		a.Code = a.Code[:end]
 		a.makeRoom(ends)
 	}
 	for _, f := range a.fixups {
 		a.resolve(f)
 	}
-	return a.code, nil
+	return a.Code, nil
 }
 
-func (a *Assembler) appendConstants() {
-	a.Align(64)
-	for _, c := range a.constants {
-		alignment := 8
-		if len(c.data) > 8 {
-			alignment = 16
-		}
-		a.Align(alignment)
-		a.positions[c.label-1] = int32(len(a.code))
-		a.code = append(a.code, c.data...)
-	}
-}
-
-func (a *Assembler) target(f fixup) int32 {
-	if a.positions[f.label-1] < 0 {
-		panic("arm64: label used but never bound")
-	}
-	return a.positions[f.label-1] + f.offset
-}
+func (a *Assembler) target(f fixup) int32 { return a.Target(f.label) + f.offset }
 
 // markFar finds the references that have come out of reach, and returns where each ends.
 func (a *Assembler) markFar() (ends []int32) {
@@ -97,19 +79,19 @@ func (a *Assembler) markFar() (ends []int32) {
 
 // makeRoom inserts one instruction at each of the given offsets, which ascend.
 func (a *Assembler) makeRoom(gaps []int32) {
-	code, from := make([]byte, 0, cap(a.code)+4*len(gaps)), int32(0)
+	code, from := make([]byte, 0, cap(a.Code)+4*len(gaps)), int32(0)
 	for _, gap := range gaps {
-		code = append(append(code, a.code[from:gap]...), 0, 0, 0, 0)
+		code = append(append(code, a.Code[from:gap]...), 0, 0, 0, 0)
 		from = gap
 	}
-	a.code = append(code, a.code[from:]...)
+	a.Code = append(code, a.Code[from:]...)
 
 	moved := func(position int32) int32 {
 		gapsBefore, _ := slices.BinarySearch(gaps, position+1)
 		return position + 4*int32(gapsBefore)
 	}
-	for i, position := range a.positions {
-		a.positions[i] = moved(position)
+	for i, position := range a.Positions {
+		a.Positions[i] = moved(position)
 	}
 	for i := range a.fixups {
 		a.fixups[i].at = moved(a.fixups[i].at)
@@ -117,7 +99,7 @@ func (a *Assembler) makeRoom(gaps []int32) {
 }
 
 func (a *Assembler) resolve(f fixup) {
-	field, target := a.code[f.at:], a.target(f)
+	field, target := a.Code[f.at:], a.target(f)
 	instruction, gap := binary.LittleEndian.Uint32(field), uint32(target-f.at)
 	switch {
 	case f.far:

@@ -140,7 +140,7 @@ func (a *Assembler) VStorePair(dst Mem, first, second Vec) {
 }
 
 // Retract takes back the last instruction, which must not name a label.
-func (a *Assembler) Retract() { a.code = a.code[:len(a.code)-4] }
+func (a *Assembler) Retract() { a.Code = a.Code[:len(a.Code)-4] }
 
 // The three instructions below take first and the registers after it, and move base past the bytes.
 

@@ -16,12 +16,12 @@ type symbol struct {
 
 // Symbol names the code from here to the next symbol, for profilers and in a listing.
 func (a *Assembler) Symbol(name string) {
-	a.symbols = append(a.symbols, symbol{name, a.native.Mark()})
+	a.symbols = append(a.symbols, symbol{name, a.Mark()})
 }
 
 // Install links the code and hands it to [jit.Install]. No operation may follow.
 func (a *Assembler) Install(name string) (*jit.Code, error) {
-	end := a.native.Mark()
+	end := a.Mark()
 	code, err := a.link()
 	if err != nil {
 		return nil, err
@@ -35,6 +35,3 @@ func (a *Assembler) Install(name string) (*jit.Code, error) {
 	}
 	return jit.Install(name, code, symbols)
 }
-
-// Offset returns how far l lies from the start of the installed code.
-func (a *Assembler) Offset(l Label) int { return a.native.Offset(l) }

@@ -39,21 +39,21 @@ func (a *Assembler) ListIfAsked(names func() Names) {
 // Note says in a listing what the next operations are for. Its words are joined by blanks.
 func (a *Assembler) Note(words ...string) {
 	if a.listing != nil {
-		a.listing.lines = append(a.listing.lines, line{start: a.native.Mark(), text: strings.Join(words, " "), isNote: true})
+		a.listing.lines = append(a.listing.lines, line{start: a.Mark(), text: strings.Join(words, " "), isNote: true})
 	}
 }
 
 // Inline says in a listing what the native instructions that follow do.
 func (a *Assembler) Inline(words ...string) {
 	if a.listing != nil {
-		a.listing.lines = append(a.listing.lines, line{start: a.native.Mark(), text: "(" + strings.Join(words, " ") + ")"})
+		a.listing.lines = append(a.listing.lines, line{start: a.Mark(), text: "(" + strings.Join(words, " ") + ")"})
 	}
 }
 
 // gap says what the bytes before the next line are, if there are any.
 func (a *Assembler) gap(text string) {
 	if a.listing != nil {
-		a.listing.lines = append(a.listing.lines, line{start: a.native.Mark(), text: text, isGap: true})
+		a.listing.lines = append(a.listing.lines, line{start: a.Mark(), text: text, isGap: true})
 	}
 }
 
@@ -62,11 +62,12 @@ const nativeCode = "(native instructions)"
 // endLine follows the code of an operation.
 func (a *Assembler) endLine() { a.gap(nativeCode) }
 
-// list precedes the code of an operation.
-func (a *Assembler) list(operation string, size Size, target Label, operands ...Operand) {
+// list precedes the code of an operation. It returns a, for the call of endLine.
+func (a *Assembler) list(operation string, size Size, target Label, operands ...Operand) *Assembler {
 	if a.listing != nil {
 		a.addLine(operation, size, target, operands)
 	}
+	return a
 }
 
 func (a *Assembler) addLine(text string, size Size, target Label, operands []Operand) {
@@ -82,7 +83,7 @@ func (a *Assembler) addLine(text string, size Size, target Label, operands []Ope
 		text += separator + a.listing.spell(o, size)
 		separator = ", "
 	}
-	a.listing.lines = append(a.listing.lines, line{start: a.native.Mark(), target: target, text: text})
+	a.listing.lines = append(a.listing.lines, line{start: a.Mark(), target: target, text: text})
 }
 
 func (l *listing) spell(o Operand, size Size) string {

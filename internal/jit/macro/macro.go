@@ -4,6 +4,8 @@
 
 package macro
 
+import "github.com/machjson/machjson/internal/jit/program"
+
 // Size is the width of an operand in bytes.
 type Size uint8
 
@@ -15,28 +17,23 @@ const (
 	Bits64 Size = 8
 )
 
-// Assembler collects the code of one program. The zero value is ready.
+// Assembler collects the code of one program.
 type Assembler struct {
-	native  Native
+	*program.Buffer
+	native  *Native
 	last    lastOperation
 	symbols []symbol
 	listing *listing // nil unless one was asked for
 }
 
+// New returns an Assembler for an empty program.
+func New() *Assembler {
+	buffer := new(program.Buffer)
+	return &Assembler{Buffer: buffer, native: &Native{Buffer: buffer}}
+}
+
 // Native returns the processor's own assembler, which adds to the same code.
-func (a *Assembler) Native() *Native { return &a.native }
-
-// Grow makes room for n more bytes of code.
-func (a *Assembler) Grow(n int) { a.native.Grow(n) }
-
-// NewLabel returns a label to be bound later.
-func (a *Assembler) NewLabel() Label { return a.native.NewLabel() }
-
-// Bind puts l at the next operation.
-func (a *Assembler) Bind(l Label) { a.native.Bind(l) }
-
-// Here returns a new label at the next operation.
-func (a *Assembler) Here() Label { return a.native.Here() }
+func (a *Assembler) Native() *Native { return a.native }
 
 // Align pads with no-ops up to a multiple of n.
 func (a *Assembler) Align(n int) {
@@ -50,55 +47,46 @@ func (a *Assembler) Const(data string) Mem { return a.native.Const(data) }
 // Const64 returns the address of a read-only word.
 func (a *Assembler) Const64(v uint64) Mem { return a.native.Const64(v) }
 
-// Data puts bytes among the code. [Assembler.EndData] must come before the next operation.
-func (a *Assembler) Data(b ...byte) { a.native.Bytes(b...) }
-
-// Distance is Data for four bytes that hold how far l lies past their end.
+// Distance puts four bytes among the code that hold how far l lies past their end.
 func (a *Assembler) Distance(l Label) { a.native.Distance(l) }
 
-// EndData pads to where an instruction may start.
+// EndData pads to where an instruction may start. It must follow Bytes and Distance.
 func (a *Assembler) EndData() { a.native.Align(instructionAlignment) }
 
 // Move copies src to dst.
 func (a *Assembler) Move(dst, src Operand) {
-	a.list("move", Bits64, 0, dst, src)
+	defer a.list("move", Bits64, 0, dst, src).endLine()
 	a.move(dst, src)
-	a.endLine()
 }
 
 // Clear sets dst to zero.
 func (a *Assembler) Clear(dst Reg) {
-	a.list("clear", Bits64, 0, dst)
+	defer a.list("clear", Bits64, 0, dst).endLine()
 	a.clear(dst)
-	a.endLine()
 }
 
 // Load reads src, and extends it with zeros.
 func (a *Assembler) Load(size Size, dst Reg, src Mem) {
-	a.list("load", size, 0, dst, src)
+	defer a.list("load", size, 0, dst, src).endLine()
 	a.load(size, dst, src)
-	a.endLine()
 }
 
 // LoadSigned reads src, and extends it with its sign.
 func (a *Assembler) LoadSigned(size Size, dst Reg, src Mem) {
-	a.list("load signed", size, 0, dst, src)
+	defer a.list("load signed", size, 0, dst, src).endLine()
 	a.loadSigned(size, dst, src)
-	a.endLine()
 }
 
 // Store writes the low part of src, a register or a constant.
 func (a *Assembler) Store(size Size, dst Mem, src Operand) {
-	a.list("store", size, 0, dst, src)
+	defer a.list("store", size, 0, dst, src).endLine()
 	a.store(size, dst, src)
-	a.endLine()
 }
 
 // Address sets dst to the address of src.
 func (a *Assembler) Address(dst Reg, src Mem) {
-	a.list("address", Bits64, 0, dst, src)
+	defer a.list("address", Bits64, 0, dst, src).endLine()
 	a.address(dst, src)
-	a.endLine()
 }
 
 // An operator combines two operands into the first.
@@ -114,9 +102,8 @@ const (
 )
 
 func (a *Assembler) apply(op operator, dst, src Operand) {
-	a.list(string(op), Bits64, 0, dst, src)
+	defer a.list(string(op), Bits64, 0, dst, src).endLine()
 	a.combine(op, dst, src)
-	a.endLine()
 }
 
 // Add adds src to dst.
@@ -139,37 +126,32 @@ func (a *Assembler) ShiftRight(dst Reg, n uint8) { a.apply(shiftRight, dst, Imm(
 
 // Not flips every bit of dst.
 func (a *Assembler) Not(dst Reg) {
-	a.list("not", Bits64, 0, dst)
+	defer a.list("not", Bits64, 0, dst).endLine()
 	a.not(dst)
-	a.endLine()
 }
 
 // SetBits32 is Or on 32 bits of memory.
 func (a *Assembler) SetBits32(dst Mem, bits Imm) {
-	a.list("set bits", Bits32, 0, dst, bits)
+	defer a.list("set bits", Bits32, 0, dst, bits).endLine()
 	a.setBits32(dst, bits)
-	a.endLine()
 }
 
 // Multiply sets dst to src times factor. Unless factor is a constant, src must be dst.
 func (a *Assembler) Multiply(dst Reg, src, factor Operand) {
-	a.list("multiply", Bits64, 0, dst, src, factor)
+	defer a.list("multiply", Bits64, 0, dst, src, factor).endLine()
 	a.multiply(dst, src, factor)
-	a.endLine()
 }
 
 // Jump goes to l.
 func (a *Assembler) Jump(l Label) {
-	a.list("jump", Bits64, l)
+	defer a.list("jump", Bits64, l).endLine()
 	a.jump(l)
-	a.endLine()
 }
 
 // JumpTo goes to the address that is stored at target.
 func (a *Assembler) JumpTo(target Mem) {
-	a.list("jump to", Bits64, 0, target)
+	defer a.list("jump to", Bits64, 0, target).endLine()
 	a.jumpTo(target)
-	a.endLine()
 }
 
 // JumpIf goes to l if x stands to y as c says.
@@ -197,63 +179,54 @@ var jumpNames = [16]string{
 }
 
 func (a *Assembler) branch(size Size, x Operand, c Cond, y Operand, l Label) {
-	a.list(jumpNames[c], size, l, x, y)
+	defer a.list(jumpNames[c], size, l, x, y).endLine()
 	a.compareAndJump(size, x, c, y, l)
-	a.endLine()
 }
 
 // JumpIfBits goes to l if x, of 8 or 32 bits, has any of the given bits.
 func (a *Assembler) JumpIfBits(size Size, x Mem, bits Imm, l Label) {
-	a.list("jump if bits", size, l, x, bits)
+	defer a.list("jump if bits", size, l, x, bits).endLine()
 	a.jumpIfBits(size, x, bits, l)
-	a.endLine()
 }
 
 // JumpIfZeroFloat goes to l if the float at x is zero, of either sign. It changes scratch.
 func (a *Assembler) JumpIfZeroFloat(size Size, x Mem, scratch Reg, l Label) {
-	a.list("jump if zero float", size, l, x)
+	defer a.list("jump if zero float", size, l, x).endLine()
 	a.jumpIfZeroFloat(size, x, scratch, l)
-	a.endLine()
 }
 
 // Call runs the leaf routine at l. Calls do not nest, unless that routine sees to it.
 func (a *Assembler) Call(l Label) {
-	a.list("call", Bits64, l)
+	defer a.list("call", Bits64, l).endLine()
 	a.call(l)
-	a.endLine()
 }
 
 // Return ends a routine that was reached by Call.
 func (a *Assembler) Return() {
-	a.list("return", Bits64, 0)
+	defer a.list("return", Bits64, 0).endLine()
 	a.native.Ret()
-	a.endLine()
 }
 
 // JumpIfSignal goes to l if the routine that has just returned gave the signal.
 func (a *Assembler) JumpIfSignal(l Label) {
-	a.list("jump if signal", Bits64, l)
+	defer a.list("jump if signal", Bits64, l).endLine()
 	a.jumpOnSignal(true, l)
-	a.endLine()
 }
 
 // JumpIfNoSignal is the opposite of JumpIfSignal.
 func (a *Assembler) JumpIfNoSignal(l Label) {
-	a.list("jump if no signal", Bits64, l)
+	defer a.list("jump if no signal", Bits64, l).endLine()
 	a.jumpOnSignal(false, l)
-	a.endLine()
 }
 
 // EnterFromGo must come first at the address that jit.Enter is given.
 func (a *Assembler) EnterFromGo() {
-	a.list("enter from Go", Bits64, 0)
+	defer a.list("enter from Go", Bits64, 0).endLine()
 	a.enterFromGo()
-	a.endLine()
 }
 
 // ReturnToGo makes jit.Enter return the register [Result]. No Call may be open.
 func (a *Assembler) ReturnToGo() {
-	a.list("return to Go", Bits64, 0)
+	defer a.list("return to Go", Bits64, 0).endLine()
 	a.returnToGo()
-	a.endLine()
 }

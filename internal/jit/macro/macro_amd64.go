@@ -7,8 +7,6 @@ import "github.com/machjson/machjson/internal/jit/amd64"
 type (
 	// Native is the assembler of the processor that the program is built for.
 	Native = amd64.Assembler
-	// Label is a place in the code. The zero Label is none.
-	Label = amd64.Label
 	// Operand is a [Reg], [Mem] or [Imm].
 	Operand = amd64.Operand
 	// Reg is a general register.
@@ -90,10 +88,8 @@ func (a *Assembler) load(size Size, dst Reg, src Mem) {
 		a.native.Movzx8(dst, src)
 	case Bits16:
 		a.native.Movzx16(dst, src)
-	case Bits32:
-		a.native.Mov32(dst, src)
 	default:
-		a.native.Mov(dst, src)
+		a.native.MovSized(int(size), dst, src)
 	}
 }
 
@@ -110,18 +106,7 @@ func (a *Assembler) loadSigned(size Size, dst Reg, src Mem) {
 	}
 }
 
-func (a *Assembler) store(size Size, dst Mem, src Operand) {
-	switch size {
-	case Bits8:
-		a.native.Mov8(dst, src)
-	case Bits16:
-		a.native.Mov16(dst, src)
-	case Bits32:
-		a.native.Mov32(dst, src)
-	default:
-		a.native.Mov(dst, src)
-	}
-}
+func (a *Assembler) store(size Size, dst Mem, src Operand) { a.native.MovSized(int(size), dst, src) }
 
 func (a *Assembler) combine(op operator, dst, src Operand) {
 	count, _ := src.(Imm)
@@ -140,7 +125,7 @@ func (a *Assembler) combine(op operator, dst, src Operand) {
 		a.native.Shr(dst, uint8(count))
 	}
 	if src != Imm(0) { // a shift by nothing leaves the flags as they were
-		a.last = lastOperation{a.native.Len(), plain(dst)}
+		a.last = lastOperation{a.Len(), plain(dst)}
 	}
 }
 
@@ -155,19 +140,13 @@ func (a *Assembler) multiply(dst Reg, src, factor Operand) {
 func (a *Assembler) compareAndJump(size Size, x Operand, c Cond, y Operand, l Label) {
 	_, inRegister := x.(Reg)
 	withZero := size == Bits64 && y == Imm(0)
-	flagIsSet := a.last == lastOperation{a.native.Len(), plain(x)} && !a.native.AtJumpTarget()
+	flagIsSet := a.last == lastOperation{a.Len(), plain(x)} && !a.AtJumpTarget()
 	switch {
 	case withZero && flagIsSet && (c == Equal || c == NotEqual):
 	case withZero && inRegister:
 		a.native.Test(x, x)
-	case size == Bits8:
-		a.native.Cmp8(x, y)
-	case size == Bits16:
-		a.native.Cmp16(x, y)
-	case size == Bits32:
-		a.native.Cmp32(x, y)
 	default:
-		a.native.Cmp(x, y)
+		a.native.CmpSized(int(size), x, y)
 	}
 	a.native.J(c, l)
 }

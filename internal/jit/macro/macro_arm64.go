@@ -12,8 +12,6 @@ import (
 type (
 	// Native is the assembler of the processor that the program is built for.
 	Native = arm64.Assembler
-	// Label is a place in the code. The zero Label is none.
-	Label = arm64.Label
 	// Operand is a [Reg], [Mem] or [Imm].
 	Operand = arm64.Operand
 	// Reg is a general register.
@@ -85,14 +83,14 @@ const (
 
 // previous returns the last access, if nothing else can have run since.
 func (a *Assembler) previous() lastOperation {
-	if a.last.end != a.native.Len() || a.native.AtJumpTarget() {
+	if a.last.end != a.Len() || a.AtJumpTarget() {
 		return lastOperation{}
 	}
 	return a.last
 }
 
 func (a *Assembler) remember(kind accessKind, size Size, m Mem, r Reg) {
-	a.last = lastOperation{a.native.Len(), kind, size, m, r}
+	a.last = lastOperation{a.Len(), kind, size, m, r}
 }
 
 // pairWithPrevious joins the access to a word and the one before it, if they are neighbours.

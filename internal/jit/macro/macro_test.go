@@ -25,9 +25,9 @@ func word(index int) macro.Mem { return macro.At(macro.State, 8*index) }
 // run returns what the operations of write leave in result.
 func run(t *testing.T, write func(a *macro.Assembler)) uint64 {
 	t.Helper()
-	var a macro.Assembler
+	a := macro.New()
 	a.EnterFromGo()
-	write(&a)
+	write(a)
 	a.ReturnToGo()
 	code, err := a.Install(t.Name())
 	if err != nil {
@@ -78,7 +78,7 @@ func TestJumpsAtEveryDistance(t *testing.T) {
 			a.Move(word(1), other)
 			a.JumpIfZero(result, last)
 			a.JumpTo(word(1))
-			a.Data(make([]byte, gap)...)
+			a.Bytes(make([]byte, gap)...)
 			a.EndData()
 			a.Bind(first)
 			a.Add(result, macro.Imm(1))
