@@ -94,14 +94,16 @@ func (b *build) hostTarget(dir string) (target, error) {
 
 // holds reports whether f is part of the build.
 func (t target) holds(f *goFile) bool {
-	if f.constraint == nil {
-		return true
-	}
-	// go/build knows which tags imply which, but applies that only to a file.
+	return f.constraint == nil || t.matches("p.go", "//go:build "+f.constraint.String())
+}
+
+// matches reports whether a file with that name and first line would be part of the build. go/build
+// knows the platforms, and which tags imply which, but applies that only to a file.
+func (t target) matches(name, firstLine string) bool {
 	t.OpenFile = func(string) (io.ReadCloser, error) {
-		return io.NopCloser(strings.NewReader("//go:build " + f.constraint.String() + "\n\npackage p")), nil
+		return io.NopCloser(strings.NewReader(firstLine + "\n\npackage p")), nil
 	}
-	match, _ := t.MatchFile("", "p.go") // reading cannot fail
+	match, _ := t.MatchFile("", name) // reading cannot fail
 	return match
 }
 

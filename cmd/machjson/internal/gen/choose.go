@@ -1,12 +1,14 @@
 package gen
 
 import (
+	"cmp"
 	"go/ast"
-	"go/token"
-	"iter"
 	"strings"
+
+	"github.com/machjson/machjson/cmd/machjson/internal/syntax"
 )
 
+// A directive is what a comment says about generating methods for a type.
 type directive uint8
 
 const (
@@ -32,30 +34,9 @@ func directiveIn(doc *ast.CommentGroup) directive {
 	return unmarked
 }
 
-// typeSpecs yields each top-level type with the directive that applies to it.
-func typeSpecs(file *ast.File) iter.Seq2[*ast.TypeSpec, directive] {
-	return func(yield func(*ast.TypeSpec, directive) bool) {
-		for _, decl := range file.Decls {
-			group, ok := decl.(*ast.GenDecl)
-			if !ok || group.Tok != token.TYPE {
-				continue
-			}
-			for _, spec := range group.Specs {
-				spec := spec.(*ast.TypeSpec)
-				mark := directiveIn(spec.Doc)
-				if mark == unmarked {
-					mark = directiveIn(group.Doc)
-				}
-				if !yield(spec, mark) {
-					return
-				}
-			}
-		}
-	}
-}
-
 func chosenTypes(file *ast.File, all bool) (chosen []*ast.TypeSpec) {
-	for spec, mark := range typeSpecs(file) {
+	for spec, group := range syntax.Types(file) {
+		mark := cmp.Or(directiveIn(spec.Doc), directiveIn(group.Doc))
 		_, isStruct := ast.Unparen(spec.Type).(*ast.StructType)
 		if mark == include || mark == unmarked && all && isStruct && !spec.Assign.IsValid() && spec.Name.Name != "_" {
 			chosen = append(chosen, spec)

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	gobuild "go/build"
 	"go/build/constraint"
-	"io"
 	"slices"
 	"strings"
 )
@@ -88,9 +87,5 @@ func isArchitecture(word string) bool {
 }
 
 func excludes(name string) bool {
-	nowhere := gobuild.Context{GOOS: "none", GOARCH: "amd64", OpenFile: func(string) (io.ReadCloser, error) {
-		return io.NopCloser(strings.NewReader("package p")), nil
-	}}
-	match, _ := nowhere.MatchFile("", name) // reading cannot fail
-	return !match
+	return !target{gobuild.Context{GOOS: "none", GOARCH: "amd64"}}.matches(name, "")
 }

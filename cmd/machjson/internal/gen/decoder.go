@@ -29,7 +29,7 @@ func (f *file) wholeReader(c *codec) (whole *reader, variable string) {
 	if _, isStruct := c.t.Underlying().(*types.Struct); !isStruct {
 		return new(f.underlyingReader(c.t, c.style)), f.expr("*$out")
 	}
-	if method := f.delegate(c, unmarshalMethods); method != "" {
+	if method := f.delegate(c, decoding); method != "" {
 		return new(f.methodReader(method)), f.expr("*$out")
 	}
 	if v := f.wrapped(c.t); v != nil {
@@ -137,7 +137,7 @@ func (f *file) runtimeReader(name string, more ...string) reader {
 	return reader{function: f.expr("@jlexer.Read%s", name), more: more}
 }
 
-// methodReader returns the reader that calls one of unmarshalMethods. It takes an interface, so it
+// methodReader returns the reader that calls an unmarshal method. It takes an interface, so it
 // is no ReadFunc as it stands.
 func (f *file) methodReader(method string) reader {
 	r := f.runtimeReader(strings.TrimPrefix(method, "Unmarshal"))
@@ -155,16 +155,16 @@ func (f *file) reader(t types.Type, s style) reader {
 	if isTypeParam(t) {
 		return f.runtimeReader("Generic")
 	}
-	if method := f.ownMethod(t, unmarshalMethods); method != "" && !types.IsInterface(t) {
+	if method := f.ownMethod(t, decoding); method != "" && !types.IsInterface(t) {
 		return f.methodReader(method)
 	}
-	if f.has(t, "UnmarshalJSONFrom") { // encoding/json calls it, from Go 1.27 on
+	if f.has(t, decoding.stream) { // encoding/json calls it, from Go 1.27 on
 		return f.runtimeReader("Generic")
 	}
 	if needsFunction(t) {
 		c := f.codecFor(t, s)
 		c.decodes = true
-		return reader{function: "decode" + c.ending + f.arguments(c.params)}
+		return reader{function: "decode" + c.ending + arguments(c.params)}
 	}
 	if isNamed(t, "encoding/json", "Number") {
 		return f.runtimeReader("Number")
@@ -218,35 +218,24 @@ func (f *file) bytesReader() reader {
 }
 
 func basicReader(t *types.Basic, s style) string {
-	switch info := t.Info(); {
-	case info&types.IsBoolean != 0:
-		return "Bool"
-	case info&types.IsString != 0 && s.intern:
+	switch name, widest := scalarOf(t); {
+	case name == "String" && s.intern:
 		return "Interned"
-	case info&types.IsString != 0 && s.noCopy:
+	case name == "String" && s.noCopy:
 		return "Borrowed"
-	case info&types.IsString != 0:
-		return "String"
-	case info&types.IsOrdered == 0:
-		return ""
-	case s.quoted:
+	case s.quoted && widest.Info()&types.IsNumeric != 0:
 		return "Quoted"
-	case info&types.IsUnsigned != 0:
-		return "Uint"
-	case info&types.IsInteger != 0:
-		return "Int"
-	case t.Kind() == types.Float32:
-		return "Float32"
+	default:
+		return name
 	}
-	return "Float64"
 }
 
 func (f *file) keyReader(key types.Type) reader {
-	switch f.keyFormOf(key, unmarshalMethods) {
+	switch f.keyFormOf(key, decoding) {
 	case keyGeneric:
 		return f.runtimeReader("GenericKey")
 	case keyText:
-		return f.methodReader("UnmarshalText")
+		return f.methodReader(decoding.text)
 	case keyValue:
 		return f.underlyingReader(key, style{quoted: true})
 	case keyMethod:

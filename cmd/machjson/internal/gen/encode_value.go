@@ -9,7 +9,7 @@ import (
 // value appends the variable x of type t.
 func (e *encoder) value(t types.Type, x string, s style, present bool) {
 	suffix, isChosen := e.chosenFunction(t)
-	switch method := e.ownMethod(t, marshalMethods); {
+	switch method := e.ownMethod(t, encoding); {
 	case isChosen:
 		e.nested(suffix, x)
 	case isTypeParam(t):
@@ -18,12 +18,12 @@ func (e *encoder) value(t types.Type, x string, s style, present bool) {
 		e.unbounded("@jwriter.AppendTime($w, $b, %s)", x)
 	case method != "" && !types.IsInterface(t):
 		e.byMethod(method, x)
-	case e.has(t, "MarshalJSONTo"): // encoding/json calls it, from Go 1.27 on
+	case e.has(t, encoding.stream): // encoding/json calls it, from Go 1.27 on
 		e.unbounded("@jwriter.AppendGeneric($w, $b, %s)", address(x))
 	case needsFunction(t):
 		c := e.codecFor(t, s)
 		c.encodes = true
-		e.nested(c.ending+e.arguments(c.params), x)
+		e.nested(c.ending+arguments(c.params), x)
 	default:
 		e.underlying(t, x, s, present)
 	}
@@ -33,9 +33,9 @@ func (e *encoder) nested(suffix, x string) { e.unbounded("encode%s($w, $b, %s)",
 
 func (e *encoder) byMethod(method, x string) {
 	switch method {
-	case "MarshalEasyJSON":
+	case encoding.easy:
 		e.viaWriter("{\n$start := @jwriter.Begin($w)\n%s.MarshalEasyJSON($w)\n@jwriter.EndMethod($w, $start)\n}", operand(x))
-	case "MarshalJSON":
+	case encoding.json:
 		e.viaWriter("$w.Raw(%s.MarshalJSON())", operand(x))
 	default:
 		e.viaWriter("$w.RawText(%s.MarshalText())", operand(x))
@@ -76,32 +76,25 @@ func (e *encoder) underlying(t types.Type, x string, s style, present bool) {
 }
 
 func (e *encoder) basic(t types.Type, x string, quoted bool) {
-	as := func(kind types.BasicKind) string {
-		if types.Identical(t, types.Typ[kind]) {
-			return x
-		}
-		return types.Typ[kind].Name() + "(" + x + ")"
+	name, widest := scalarOf(t.Underlying().(*types.Basic))
+	if !types.Identical(t, widest) {
+		x = widest.Name() + "(" + x + ")"
 	}
-	u := t.Underlying().(*types.Basic)
 	quote := ""
-	if quoted && u.Info()&types.IsNumeric != 0 {
+	if quoted && widest.Info()&types.IsNumeric != 0 {
 		quote = `"`
 	}
-	switch e.literal(quote); {
-	case u.Info()&types.IsString != 0:
-		e.unbounded("@jwriter.AppendString($w, $b, %s)", as(types.String))
-	case u.Info()&types.IsBoolean != 0:
-		e.bounded(len("false"), "@jwriter.AppendBool($b, %s)", as(types.Bool))
-	case u.Info()&types.IsUnsigned != 0:
-		e.bounded(longestNumber, "@jwriter.AppendUint($b, %s)", as(types.Uint64))
-	case u.Info()&types.IsInteger != 0:
-		e.bounded(longestNumber, "@jwriter.AppendInt($b, %s)", as(types.Int64))
-	case u.Kind() == types.Float32:
-		e.bounded(longestNumber, "@jwriter.AppendFloat32($w, $b, %s)", as(types.Float32))
-	case u.Kind() == types.Float64:
-		e.bounded(longestNumber, "@jwriter.AppendFloat64($w, $b, %s)", as(types.Float64))
-	default:
+	switch e.literal(quote); name {
+	case "":
 		e.refuseType(t)
+	case "String":
+		e.unbounded("@jwriter.AppendString($w, $b, %s)", x)
+	case "Bool":
+		e.bounded(len("false"), "@jwriter.AppendBool($b, %s)", x)
+	case "Int", "Uint":
+		e.bounded(longestNumber, "@jwriter.Append%s($b, %s)", name, x)
+	default:
+		e.bounded(longestNumber, "@jwriter.Append%s($w, $b, %s)", name, x)
 	}
 	e.literal(quote)
 }
@@ -143,7 +136,7 @@ func (e *encoder) list(elem types.Type, x string, s style) {
 
 func (e *encoder) mapping(m *types.Map, x string, s style) {
 	n, key, elem := e.loopVariable("n"), e.loopVariable("key"), e.loopVariable("elem")
-	form := e.keyFormOf(m.Key(), marshalMethods)
+	form := e.keyFormOf(m.Key(), encoding)
 	value := func(x string) {
 		e.literal(":")
 		e.value(m.Elem(), x, s, false)
@@ -179,7 +172,7 @@ func (e *encoder) key(form keyForm, t types.Type, x string) {
 	case keyGeneric:
 		e.unbounded("@jwriter.AppendGenericKey($w, $b, %s)", x)
 	case keyText:
-		e.byMethod("MarshalText", x)
+		e.byMethod(encoding.text, x)
 	case keyValue:
 		e.basic(t, x, true)
 	case keyMethod:

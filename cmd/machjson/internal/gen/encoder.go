@@ -27,7 +27,7 @@ func (f *file) encoder(c *codec) {
 	}
 	e := &encoder{file: f, run: longestRun}
 	_, isStruct := c.t.Underlying().(*types.Struct)
-	switch method, wrapped := f.delegate(c, marshalMethods), f.wrapped(c.t); {
+	switch method, wrapped := f.delegate(c, encoding), f.wrapped(c.t); {
 	case !isStruct:
 		e.underlying(c.t, f.expr("*$in"), c.style, false)
 	case method != "":

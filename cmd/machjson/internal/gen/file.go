@@ -2,12 +2,14 @@ package gen
 
 import (
 	"fmt"
-	"go/format"
 	"go/token"
 	"go/types"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/imports"
 )
 
 // A file is an output in the making.
@@ -18,10 +20,9 @@ type file struct {
 
 	declared map[string]bool // the endings of names that the folder's outputs have taken
 
-	body        *strings.Builder
-	imports     map[string]string // names by path
-	importNames map[string]bool
-	typeParams  map[string]bool
+	body       *strings.Builder
+	imports    map[string]string // names by path
+	typeParams map[string]bool
 
 	own      map[*types.TypeName]*codec // of the chosen types
 	codecs   []*codec
@@ -55,7 +56,7 @@ func writeFile(j *job, opts Options) ([]byte, error) {
 	stem := strings.Replace(strings.TrimSuffix(filepath.Base(j.output), ".go"), "_easyjson", "", 1)
 	f := &file{
 		source: s, declared: j.folder.declared, opts: opts, stem: identifier(stem), body: new(strings.Builder),
-		imports: map[string]string{}, importNames: map[string]bool{}, typeParams: map[string]bool{}, own: map[*types.TypeName]*codec{},
+		imports: map[string]string{}, typeParams: map[string]bool{}, own: map[*types.TypeName]*codec{},
 	}
 	for _, object := range j.chosen {
 		f.choose(object, j.marks(object.Name()))
@@ -77,14 +78,11 @@ func writeFile(j *job, opts Options) ([]byte, error) {
 	if j.constraint != nil {
 		text += "//go:build " + j.constraint.String() + "\n\n"
 	}
-	text += "package " + s.Name + "\n" + importBlock(f.imports) + f.body.String()
+	text += "package " + s.Name + "\n" + f.importBlock() + f.body.String()
 	if opts.NoFormat {
 		return []byte(text), nil
 	}
-	formatted, err := format.Source([]byte(text))
-	if err == nil { // an anonymous struct that was on one line needs a second pass to settle
-		formatted, err = format.Source(formatted)
-	}
+	formatted, err := imports.Process(j.output, []byte(text), &imports.Options{FormatOnly: true, Comments: true, TabIndent: true, TabWidth: 8})
 	if err != nil {
 		return nil, fmt.Errorf("%s would not be valid Go (-noformat writes it anyway): %w", j.output, err)
 	}
@@ -105,7 +103,7 @@ func (f *file) choose(object *types.TypeName, isMarked bool) {
 	}
 	if fields, ok := named.Underlying().(*types.Struct); ok {
 		for v := range fields.Fields() {
-			if slices.Contains(allMethodNames(f.opts), v.Name()) {
+			if slices.Contains(methodNames(f.opts), v.Name()) {
 				f.refuse("its field %s has the name of a method that it would get", v.Name())
 			}
 		}
@@ -128,7 +126,7 @@ func (f *file) choose(object *types.TypeName, isMarked bool) {
 
 func (f *file) methods(c *codec) {
 	f.site = c.site
-	name, suffix := f.typeName(c.t), c.ending+f.arguments(c.params)
+	name, suffix := f.typeName(c.t), c.ending+arguments(c.params)
 	method := func(doc, header, body, stub string) {
 		if f.opts.Stubs {
 			body = stub
@@ -178,11 +176,7 @@ func (f *file) chosenFunction(t types.Type) (suffix string, ok bool) {
 	if !ok || f.own[named.Obj()] == nil {
 		return "", false
 	}
-	var args []string
-	for arg := range named.TypeArgs().Types() {
-		args = append(args, f.typeName(arg))
-	}
-	return f.own[named.Obj()].ending + bracketed(args), true
+	return f.own[named.Obj()].ending + bracketed(named.TypeArgs().Types(), f.typeName), true
 }
 
 // needsFunction reports whether t is coded by functions of its own. Every recursive type is.
@@ -220,22 +214,19 @@ func (f *file) codecFor(t types.Type, s style) *codec {
 }
 
 func (f *file) parameters(params *types.TypeParamList) string {
-	var list []string
-	for p := range params.TypeParams() {
-		list = append(list, p.Obj().Name()+" "+f.typeName(p.Constraint()))
-	}
-	return bracketed(list)
+	return bracketed(params.TypeParams(), func(p *types.TypeParam) string { return p.String() + " " + f.typeName(p.Constraint()) })
 }
 
-func (f *file) arguments(params *types.TypeParamList) string {
-	var list []string
-	for p := range params.TypeParams() {
-		list = append(list, p.Obj().Name())
-	}
-	return bracketed(list)
+func arguments(params *types.TypeParamList) string {
+	return bracketed(params.TypeParams(), (*types.TypeParam).String)
 }
 
-func bracketed(list []string) string {
+// bracketed returns a list of type parameters or arguments, or "" if there are none.
+func bracketed[T any](items iter.Seq[T], spell func(T) string) string {
+	var list []string
+	for item := range items {
+		list = append(list, spell(item))
+	}
 	if list == nil {
 		return ""
 	}
@@ -274,18 +265,17 @@ const (
 	keyMethod
 )
 
-// keyFormOf takes marshalMethods or unmarshalMethods.
-func (f *file) keyFormOf(key types.Type, methods []string) keyForm {
+func (f *file) keyFormOf(key types.Type, d direction) keyForm {
 	basic, _ := key.Underlying().(*types.Basic)
 	switch {
 	case isTypeParam(key):
 		return keyGeneric
 	case types.IsInterface(key):
-	case f.has(key, methods[len(methods)-1]):
+	case f.has(key, d.text):
 		return keyText
 	case basic != nil && (basic.Info()&types.IsOrdered != 0 || basic.Kind() == types.Invalid):
 		return keyValue
-	case f.ownMethod(key, methods) != "":
+	case f.ownMethod(key, d) != "":
 		return keyMethod
 	}
 	f.refuse("a map's key cannot be %s: it must be a string or a number, or have marshal and unmarshal methods", f.describe(key))
@@ -294,5 +284,5 @@ func (f *file) keyFormOf(key types.Type, methods []string) keyForm {
 
 // codesItself reports whether the values of a non-empty interface can be coded in some direction.
 func (f *file) codesItself(t types.Type) bool {
-	return f.ownMethod(t, marshalMethods) != "" || f.ownMethod(t, unmarshalMethods) != ""
+	return f.ownMethod(t, encoding) != "" || f.ownMethod(t, decoding) != ""
 }

@@ -98,40 +98,25 @@ func (d *folder) file(name string) *goFile {
 	return nil
 }
 
-// declaredNames returns the names that a file declares for its whole package.
-func declaredNames(file *ast.File) (names []string) {
-	for _, decl := range file.Decls {
-		switch decl := decl.(type) {
-		case *ast.FuncDecl:
-			if decl.Recv == nil {
-				names = append(names, decl.Name.Name)
-			}
-		case *ast.GenDecl:
-			for _, spec := range decl.Specs {
-				switch spec := spec.(type) {
-				case *ast.TypeSpec:
-					names = append(names, spec.Name.Name)
-				case *ast.ValueSpec:
-					for _, name := range spec.Names {
-						names = append(names, name.Name)
-					}
+// declaredNames returns the names that some declarations give for their whole package.
+func declaredNames(decls ...ast.Decl) (names []string) {
+	for _, decl := range decls {
+		ast.Inspect(decl, func(node ast.Node) bool {
+			switch node := node.(type) {
+			case *ast.FuncDecl:
+				if node.Recv == nil {
+					names = append(names, node.Name.Name)
+				}
+			case *ast.TypeSpec:
+				names = append(names, node.Name.Name)
+			case *ast.ValueSpec:
+				for _, name := range node.Names {
+					names = append(names, name.Name)
 				}
 			}
-		}
+			_, isGroup := node.(*ast.GenDecl)
+			return isGroup
+		})
 	}
 	return names
-}
-
-// receiverOf returns the name of the type that decl is a method of, or "".
-func receiverOf(decl ast.Decl) string {
-	fn, ok := decl.(*ast.FuncDecl)
-	if !ok || fn.Recv == nil || len(fn.Recv.List) == 0 {
-		return ""
-	}
-	for node := range ast.Preorder(fn.Recv.List[0].Type) {
-		if name, ok := node.(*ast.Ident); ok {
-			return name.Name
-		}
-	}
-	return ""
 }

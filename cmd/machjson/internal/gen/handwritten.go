@@ -43,9 +43,9 @@ func (s *source) declaresAny(t types.Type, methods ...string) bool {
 
 // speaksForItself reports whether a person has given t a JSON form other than that of its fields.
 func (s *source) speaksForItself(t types.Type) bool {
-	methods := []string{"MarshalText", "UnmarshalText"}
+	methods := []string{encoding.text, decoding.text}
 	if !s.isGenerated(t) {
-		methods = slices.Concat(marshalMethods, unmarshalMethods, []string{"MarshalJSONTo", "UnmarshalJSONFrom"})
+		methods = append(methods, encoding.easy, decoding.easy, encoding.json, decoding.json, encoding.stream, decoding.stream)
 	}
 	return s.declaresAny(t, methods...) || s.wrapped(t) != nil
 }
@@ -81,20 +81,18 @@ func (s *source) isOpaque(t types.Type) bool {
 }
 
 // delegate returns the hand-written method that codes a chosen struct in place of its fields, or "".
-// It takes marshalMethods or unmarshalMethods.
 //
 // To mark a type is to ask for its fields, if it has any. -all asks for nothing of the kind. But a
 // MarshalJSON beside generated methods most likely calls those, so they must not call it.
-func (f *file) delegate(c *codec, methods []string) string {
-	byJSON, byText := methods[1], methods[2]
+func (f *file) delegate(c *codec, d direction) string {
 	switch {
 	case !c.isChosen:
-	case f.opts.NoStdMarshalers && f.declaresAny(c.t, byJSON):
+	case f.opts.NoStdMarshalers && f.declaresAny(c.t, d.json):
 		if f.isOpaque(c.t) {
-			return byJSON
+			return d.json
 		}
-	case f.declaresAny(c.t, byText) && (!c.isMarked || f.isOpaque(c.t)):
-		return byText
+	case f.declaresAny(c.t, d.text) && (!c.isMarked || f.isOpaque(c.t)):
+		return d.text
 	}
 	return ""
 }

@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/machjson/machjson/cmd/machjson/internal/syntax"
 )
 
 // A source is a loaded package, as it will be once the outputs are written.
@@ -169,7 +171,7 @@ func (r *run) resolve(j *job, loaded []*packages.Package) (problems []string) {
 		j.source.noteNames(f)
 		for _, decl := range f.Decls {
 			fn, _ := decl.(*ast.FuncDecl)
-			if name := receiverOf(decl); f.author != thisGenerator && j.sees(f) && j.chooses(name) && slices.Contains(allMethodNames(r.opts), fn.Name.Name) {
+			if name := syntax.Receiver(decl); f.author != thisGenerator && j.sees(f) && j.chooses(name) && slices.Contains(methodNames(r.opts), fn.Name.Name) {
 				report(fn.Name.Pos(), fmt.Sprintf("%s already has a method %s; remove it, mark the type //easyjson:skip or use -no_std_marshalers", name, fn.Name.Name))
 			}
 		}
@@ -178,7 +180,7 @@ func (r *run) resolve(j *job, loaded []*packages.Package) (problems []string) {
 }
 
 func (s *source) noteNames(f *goFile) {
-	for _, name := range declaredNames(f.File) {
+	for _, name := range declaredNames(f.Decls...) {
 		s.taken[name] = true
 	}
 	for _, spec := range f.Imports {

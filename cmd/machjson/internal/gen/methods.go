@@ -31,26 +31,20 @@ var signatures = map[string]string{
 	"IsZero":            "-> bool",
 }
 
-// The methods by which a type codes itself, in the order of preference.
+// A direction names the methods by which a type codes itself in encoding, or in decoding.
+type direction struct{ easy, json, text, stream string }
+
 var (
-	marshalMethods   = []string{"MarshalEasyJSON", "MarshalJSON", "MarshalText"}
-	unmarshalMethods = []string{"UnmarshalEasyJSON", "UnmarshalJSON", "UnmarshalText"}
+	encoding = direction{"MarshalEasyJSON", "MarshalJSON", "MarshalText", "MarshalJSONTo"}
+	decoding = direction{"UnmarshalEasyJSON", "UnmarshalJSON", "UnmarshalText", "UnmarshalJSONFrom"}
 )
 
 // methodNames returns the methods that a chosen type gets.
 func methodNames(opts Options) []string {
 	if opts.NoStdMarshalers {
-		return []string{"MarshalEasyJSON", "UnmarshalEasyJSON"}
+		return []string{encoding.easy, decoding.easy}
 	}
-	return []string{"MarshalEasyJSON", "UnmarshalEasyJSON", "MarshalJSON", "UnmarshalJSON"}
-}
-
-// allMethodNames is methodNames with the methods that are for machjson's own use.
-func allMethodNames(opts Options) []string {
-	if opts.NoStdMarshalers {
-		return methodNames(opts)
-	}
-	return append(methodNames(opts), "AppendMachJSON", "UnmarshalMachJSON")
+	return []string{encoding.easy, decoding.easy, encoding.json, decoding.json, "AppendMachJSON", "UnmarshalMachJSON"}
 }
 
 func signatureOf(fn *types.Func) string {
@@ -149,18 +143,18 @@ func (s *source) has(t types.Type, name string) bool {
 	return ok
 }
 
-// ownMethod returns the first of the methods that speaks for all of t, or "".
+// ownMethod returns the first of the methods that generated code calls which speaks for all of t, or "".
 //
 // A struct that embeds a type with easyjson methods inherits them, but they know nothing of its
 // other fields, and panic on a nil embedded pointer. So they count only for a struct that adds
 // nothing, not even a method. Package dispatch of the runtime applies the same rules.
-func (s *source) ownMethod(t types.Type, methods []string) string {
+func (s *source) ownMethod(t types.Type, d direction) string {
 	var inherited string
 	var depth int
-	for _, name := range methods {
+	for _, name := range []string{d.easy, d.json, d.text} {
 		path, ok := s.method(t, name)
 		generated := slices.IndexFunc(path, func(v *types.Var) bool {
-			exists, _ := s.declares(pointee(v.Type()), methods[0])
+			exists, _ := s.declares(pointee(v.Type()), d.easy)
 			return exists
 		})
 		switch {
@@ -241,4 +235,17 @@ func containsItself(t types.Type) bool {
 		return seen.Set(part, true) == nil && slices.ContainsFunc(parts(part.Underlying()), reaches)
 	}
 	return slices.ContainsFunc(parts(t.Underlying()), reaches)
+}
+
+// scalarOf returns how the runtime's functions name a type, or "", and the type that they write.
+func scalarOf(t *types.Basic) (name string, widest *types.Basic) {
+	switch info := t.Info(); {
+	case info&types.IsUnsigned != 0:
+		return "Uint", types.Typ[types.Uint64]
+	case info&types.IsInteger != 0:
+		return "Int", types.Typ[types.Int64]
+	case info&(types.IsBoolean|types.IsOrdered) != 0:
+		return strings.ToUpper(t.Name()[:1]) + t.Name()[1:], t
+	}
+	return "", types.Typ[types.Invalid]
 }

@@ -5,6 +5,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"go/types"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -52,32 +53,25 @@ func (f *file) importAs(path, name string) string {
 		name += "pkg"
 	}
 	name = numbered(name, func(name string) bool {
-		return f.importNames[name] || f.typeParams[name] || f.taken[name] || types.Universe.Lookup(name) != nil
+		return slices.Contains(slices.Collect(maps.Values(f.imports)), name) || f.typeParams[name] || f.taken[name] || types.Universe.Lookup(name) != nil
 	})
-	f.imports[path], f.importNames[name] = name, true
+	f.imports[path] = name
 	return name
 }
 
-// importBlock takes the names of packages by their paths.
-func importBlock(imports map[string]string) string {
-	var standard, others []string
-	for imported, name := range imports {
-		spec := strconv.Quote(imported)
-		if name != path.Base(imported) {
-			spec = name + " " + spec
+// importBlock leaves it to the formatter to set the standard packages apart.
+func (f *file) importBlock() string {
+	var specs strings.Builder
+	for _, imported := range slices.Sorted(maps.Keys(f.imports)) {
+		if name := f.imports[imported]; name != path.Base(imported) {
+			specs.WriteString(name + " ")
 		}
-		if first, _, _ := strings.Cut(imported, "/"); strings.Contains(first, ".") {
-			others = append(others, spec)
-		} else {
-			standard = append(standard, spec)
-		}
+		specs.WriteString(strconv.Quote(imported) + "\n")
 	}
-	if len(imports) == 0 {
+	if specs.Len() == 0 {
 		return ""
 	}
-	slices.Sort(standard)
-	slices.Sort(others)
-	return "\nimport (\n" + strings.TrimSpace(strings.Join(standard, "\n")+"\n\n"+strings.Join(others, "\n")) + "\n)\n"
+	return "\nimport (\n" + specs.String() + ")\n"
 }
 
 func numbered(name string, taken func(string) bool) string {
@@ -135,21 +129,18 @@ func (f *file) typeName(t types.Type) string {
 			f.refuse("%s is not accessible from this package", f.describe(t))
 		}
 	}
-	return types.TypeString(t, func(p *types.Package) string {
-		if p == f.Types {
-			return ""
-		}
-		return f.importAs(p.Path(), p.Name())
-	})
+	return f.spell(t, func(p *types.Package) string { return f.importAs(p.Path(), p.Name()) })
 }
 
 // describe returns t for a message.
-func (f *file) describe(t types.Type) string {
+func (f *file) describe(t types.Type) string { return f.spell(t, (*types.Package).Name) }
+
+func (f *file) spell(t types.Type, nameOfOther types.Qualifier) string {
 	return types.TypeString(t, func(p *types.Package) string {
 		if p == f.Types {
 			return ""
 		}
-		return p.Name()
+		return nameOfOther(p)
 	})
 }
 

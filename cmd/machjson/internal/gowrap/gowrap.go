@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/machjson/machjson/cmd/machjson/internal/signals"
 )
 
 const (
@@ -55,8 +57,8 @@ func (in *invocation) asksForHelp(arg string) bool {
 
 // runWrapped runs the go command with our two flags, and removes the files that they name.
 func (in *invocation) runWrapped(programs []listedPackage) (*os.ProcessState, error) {
-	signals := catchSignals() // before there is anything to clean up
-	defer signals.release()
+	caught, release := signals.Catch(endingSignals...) // before there is anything to clean up
+	defer release()
 	workDir, err := in.makeWorkDir()
 	if err != nil {
 		return nil, err
@@ -74,7 +76,7 @@ func (in *invocation) runWrapped(programs []listedPackage) (*os.ProcessState, er
 	if in.mayEditGoMod && in.goModIsIncomplete() {
 		in.flags["mod"] = "mod"
 	}
-	state, err := signals.run(slices.Concat([]string{"go", in.verb}, in.pick(ownFlags...), in.before, in.packages, in.after))
+	state, err := runChild(slices.Concat([]string{"go", in.verb}, in.pick(ownFlags...), in.before, in.packages, in.after), caught)
 	if err == nil && state.ExitCode() == 1 && in.goModIsIncomplete() {
 		// The go command has advised "go mod tidy", which would drop machjson instead.
 		return nil, fmt.Errorf("go.mod lacks what machjson itself requires. Run:\n\t%s", getTool)

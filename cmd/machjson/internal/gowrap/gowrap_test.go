@@ -41,14 +41,14 @@ func TestBackendSaysWhetherTheProgramIsHooked(t *testing.T) {
 	m := newModule(t)
 	m.with("GOBIN="+m.path("bin")).run("machjson", "go", "install", "./...")
 	m.expect(m.run("bin/app"), "machjson []")
-	m.expect(m.run("bin/second"), "machjson; true; ; ", ", everywhere\n")
+	m.expect(m.run("bin/backend"), "machjson; true; ; ", ", everywhere\n")
 	for _, value := range []string{"off", "0", "No"} {
 		setting := "MACHJSON_EVERYWHERE=" + value
-		m.expect(m.with(setting).run("bin/second"), "original; false; "+setting, "not everywhere ("+setting+")")
+		m.expect(m.with(setting).run("bin/backend"), "original; false; "+setting, "not everywhere ("+setting+")")
 	}
-	m.expect(m.with("MACHJSON_EVERYWHERE=True").run("bin/second"), "machjson; true; ; ")
-	m.expect(m.with("MACHJSON_EVERYWHERE=perhaps").run("bin/second"), "original; false; MACHJSON_EVERYWHERE=perhaps cannot be read")
-	m.expect(m.run("go", "run", "./cmd/second"), "original; false; the program was not built by machjson go")
+	m.expect(m.with("MACHJSON_EVERYWHERE=True").run("bin/backend"), "machjson; true; ; ")
+	m.expect(m.with("MACHJSON_EVERYWHERE=perhaps").run("bin/backend"), "original; false; MACHJSON_EVERYWHERE=perhaps cannot be read")
+	m.expect(m.run("go", "run", "./cmd/backend"), "original; false; the program was not built by machjson go")
 }
 
 func TestRunPassesOnArgumentsAndInput(t *testing.T) {
@@ -191,7 +191,7 @@ func TestPackageWithManyFiles(t *testing.T) {
 func TestGOFLAGSRoute(t *testing.T) {
 	m := newModule(t)
 	routed := m.with(`GOFLAGS=-buildvcs=false '-toolexec="` + filepath.Join(scratch, exe("machjson")) + `" toolexec'`)
-	m.expect(routed.run("go", "run", "./cmd/second"), "lacks\n\timport _ \""+everywherePath, "original; false; package everywhere is not imported")
+	m.expect(routed.run("go", "run", "./cmd/backend"), "lacks\n\timport _ \""+everywherePath, "original; false; package everywhere is not imported")
 	m.expect(routed.run(routed.build()), "machjson []")
 
 	m.write("everywhere.go", importSource("main"))

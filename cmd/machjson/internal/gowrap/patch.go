@@ -14,6 +14,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/machjson/machjson/cmd/machjson/internal/syntax"
 )
 
 // hooksVersion is the number that the constant of the same name in package everywhere must have.
@@ -24,7 +26,7 @@ var (
 	jsonHooks string
 
 	//go:embed hooks_v2.go.txt
-	secondHooks string
+	v2Hooks string
 
 	//go:embed patch.go
 	ownSource string
@@ -47,13 +49,13 @@ var patches = map[string]patch{
 
 	// From Go 1.27 encoding/json calls this package. Nothing loops, because the engine reaches both
 	// past their hooks, and hands back any call that has encoding/json's options.
-	"encoding/json/v2": {hooks: secondHooks},
+	"encoding/json/v2": {hooks: v2Hooks},
 }
 
 // patchID changes whenever the patched code may. It becomes part of the build cache's keys. It
 // does not depend on how this command was built, so that builds on different machines agree.
 func patchID() string {
-	sum := sha256.Sum256([]byte(strings.ReplaceAll(jsonHooks+secondHooks+ownSource, "\r", "")))
+	sum := sha256.Sum256([]byte(strings.ReplaceAll(jsonHooks+v2Hooks+ownSource, "\r", "")))
 	return fmt.Sprintf("%x", sum[:8])
 }
 
@@ -99,7 +101,7 @@ func (p patch) expectations() (map[string]string, error) {
 		if !ok || !f.Name.IsExported() {
 			continue
 		}
-		owner := receiver(f)
+		owner := syntax.Receiver(f)
 		if owner == "" || p.fields[owner] != "" {
 			wanted[qualifiedName(f)] = signature(f)
 		}
@@ -121,8 +123,7 @@ func (p patch) plan(name, source string, wanted map[string]string) (insertions [
 		insertions = append(insertions, insertion{positions.File(at).Offset(at), text})
 	}
 	for _, declaration := range file.Decls {
-		switch d := declaration.(type) {
-		case *ast.FuncDecl:
+		if d, ok := declaration.(*ast.FuncDecl); ok {
 			want, isEntryPoint := wanted[qualifiedName(d)]
 			switch {
 			case isEntryPoint && signature(d) != want:
@@ -130,54 +131,30 @@ func (p patch) plan(name, source string, wanted map[string]string) (insertions [
 			case isEntryPoint:
 				insert(d.Name.Pos(), "original")
 				delete(wanted, qualifiedName(d))
-			case d.Name.IsExported() && p.fields[receiver(d)] != "":
+			case d.Name.IsExported() && p.fields[syntax.Receiver(d)] != "":
 				return nil, fmt.Errorf("it has a method %s, which machjson does not know", qualifiedName(d))
-			}
-		case *ast.GenDecl:
-			for _, spec := range d.Specs {
-				t, ok := spec.(*ast.TypeSpec)
-				if !ok {
-					continue
-				}
-				body, isStruct := t.Type.(*ast.StructType)
-				if !isStruct {
-					continue
-				}
-				if fieldType := p.fields[t.Name.Name]; fieldType != "" {
-					insert(fieldPlace(body), separator(body)+"machjson "+fieldType)
-				}
-				delete(wanted, t.Name.Name)
 			}
 		}
 	}
+	for spec := range syntax.Types(file) {
+		body, isStruct := spec.Type.(*ast.StructType)
+		switch fieldType := p.fields[spec.Name.Name]; {
+		case !isStruct:
+			continue
+		case fieldType == "":
+		case body.Fields.NumFields() == 0:
+			insert(body.Fields.Closing, "machjson "+fieldType)
+		default: // a field after the last one moves no other
+			insert(body.Fields.List[len(body.Fields.List)-1].End(), "; machjson "+fieldType)
+		}
+		delete(wanted, spec.Name.Name)
+	}
+	slices.SortFunc(insertions, func(a, b insertion) int { return a.offset - b.offset })
 	return insertions, nil
 }
 
-// fieldPlace returns the end of a struct's last field. A field added there moves no other.
-func fieldPlace(body *ast.StructType) token.Pos {
-	if body.Fields.NumFields() == 0 {
-		return body.Fields.Closing
-	}
-	return body.Fields.List[len(body.Fields.List)-1].End()
-}
-
-func separator(body *ast.StructType) string {
-	if body.Fields.NumFields() == 0 {
-		return ""
-	}
-	return "; "
-}
-
-// receiver returns the name of the type that f is a method of, or "".
-func receiver(f *ast.FuncDecl) string {
-	if f.Recv.NumFields() == 0 {
-		return ""
-	}
-	return strings.TrimPrefix(types.ExprString(f.Recv.List[0].Type), "*")
-}
-
 func qualifiedName(f *ast.FuncDecl) string {
-	return strings.TrimPrefix(receiver(f)+"."+f.Name.Name, ".")
+	return strings.TrimPrefix(syntax.Receiver(f)+"."+f.Name.Name, ".")
 }
 
 // signature writes f's type without the names of its parameters, which a release may change.

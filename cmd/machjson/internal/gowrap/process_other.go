@@ -4,15 +4,19 @@
 
 package gowrap
 
-import "os"
+import (
+	"os"
+
+	"github.com/machjson/machjson/cmd/machjson/internal/signals"
+)
 
 var endingSignals = []os.Signal{os.Interrupt}
 
 // runTool runs a command line, and returns its exit code.
 func runTool(line []string) (exitCode int, err error) {
-	signals := catchSignals()
-	defer signals.release()
-	state, err := signals.run(line)
+	caught, release := signals.Catch(endingSignals...)
+	defer release()
+	state, err := runChild(line, caught)
 	if err != nil {
 		return 0, err
 	}

@@ -9,7 +9,8 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
-	"time"
+
+	"github.com/machjson/machjson/cmd/machjson/internal/signals"
 )
 
 var endingSignals = []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM}
@@ -32,8 +33,7 @@ func endLike(child *os.ProcessState) (exitCode int) {
 	}
 	switch s := status.Signal(); s {
 	case syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM, syscall.SIGKILL: // others would print our stacks
-		_ = syscall.Kill(os.Getpid(), s) // should it fail, the exit code below tells the same
-		time.Sleep(time.Second)          // another thread may be the one that receives it
+		signals.DieOf(s) // should it return, the exit code below tells the same
 	}
 	const shellsSignalBase = 128
 	return shellsSignalBase + int(status.Signal())

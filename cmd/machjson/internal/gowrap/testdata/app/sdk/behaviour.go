@@ -15,8 +15,8 @@ import (
 // early is made before the hooks are set, since this package does not depend on machjson.
 var early = json.NewDecoder(strings.NewReader(`"early"`))
 
-// behaveInSecond calls encoding/json/v2, where there is one.
-var behaveInSecond = func() {}
+// behaveInV2 calls encoding/json/v2, where there is one.
+var behaveInV2 = func() {}
 
 type brokenWriter struct{ calls int }
 
@@ -40,7 +40,7 @@ func showPanic(label string, f func()) {
 
 // Behave prints what a dependency can observe of encoding/json. It must not depend on the engine.
 func Behave() {
-	behaveInSecond()
+	behaveInV2()
 	var text string
 	show("early", early.Decode(&text), text)
 

@@ -8,7 +8,7 @@ import (
 )
 
 func init() {
-	behaveInSecond = func() {
+	behaveInV2 = func() {
 		var list []int
 		var out strings.Builder
 		show("read", json.UnmarshalRead(strings.NewReader("[1,2]"), &list), list)

@@ -4,7 +4,7 @@ package gowrap
 
 import "testing"
 
-func TestSecondGenerationIsHooked(t *testing.T) {
+func TestV2IsHooked(t *testing.T) {
 	m := newModule(t)
 	m.write("main.go", `//go:build go1.27
 

@@ -1,4 +1,4 @@
-// Second prints what machjson says of itself.
+// Backend prints what machjson says of itself.
 package main
 
 import (
