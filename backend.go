@@ -6,7 +6,7 @@ import (
 	"github.com/machjson/machjson/decoder"
 	"github.com/machjson/machjson/encoder"
 	"github.com/machjson/machjson/internal/jit"
-	"github.com/machjson/machjson/internal/rules/original"
+	"github.com/machjson/machjson/internal/stdlib"
 	"github.com/machjson/machjson/internal/text/scan"
 	"github.com/machjson/machjson/option"
 )
@@ -45,7 +45,7 @@ func Backend() BackendInfo {
 	if b.SIMD, b.WhyNoSIMD = scan.SIMD(); b.SIMD == "AVX-512" { // only some kernels have a wide form
 		b.SIMD = "AVX2+AVX-512"
 	}
-	b.Everywhere, b.WhyNotEverywhere = original.HookStatus()
+	b.Everywhere, b.WhyNotEverywhere = stdlib.HookStatus()
 	return b
 }
 
@@ -63,7 +63,7 @@ func (b BackendInfo) String() string {
 	switch {
 	case b.Everywhere:
 		line += ", everywhere"
-	case b.WhyNotEverywhere != "" && b.WhyNotEverywhere != original.PlainBuild:
+	case b.WhyNotEverywhere != "" && b.WhyNotEverywhere != stdlib.PlainBuild:
 		line += ", not everywhere (" + b.WhyNotEverywhere + ")"
 	}
 	return line

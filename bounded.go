@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/machjson/machjson/decoder"
-	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/stream/values"
 )
 
 // Bounded is an [API] whose [Config.MaxValueBytes] also holds for text that is in memory already.
@@ -23,7 +23,7 @@ func (b Bounded) Limit() int {
 // Unmarshal is that of the API, unless data is longer than the limit.
 func (b Bounded) Unmarshal(data []byte, v any) error {
 	if limit := b.Limit(); len(data) > limit {
-		return &decode.TooLongError{Limit: limit}
+		return &values.TooLongError{Limit: limit}
 	}
 	return b.API.Unmarshal(data, v)
 }
@@ -31,7 +31,7 @@ func (b Bounded) Unmarshal(data []byte, v any) error {
 // UnmarshalFromString is that of the API, unless text is longer than the limit.
 func (b Bounded) UnmarshalFromString(text string, v any) error {
 	if limit := b.Limit(); len(text) > limit {
-		return &decode.TooLongError{Limit: limit}
+		return &values.TooLongError{Limit: limit}
 	}
 	return b.API.UnmarshalFromString(text, v)
 }

@@ -5,13 +5,15 @@ import (
 
 	"github.com/machjson/machjson/decoder"
 	"github.com/machjson/machjson/encoder"
+	"github.com/machjson/machjson/internal/calls"
 	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/encode"
 	"github.com/machjson/machjson/internal/memory/bulk"
 	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/report/sonic"
-	"github.com/machjson/machjson/internal/rules"
+	"github.com/machjson/machjson/internal/schema"
 	"github.com/machjson/machjson/internal/text/repeats"
+	"github.com/machjson/machjson/option"
 	"github.com/machjson/machjson/rule"
 )
 
@@ -131,7 +133,7 @@ type frozen struct {
 	config   Config
 	encoding encoder.Options
 	decoding decoder.Options
-	profile  *rules.Profile // nil without rules
+	encoder  encode.Settings
 
 	// The settings for input that must be copied from, and for input that may be borrowed from.
 	forBytes, forText decode.Settings
@@ -148,10 +150,8 @@ func when[T ~uint64](on bool, bit T) T {
 func (c Config) Froze() API { return c.freeze() }
 
 func (c Config) freeze() *frozen {
-	profile := rules.ProfileOf(c.Rules)
 	f := &frozen{
-		config:  c,
-		profile: profile,
+		config: c,
 		encoding: when(c.EscapeHTML, encoder.EscapeHTML) |
 			when(c.SortMapKeys, encoder.SortMapKeys) |
 			when(c.CompactMarshaler, encoder.CompactMarshaler) |
@@ -169,30 +169,31 @@ func (c Config) freeze() *frozen {
 			when(c.DisallowUnknownFields, decoder.OptionDisableUnknown) |
 			when(c.CopyString, decoder.OptionCopyString) |
 			when(c.ValidateString, decoder.OptionValidateString) |
-			when(c.NoValidateJSONSkip && !rejectsDuplicates(profile), decoder.OptionNoValidateJSON) |
+			when(c.NoValidateJSONSkip, decoder.OptionNoValidateJSON) |
 			when(c.CaseSensitive, decoder.OptionCaseSensitive) |
 			when(c.TrustUTF8, decoder.OptionTrustUTF8) |
 			when(c.ShareMemory, decoder.OptionShareMemory),
 	}
-	f.forText = decode.Settings{Options: sonic.EngineOptions(uint64(f.decoding)), Profile: f.profile}
-	f.forBytes = decode.Settings{Options: f.forText.Options &^ decode.Borrow, Profile: f.profile}
+	rules := (*schema.Set)(c.Rules).Schema()
+	f.encoder = calls.SonicEncoding(uint64(f.encoding), rules, encodingHost)
+	f.forText = calls.SonicDecoding(uint64(f.decoding), rules)
+	f.forBytes = f.forText
+	f.forBytes.Options &^= decode.Borrow
 	f.forText.Options |= decode.ReadOnly
 	return f
 }
 
-func (f *frozen) encodeSettings() encode.Settings {
-	return encode.Settings{Options: encode.Options(f.encoding), Profile: f.profile}
-}
+var encodingHost = calls.SonicHost(&option.DefaultEncoderBufferSize, &option.LimitBufferSize)
 
-func (f *frozen) Marshal(v any) ([]byte, error) { return f.encodeSettings().Marshal(v) }
+func (f *frozen) Marshal(v any) ([]byte, error) { return f.encoder.Marshal(v) }
 
 func (f *frozen) MarshalToString(v any) (string, error) {
-	text, err := f.encodeSettings().Marshal(v)
+	text, err := f.encoder.Marshal(v)
 	return view.String(text), err
 }
 
 func (f *frozen) MarshalIndent(v any, prefix, indent string) ([]byte, error) {
-	return f.encodeSettings().MarshalIndent(v, encode.Indentation{Prefix: prefix, Indent: indent})
+	return f.encoder.MarshalIndent(v, encode.Indentation{Prefix: prefix, Indent: indent})
 }
 
 // checkDecoding panics if the options for decoding contradict each other, as sonic does.
@@ -234,10 +235,8 @@ func (f *frozen) NewDecoder(r io.Reader) Decoder {
 }
 
 func (f *frozen) Valid(data []byte) bool {
-	if rejectsDuplicates(f.profile) {
+	if f.forBytes.Schema.UniqueKeys {
 		return Valid(data) && new(repeats.Stack).First(data, f.forBytes.Options&decode.FixUTF8 != 0) < 0
 	}
 	return Valid(data)
 }
-
-func rejectsDuplicates(p *rules.Profile) bool { return p != nil && p.UniqueKeys }

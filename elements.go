@@ -43,20 +43,19 @@ func Elements[T any](r io.Reader, path ...any) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		s, text := settle(options), textfile.NewDecoder(r)
 		settings, limit := s.decoding()
-		if err := settings.Check(reflect.TypeFor[*T]()); err != nil {
+		if _, err := settings.DecoderFor(reflect.TypeFor[*T]()); err != nil {
 			yield(*new(T), err)
 			return
 		}
 		w := walk.New(text)
-		w.Stream.Profile = settings.Profile
 		w.Source, w.AnyBytes, w.Stream.MaxValue = text, !s.refusesBadUTF8(), limit
-		if rejectsDuplicates(settings.Profile) {
+		if settings.Schema.UniqueKeys {
 			w.Keys = new(repeats.Stack)
 		}
 		found, err := enterArray(w, steps)
 		stopped := false
 		if found {
-			stopped, err = yieldElements(w, settings.Options, yield)
+			stopped, err = yieldElements(w, settings, yield)
 		}
 		if err == nil && !stopped {
 			err = w.End()
@@ -67,7 +66,7 @@ func Elements[T any](r io.Reader, path ...any) iter.Seq2[T, error] {
 	}
 }
 
-func yieldElements[T any](w *walk.Walker, opts decode.Options, yield func(T, error) bool) (stopped bool, err error) {
+func yieldElements[T any](w *walk.Walker, settings decode.Settings, yield func(T, error) bool) (stopped bool, err error) {
 	for elements := newRecordSource[T](); ; {
 		if more, err := w.Next(); !more {
 			return false, err
@@ -77,7 +76,7 @@ func yieldElements[T any](w *walk.Walker, opts decode.Options, yield func(T, err
 			return false, err
 		}
 		element := elements.next()
-		src, problem, err := w.Stream.Decode(element, opts, w.Depth())
+		src, problem, err := w.Stream.Decode(settings, element, w.Depth())
 		if err != nil || problem != nil && problem.Cause == decode.Syntax {
 			return false, w.Stopped(problem, err)
 		}

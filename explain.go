@@ -8,10 +8,10 @@ import (
 
 	"github.com/machjson/machjson/ast"
 	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/report"
 	"github.com/machjson/machjson/internal/report/explain"
 	"github.com/machjson/machjson/internal/report/lexer"
 	"github.com/machjson/machjson/internal/report/sonic"
-	"github.com/machjson/machjson/internal/rules"
 	"github.com/machjson/machjson/internal/text/scan"
 	"github.com/machjson/machjson/internal/text/trail"
 )
@@ -89,7 +89,7 @@ func Explain(data []byte, err error) *Explanation {
 
 // isSyntax reports whether err may be about syntax, and whether it is about text after the value.
 func isSyntax(err error) (syntax, afterValue bool) {
-	if _, ok := errors.AsType[*rules.Error](err); ok { // whatever a rule's function has returned
+	if _, ok := errors.AsType[*report.RuleError](err); ok { // whatever a rule's function has returned
 		return false, false
 	}
 	if syntax, afterValue := explain.IsV2Syntax(err); syntax {
@@ -132,7 +132,7 @@ func plainly(message string) string { return explain.Message(strings.TrimPrefix(
 func describe(p *decode.Problem, src []byte) (cause string, err error) {
 	err = sonic.Error(p, string(src), 0)
 	if p.Cause == decode.BrokenRule {
-		return plainly(p.Err.Error()), err
+		return plainly(errors.Unwrap(err).Error()), err
 	}
 	if p.Cause == decode.Mismatch || p.Cause == decode.Fraction || p.Cause == decode.Range {
 		return explain.Misfit(src[p.Start:], p.Type), err

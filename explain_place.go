@@ -12,11 +12,11 @@ import (
 
 	"github.com/machjson/machjson/ast"
 	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/report"
 	"github.com/machjson/machjson/internal/report/explain"
 	"github.com/machjson/machjson/internal/report/lexer"
 	"github.com/machjson/machjson/internal/report/places"
 	"github.com/machjson/machjson/internal/report/sonic"
-	"github.com/machjson/machjson/internal/rules"
 )
 
 // recall is findValue for an error whose place the decoder has noted.
@@ -61,7 +61,7 @@ func placeOf(err error, text []byte) int {
 		}
 		return -1
 	}
-	if e, ok := errors.AsType[*rules.Error](err); ok && e.Input != "" {
+	if e, ok := errors.AsType[*report.RuleError](err); ok && e.Input != "" {
 		return within(e.Input, e.Offset)
 	}
 	if e, ok := errors.AsType[*sonic.MismatchTypeError](err); ok {
@@ -107,7 +107,7 @@ func unknownKey(err error) (name string, ok bool) {
 
 // causeOf words err. value is the text from the place of the error on, or nil if that is unknown.
 func causeOf(err error, value []byte) string {
-	if e, ok := errors.AsType[*rules.Error](err); ok && e.Input != "" {
+	if e, ok := errors.AsType[*report.RuleError](err); ok && e.Input != "" {
 		return plainly(e.Err.Error())
 	}
 	if e, ok := errors.AsType[*sonic.MismatchTypeError](err); ok && e.Pos >= 0 && e.Pos < len(e.Src) {

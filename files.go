@@ -6,7 +6,6 @@ import (
 
 	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/report/explain"
-	"github.com/machjson/machjson/internal/report/sonic"
 	"github.com/machjson/machjson/internal/text/textfile"
 	"github.com/machjson/machjson/internal/text/trail"
 )
@@ -37,7 +36,7 @@ func ReadFile(name string, v any) error {
 	doc := readDocument(data)
 	e := doc.check()
 	if e == nil {
-		problem := decode.Document(doc.json, v, sonic.EngineOptions(0)&^decode.Borrow)
+		problem := defaults.forBytes.Document(doc.json, v)
 		if problem == nil {
 			return nil
 		}

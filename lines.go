@@ -40,7 +40,7 @@ func Lines[T any](r io.Reader, options ...SeqOption) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		d := lineDecoder[T]{text: textfile.NewDecoder(r), checksText: s.refusesBadUTF8()}
 		d.settings, d.limit = s.decoding()
-		if err := d.settings.Check(reflect.TypeFor[*T]()); err != nil {
+		if _, err := d.settings.DecoderFor(reflect.TypeFor[*T]()); err != nil {
 			yield(*new(T), err)
 			return
 		}

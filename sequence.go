@@ -108,7 +108,7 @@ func EncodeSeq[T any](w io.Writer, seq iter.Seq[T], options ...SeqOption) error 
 	if err := s.config.Rules.Err(); err != nil {
 		return err
 	}
-	settings := s.config.freeze().encodeSettings()
+	settings := s.config.freeze().encoder
 	buf := make([]byte, 0, 4<<10)
 	if s.asLines {
 		settings.Options |= encode.CompactMarshaler // a method's output may have line breaks

@@ -2,9 +2,7 @@ package machjson
 
 import (
 	"errors"
-	"reflect"
 
-	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/text/scan"
 )
@@ -49,5 +47,3 @@ func (m *NoCopyRawMessage) UnmarshalJSON(data []byte) error {
 	*m = data
 	return nil
 }
-
-func init() { plan.BorrowedRawType = reflect.TypeFor[NoCopyRawMessage]() }

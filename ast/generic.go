@@ -1,9 +1,11 @@
 package ast
 
 import (
+	"github.com/machjson/machjson/internal/calls"
 	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/report/sonic"
+	"github.com/machjson/machjson/internal/schema"
 )
 
 // Interface returns the value as nil, bool, float64, string, []any or map[string]any.
@@ -144,7 +146,8 @@ func (c converter) decodeText(n *Node) (any, error) {
 		opts |= decode.UseNumber
 	}
 	var v any
-	switch problem := decode.Document(view.Bytes(n.text), &v, opts); {
+	settings := calls.Decoding(opts, schema.Default)
+	switch problem := settings.Document(view.Bytes(n.text), &v); {
 	case problem == nil:
 		return v, nil
 	case problem.Cause == decode.Syntax:

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/machjson/machjson/internal/encode"
+	"github.com/machjson/machjson/encoder"
 	"github.com/machjson/machjson/internal/memory/bulk"
 	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/text/scan"
@@ -123,7 +123,8 @@ func (n *Node) appendTo(dst []byte, skipped outdated) ([]byte, error) {
 	case kindObject:
 		return n.body.appendTo(dst, '{', skipped)
 	case kindAny:
-		return encode.Append(dst, n.body.extra, 0)
+		err := encoder.EncodeInto(&dst, n.body.extra, 0)
+		return dst, err
 	case kindError:
 		return dst, n.Check()
 	default:

@@ -9,9 +9,11 @@ package decoder
 import (
 	"reflect"
 
+	"github.com/machjson/machjson/internal/calls"
 	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/report/sonic"
+	"github.com/machjson/machjson/internal/schema"
 	"github.com/machjson/machjson/internal/text/scan"
 	"github.com/machjson/machjson/option"
 )
@@ -45,7 +47,8 @@ func (d *Decoder) Pos() int { return d.pos }
 // Decode stores the next value in what v points to. It does not look past that value.
 func (d *Decoder) Decode(v any) error {
 	from := d.pos
-	end, problem := decode.Prefix(view.Bytes(d.src[from:]), v, d.opts.engine()|decode.ReadOnly)
+	engine := calls.SonicDecoding(uint64(d.opts)|uint64(decode.ReadOnly), schema.Default)
+	end, problem := engine.Decode(view.Bytes(d.src[from:]), v, &decode.Extent{})
 	d.pos += end
 	if problem != nil {
 		return sonic.Translate(problem, d.src, from)
@@ -88,10 +91,8 @@ func PretouchMany(types []reflect.Type, _ ...option.CompileOption) error {
 		if t.Kind() != reflect.Pointer {
 			t = reflect.PointerTo(t)
 		}
-		for _, memory := range []decode.Options{0, decode.ShareMemory} {
-			if err := (decode.Settings{Options: memory}).Pretouch(t); err != nil {
-				return err
-			}
+		if err := calls.PrepareDecoding(t); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -1,8 +1,8 @@
 package decoder
 
 import (
+	"github.com/machjson/machjson/internal/calls"
 	"github.com/machjson/machjson/internal/decode"
-	"github.com/machjson/machjson/internal/report/sonic"
 )
 
 // Options is a set of bits that change how JSON is decoded.
@@ -22,7 +22,7 @@ const (
 	// point into the string that is being decoded.
 	OptionCopyString = Options(decode.Borrow)
 	// OptionTrustUTF8 keeps invalid UTF-8 in strings as it is. Otherwise it becomes U+FFFD.
-	OptionTrustUTF8 = Options(sonic.TrustUTF8)
+	OptionTrustUTF8 = Options(calls.TrustUTF8)
 	// OptionValidateString overrides OptionTrustUTF8. It is sonic's name for what is the default here.
 	OptionValidateString = Options(decode.FixUTF8)
 	// OptionNoValidateJSON only matches the brackets of values that are skipped.
@@ -34,8 +34,6 @@ const (
 	// ShareMemory in the Config of package machjson.
 	OptionShareMemory = Options(decode.ShareMemory)
 )
-
-func (o Options) engine() decode.Options { return sonic.EngineOptions(uint64(o)) }
 
 // settings gives both kinds of decoder their option methods.
 type settings struct{ opts Options }

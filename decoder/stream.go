@@ -7,9 +7,11 @@ import (
 
 	"github.com/machjson/machjson/rule"
 
+	"github.com/machjson/machjson/internal/calls"
 	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/report/sonic"
-	"github.com/machjson/machjson/internal/rules"
+	"github.com/machjson/machjson/internal/schema"
+	"github.com/machjson/machjson/internal/stream/values"
 	"github.com/machjson/machjson/option"
 )
 
@@ -19,7 +21,8 @@ const DefaultMaxValueBytes = 1 << 30
 // StreamDecoder decodes one value after another from a reader. Strings are always copied.
 type StreamDecoder struct {
 	settings
-	stream decode.Stream
+	stream values.Stream
+	rules  *schema.Set
 	err    error // ends the stream
 	told   bool  // Decode has returned err
 }
@@ -27,7 +30,7 @@ type StreamDecoder struct {
 // NewStreamDecoder returns a decoder for r. It reads ahead, but never waits
 // for more than the next value needs.
 func NewStreamDecoder(r io.Reader) *StreamDecoder {
-	d := &StreamDecoder{stream: decode.Stream{
+	d := &StreamDecoder{stream: values.Stream{
 		MaxValue:  DefaultMaxValueBytes,
 		FirstSize: int(option.DefaultDecoderBufferSize),
 		KeptSize:  int(option.LimitBufferSize),
@@ -48,24 +51,25 @@ func (d *StreamDecoder) SetMaxValueBytes(n int) {
 func (d *StreamDecoder) MaxValueBytes() int { return d.stream.MaxValue }
 
 // SetRules makes later values follow the given rules, or none if that is nil.
-func (d *StreamDecoder) SetRules(set *rule.Set) { d.stream.Profile = rules.ProfileOf(set) }
+func (d *StreamDecoder) SetRules(set *rule.Set) { d.rules = (*schema.Set)(set) }
 
 // Decode stores the next value in what v points to. It returns io.EOF at the
 // end of the stream, and io.ErrUnexpectedEOF if that lies inside a value. Those,
 // a reader's error and a [SyntaxError] end the stream; after any other error
 // the next value can be decoded. Positions in errors count from the value's start.
 func (d *StreamDecoder) Decode(v any) error {
-	if p := d.stream.Profile; p != nil && p.Err != nil {
-		d.err = p.Err
+	rules := d.rules.Schema()
+	if rules.Err != nil {
+		d.err = rules.Err
 	}
 	if d.peek(); d.err != nil {
 		d.told = true
 		return d.err
 	}
 	origin := d.stream.Offset()
-	src, problem, err := d.stream.Decode(v, d.opts.engine(), 0)
+	src, problem, err := d.stream.Decode(calls.SonicDecoding(uint64(d.opts), rules), v, 0)
 	switch {
-	case err == decode.ErrCutOff: //nolint:errorlint // never wrapped
+	case err == values.ErrCutOff: //nolint:errorlint // never wrapped
 		d.err, err = io.ErrUnexpectedEOF, io.ErrUnexpectedEOF
 	case err != nil:
 		d.err = err

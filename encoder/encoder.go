@@ -9,8 +9,10 @@ import (
 	"errors"
 	"reflect"
 
+	"github.com/machjson/machjson/internal/calls"
 	"github.com/machjson/machjson/internal/encode"
 	"github.com/machjson/machjson/internal/memory/view"
+	"github.com/machjson/machjson/internal/schema"
 	"github.com/machjson/machjson/internal/text/scan"
 	"github.com/machjson/machjson/option"
 )
@@ -56,17 +58,21 @@ const (
 	CompatibleWithStd = SortMapKeys | EscapeHTML | CompactMarshaler
 )
 
-func (o Options) engine() encode.Options { return encode.Options(o) & encode.Public }
+var host = calls.SonicHost(&option.DefaultEncoderBufferSize, &option.LimitBufferSize)
+
+func (o Options) engine() encode.Settings {
+	return calls.SonicEncoding(uint64(o), schema.Default, host)
+}
 
 // Encode returns the JSON for v.
 func Encode(v any, opts Options) ([]byte, error) {
-	return encode.Marshal(v, encode.Options(opts)&encode.Public)
+	return opts.engine().Marshal(v)
 }
 
 // EncodeIndented is [Encode] with each element on a line of its own, which starts with prefix and
 // one indent for each level of nesting.
 func EncodeIndented(v any, prefix, indent string, opts Options) ([]byte, error) {
-	return encode.MarshalIndent(v, opts.engine(), encode.Indentation{Prefix: prefix, Indent: indent})
+	return opts.engine().MarshalIndent(v, encode.Indentation{Prefix: prefix, Indent: indent})
 }
 
 // EncodeInto appends the JSON for v to *buf, and may overwrite all of its spare capacity. After an
@@ -75,7 +81,7 @@ func EncodeInto(buf *[]byte, v any, opts Options) (err error) {
 	if buf == nil {
 		return errors.New("encoder: EncodeInto needs a buffer, not a nil pointer")
 	}
-	*buf, err = encode.Append(*buf, v, opts.engine())
+	*buf, err = opts.engine().Append(*buf, v)
 	return err
 }
 
@@ -113,9 +119,9 @@ func PretouchMany(types []reflect.Type, opts ...option.CompileOption) error {
 		if t == nil {
 			return errors.New("encoder: Pretouch needs a type, not nil")
 		}
-		encode.Pretouch(t, settings.EncOnlyOmitNull)
+		calls.PrepareEncoding(t, settings.EncOnlyOmitNull)
 		if t.Kind() != reflect.Pointer {
-			encode.Pretouch(reflect.PointerTo(t), settings.EncOnlyOmitNull)
+			calls.PrepareEncoding(reflect.PointerTo(t), settings.EncOnlyOmitNull)
 		}
 	}
 	return nil

@@ -5,8 +5,9 @@ import (
 
 	"github.com/machjson/machjson/rule"
 
+	"github.com/machjson/machjson/internal/calls"
 	"github.com/machjson/machjson/internal/encode"
-	"github.com/machjson/machjson/internal/rules"
+	"github.com/machjson/machjson/internal/schema"
 )
 
 // An Encoder holds options and an indentation. The zero value is ready for use.
@@ -14,15 +15,15 @@ type Encoder struct {
 	Opts Options
 
 	indentation encode.Indentation
-	profile     *rules.Profile
+	rules       *schema.Set
 }
 
 func (e *Encoder) settings() encode.Settings {
-	return encode.Settings{Options: e.Opts.engine(), Profile: e.profile}
+	return calls.SonicEncoding(uint64(e.Opts), e.rules.Schema(), host)
 }
 
 // SetRules makes later values follow the given rules, or none if that is nil.
-func (e *Encoder) SetRules(set *rule.Set) { e.profile = rules.ProfileOf(set) }
+func (e *Encoder) SetRules(set *rule.Set) { e.rules = (*schema.Set)(set) }
 
 // Encode returns the JSON for v.
 func (e *Encoder) Encode(v any) ([]byte, error) {

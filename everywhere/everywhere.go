@@ -15,7 +15,7 @@
 package everywhere
 
 import (
-	"github.com/machjson/machjson/internal/rules/original"
+	"github.com/machjson/machjson/internal/stdlib"
 	"github.com/machjson/machjson/internal/switches"
 )
 
@@ -26,8 +26,8 @@ var (
 
 func init() {
 	if !isWanted {
-		original.LeaveUnhooked(setting.WhyOff)
+		stdlib.LeaveUnhooked(setting.WhyOff)
 		return
 	}
-	original.Hook(hooks{})
+	stdlib.Hook(hooks{})
 }

@@ -6,7 +6,7 @@ import (
 	"bytes"
 	"io"
 
-	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/calls"
 	"github.com/machjson/machjson/internal/encode"
 	"github.com/machjson/machjson/internal/stream/tokens"
 	"github.com/machjson/machjson/json"
@@ -16,12 +16,6 @@ import (
 // machjson command reads it from this file, and refuses to build if its patch has another number.
 // Raise the two together whenever a method here or in package original changes.
 const hooksVersion = 1 //nolint:unused // read from the source, as said above
-
-// These are the options under which the engine serves code that never chose it.
-const (
-	decodeOptions = decode.FixUTF8
-	encodeOptions = encode.Standard
-)
 
 // hooks has a method for each entry point of encoding/json.
 type hooks struct{}
@@ -38,13 +32,13 @@ type decoder = interface {
 	UseNumber()
 }
 
-func (hooks) Marshal(v any) ([]byte, error) { return encode.Marshal(v, encodeOptions) }
+func (hooks) Marshal(v any) ([]byte, error) { return calls.StandardEncoding(true).Marshal(v) }
 
 func (hooks) MarshalIndent(v any, prefix, indent string) ([]byte, error) {
-	return encode.MarshalIndent(v, encodeOptions, encode.Indentation{Prefix: prefix, Indent: indent})
+	return json.MarshalIndent(v, prefix, indent)
 }
 
-func (hooks) Unmarshal(data []byte, v any) error { return tokens.Unmarshal(data, v, decodeOptions) }
+func (hooks) Unmarshal(data []byte, v any) error { return calls.Unmarshal(data, v) }
 
 func (hooks) Valid(data []byte) bool { return json.Valid(data) }
 
@@ -54,13 +48,9 @@ func (hooks) Indent(dst *bytes.Buffer, src []byte, prefix, indent string) error 
 	return json.Indent(dst, src, prefix, indent)
 }
 
-func (hooks) NewDecoder(r io.Reader) decoder { return tokens.NewPaced(r, decodeOptions) }
+func (hooks) NewDecoder(r io.Reader) decoder { return tokens.NewPaced(r, calls.StandardDecoding) }
 
 // Encode serves json.Encoder, which keeps its own settings so that a copy of one is independent.
 func (hooks) Encode(w io.Writer, v any, escapeHTML bool, prefix, indent string) (valueErr, writeErr error) {
-	opts := encodeOptions
-	if !escapeHTML {
-		opts &^= encode.EscapeHTML
-	}
-	return encode.Write(w, v, opts, &encode.Indentation{Prefix: prefix, Indent: indent})
+	return calls.StandardEncoding(escapeHTML).Write(w, v, &encode.Indentation{Prefix: prefix, Indent: indent})
 }

@@ -1,14 +1,16 @@
+//go:build go1.27 || !goexperiment.jsonv2
+
 package json
 
 import (
 	"io"
 
-	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/calls"
 	"github.com/machjson/machjson/internal/stream/tokens"
 )
 
 // Unmarshal stores the JSON in data in what v points to, as [encoding/json.Unmarshal] does.
-func Unmarshal(data []byte, v any) error { return tokens.Unmarshal(data, v, decode.FixUTF8) }
+func Unmarshal(data []byte, v any) error { return calls.Unmarshal(data, v) }
 
 // A Decoder reads values and tokens from a stream, as [encoding/json.Decoder] does.
 type Decoder struct{ stream tokens.Decoder }
@@ -17,7 +19,7 @@ type Decoder struct{ stream tokens.Decoder }
 // than the next value needs.
 func NewDecoder(r io.Reader) *Decoder {
 	d := new(Decoder)
-	d.stream.Attach(r, decode.FixUTF8)
+	d.stream.Attach(r, calls.StandardDecoding)
 	return d
 }
 

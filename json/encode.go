@@ -1,29 +1,32 @@
+//go:build go1.27 || !goexperiment.jsonv2
+
 package json
 
 import (
 	"io"
 
+	"github.com/machjson/machjson/internal/calls"
 	"github.com/machjson/machjson/internal/encode"
 )
 
 // Marshal returns the JSON for v. See [encoding/json.Marshal] for the rules.
-func Marshal(v any) ([]byte, error) { return encode.Marshal(v, encode.Standard) }
+func Marshal(v any) ([]byte, error) { return calls.StandardEncoding(true).Marshal(v) }
 
 // MarshalIndent is [Marshal] with the layout of [Indent].
 func MarshalIndent(v any, prefix, indent string) ([]byte, error) {
-	return encode.MarshalIndent(v, encode.Standard, encode.Indentation{Prefix: prefix, Indent: indent})
+	return calls.StandardEncoding(true).MarshalIndent(v, encode.Indentation{Prefix: prefix, Indent: indent})
 }
 
 // An Encoder writes a sequence of values to a writer.
 type Encoder struct {
 	w           io.Writer
 	writeErr    error
-	opts        encode.Options
+	escapeHTML  bool
 	indentation encode.Indentation
 }
 
 // NewEncoder returns an encoder that writes to w.
-func NewEncoder(w io.Writer) *Encoder { return &Encoder{w: w, opts: encode.Standard} }
+func NewEncoder(w io.Writer) *Encoder { return &Encoder{w: w, escapeHTML: true} }
 
 // Encode writes the JSON for v and a newline. If v cannot be encoded, nothing is written. Once the
 // writer has failed, every call returns its error.
@@ -31,7 +34,7 @@ func (e *Encoder) Encode(v any) error {
 	if e.writeErr != nil {
 		return e.writeErr
 	}
-	valueErr, writeErr := encode.Write(e.w, v, e.opts, &e.indentation)
+	valueErr, writeErr := calls.StandardEncoding(e.escapeHTML).Write(e.w, v, &e.indentation)
 	if valueErr != nil {
 		return valueErr
 	}
@@ -45,8 +48,4 @@ func (e *Encoder) SetIndent(prefix, indent string) {
 }
 
 // SetEscapeHTML says whether <, > and & in strings are written as \u escapes. At first they are.
-func (e *Encoder) SetEscapeHTML(on bool) {
-	if e.opts &^= encode.EscapeHTML; on {
-		e.opts |= encode.EscapeHTML
-	}
-}
+func (e *Encoder) SetEscapeHTML(on bool) { e.escapeHTML = on }

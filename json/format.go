@@ -3,7 +3,7 @@ package json
 import (
 	"bytes"
 
-	"github.com/machjson/machjson/internal/rules/original"
+	"github.com/machjson/machjson/internal/stdlib"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -14,7 +14,7 @@ func Valid(data []byte) bool { return scan.Valid(data) }
 func Compact(dst *bytes.Buffer, src []byte) error {
 	text, _, code := scan.Compact(spareRoom(dst, src, len(src)), src, false)
 	if code != scan.OK {
-		return original.Compact(dst, src) // for its error, which only it can build
+		return stdlib.Compact(dst, src) // for its error, which only it can build
 	}
 	dst.Write(text)
 	return nil
@@ -26,7 +26,7 @@ func Compact(dst *bytes.Buffer, src []byte) error {
 func Indent(dst *bytes.Buffer, src []byte, prefix, indent string) error {
 	text, _, code := scan.Indent(spareRoom(dst, src, 2*len(src)), src, prefix, indent)
 	if code != scan.OK {
-		return original.Indent(dst, src, "", "") // for its error, which only it can build
+		return stdlib.Indent(dst, src, "", "") // for its error, which only it can build
 	}
 	dst.Write(text)
 	return nil

@@ -11,7 +11,7 @@ import (
 
 	"github.com/machjson/machjson"
 	"github.com/machjson/machjson/internal/jit"
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema/dialect"
 	"github.com/machjson/machjson/internal/testkit/engines"
 	"github.com/machjson/machjson/json"
 )
@@ -130,7 +130,7 @@ func compareLifetime(t *testing.T, seed uint64) (compilations int) {
 		gotValue, wantValue := reflect.New(typ).Interface(), reflect.New(typ).Interface()
 		got, panicked := ours.outcome(func() ([]byte, error) { return nil, ours.unmarshal(doc, gotValue) })
 		want, _ = theirs.outcome(func() ([]byte, error) { return nil, theirs.unmarshal(doc, wantValue) })
-		lengthsDiffer := panicked && fields.V2 // see docs/migrating.md
+		lengthsDiffer := panicked && dialect.Linked == dialect.Go127 // see docs/migrating.md
 		if got != want || !lengthsDiffer && !reflect.DeepEqual(gotValue, wantValue) {
 			t.Fatalf("seed %d, call %d, decoding %v\n%.1500q:\n got %.900s\nwant %.900s\n got %+v\nwant %+v", seed, call, typ, doc, got, want, gotValue, wantValue)
 		}

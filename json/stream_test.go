@@ -15,7 +15,7 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema/dialect"
 	"github.com/machjson/machjson/internal/testkit/engines"
 	"github.com/machjson/machjson/json"
 )
@@ -76,7 +76,7 @@ func transcript(d tokenReader, seed uint64, typ reflect.Type) (lines []string) {
 			err = d.Decode(target)
 			result, _ = std.Marshal(target)
 		}
-		if fields.V2 && err != nil && quotesSeveralBytes.MatchString(err.Error()) {
+		if dialect.Linked == dialect.Go127 && err != nil && quotesSeveralBytes.MatchString(err.Error()) {
 			err = errors.New("bad syntax")
 		}
 		lines = append(lines, fmt.Sprintf("%T %[1]q %s", result, fullError(err)))

@@ -2,8 +2,6 @@
 // affects the json package.
 package option
 
-import "github.com/machjson/machjson/internal/encode"
-
 // Buffer sizes in bytes. Set them before the first call into the library, not while it runs.
 var (
 	// DefaultDecoderBufferSize is the first size of a stream decoder's buffer.
@@ -74,6 +72,3 @@ func WithCompileRecursiveDepth(rounds int) CompileOption {
 func WithCompileEncOnlyOmitNull(on bool) CompileOption {
 	return func(o *CompileOptions) { o.EncOnlyOmitNull = on }
 }
-
-// The encoder reads the variables on every call, so it sees what the program sets later.
-func init() { encode.FollowBufferSizes(&DefaultEncoderBufferSize, &LimitBufferSize) }

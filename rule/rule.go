@@ -15,21 +15,20 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/machjson/machjson/internal/rules"
+	"github.com/machjson/machjson/internal/schema"
+	"github.com/machjson/machjson/internal/schema/dialect"
 )
 
 // A Rule is one entry of a [Set].
 type Rule struct {
-	apply func(*rules.Profile) error
+	apply func(*schema.Schema) error
 }
 
 // A Set is a fixed collection of rules. It is safe for concurrent use.
 //
 // A set remembers the plans and the machine code for the types that it has met, so make it once and
 // keep it. All of that is freed when the set is no longer used.
-type Set struct {
-	profile rules.Profile
-}
+type Set schema.Set
 
 // New returns the set of the given rules, whose order does not matter.
 //
@@ -37,8 +36,8 @@ type Set struct {
 // the set then returns that error, before it touches any data.
 func New(list ...Rule) *Set {
 	s := new(Set)
-	p := &s.profile
-	p.Custom, p.Opaque = true, p.Replaces
+	p := (*schema.Set)(s).Schema()
+	p.Table, p.Custom = dialect.Linked, true
 	var faults []error
 	for i, r := range list {
 		if r.apply == nil {
@@ -54,26 +53,12 @@ func New(list ...Rule) *Set {
 }
 
 // Err returns what is wrong with the rules, or nil. Check it at start-up to fail early.
-func (s *Set) Err() error {
-	if s == nil {
-		return nil
-	}
-	return s.profile.Err
-}
-
-func init() {
-	rules.ProfileOf = func(set any) *rules.Profile {
-		if s := set.(*Set); s != nil {
-			return &s.profile
-		}
-		return nil
-	}
-}
+func (s *Set) Err() error { return (*schema.Set)(s).Schema().Err }
 
 // Names has rename give the JSON name of each field that no tag names. It gets the field's Go name.
 // If a field thereby gets the name of another, coding their struct is an error.
 func Names(rename func(string) string) Rule {
-	return Rule{func(p *rules.Profile) error {
+	return Rule{func(p *schema.Schema) error {
 		switch {
 		case rename == nil:
 			return errors.New("the function of Names is nil")
@@ -90,7 +75,7 @@ func Names(rename func(string) string) Rule {
 // members of a struct or a map into the object around it.
 func TagKey(keys ...string) Rule {
 	keys = slices.Clone(keys)
-	return Rule{func(p *rules.Profile) error {
+	return Rule{func(p *schema.Schema) error {
 		switch {
 		case len(keys) == 0 || slices.Contains(keys, ""):
 			return errors.New("a key of TagKey is missing or empty")
@@ -107,7 +92,7 @@ func TagKey(keys ...string) Rule {
 //
 // A type with methods for its own JSON is out of reach. If it holds such a field, coding it is an error.
 func Omit(omitted func(reflect.StructField) bool) Rule {
-	return Rule{func(p *rules.Profile) error {
+	return Rule{func(p *schema.Schema) error {
 		if omitted == nil {
 			return errors.New("the function of Omit is nil")
 		}
@@ -119,24 +104,24 @@ func Omit(omitted func(reflect.StructField) bool) Rule {
 
 // QuoteInt64 writes int64 and uint64 as strings, so that JavaScript keeps their digits, and reads
 // both forms. That includes named types of those kinds, unless they have methods of their own.
-func QuoteInt64() Rule { return switchOn(func(p *rules.Profile) { p.QuoteInt64 = true }) }
+func QuoteInt64() Rule { return switchOn(func(p *schema.Schema) { p.QuoteInt64 = true }) }
 
 // LenientNumbers reads a string that holds exactly one JSON number as that number, wherever the
 // target is of a numeric type.
-func LenientNumbers() Rule { return switchOn(func(p *rules.Profile) { p.LenientNumbers = true }) }
+func LenientNumbers() Rule { return switchOn(func(p *schema.Schema) { p.LenientNumbers = true }) }
 
 // RequiredFields makes it an error for an object to lack a field whose tag has the option
 // "required". A member whose value is null is not missing, but null in place of the object lacks
 // every field, unless the target is a pointer.
-func RequiredFields() Rule { return switchOn(func(p *rules.Profile) { p.RequireFields = true }) }
+func RequiredFields() Rule { return switchOn(func(p *schema.Schema) { p.RequireFields = true }) }
 
 // RejectDuplicateKeys makes it an error for a key to repeat in an object, wherever that object is:
 // in a struct, a map, an any, a raw message or a value that is skipped. Keys are compared after
 // unescaping. Two spellings that reach one field or one map key count as a repeat too.
-func RejectDuplicateKeys() Rule { return switchOn(func(p *rules.Profile) { p.UniqueKeys = true }) }
+func RejectDuplicateKeys() Rule { return switchOn(func(p *schema.Schema) { p.UniqueKeys = true }) }
 
-func switchOn(set func(*rules.Profile)) Rule {
-	return Rule{func(p *rules.Profile) error {
+func switchOn(set func(*schema.Schema)) Rule {
+	return Rule{func(p *schema.Schema) error {
 		set(p)
 		return nil
 	}}

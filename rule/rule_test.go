@@ -20,7 +20,7 @@ import (
 
 	"github.com/machjson/machjson"
 	"github.com/machjson/machjson/internal/jit"
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema/dialect"
 	"github.com/machjson/machjson/internal/testkit/engines"
 	"github.com/machjson/machjson/rule"
 )
@@ -401,7 +401,7 @@ func TestRulesReachMapsWithIndirectKeys(t *testing.T) {
 	isSecret := func(f reflect.StructField) bool { return f.Name == "Secret" }
 	api := machjson.Config{SortMapKeys: true, Rules: rule.New(rule.Names(rule.SnakeCase), rule.Omit(isSecret), rule.RejectDuplicateKeys())}.Froze()
 	ada := login{"ada", "hunter2"}
-	if !fields.V2 { // encoding/json takes such keys only from Go 1.27
+	if !dialect.Linked.MoreKeys { // encoding/json takes such keys only from Go 1.27
 		if text, err := api.MarshalToString(map[any]login{"a": ada}); err == nil {
 			t.Errorf("got %s", text)
 		}

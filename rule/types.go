@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/machjson/machjson/internal/rules"
+	"github.com/machjson/machjson/internal/schema"
 )
 
 // As has T written and read as W, wherever it stands, and in place of T's own methods. T may be a
@@ -22,7 +22,7 @@ import (
 //
 // Unlike a method, fromWire may run before a syntax error further on in the input is found.
 func As[T, W any](toWire func(T) (W, error), fromWire func(W) (T, error)) Rule {
-	return Rule{func(p *rules.Profile) error {
+	return Rule{func(p *schema.Schema) error {
 		if toWire == nil || fromWire == nil {
 			return fmt.Errorf("a function of As for %v is nil", reflect.TypeFor[T]())
 		}
@@ -30,8 +30,8 @@ func As[T, W any](toWire func(T) (W, error), fromWire func(W) (T, error)) Rule {
 	}}
 }
 
-func conversion[T, W any](toWire func(T) (W, error), fromWire func(W) (T, error)) *rules.Conversion {
-	return &rules.Conversion{
+func conversion[T, W any](toWire func(T) (W, error), fromWire func(W) (T, error)) *schema.Conversion {
+	return &schema.Conversion{
 		Wire: reflect.TypeFor[W](),
 		ToWire: func(value, wire any) (err error) {
 			*wire.(*W), err = toWire(*value.(*T))
@@ -50,7 +50,7 @@ func conversion[T, W any](toWire func(T) (W, error), fromWire func(W) (T, error)
 // TimeLayout has time.Time written and read as a string in the given layout, as by
 // [time.Time.Format] and [time.Parse].
 func TimeLayout(layout string) Rule {
-	return Rule{func(p *rules.Profile) error {
+	return Rule{func(p *schema.Schema) error {
 		if layout == "" {
 			return errors.New("the layout of TimeLayout is empty")
 		}
@@ -62,12 +62,12 @@ func TimeLayout(layout string) Rule {
 	}}
 }
 
-func addConversion(p *rules.Profile, t reflect.Type, c *rules.Conversion) error {
+func addConversion(p *schema.Schema, t reflect.Type, c *schema.Conversion) error {
 	if p.Replaces(t) {
 		return twoRules(t)
 	}
 	if p.Conversions == nil {
-		p.Conversions = map[reflect.Type]*rules.Conversion{}
+		p.Conversions = map[reflect.Type]*schema.Conversion{}
 	}
 	p.Conversions[t] = c
 	return nil
@@ -76,7 +76,7 @@ func addConversion(p *rules.Profile, t reflect.Type, c *rules.Conversion) error 
 func twoRules(t reflect.Type) error { return fmt.Errorf("there are two rules for the type %v", t) }
 
 // conversionCycles finds the types that As turns into themselves, or into a pointer to themselves.
-func conversionCycles(p *rules.Profile) (faults []error) {
+func conversionCycles(p *schema.Schema) (faults []error) {
 	for _, start := range sortedTypes(p.Conversions) {
 		way, seen := start.String(), map[reflect.Type]bool{}
 		for t := start; !seen[t]; {
@@ -98,7 +98,7 @@ func conversionCycles(p *rules.Profile) (faults []error) {
 }
 
 // impossibleWires finds the types that As turns into something that JSON cannot hold.
-func impossibleWires(p *rules.Profile) (faults []error) {
+func impossibleWires(p *schema.Schema) (faults []error) {
 	for _, t := range sortedTypes(p.Conversions) {
 		wire := p.Conversions[t].Wire
 		switch wire.Kind() {
@@ -123,11 +123,11 @@ func sortedTypes[V any](byType map[reflect.Type]V) []reflect.Type {
 // A listed type keeps that member in any other interface too, such as an any or the argument of
 // Marshal. It has none where the static type is the struct or its pointer.
 func Union[I any](key string, variants map[string]I) Rule {
-	union, t := &rules.Union{Key: key}, reflect.TypeFor[I]()
+	union, t := &schema.Union{Key: key}, reflect.TypeFor[I]()
 	for _, name := range slices.Sorted(maps.Keys(variants)) {
-		union.Variants = append(union.Variants, rules.Variant{Name: name, Type: reflect.TypeOf(variants[name])})
+		union.Variants = append(union.Variants, schema.Variant{Name: name, Type: reflect.TypeOf(variants[name])})
 	}
-	return Rule{func(p *rules.Profile) error {
+	return Rule{func(p *schema.Schema) error {
 		if p.Replaces(t) {
 			return twoRules(t)
 		}
@@ -135,14 +135,14 @@ func Union[I any](key string, variants map[string]I) Rule {
 			return fmt.Errorf("the Union of %v %w", t, err)
 		}
 		if p.Unions == nil {
-			p.Unions = map[reflect.Type]*rules.Union{}
+			p.Unions = map[reflect.Type]*schema.Union{}
 		}
 		p.Unions[t] = union
 		return nil
 	}}
 }
 
-func checkUnion(t reflect.Type, union *rules.Union) error {
+func checkUnion(t reflect.Type, union *schema.Union) error {
 	switch {
 	case t.Kind() != reflect.Interface:
 		return errors.New("needs an interface type")
@@ -165,7 +165,7 @@ func checkUnion(t reflect.Type, union *rules.Union) error {
 }
 
 // unionClashes finds the unions whose key is also a field. That depends on the other rules.
-func unionClashes(p *rules.Profile) (faults []error) {
+func unionClashes(p *schema.Schema) (faults []error) {
 	for _, t := range sortedTypes(p.Unions) {
 		union := p.Unions[t]
 		for _, v := range union.Variants {
@@ -173,7 +173,7 @@ func unionClashes(p *rules.Profile) (faults []error) {
 				faults = append(faults, fmt.Errorf("%w: As, and the Union of %v", twoRules(v.Struct()), t))
 				continue
 			}
-			for _, f := range p.Of(v.Struct()).Fields {
+			for _, f := range p.Of(v.Struct()).Struct().Fields {
 				if strings.EqualFold(f.Name, union.Key) {
 					faults = append(faults, fmt.Errorf("the key %q of the Union of %v is also a field of %v", union.Key, t, v.Struct()))
 				}

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/machjson/machjson/easyjson/internal/dispatch"
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema"
 )
 
 // readReflected reads into the variable v.
@@ -20,7 +20,7 @@ func (r *Lexer) readReflected(i int, v reflect.Value) int {
 	plan, kind := dispatch.For(v.Type(), dispatch.Decoding), v.Kind()
 	switch {
 	case kind == reflect.Struct && !v.CanSet(): // it is embedded and not exported, but its fields may be
-		return r.readMembers(i, v, &dispatch.Route{Fields: fields.Of(v.Type()).Fields})
+		return r.readMembers(i, v, &dispatch.Route{Fields: schema.Default.Of(v.Type()).Struct().Fields})
 	case !v.CanSet():
 		return r.fail(i, "cannot set the embedded pointer to the unexported "+v.Type().Elem().String())
 	case !plan.Misleads, isNull(r.Data, i) && kind != reflect.Struct:
@@ -37,7 +37,7 @@ func (r *Lexer) readReflected(i int, v reflect.Value) int {
 	case plan.Overruled:
 		return r.readRouted(i, v, &plan.Route)
 	}
-	return r.readMembers(i, v, &dispatch.Route{Fields: fields.Of(v.Type()).Fields})
+	return r.readMembers(i, v, &dispatch.Route{Fields: schema.Default.Of(v.Type()).Struct().Fields})
 }
 
 // readByStandard lets encoding/json read the value, with the given text around it, into out.
@@ -175,14 +175,14 @@ func (r *Lexer) readMembers(start int, v reflect.Value, route *dispatch.Route) i
 }
 
 // matchField returns the index of the field for key, or -1. As in encoding/json, case may differ.
-func matchField(list []fields.Field, key string) (n int, exact bool) {
-	if n := slices.IndexFunc(list, func(f fields.Field) bool { return f.Name == key }); n >= 0 {
+func matchField(list []schema.Field, key string) (n int, exact bool) {
+	if n := slices.IndexFunc(list, func(f schema.Field) bool { return f.Name == key }); n >= 0 {
 		return n, true
 	}
-	return slices.IndexFunc(list, func(f fields.Field) bool { return !f.CaseStrict && strings.EqualFold(f.Name, key) }), false
+	return slices.IndexFunc(list, func(f schema.Field) bool { return !f.CaseStrict && strings.EqualFold(f.Name, key) }), false
 }
 
-func (r *Lexer) readField(i int, v reflect.Value, f fields.Field) int {
+func (r *Lexer) readField(i int, v reflect.Value, f schema.Field) int {
 	field, ok := fieldAt(v, f.Index)
 	switch {
 	case !ok:

@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"github.com/machjson/machjson/easyjson/internal/dispatch"
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -44,7 +44,7 @@ func (w *Writer) reflected(v reflect.Value) {
 	case plan.Overruled && v.CanInterface():
 		w.routed(v, &plan.Route)
 	default:
-		w.members(v, fields.Of(v.Type()).Fields, nil)
+		w.members(v, schema.Default.Of(v.Type()).Struct().Fields, nil)
 	}
 	Leave(w)
 }
@@ -148,7 +148,7 @@ func (w *Writer) byMethod(v reflect.Value, way dispatch.Way) {
 
 // members writes an object of the given fields of v, and then of those inherited members, given
 // as text, that no field hides.
-func (w *Writer) members(v reflect.Value, list []fields.Field, inherited []byte) {
+func (w *Writer) members(v reflect.Value, list []schema.Field, inherited []byte) {
 	w.RawByte('{')
 	first := true
 	w.foreign = true
@@ -171,7 +171,7 @@ func (w *Writer) members(v reflect.Value, list []fields.Field, inherited []byte)
 		member := rest[:end]
 		rest = bytes.TrimSpace(rest[min(end+1, len(rest)):])
 		name := sortingForm(member)
-		if slices.ContainsFunc(list, func(f fields.Field) bool { return f.Name == name }) {
+		if slices.ContainsFunc(list, func(f schema.Field) bool { return f.Name == name }) {
 			continue
 		}
 		if !first {

@@ -4,16 +4,15 @@ package decode
 
 import (
 	"cmp"
+	"math"
 	"reflect"
 	"sync"
 	"unsafe"
 
-	"github.com/machjson/machjson/internal/decode/compile"
 	"github.com/machjson/machjson/internal/decode/plan"
-	"github.com/machjson/machjson/internal/jit"
 	"github.com/machjson/machjson/internal/memory/layout"
-	"github.com/machjson/machjson/internal/rules"
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema"
+	"github.com/machjson/machjson/internal/stdlib"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -32,174 +31,154 @@ const (
 	CaseSensitive                       // keys must match exactly
 	LooseSkip                           // skipped values are only bracket-matched
 	ShareMemory                         // all the values of a call may share allocations; see package block
-	ExtendedKeys                        // maps may have floats and booleans as keys
 	ReadOnly                            // the input is the memory of a string, which foreign code must not get
-	LooseNames                          // in the dialect of encoding/json/v2: keys match as with MatchCaseInsensitiveNames
+	LooseNames                          // where keys fold only on request, they all do
+	ExtendedKeys                        // maps may have floats and booleans as keys, in every dialect
+	PassOptionsOn                       // the options and rules also hold for what an UnmarshalJSONFrom passes on
 
 	// checked says that a rehearsal, or a search of all the input, has found no repeated key.
 	checked
-
 	// searched says that such a search has been tried. As an option, it holds for the decoders of interfaces' pointers too.
 	searched
 )
 
-// A decoder is everything that is kept for one target type.
-type decoder struct {
-	plan      *plan.Plan
-	footprint plan.Footprint
-	inGoOnly  bool // machine code could do nothing for it
-	states    sync.Pool
-	programs  programs
-	setbacks  rules.Setbacks // in the dialect of encoding/json/v2
-}
-
-// variant returns the options that change a plan.
-func (o Options) variant() uint32 { return uint32(o & ShareMemory) }
-
-// decoders belongs to the default profile.
-var decoders rules.Cache[decoder]
-
 // Settings are all that a call depends on, besides its input and its target.
 type Settings struct {
 	Options Options
-	Profile *rules.Profile // nil for the default
+	Schema  *schema.Schema
+	// Accelerate, if set, gives each new Decoder its accelerator. All the settings for one schema must agree on it.
+	Accelerate func(*Decoder) Accelerator
+	// Standard decodes the values that the engine hands over. Nil stands for the encoding/json that is linked.
+	Standard stdlib.Unmarshaler
 }
 
-func (c Settings) decoders() *rules.Cache[decoder] {
-	if c.Profile == nil || c.Profile == rules.Default {
-		return &decoders
-	}
-	return rules.Stored[rules.Cache[decoder]](&c.Profile.Decoders)
+// A Decoder is everything that is kept for one target type.
+type Decoder struct {
+	Plan        *plan.Plan
+	Accelerator Accelerator // or nil
+	footprint   plan.Footprint
+	states      sync.Pool
+	accelerate  func(*Decoder) Accelerator // for the decoders that this one leads to
 }
 
-// decoderFor returns the decoder for a pointer type, if the type can have one.
-func (c Settings) decoderFor(target reflect.Type) (*decoder, error) {
-	variant := c.Options.variant()
-	if d := c.decoders().Get(target, variant); d != nil {
-		return d, nil
-	}
-	profile := cmp.Or(c.Profile, rules.Default)
-	if err := cmp.Or(layout.Check(), profile.Err); err != nil {
+// known returns the decoder for a type if there is one, and the place where it is kept.
+func (c *Settings) known(target *schema.Type) (*Decoder, *schema.Slot) {
+	slot := &target.Plans[schema.DecodingPlans+c.Options&ShareMemory/ShareMemory]
+	d, _ := slot.Load().(*Decoder)
+	return d, slot
+}
+
+// DecoderFor returns the decoder for a pointer type, or else why no input could be decoded into such a target.
+func (c *Settings) DecoderFor(target reflect.Type) (*Decoder, error) {
+	if err := cmp.Or(layout.Check(), c.Schema.Err); err != nil {
 		return nil, err
 	}
-	d := &decoder{plan: plan.New(target, profile, c.Options&ShareMemory != 0)}
-	if d.plan.Err != nil {
-		return nil, d.plan.Err
+	t := c.Schema.Of(target)
+	d, slot := c.known(t)
+	if d != nil {
+		return d, nil
 	}
-	d.footprint = d.plan.Footprint()
-	d.inGoOnly = !jit.Supported || !compile.Worthwhile(d.plan)
-	return c.decoders().Add(target, variant, d), nil
+	d = &Decoder{Plan: plan.New(t, c.Options&ShareMemory != 0), accelerate: c.Accelerate}
+	if d.Plan.Err != nil {
+		return nil, d.Plan.Err
+	}
+	d.footprint = d.Plan.Footprint()
+	if c.Accelerate != nil {
+		d.Accelerator = c.Accelerate(d)
+	}
+	slot.CompareAndSwap(nil, d)
+	return slot.Load().(*Decoder), nil
 }
 
-// Check reports why no input could be decoded into a target of the given pointer type, if that is so.
-func (c Settings) Check(target reflect.Type) error {
-	_, err := c.decoderFor(target)
-	return err
+// Prepare plans all that a target of the pointer type reaches, and has the accelerator get ready for it.
+func (c *Settings) Prepare(target reflect.Type) error {
+	d, err := c.DecoderFor(target)
+	if err != nil {
+		return err
+	}
+	d.Plan.Expand(math.MaxInt)
+	if d.Accelerator != nil {
+		d.Accelerator.Prepare()
+	}
+	return nil
 }
 
 // Document decodes src, which must be exactly one value, into v.
-func (c Settings) Document(src []byte, v any) *Problem {
-	_, problem := c.decode(src, v, &wholeInput)
+func (c *Settings) Document(src []byte, v any) *Problem {
+	_, problem := c.Decode(src, v, &wholeInput)
 	return problem
 }
 
-// Document is [Settings.Document] under the default profile.
-func Document(src []byte, v any, opts Options) *Problem {
-	return Settings{Options: opts}.Document(src, v)
+// An Extent says what is known about the input around a value. The zero Extent says that anything may follow.
+type Extent struct {
+	Whole     bool  // only space may follow the value
+	Validated bool  // the value is known to be valid
+	Outside   int32 // containers that are open around it
+
+	// Source is set if the input is the buffer of a stream.
+	Source Source
 }
 
-// Prefix decodes the first value of src into v, and returns where it ends.
-func Prefix(src []byte, v any, opts Options) (end int, problem *Problem) {
-	return Settings{Options: opts}.decode(src, v, &extent{})
-}
-
-// An extent says what is known about the input around the value.
-type extent struct {
-	whole     bool  // only space may follow the value
-	validated bool  // the value is known to be valid
-	passed    bool  // the stream has been moved past the value
-	outside   int32 // containers that are open around it
-
-	stream *Stream // whose buffer the input is, if any
+// A Source is a stream whose buffer is being decoded.
+type Source interface {
+	// Consume passes n bytes. The engine calls it before it runs foreign code, which may panic or read on.
+	Consume(n int)
+	// IsPooled reports whether the buffer will go on to serve another stream.
+	IsPooled() bool
 }
 
 // wholeInput is the extent of a document. It is never written.
-var wholeInput = extent{whole: true}
+var wholeInput = Extent{Whole: true}
 
-// A call is the part of the state that an interface's pointer takes along to
-// the decoder of another type.
-type call struct {
-	src []byte
-	extent
-	depth   int      // open containers, not counting those of machine code
-	problem *Problem // the first, or the one that stopped decoding
-	end     int      // of the value, once validated here
-
-	ranForeignCode bool // which may have overwritten the input
-	mapRepeated    bool // some map has not grown by every entry; see placeRepeat
-	keysRepeat     bool // a map's keys were mostly repeats, so their number is no guide to its size
-
-	preserved *[]byte    // a copy of src, if the target may overwrite src
-	rehearsal *rehearsal // set if this call is one
-
-	standard Standard // set in the dialect of encoding/json/v2
-
-	// The last value that machine code has validated, unless this is empty.
-	knownStart, knownEnd int
-
-	// Pointers in interfaces can form a cycle, which consumes no input.
-	hopsAt int
-	hops   int32
-
-	opts Options
-}
-
-func (c Settings) decode(src []byte, v any, e *extent) (int, *Problem) {
-	d := c.decoders().Get(reflect.TypeOf(v), c.Options.variant())
+// Decode decodes the first value of src into v, and returns where it ends.
+func (c *Settings) Decode(src []byte, v any, e *Extent) (int, *Problem) {
+	if v == nil {
+		return c.decodeFirst(src, v, e)
+	}
+	d, _ := c.known(c.Schema.Of(reflect.TypeOf(v)))
 	target := layout.Words(v).Data // only pointer types have a decoder, and they are stored directly
 	if d == nil || target == nil {
 		return c.decodeFirst(src, v, e)
 	}
 	s := d.acquire(len(src))
 	defer s.release()
-	s.src, s.opts, s.extent = src, c.Options, *e
-	undoable := !s.validated && d.isZero(target)
-	start, end := scan.SkipSpace(src, 0), stop
+	s.src, s.opts, s.Extent, s.standard = src, c.Options, *e, c.Standard
+
+	undoable := !s.Validated && d.isZero(target)
+	start, end := scan.SkipSpace(src, 0), Stop
 	if undoable || s.validate() {
-		end = s.run(target, start)
+		end = s.runner.Run(target, start)
 	}
-	if end == stop || end != len(s.src) && s.whole && scan.SkipSpace(s.src, end) != len(s.src) {
+	if end == Stop || end != len(s.src) && s.Whole && scan.SkipSpace(s.src, end) != len(s.src) {
 		end = s.conclude(target, undoable)
 	} else {
 		s.finished = true
 	}
-	if s.profile.UniqueKeys && (s.mapRepeated || s.problem != nil) {
-		s.placeRepeat(end)
-	}
-	if s.problem != nil {
-		if s.preserved != nil {
-			s.problem.Preserved = *s.preserved
-		}
-		s.addLeg(start)
+	if s.problem != nil || s.mapRepeated {
+		s.completeProblem(start, end)
 	}
 	return end, s.problem
 }
 
-// decodeFirst is decode for a target whose type has no decoder yet, or cannot have one.
-func (c Settings) decodeFirst(src []byte, v any, e *extent) (int, *Problem) {
+// decodeFirst is Decode for a target whose type has no decoder yet, or cannot have one.
+func (c *Settings) decodeFirst(src []byte, v any, e *Extent) (int, *Problem) {
 	t := reflect.TypeOf(v)
 	if t == nil || t.Kind() != reflect.Pointer || layout.Words(v).Data == nil {
-		return invalidTarget(src, t, *e)
+		s := State{call: call{src: src, Extent: *e}}
+		if s.validate() || c.Schema.TargetBeforeSyntax && e.Whole {
+			return s.end, &Problem{Cause: InvalidTarget, Type: t}
+		}
+		return s.end, s.problem
 	}
-	if _, err := c.decoderFor(t); err != nil {
+	if _, err := c.DecoderFor(t); err != nil {
 		return 0, &Problem{Cause: Refused, Err: err}
 	}
-	return c.decode(src, v, e)
+	return c.Decode(src, v, e)
 }
 
 // conclude settles why decoding did not reach the end. Bad syntax anywhere in
 // the value outranks other problems, and leaves the target as it was.
-func (s *state) conclude(target unsafe.Pointer, undoable bool) (end int) {
+func (s *State) conclude(target unsafe.Pointer, undoable bool) (end int) {
 	if s.validate() && s.problem == nil { // the input changed while we read it
 		s.problem = &Problem{Cause: Syntax, Code: scan.InvalidChar}
 	}
@@ -209,10 +188,13 @@ func (s *state) conclude(target unsafe.Pointer, undoable bool) (end int) {
 	return s.end
 }
 
-func invalidTarget(src []byte, t reflect.Type, e extent) (int, *Problem) {
-	s := state{call: call{src: src, extent: e}}
-	if s.validate() || fields.V2 && e.whole { // the releases differ in which they check first
-		return s.end, &Problem{Cause: InvalidTarget, Type: t}
+// completeProblem adds what is known only once the value from start to end is done with.
+func (s *State) completeProblem(start, end int) {
+	if s.schema.UniqueKeys {
+		s.placeRepeat(end)
 	}
-	return s.end, s.problem
+	if s.preserved != nil {
+		s.problem.Preserved = *s.preserved
+	}
+	s.addLeg(start)
 }

@@ -13,7 +13,7 @@ import (
 
 // fallbackMember stores the member whose value is at i. literal is its key as written, and name
 // what that stands for.
-func (s *state) fallbackMember(owner *plan.Node, p unsafe.Pointer, literal, name []byte, i int) int {
+func (s *State) fallbackMember(owner *plan.Node, p unsafe.Pointer, literal, name []byte, i int) int {
 	f := owner.Object().Fallback
 	p, end := s.reach(owner, f, p, i)
 	switch {
@@ -29,7 +29,7 @@ func (s *state) fallbackMember(owner *plan.Node, p unsafe.Pointer, literal, name
 	} else if old := m.MapIndex(key); old.IsValid() {
 		value.Elem().Set(old)
 	}
-	end = s.value(f.Node.Elem, value.UnsafePointer(), i)
+	end = s.Value(f.Node.Elem, value.UnsafePointer(), i)
 	m.SetMapIndex(key, value.Elem())
 	return end
 }
@@ -38,11 +38,11 @@ func (s *state) fallbackMember(owner *plan.Node, p unsafe.Pointer, literal, name
 var ErrFallbackNotObject = errors.New("embedded raw value must be a JSON object")
 
 // appendMember adds a member to the object in the raw value at p.
-func (s *state) appendMember(n *plan.Node, p *[]byte, literal []byte, i int) int {
+func (s *State) appendMember(n *plan.Node, p *[]byte, literal []byte, i int) int {
 	const space = " \t\r\n"
 	end := s.inspect(i, s.span(i))
-	if end == stop {
-		return stop
+	if end == Stop {
+		return Stop
 	}
 	s.beforeReusing(*p)
 	if len(*p) == 0 {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/memory/layout"
+	"github.com/machjson/machjson/internal/text/scan"
 )
 
 // callOut lets foreign code decode the value at i into p. It passes that code
@@ -22,17 +23,17 @@ import (
 // A rule's function sees neither: it gets a finished value, and returns another.
 // It need not wait for the rest to be validated, except in a stream, where a value
 // that the buffer cuts off is decoded again.
-func (s *state) callOut(n *plan.Node, p unsafe.Pointer, i int, foreign func(end int) int) int {
+func (s *State) callOut(n *plan.Node, p unsafe.Pointer, i int, foreign func(end int) int) int {
 	if s.rehearsal != nil {
 		s.rehearsal.metForeignCode = true
 		return s.inspect(i, s.span(i))
 	}
-	isRoot := !s.validated && s.depth == 0 && s.program == nil && n.Op != plan.Converted
-	mustValidate := n.Op != plan.Converted || s.stream != nil
+	isRoot := !s.Validated && n.Op != plan.Converted && i == scan.SkipSpace(s.src, 0)
+	mustValidate := n.Op != plan.Converted || s.Source != nil
 	if mustValidate && !s.validate() {
-		return stop
+		return Stop
 	}
-	if s.shownMaps < len(s.openMaps) || s.stream != nil {
+	if s.shownMaps < len(s.maps) || s.Source != nil {
 		s.admitForeignCode(i)
 	}
 	end := s.end // validating the root has just measured it
@@ -45,8 +46,8 @@ func (s *state) callOut(n *plan.Node, p unsafe.Pointer, i int, foreign func(end 
 			end = s.inspect(i, end)
 		}
 	}
-	if end == stop {
-		return stop
+	if end == Stop {
+		return Stop
 	}
 	if n.MayAlias && pointsInto(s.src, p, n.Size) {
 		s.preserveInput()
@@ -55,21 +56,21 @@ func (s *state) callOut(n *plan.Node, p unsafe.Pointer, i int, foreign func(end 
 }
 
 // admitForeignCode readies the call for code that we do not control.
-func (s *state) admitForeignCode(i int) {
-	if s.shownMaps < len(s.openMaps) {
+func (s *State) admitForeignCode(i int) {
+	if s.shownMaps < len(s.maps) {
 		s.showOpenMaps(i)
 	}
-	if s.stream != nil && !s.passed { // such code may panic, or read on in the stream
+	if s.Source != nil && !s.passed { // such code may panic, or read on in the stream
 		s.passed = true
-		s.stream.Consume(cmp.Or(s.end, len(s.src))) // a value that came validated is all of the input
+		s.Source.Consume(cmp.Or(s.end, len(s.src))) // a value that came validated is all of the input
 	}
 }
 
 // argument returns a piece of the input for a method. Some keep it, against the
 // rules, and must not find another stream's data there once the buffer is pooled.
 // Others write to it, which must not change a string.
-func (s *state) argument(text []byte, i int) []byte {
-	if len(text) == 0 || s.opts&ReadOnly == 0 && (s.stream == nil || s.stream.huge()) {
+func (s *State) argument(text []byte, i int) []byte {
+	if len(text) == 0 || s.opts&ReadOnly == 0 && (s.Source == nil || !s.Source.IsPooled()) {
 		return text
 	}
 	return s.Bytes.Clone(text, len(s.src)-i)
@@ -78,14 +79,17 @@ func (s *state) argument(text []byte, i int) []byte {
 // preserveInput copies the input before the target overwrites it, which happens
 // when a program decodes a RawMessage into the struct that holds it. Errors are
 // worded afterwards, from the text.
-func (s *state) preserveInput() {
+func (s *State) preserveInput() {
 	if s.preserved == nil && s.opts&ReadOnly == 0 {
 		s.preserved = new(bytes.Clone(s.src))
 	}
 }
 
+// addressOf is for memory on the heap, which never moves.
+func addressOf(p *byte) uintptr { return uintptr(unsafe.Pointer(p)) }
+
 // beforeReusing must precede a write to the array of a slice that the target already had.
-func (s *state) beforeReusing(b []byte) {
+func (s *State) beforeReusing(b []byte) {
 	array, input := addressOf(unsafe.SliceData(b)), addressOf(unsafe.SliceData(s.src))
 	if array < input+uintptr(len(s.src)) && input < array+uintptr(cap(b)) {
 		s.preserveInput()

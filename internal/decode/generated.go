@@ -6,24 +6,24 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
 // generated decodes a whole document into a zero target with generated methods, which validate as
 // they go. The outcome is that of validating first and calling UnmarshalJSON.
-func (s *state) generated(target unsafe.Pointer, start int) int {
-	root, end := s.decoder.plan.Root, max(start, scan.TextEnd(s.src))
-	err := receiver(root, target).(fields.Generated).UnmarshalMachJSON(s.argument(s.src[start:end:end], start))
+func (s *State) generated(target unsafe.Pointer, start int) int {
+	root, end := s.decoder.Plan.Root, max(start, scan.TextEnd(s.src))
+	err := receiver(root, target).(schema.Generated).UnmarshalMachJSON(s.argument(s.src[start:end:end], start))
 	if err != nil && !s.validate() {
 		reflect.NewAt(root.Type, target).Elem().SetZero()
-		return stop
+		return Stop
 	}
 	return s.returned(root, err, start, end)
 }
 
 // isFreshDocument reports whether the target is zero and is to get all of the input, unvalidated so far.
-func (s *state) isFreshDocument(target unsafe.Pointer) bool {
-	return s.standard == nil && s.whole && !s.validated && s.hops == 0 && s.depth == 0 && s.program == nil && s.opts&(LooseSkip|RejectSurrogate) == 0 &&
-		allZero(target, s.decoder.plan.Root.Size)
+func (s *State) isFreshDocument(target unsafe.Pointer) bool {
+	return !s.schema.HandsBackErrors && s.Whole && !s.Validated && s.opts&(LooseSkip|RejectSurrogate) == 0 &&
+		allZero(target, s.decoder.Plan.Root.Size)
 }

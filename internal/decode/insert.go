@@ -11,15 +11,15 @@ import (
 	"github.com/machjson/machjson/internal/memory/layout"
 )
 
-// insert puts entries into the map at p, which it makes if need be. It clears them if they are scratch space.
+// Insert puts entries into the map at p, which it makes if need be. It clears them if they are scratch space.
 // The map is open at offset i of the input.
-func (s *state) insert(n *plan.Node, p, entries unsafe.Pointer, count, i int) {
+func (s *State) Insert(n *plan.Node, p, entries unsafe.Pointer, count, i int) {
 	var before int
 	isSized := count > smallMap && *(*unsafe.Pointer)(p) == nil
 	if isSized && s.keysRepeat {
 		*(*unsafe.Pointer)(p), isSized = reflect.MakeMap(n.Type).UnsafePointer(), false
 	}
-	if s.profile.UniqueKeys {
+	if s.schema.UniqueKeys {
 		before = mapValue(n, p).Len()
 	}
 	switch n.Shape {
@@ -40,7 +40,7 @@ func (s *state) insert(n *plan.Node, p, entries unsafe.Pointer, count, i int) {
 	default:
 		s.insertByReflection(n, p, entries, count)
 	}
-	if s.profile.UniqueKeys && i != stop && mapValue(n, p).Len() != before+count {
+	if s.schema.UniqueKeys && i != Stop && mapValue(n, p).Len() != before+count {
 		s.repeatedMapKey(n, i)
 	}
 	if isSized && mapValue(n, p).Len() < count/2 {
@@ -61,7 +61,7 @@ func shrinkMap(n *plan.Node, p unsafe.Pointer) {
 	*(*unsafe.Pointer)(p) = small.UnsafePointer()
 }
 
-func (s *state) insertByReflection(n *plan.Node, p, entries unsafe.Pointer, count int) {
+func (s *State) insertByReflection(n *plan.Node, p, entries unsafe.Pointer, count int) {
 	slot := (*unsafe.Pointer)(p) // a map is one pointer
 	if *slot == nil {
 		*slot = reflect.MakeMapWithSize(n.Type, count).UnsafePointer()

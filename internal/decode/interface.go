@@ -10,7 +10,6 @@ import (
 
 	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/memory/layout"
-	"github.com/machjson/machjson/internal/rules/fields"
 	"github.com/machjson/machjson/internal/text/number"
 )
 
@@ -19,7 +18,7 @@ const maxHops = 100
 
 // follows reports whether the value at i goes into the pointer that the
 // interface at p holds, instead of replacing it.
-func (s *state) follows(held any, p unsafe.Pointer, i int) bool {
+func (s *State) follows(held any, p unsafe.Pointer, i int) bool {
 	v := reflect.ValueOf(held)
 	if v.Kind() != reflect.Pointer || v.IsNil() || v.UnsafePointer() == p && v.Elem().Kind() == reflect.Interface {
 		return false
@@ -32,28 +31,28 @@ func (s *state) follows(held any, p unsafe.Pointer, i int) bool {
 }
 
 // through decodes into a pointer that an interface holds, with that type's decoder.
-func (s *state) through(pointer any, i int) int {
+func (s *State) through(pointer any, i int) int {
 	if !s.validate() {
-		return stop
+		return Stop
 	}
 	s.admitForeignCode(i)
 	s.ranForeignCode = true
-	d, err := Settings{s.opts, s.profile}.decoderFor(reflect.TypeOf(pointer))
+	d, err := s.settings(s.opts).DecoderFor(reflect.TypeOf(pointer))
 	if err != nil {
 		return s.fail(&Problem{Cause: BrokenRule, Err: err, Start: i, End: i})
 	}
 	inner := d.acquire(len(s.src) - i)
 	defer inner.release()
 	inner.call = s.call
-	end := inner.run(layout.Words(pointer).Data, i)
+	end := inner.runner.Run(layout.Words(pointer).Data, i)
 	if inner.problem != s.problem {
 		inner.addLeg(i)
 	}
-	s.call, inner.finished = inner.call, end != stop
+	s.call, inner.finished = inner.call, end != Stop
 	return end
 }
 
-func (s *state) methodInterface(n *plan.Node, p unsafe.Pointer, i int) int {
+func (s *State) methodInterface(n *plan.Node, p unsafe.Pointer, i int) int {
 	v := reflect.NewAt(n.Type, p).Elem()
 	if held := v.Interface(); s.follows(held, p, i) {
 		return s.through(held, i)
@@ -62,10 +61,9 @@ func (s *state) methodInterface(n *plan.Node, p unsafe.Pointer, i int) int {
 		v.SetZero()
 		return i + len("null")
 	}
-	if fields.V2 {
+	if s.schema.ClearsUnfitInterfaces {
 		v.SetZero()
-	}
-	if !fields.V2 && startsNumber(at(s.src, i)) && s.opts&UseNumber == 0 { // converted before it is refused
+	} else if startsNumber(at(s.src, i)) && s.opts&UseNumber == 0 { // converted before it is refused
 		if _, end, status := number.ParseFloat64(s.src, i); status == number.Range {
 			return s.hugeDynamicNumber(i, end)
 		}
@@ -79,11 +77,11 @@ func boxed(sample any, p unsafe.Pointer) any {
 	return layout.Interface{Type: layout.Words(sample).Type, Data: p}.Any()
 }
 
-func (s *state) emptyInterface(p *any, i int) int {
+func (s *State) emptyInterface(p *any, i int) int {
 	if *p != nil && s.follows(*p, unsafe.Pointer(p), i) {
 		return s.through(*p, i)
 	}
-	switch c, dynamic := at(s.src, i), s.decoder.plan.Dynamic(); {
+	switch c, dynamic := at(s.src, i), s.decoder.Plan.Dynamic(); {
 	case c == '"':
 		var text string
 		end := s.string(&text, i)
@@ -108,10 +106,10 @@ func (s *state) emptyInterface(p *any, i int) int {
 		*p = false
 		return i + len("false")
 	}
-	return stop
+	return Stop
 }
 
-func (s *state) dynamicNumber(p *any, dynamic *plan.Dynamic, i int) int {
+func (s *State) dynamicNumber(p *any, dynamic *plan.Dynamic, i int) int {
 	if s.opts&UseNumber != 0 {
 		var text string
 		end := s.numberText(nil, &text, i)
@@ -131,15 +129,15 @@ func (s *state) dynamicNumber(p *any, dynamic *plan.Dynamic, i int) int {
 		*(*float64)(box), *p = v, boxed(0.0, box)
 		return end
 	case number.Range:
-		if fields.V2 {
+		if s.schema.ClearsUnfitInterfaces {
 			*p = 0.0
 		}
 		return s.hugeDynamicNumber(i, end)
 	default:
-		return stop
+		return Stop
 	}
 }
 
-func (s *state) hugeDynamicNumber(start, end int) int {
+func (s *State) hugeDynamicNumber(start, end int) int {
 	return s.note(Problem{Cause: Range, Type: reflect.TypeFor[float64](), InInterface: true, Start: start, End: end})
 }

@@ -1,6 +1,6 @@
 // This file keeps the rules about keys: that none repeats, and that none is missing.
 //
-// Each open struct has a few words on the stack Machine.Seen, with a bit for each
+// Each open struct has a few words on the stack State.Seen, with a bit for each
 // field that its object has had so far. Machine code sets the same bits. Keys that
 // name no field are remembered by their text, and a map notices a repeated key by
 // not growing.
@@ -9,8 +9,6 @@ package decode
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"math/bits"
 	"unsafe"
 
@@ -34,11 +32,11 @@ type ruleState struct {
 	lookedAhead int         // bytes passed in search of unions' keys
 	ends        map[int]int // of the large containers, by their start, once that search has grown costly
 
-	firstPass  rehearsal // see second.go
+	firstPass  rehearsal // see attempt.go
 	wireString string    // the wire value of a conversion, if it is a string
 }
 
-func (s *state) resetRules() {
+func (s *State) resetRules() {
 	const maxKept = 1 << 10
 	s.unknownKeys.Reset()
 	s.Seen, s.keyOwners, s.lookedAhead, s.ends, s.wireString = s.Seen[:0], s.keyOwners[:0], 0, nil, ""
@@ -49,7 +47,7 @@ func (s *state) resetRules() {
 }
 
 // setSeen sets a bit of the innermost struct, and reports whether it was clear.
-func (s *state) setSeen(o *plan.Object, bit int) (isNew bool) {
+func (s *State) setSeen(o *plan.Object, bit int) (isNew bool) {
 	word := &s.Seen[len(s.Seen)-o.SeenWords+bit/64]
 	isNew = *word>>(bit%64)&1 == 0
 	*word |= 1 << (bit % 64)
@@ -57,31 +55,31 @@ func (s *state) setSeen(o *plan.Object, bit int) (isNew bool) {
 }
 
 // noteField notes that the value at i is for the given field. It reports whether decoding goes on.
-func (s *state) noteField(o *plan.Object, index, i int) bool {
-	return s.setSeen(o, index) || !s.profile.UniqueKeys || s.repeatedField(i)
+func (s *State) noteField(o *plan.Object, index, i int) bool {
+	return s.setSeen(o, index) || !s.schema.UniqueKeys || s.RepeatedField(i)
 }
 
-// repeatedField records that the value at i is the second for its field. It reports whether decoding goes on.
-func (s *state) repeatedField(i int) bool {
-	if s.problem != nil || s.standard != nil { // finding the key takes linear time, so it is done only once
+// RepeatedField records that the value at i is the second for its field. It reports whether decoding goes on.
+func (s *State) RepeatedField(i int) bool {
+	if s.problem != nil || s.schema.HandsBackErrors { // finding the key takes linear time, so it is done only once
 		s.problems++
-		return s.standard == nil
+		return !s.schema.HandsBackErrors
 	}
 	return s.repeatedKey(trail.KeyBefore(s.src, i))
 }
 
 // repeatedKey records that the key at i repeats another. It reports whether decoding goes on.
-func (s *state) repeatedKey(i int) bool {
+func (s *State) repeatedKey(i int) bool {
 	name, end := s.transient(i)
-	if end == stop || s.problem != nil {
+	if end == Stop || s.problem != nil {
 		s.problems++
-		return end != stop && s.standard == nil
+		return end != Stop && !s.schema.HandsBackErrors
 	}
-	return s.note(Problem{Cause: BrokenRule, Err: fmt.Errorf("duplicate key %.64q", name), Start: i, End: end}) != stop
+	return s.note(Problem{Cause: BrokenRule, Breach: RepeatedKey, Name: string(name), Start: i, End: end}) != Stop
 }
 
 // noteUnknownKey notes the key at i, which names no field. It reports whether decoding goes on.
-func (s *state) noteUnknownKey(o *plan.Object, name []byte, i, end int) bool {
+func (s *State) noteUnknownKey(o *plan.Object, name []byte, i, end int) bool {
 	s.checkAllAtOnce(i)
 	if s.opts&checked != 0 {
 		return true
@@ -105,18 +103,17 @@ func (s *state) noteUnknownKey(o *plan.Object, name []byte, i, end int) bool {
 //
 // One text may give keys that Go finds unequal, such as two pointers, NaN, or times that each
 // have their own zone. The map then grows by a repeat too, so such keys are remembered by their text.
-func (s *state) noteMapKey(key *plan.Node, i int) bool {
-	isInteger := key.Op == plan.Int || key.Op == plan.Uint
-	if isInteger && s.standard != nil { // that needs no place, so machine code may have the map
+func (s *State) noteMapKey(key *plan.Node, i int) bool {
+	if key.IsInteger() && s.schema.HandsBackErrors { // that needs no place, so machine code may have the map
 		return true
 	}
 	name, end := s.transient(i)
-	if isInteger {
+	if key.IsInteger() {
 		name = plainInteger(name)
 	}
-	m := &s.openMaps[len(s.openMaps)-1]
+	m := &s.maps[len(s.maps)-1]
 	switch {
-	case end == stop:
+	case end == Stop:
 		return false
 	case m.names[string(name)]:
 		return s.repeatedKey(i)
@@ -139,53 +136,52 @@ func plainInteger(text []byte) []byte {
 // checkAllAtOnce is called for each unknown key, here at offset i. Each costs an exit from machine
 // code. Where they are many, it is cheaper to search the whole input for repeats once. If there is
 // none, the code can skip unknown members by itself from then on.
-func (s *state) checkAllAtOnce(i int) {
+func (s *State) checkAllAtOnce(i int) {
 	const costOfKey = 100
 	s.costOfSkipping += costOfKey
 	isWorthIt := s.costOfSkipping > max(8*costOfKey, i/2, len(s.src)/32)
-	if !isWorthIt || !s.whole || s.opts&(checked|searched|LooseSkip) != 0 {
+	if !isWorthIt || !s.Whole || s.opts&(checked|searched|LooseSkip) != 0 {
 		return
 	}
 	s.opts |= searched
 	if s.isIntact() && s.unknownKeys.None(s.src, s.opts&FixUTF8 != 0) && !s.refusesSurrogateIn(s.src) {
 		s.opts |= checked
-		s.tune()
 	}
 }
 
 // isIntact reports whether the input that has been passed can still be read as JSON. The target or a
 // method may have overwritten some, and one lost quote would hide every later key from a search.
-func (s *state) isIntact() bool {
+func (s *State) isIntact() bool {
 	return s.preserved == nil && (!s.ranForeignCode || scan.Valid(s.src))
 }
 
-func (s *state) refusesSurrogateIn(text []byte) bool {
-	return s.standard != nil && s.opts&RejectSurrogate != 0 && hasLoneSurrogate(text)
+func (s *State) refusesSurrogateIn(text []byte) bool {
+	return s.schema.HandsBackErrors && s.opts&RejectSurrogate != 0 && hasLoneSurrogate(text)
 }
 
 // inspect applies the rules to the value from i to end, which the engine passes without
-// reading. It returns end, or stop.
-func (s *state) inspect(i, end int) int {
-	if !s.profile.UniqueKeys || end == stop || s.opts&checked != 0 {
+// reading. It returns end, or Stop.
+func (s *State) inspect(i, end int) int {
+	if !s.schema.UniqueKeys || end == Stop || s.opts&checked != 0 {
 		return end
 	}
 	text := s.src[i:end]
 	s.costOfSkipping += len(text)
 	if s.refusesSurrogateIn(text) {
-		return stop
+		return Stop
 	}
 	if c := text[0]; c != '{' && c != '[' {
 		return end
 	}
 	if pos := s.unknownKeys.First(text, s.opts&FixUTF8 != 0); pos >= 0 && !s.repeatedKey(i+pos) {
-		return stop
+		return Stop
 	}
 	return end
 }
 
 // hasLoneSurrogate looks into each string of a valid value that may have one.
 func hasLoneSurrogate(value []byte) bool {
-	if !mayHaveSurrogate(value) {
+	if !MayHaveSurrogate(value) {
 		return false
 	}
 	for {
@@ -207,22 +203,22 @@ func hasLoneSurrogate(value []byte) bool {
 }
 
 // repeatedMapKey records that a map of n, which is open at offset i, did not grow by every entry.
-func (s *state) repeatedMapKey(n *plan.Node, i int) {
+func (s *State) repeatedMapKey(n *plan.Node, i int) {
 	switch {
-	case s.problem != nil || s.standard != nil:
+	case s.problem != nil || s.schema.HandsBackErrors:
 		s.note(Problem{Cause: BrokenRule})
 	case n.Key.Op == plan.String:
 		s.mapRepeated = true
 		s.problems++
 	default: // noteMapKey has found no text twice
-		s.note(Problem{Cause: BrokenRule, Err: fmt.Errorf("duplicate key: two spellings give the same %v", n.Key.Type), Start: trail.Opening(s.src, i), End: i})
+		s.note(Problem{Cause: BrokenRule, Breach: EqualKeys, Type: n.Key.Type, Start: trail.Opening(s.src, i), End: i})
 	}
 }
 
 // placeRepeat ends a call that has had a problem, in a value that ends at end. A map notices a
 // repeated key only when it is filled, which the two engines do at different moments. So that they
 // agree, a repeat is found by a search of the input, and outranks any problem that lies after it.
-func (s *state) placeRepeat(end int) {
+func (s *State) placeRepeat(end int) {
 	if s.problem != nil {
 		if s.problem.Cause == Syntax {
 			return
@@ -234,23 +230,23 @@ func (s *state) placeRepeat(end int) {
 		s.repeatedKey(pos)
 	}
 	if s.problem == nil { // a method has overwritten the input
-		s.problem = &Problem{Cause: BrokenRule, Err: errors.New("duplicate key"), End: end}
+		s.problem = &Problem{Cause: BrokenRule, Breach: RepeatedKey, End: end}
 	}
 }
 
-// checkRequired records a problem if the object that closes at i lacks a required field.
-func (s *state) checkRequired(o *plan.Object, i int) {
+// CheckRequired records a problem if the object that closes at i lacks a required field.
+func (s *State) CheckRequired(o *plan.Object, i int) {
 	s.noteMissing(o, s.Seen[len(s.Seen)-o.SeenWords:], func() (start, end int) { return trail.Opening(s.src, i), i + 1 })
 }
 
 // checkRequiredInNull is checkRequired for the null at i, which would leave all the fields as they are.
-func (s *state) checkRequiredInNull(o *plan.Object, i int) {
+func (s *State) checkRequiredInNull(o *plan.Object, i int) {
 	s.noteMissing(o, make([]uint64, o.SeenWords), func() (start, end int) { return i, i + len("null") })
 }
 
 // noteMissing records the first required field that is not among those seen. Finding the value's
 // extent takes linear time, so it is asked for only once in a call.
-func (s *state) noteMissing(o *plan.Object, seen []uint64, extent func() (start, end int)) {
+func (s *State) noteMissing(o *plan.Object, seen []uint64, extent func() (start, end int)) {
 	for w, required := range o.Required {
 		missing := required &^ seen[w]
 		if missing == 0 {
@@ -262,7 +258,7 @@ func (s *state) noteMissing(o *plan.Object, seen []uint64, extent func() (start,
 		}
 		name := o.Fields[64*w+bits.TrailingZeros64(missing)].Name
 		start, end := extent()
-		s.note(Problem{Cause: BrokenRule, Err: fmt.Errorf("the required field %q is missing", name), Start: start, End: end})
+		s.note(Problem{Cause: BrokenRule, Breach: MissingField, Name: name, Start: start, End: end})
 		return
 	}
 }

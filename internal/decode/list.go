@@ -9,7 +9,6 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/machjson/machjson/internal/decode/compile"
 	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/memory/block"
 	"github.com/machjson/machjson/internal/memory/bulk"
@@ -17,85 +16,98 @@ import (
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
-// A list is the array of a slice that is being filled.
-type list struct {
-	data   unsafe.Pointer
-	room   uintptr // in bytes
-	origin compile.Origin
+// A List is the array of a slice that is being filled.
+type List struct {
+	Data   unsafe.Pointer
+	Room   uintptr // in bytes
+	Origin Origin
 }
 
-func (s *state) slice(n *plan.Node, h *layout.Slice, i int) int {
+// Origin says whose array a list is being built in.
+type Origin int32
+
+// The origins.
+const (
+	InBlock  Origin = iota // at the start of a span, or in a small array from a pool of Arrays
+	Own                    // allocated for this list
+	Supplied               // the array that the target already had
+)
+
+// Nothing is what an empty slice points to.
+var Nothing uint64
+
+func (s *State) slice(n *plan.Node, h *layout.Slice, i int) int {
 	if !s.enter() {
-		return stop
+		return Stop
 	}
 	i = scan.SkipSpace(s.src, i+1)
 	if at(s.src, i) == ']' {
-		*h = layout.Slice{Data: unsafe.Pointer(&compile.Nothing)}
+		*h = layout.Slice{Data: unsafe.Pointer(&Nothing)}
 		s.depth--
 		return i + 1
 	}
 	l, size, count := s.openList(n, h, i), n.Elem.Size, 0
 	for more := true; more; {
 		offset := uintptr(count) * size
-		if offset == l.room {
-			l = s.growList(n, l, count, i)
+		if offset == l.Room {
+			l = s.GrowList(n, l, count, i)
 		}
-		elem := unsafe.Add(l.data, offset) // below room
+		elem := unsafe.Add(l.Data, offset) // below room
 		count++
 		if !n.Elem.IsScalar() { // a user's method may stop us or panic
-			l.publish(h, size, max(count, h.Len))
-		} else if l.origin == compile.InBlock {
-			storeUint(elem, size, 0)
+			l.Publish(h, size, max(count, h.Len))
+		} else if l.Origin == InBlock {
+			ClearScalar(elem, size)
 		}
-		i = s.value(n.Elem, elem, i)
+		i = s.Value(n.Elem, elem, i)
 		if at(s.src, i) == ',' {
 			i = scan.SkipSpace(s.src, i+1)
 			continue
 		}
 		i, more = s.separator(i, ']')
-		if i == stop {
-			return stop
+		if i == Stop {
+			return Stop
 		}
 	}
-	s.closeList(n, l, h, count)
+	s.CloseList(n, l, h, count)
 	s.depth--
 	return i + 1
 }
 
-// publish points h at the list. A new slice has no spare capacity, so that
+// Publish points h at the list. A new slice has no spare capacity, so that
 // append never reaches a neighbour in the block.
-func (l list) publish(h *layout.Slice, size uintptr, length int) {
+func (l List) Publish(h *layout.Slice, size uintptr, length int) {
 	capacity := length
 	if size != 0 {
-		if uintptr(length)*size > l.room {
-			length = int(l.room / size)
+		if uintptr(length)*size > l.Room {
+			length = int(l.Room / size)
 		}
 		capacity = length
-		if l.origin == compile.Supplied {
-			capacity = int(l.room / size)
+		if l.Origin == Supplied {
+			capacity = int(l.Room / size)
 		}
 	}
-	*h = layout.Slice{Data: l.data, Len: length, Cap: capacity}
+	*h = layout.Slice{Data: l.Data, Len: length, Cap: capacity}
 }
 
-func (s *state) openList(n *plan.Node, h *layout.Slice, i int) list {
+func (s *State) openList(n *plan.Node, h *layout.Slice, i int) List {
 	switch {
 	case n.Elem.Size == 0:
-		return list{data: unsafe.Pointer(&compile.Nothing), room: math.MaxInt, origin: compile.Own}
+		return List{Data: unsafe.Pointer(&Nothing), Room: math.MaxInt, Origin: Own}
 	case h.Cap > 0:
-		return list{data: h.Data, room: uintptr(h.Cap) * n.Elem.Size, origin: compile.Supplied}
+		return List{Data: h.Data, Room: uintptr(h.Cap) * n.Elem.Size, Origin: Supplied}
 	case n.HasOwnArrays():
 		pool := s.Pool(n.Store)
 		if pool.Free().Room() == 0 {
 			s.Refill(n.Store, 1, len(s.src)-i)
 		}
-		return list{data: pool.Free().TakeObject(), room: pool.ArraySize, origin: compile.InBlock}
+		return List{Data: pool.Free().TakeObject(), Room: pool.ArraySize, Origin: InBlock}
 	}
 	return s.claim(n, 1, i)
 }
 
 // makeRoom returns the span for the next list of n, with room for count elements.
-func (s *state) makeRoom(n *plan.Node, count, i int) *block.Span {
+func (s *State) makeRoom(n *plan.Node, count, i int) *block.Span {
 	need, left := uintptr(count)*n.Elem.Size, len(s.src)-i
 	if n.Store == nil {
 		s.Bytes.Align()
@@ -112,16 +124,16 @@ func (s *state) makeRoom(n *plan.Node, count, i int) *block.Span {
 
 // claim starts a list in a block. Nothing else takes from its span until it closes:
 // scalars allocate nothing, and other elements use the next level.
-func (s *state) claim(n *plan.Node, count, i int) list {
+func (s *State) claim(n *plan.Node, count, i int) List {
 	span := s.makeRoom(n, count, i)
 	if n.Store != nil {
 		s.Pools[n.Store.Index].Open += block.SpanSize
 	}
-	return list{data: span.Peek(), room: span.Room(), origin: compile.InBlock}
+	return List{Data: span.Peek(), Room: span.Room(), Origin: InBlock}
 }
 
 // unclaim returns the span of the innermost open list of n, and frees it for the next.
-func (s *state) unclaim(n *plan.Node) *block.Span {
+func (s *State) unclaim(n *plan.Node) *block.Span {
 	if n.Store == nil {
 		return &s.Bytes.Span
 	}
@@ -130,9 +142,9 @@ func (s *state) unclaim(n *plan.Node) *block.Span {
 	return pool.Free()
 }
 
-// growList moves the count elements of a full list to a larger array.
-func (s *state) growList(n *plan.Node, old list, count, i int) (l list) {
-	if old.origin == compile.InBlock && !n.HasOwnArrays() {
+// GrowList moves the count elements of a full list to a larger array.
+func (s *State) GrowList(n *plan.Node, old List, count, i int) (l List) {
+	if old.Origin == InBlock && !n.HasOwnArrays() {
 		s.unclaim(n).Abandon()
 	}
 	size, largest := n.Elem.Size, uintptr(block.Size)
@@ -142,7 +154,7 @@ func (s *state) growList(n *plan.Node, old list, count, i int) (l list) {
 	switch isSmall := uintptr(count+1)*size <= largest/2; {
 	case isSmall && n.HasOwnArrays():
 		l = s.ownArray(n, 2*count)
-		l.origin = compile.InBlock // so that machine code closes it
+		l.Origin = InBlock // so that machine code closes it
 	case isSmall:
 		l = s.claim(n, min(2*count, int(largest/size)), i)
 	default:
@@ -159,71 +171,74 @@ func (s *state) growList(n *plan.Node, old list, count, i int) (l list) {
 }
 
 // move copies the count elements of a list to another array.
-func (s *state) move(n *plan.Node, to, from list, count int) {
+func (s *State) move(n *plan.Node, to, from List, count int) {
 	if n.Store == nil { // both arrays hold that many bytes, and no pointers
 		size := uintptr(count) * n.Elem.Size
-		bulk.Copy(unsafe.Slice((*byte)(to.data), size), unsafe.Slice((*byte)(from.data), size))
+		bulk.Copy(unsafe.Slice((*byte)(to.Data), size), unsafe.Slice((*byte)(from.Data), size))
 		return
 	}
-	s.Pool(n.Store).Typed().Copy(to.data, from.data, count)
+	s.Pool(n.Store).Typed().Copy(to.Data, from.Data, count)
 }
 
-func (s *state) ownArray(n *plan.Node, count int) list {
+func (s *State) ownArray(n *plan.Node, count int) List {
 	if n.Store == nil {
 		words := make([]uint64, (uintptr(count)*n.Elem.Size+7)/8)
-		return list{data: unsafe.Pointer(&words[0]), room: uintptr(len(words)) * 8, origin: compile.Own}
+		return List{Data: unsafe.Pointer(&words[0]), Room: uintptr(len(words)) * 8, Origin: Own}
 	}
 	data, count := s.Pool(n.Store).Typed().New(count)
-	return list{data: data, room: uintptr(count) * n.Elem.Size, origin: compile.Own}
+	return List{Data: data, Room: uintptr(count) * n.Elem.Size, Origin: Own}
 }
 
-// closeList stores the finished list in h.
-func (s *state) closeList(n *plan.Node, l list, h *layout.Slice, count int) {
-	used, sharesBlock := uintptr(count)*n.Elem.Size, l.origin == compile.InBlock && !n.HasOwnArrays()
+// CloseList stores the finished list in h.
+func (s *State) CloseList(n *plan.Node, l List, h *layout.Slice, count int) {
+	used, sharesBlock := uintptr(count)*n.Elem.Size, l.Origin == InBlock && !n.HasOwnArrays()
 	if n.HasOwnArrays() {
 		s.Pool(n.Store).NoteUsed(used)
 	}
-	if l.origin == compile.Own && n.Store != nil && used > 0 {
+	if l.Origin == Own && n.Store != nil && used > 0 {
 		s.Outgrown(n.Store, count)
 	}
 	switch {
 	case sharesBlock:
 		s.unclaim(n).Cur += used
-	case l.origin != compile.Supplied && n.Store != nil && used > 0 && !n.Store.Pinned && block.Wastes(used, l.room):
+	case l.Origin != Supplied && n.Store != nil && used > 0 && !n.Store.Pinned && block.Wastes(used, l.Room):
 		exact := s.ownArray(n, count) // the guess was wrong, and the caller must not pay for it
 		s.move(n, exact, l, count)
 		l = exact
 	}
-	l.publish(h, n.Elem.Size, count)
+	l.Publish(h, n.Elem.Size, count)
 }
 
-func (s *state) array(n *plan.Node, p unsafe.Pointer, i int) int {
+func (s *State) array(n *plan.Node, p unsafe.Pointer, i int) int {
 	if !s.enter() {
-		return stop
+		return Stop
 	}
 	i = scan.SkipSpace(s.src, i+1)
 	count := 0
 	for more := at(s.src, i) != ']'; more; count++ {
 		if count < n.Len {
-			i = s.value(n.Elem, unsafe.Add(p, uintptr(count)*n.Elem.Size), i) // an element of the array
+			i = s.Value(n.Elem, unsafe.Add(p, uintptr(count)*n.Elem.Size), i) // an element of the array
 		} else {
-			i = s.skip(i)
+			i = s.Skip(i)
 		}
 		i, more = s.separator(i, ']')
-		if i == stop {
-			return stop
+		if i == Stop {
+			return Stop
 		}
 	}
-	if count != n.Len && s.standard != nil {
-		return stop
+	if count != n.Len && s.schema.StrictForms {
+		return Stop
 	}
-	clearArray(n, p, count)
+	ClearArray(n, p, count)
 	s.depth--
 	return i + 1
 }
 
-// clearArray zeroes the elements from the given index on.
-func clearArray(n *plan.Node, p unsafe.Pointer, from int) {
+// ClearScalar zeroes an element in the block of bytes, which may hold anything.
+func ClearScalar(p unsafe.Pointer, size uintptr) { storeUint(p, size, 0) }
+
+// ClearArray zeroes the elements from the given index on.
+func ClearArray(n *plan.Node, p unsafe.Pointer, from int) {
 	if from < n.Len {
 		reflect.NewAt(n.Type, p).Elem().Slice(from, n.Len).Clear()
 	}

@@ -12,64 +12,67 @@ package decode
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"reflect"
-	"slices"
 	"strconv"
 	"unsafe"
 
 	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/memory/block"
-	"github.com/machjson/machjson/internal/rules/fields"
-	"github.com/machjson/machjson/internal/rules/original"
+	"github.com/machjson/machjson/internal/stdlib"
 	"github.com/machjson/machjson/internal/text/number"
 	"github.com/machjson/machjson/internal/text/scan"
 )
+
+// openMaps are the maps that the portable engine is filling, outermost first.
+type openMaps struct {
+	maps      []openMap
+	shownMaps int // so many of them hold all their finished entries
+}
 
 // An openMap is a map that the portable engine is filling.
 type openMap struct {
 	node    *plan.Node
 	owner   unsafe.Pointer // where the map is stored
-	entries list
+	entries List
 	count   int // of finished entries that are not in the map yet
 
 	names     map[string]bool // see noteMapKey
 	spellings map[any]string  // of the keys that a rule has converted; see noteConvertedKey
 }
 
-func (s *state) mapping(n *plan.Node, p unsafe.Pointer, i int) int {
-	if s.profile.UniqueKeys && *(*unsafe.Pointer)(p) != nil {
+func (s *State) mapping(n *plan.Node, p unsafe.Pointer, i int) int {
+	if s.schema.UniqueKeys && *(*unsafe.Pointer)(p) != nil {
 		return s.mergeIntoMap(n, p, i)
 	}
 	if !s.enter() {
-		return stop
+		return Stop
 	}
 	i = scan.SkipSpace(s.src, i+1)
 	if at(s.src, i) == '}' { // it needs no room for entries
-		s.insert(n, p, nil, 0, i)
+		s.Insert(n, p, nil, 0, i)
 		s.depth--
 		return i + 1
 	}
-	level := len(s.openMaps)
-	s.openMaps = append(s.openMaps, openMap{node: n, owner: p, entries: s.claimEntries(n, i)})
+	level := len(s.maps)
+	s.maps = append(s.maps, openMap{node: n, owner: p, entries: s.claimEntries(n, i)})
 	for more := true; more; {
-		m := &s.openMaps[level]
-		if uintptr(m.count)*n.Store.Size == m.entries.room {
-			m.entries, m.count = s.growEntries(n, p, m.entries, m.count, i)
+		m := &s.maps[level]
+		if uintptr(m.count)*n.Store.Size == m.entries.Room {
+			m.entries, m.count = s.GrowEntries(n, p, m.entries, m.count, i)
 		}
-		end, kept := s.member(n, unsafe.Add(m.entries.data, uintptr(m.count)*n.Store.Size), i) // below room
-		if kept || end == stop && s.standard != nil {                                          // encoding/json/v2 stores the value that failed
-			s.openMaps[level].count++ // m is stale if an inner map has grown the list
+		end, kept := s.Member(n, unsafe.Add(m.entries.Data, uintptr(m.count)*n.Store.Size), i) // below room
+		if kept || end == Stop && s.schema.HandsBackErrors {                                   // encoding/json/v2 stores the value that failed
+			s.maps[level].count++ // m is stale if an inner map has grown the list
 			s.shownMaps = min(s.shownMaps, level)
 		}
 		i, more = s.separator(end, '}')
 	}
-	m := &s.openMaps[level]
-	s.insert(n, p, m.entries.data, m.count, i)
+	m := &s.maps[level]
+	s.Insert(n, p, m.entries.Data, m.count, i)
 	*m = openMap{}
-	s.openMaps, s.shownMaps = s.openMaps[:level], min(s.shownMaps, level)
-	if i == stop {
-		return stop
+	s.maps, s.shownMaps = s.maps[:level], min(s.shownMaps, level)
+	if i == Stop {
+		return Stop
 	}
 	if n.Store.Use == block.Scratch {
 		s.unclaim(n)
@@ -79,7 +82,7 @@ func (s *state) mapping(n *plan.Node, p unsafe.Pointer, i int) int {
 }
 
 // mergeIntoMap decodes into a new map first, so that a key which the old one has does not count as a repeat.
-func (s *state) mergeIntoMap(n *plan.Node, p unsafe.Pointer, i int) int {
+func (s *State) mergeIntoMap(n *plan.Node, p unsafe.Pointer, i int) int {
 	old, fresh := reflect.NewAt(n.Type, p).Elem(), reflect.New(n.Type)
 	end := s.mapping(n, fresh.UnsafePointer(), i)
 	for key, value := range fresh.Elem().Seq2() {
@@ -92,105 +95,105 @@ func (s *state) mergeIntoMap(n *plan.Node, p unsafe.Pointer, i int) int {
 }
 
 // showOpenMaps moves the finished entries into their maps, where foreign code can see them.
-func (s *state) showOpenMaps(i int) {
-	for level := s.shownMaps; level < len(s.openMaps); level++ {
-		m := &s.openMaps[level]
-		s.insert(m.node, m.owner, m.entries.data, m.count, i)
+func (s *State) showOpenMaps(i int) {
+	for level := s.shownMaps; level < len(s.maps); level++ {
+		m := &s.maps[level]
+		s.Insert(m.node, m.owner, m.entries.Data, m.count, i)
 		done := uintptr(m.count) * m.node.Store.Size
-		m.entries.data = unsafe.Add(m.entries.data, done) // the entry that is being decoded
-		m.entries.room, m.count = m.entries.room-done, 0
+		m.entries.Data = unsafe.Add(m.entries.Data, done) // the entry that is being decoded
+		m.entries.Room, m.count = m.entries.Room-done, 0
 	}
-	s.shownMaps = len(s.openMaps)
+	s.shownMaps = len(s.maps)
 }
 
 // claimEntries returns room for at least one entry of the map n.
-func (s *state) claimEntries(n *plan.Node, i int) list {
+func (s *State) claimEntries(n *plan.Node, i int) List {
 	if n.Store.Use == block.Objects {
-		return list{data: s.box(n.Store, i), room: n.Store.Size}
+		return List{Data: s.box(n.Store, i), Room: n.Store.Size}
 	}
 	span := s.Pool(n.Store).Free()
 	if span.Room() == 0 {
 		span = s.Refill(n.Store, 1, len(s.src)-i)
 	}
 	s.Pools[n.Store.Index].Open += block.SpanSize
-	return list{data: span.Peek(), room: span.Room()}
+	return List{Data: span.Peek(), Room: span.Room()}
 }
 
-// growEntries makes room after count entries, and returns how many are still waiting.
-func (s *state) growEntries(n *plan.Node, p unsafe.Pointer, old list, count, i int) (list, int) {
+// GrowEntries makes room after count entries, and returns how many are still waiting.
+func (s *State) GrowEntries(n *plan.Node, p unsafe.Pointer, old List, count, i int) (List, int) {
 	if n.Store.Use == block.Objects {
-		s.insert(n, p, old.data, count, i)
-		s.Pool(n.Store).Typed().Clear(old.data, count)
+		s.Insert(n, p, old.Data, count, i)
+		s.Pool(n.Store).Typed().Clear(old.Data, count)
 		return old, 0
 	}
-	wasShown := s.unclaim(n).Peek() != old.data
+	wasShown := s.unclaim(n).Peek() != old.Data
 	if wasShown || !n.Store.CanGrow(count) {
-		s.insert(n, p, old.data, count, i)
+		s.Insert(n, p, old.Data, count, i)
 		return s.claimEntries(n, i), 0
 	}
 	s.Refill(n.Store, 2*count, len(s.src)-i)
 	entries := s.claimEntries(n, i)
-	s.Pool(n.Store).Typed().Copy(entries.data, old.data, count)
+	s.Pool(n.Store).Typed().Copy(entries.Data, old.Data, count)
 	return entries, count
 }
 
-// member decodes the key at i and its value into an entry. An entry whose key
+// Member decodes the key at i and its value into an entry. An entry whose key
 // is unfit is not kept, and is zero again.
-func (s *state) member(n *plan.Node, entry unsafe.Pointer, i int) (end int, kept bool) {
+func (s *State) Member(n *plan.Node, entry unsafe.Pointer, i int) (end int, kept bool) {
 	if at(s.src, i) != '"' {
-		return stop, false
+		return Stop, false
 	}
 	value := unsafe.Add(entry, n.ValueOffset) // the entry's second field
 	if n.Key.Op == plan.String {
 		end = s.colon(s.string((*string)(entry), i))
-		if end != stop {
-			end = s.value(n.Elem, value, end)
+		if end != Stop {
+			end = s.Value(n.Elem, value, end)
 		}
-		return end, end != stop
+		return end, end != Stop
 	}
 	end = s.colon(s.span(i))
-	if end == stop || s.profile.UniqueKeys && !s.noteMapKey(n.Key, i) {
-		return stop, false
+	if end == Stop || s.schema.UniqueKeys && !s.noteMapKey(n.Key, i) {
+		return Stop, false
 	}
-	switch { // the releases differ in whether the key or the value comes first
-	case !fields.V2:
-		end = s.value(n.Elem, value, end)
-		if end != stop {
+	switch {
+	case !s.schema.KeyBeforeValue:
+		end = s.Value(n.Elem, value, end)
+		if end != Stop {
 			end, kept = s.mapKey(n.Key, entry, i, end)
 		}
 	default:
 		end, kept = s.mapKey(n.Key, entry, i, end)
 		if kept {
-			end = s.value(n.Elem, value, end)
-		} else if end != stop {
+			end = s.Value(n.Elem, value, end)
+		} else if end != Stop {
 			end = s.span(end)
 		}
 	}
-	if !kept && (end != stop || s.standard == nil) {
+	if !kept && (end != Stop || !s.schema.HandsBackErrors) {
 		s.Pool(n.Store).Typed().Clear(entry, 1)
 	}
-	return end, kept && end != stop
+	return end, kept && end != Stop
 }
 
 // mapKey decodes the key at i, and returns next unless decoding stops.
-func (s *state) mapKey(key *plan.Node, p unsafe.Pointer, i, next int) (end int, ok bool) {
+func (s *State) mapKey(key *plan.Node, p unsafe.Pointer, i, next int) (end int, ok bool) {
 	switch key.Op {
 	case plan.Converted:
 		problems, wire := s.problems, reflect.New(key.Elem.Type).UnsafePointer()
 		end, ok = s.mapKey(key.Elem, wire, i, next)
-		if ok && s.convert(key, p, wire, i, s.span(i)) == stop {
-			return stop, false
+		if ok && s.convert(key, p, wire, i, s.span(i)) == Stop {
+			return Stop, false
 		}
 		return end, ok && s.problems == problems && s.noteConvertedKey(key, p, i)
 	case plan.String:
-		if s.string((*string)(p), i) == stop {
-			return stop, false
+		if s.string((*string)(p), i) == Stop {
+			return Stop, false
 		}
 		return next, true
 	case plan.JSONMethod, plan.TextMethod:
 		failures, own := s.methodFailures, reflect.New(key.Type) // the method may keep its receiver
-		if s.value(key, own.UnsafePointer(), i) == stop {
-			return stop, false
+		if s.Value(key, own.UnsafePointer(), i) == Stop {
+			return Stop, false
 		}
 		reflect.NewAt(key.Type, p).Elem().Set(own.Elem())
 		return next, s.methodFailures == failures
@@ -203,14 +206,14 @@ func (s *state) mapKey(key *plan.Node, p unsafe.Pointer, i, next int) (end int, 
 
 // noteConvertedKey remembers which text has given the key at p, in the innermost open map. If a rule
 // makes one key of two texts, the second would replace the first in silence, so it is refused.
-func (s *state) noteConvertedKey(key *plan.Node, p unsafe.Pointer, i int) (kept bool) {
-	m, made := &s.openMaps[len(s.openMaps)-1], reflect.NewAt(key.Type, p).Elem()
+func (s *State) noteConvertedKey(key *plan.Node, p unsafe.Pointer, i int) (kept bool) {
+	m, made := &s.maps[len(s.maps)-1], reflect.NewAt(key.Type, p).Elem()
 	if key != m.node.Key || !made.Comparable() { // it is only a step on the way to the key
 		return true
 	}
 	text, end := s.transient(i)
 	if other, taken := m.spellings[made.Interface()]; taken && other != string(text) {
-		s.note(Problem{Cause: BrokenRule, Err: fmt.Errorf("duplicate key: a rule makes one %v of %.64q and %.64q", key.Type, other, text), Start: i, End: end})
+		s.note(Problem{Cause: BrokenRule, Breach: EqualKeys, Type: key.Type, Start: i, End: end})
 		return false
 	}
 	if m.spellings == nil {
@@ -220,39 +223,35 @@ func (s *state) noteConvertedKey(key *plan.Node, p unsafe.Pointer, i int) (kept 
 	return true
 }
 
-// foreignKey is mapKey for a key that only encoding/json can make. That gets an object with this key alone.
-func (s *state) foreignKey(key *plan.Node, p unsafe.Pointer, i, next int) (end int, ok bool) {
+// foreignKey is mapKey for a key that only encoding/json can make.
+func (s *State) foreignKey(key *plan.Node, p unsafe.Pointer, i, next int) (end int, ok bool) {
 	end = s.callOut(key, p, i, func(end int) int {
-		alone := reflect.New(reflect.MapOf(key.Type, reflect.TypeFor[bool]()))
-		err := original.Unmarshal(slices.Concat([]byte("{"), s.src[i:end], []byte(":true}")), alone.Interface())
+		err := stdlib.ReadKey(reflect.NewAt(key.Type, p).Elem(), s.src[i:end])
 		if _, unfit := errors.AsType[*json.UnmarshalTypeError](err); unfit {
 			return s.note(Problem{Cause: BadKey, Type: key.Type, Start: i, End: end})
 		}
 		if err != nil {
 			return s.note(Problem{Cause: Foreign, Err: err, Start: i, End: end})
 		}
-		for made := range alone.Elem().Seq() {
-			reflect.NewAt(key.Type, p).Elem().Set(made)
-			ok = true
-		}
+		ok = true
 		return end
 	})
-	if end == stop {
-		return stop, false
+	if end == Stop {
+		return Stop, false
 	}
 	return next, ok
 }
 
 // numberKey is mapKey for a number or a boolean.
-func (s *state) numberKey(key *plan.Node, p unsafe.Pointer, i, next int) (end int, ok bool) {
+func (s *State) numberKey(key *plan.Node, p unsafe.Pointer, i, next int) (end int, ok bool) {
 	text, end := s.transient(i)
-	if end == stop {
-		return stop, false
+	if end == Stop {
+		return Stop, false
 	}
 	switch {
-	case s.standard != nil: // only there must the key be a JSON number
+	case s.schema.StrictForms: // the key must be a JSON number
 		if ended(scan.Number(text, 0)) != len(text) || storeNumber(key, p, text) != number.OK {
-			return stop, false
+			return Stop, false
 		}
 		return next, true
 	case key.Op == plan.Bool:
@@ -271,7 +270,7 @@ func (s *state) numberKey(key *plan.Node, p unsafe.Pointer, i, next int) (end in
 			reflect.NewAt(key.Type, p).Elem().SetFloat(v)
 		}
 	}
-	if ok || fields.V2 && string(text) == "null" { // which v2 reads as the zero key
+	if ok || s.schema.MoreKeys && string(text) == "null" {
 		return next, true
 	}
 	s.note(Problem{Cause: BadKey, Type: key.Type, Start: i, End: end})

@@ -4,7 +4,6 @@
 package decode
 
 import (
-	"bytes"
 	"cmp"
 	"encoding"
 	"encoding/json"
@@ -15,8 +14,7 @@ import (
 
 	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/memory/layout"
-	"github.com/machjson/machjson/internal/rules/fields"
-	"github.com/machjson/machjson/internal/rules/original"
+	"github.com/machjson/machjson/internal/stdlib"
 )
 
 // receiver returns p as a pointer to n's type.
@@ -24,33 +22,32 @@ func receiver(n *plan.Node, p unsafe.Pointer) any {
 	return layout.Interface{Type: n.PointerWord, Data: p}.Any() // pointers are stored directly
 }
 
-// returned handles the result of a method. The first encoding/json stops at
-// an error, and the second goes on.
-func (s *state) returned(n *plan.Node, err error, start, end int) int {
+// returned handles the result of a method.
+func (s *State) returned(n *plan.Node, err error, start, end int) int {
 	if err == nil {
 		return end
 	}
 	s.methodFailures++
-	if fields.V2 {
+	if s.schema.GoesOnAfterMethods {
 		return s.note(Problem{Cause: Method, Type: n.Type, FromText: n.Op == plan.TextMethod, Err: err, Start: start, End: end})
 	}
 	return s.fail(&Problem{Cause: Method, Err: err, Start: start, End: end})
 }
 
-func (s *state) jsonMethod(n *plan.Node, p unsafe.Pointer, i int) int {
+func (s *State) jsonMethod(n *plan.Node, p unsafe.Pointer, i int) int {
 	return s.callOut(n, p, i, func(end int) int {
 		err := layout.As[json.Unmarshaler](n.MethodWord, p).UnmarshalJSON(s.argument(s.src[i:end:end], i))
 		return s.returned(n, err, i, end)
 	})
 }
 
-func (s *state) textMethod(n *plan.Node, p unsafe.Pointer, i int) int {
+func (s *State) textMethod(n *plan.Node, p unsafe.Pointer, i int) int {
 	if at(s.src, i) != '"' {
 		return s.notText(n, p, i)
 	}
 	text, verbatim, end := s.literal(i)
-	if end == stop {
-		return stop
+	if end == Stop {
+		return Stop
 	}
 	if verbatim {
 		text = s.argument(text, i)
@@ -58,7 +55,7 @@ func (s *state) textMethod(n *plan.Node, p unsafe.Pointer, i int) int {
 		var ok bool
 		text, ok = s.unquote(make([]byte, 0, len(text)), text, i)
 		if !ok {
-			return stop
+			return Stop
 		}
 	}
 	s.knownStart, s.knownEnd = i, end
@@ -68,32 +65,32 @@ func (s *state) textMethod(n *plan.Node, p unsafe.Pointer, i int) int {
 }
 
 // notText handles a value other than a string for a type with UnmarshalText.
-func (s *state) notText(n *plan.Node, p unsafe.Pointer, i int) int {
+func (s *State) notText(n *plan.Node, p unsafe.Pointer, i int) int {
 	switch {
 	case s.rehearsal == nil && !s.validate(): // null may clear the value, which could not be undone
-		return stop
+		return Stop
 	case !hasWord(s.src, i, nullWord):
 		return s.note(Problem{Cause: Mismatch, Type: n.Type, NotText: true, Start: i, End: s.span(i)})
-	case fields.V2:
+	case s.schema.NullSkipsTextMethod:
 		return i + len("null")
 	}
 	return s.nullOrMismatch(n, p, i)
 }
 
 // time needs no validation first, because its method is known to be harmless.
-func (s *state) time(n *plan.Node, p unsafe.Pointer, i int) int {
+func (s *State) time(n *plan.Node, p unsafe.Pointer, i int) int {
 	end := s.span(i)
-	if end == stop {
-		return stop
+	if end == Stop {
+		return Stop
 	}
 	if t, ok := parseUTC(s.src[i:end]); ok {
 		*(*time.Time)(p) = t
 		return end
 	}
-	if s.standard != nil && !isStrictRFC3339(s.src[i:end]) {
+	if s.schema.StrictForms && !isStrictRFC3339(s.src[i:end]) {
 		return s.byStandard(n, p, i, end)
 	}
-	if !fields.V2 {
+	if !s.schema.BuiltInTime {
 		return s.returned(n, (*time.Time)(p).UnmarshalJSON(s.src[i:end]), i, end)
 	}
 	var t time.Time
@@ -105,20 +102,20 @@ func (s *state) time(n *plan.Node, p unsafe.Pointer, i int) int {
 }
 
 // foreign lets the standard package decode one value.
-func (s *state) foreign(n *plan.Node, p unsafe.Pointer, i int) int {
+func (s *State) foreign(n *plan.Node, p unsafe.Pointer, i int) int {
 	if !n.Inert {
 		return s.callOut(n, p, i, func(end int) int { return s.byStandard(n, p, i, end) })
 	}
 	end := s.span(i)
-	if end == stop {
-		return stop
+	if end == Stop {
+		return Stop
 	}
 	return s.byStandard(n, p, i, end)
 }
 
-func (s *state) byStandard(n *plan.Node, p unsafe.Pointer, i, end int) int {
+func (s *State) byStandard(n *plan.Node, p unsafe.Pointer, i, end int) int {
 	text, target := s.argument(s.src[i:end:end], i), reflect.NewAt(n.Type, p).Interface()
-	if fields.V2 && s.opts&ExtendedKeys != 0 {
+	if s.schema.StreamMethods && s.opts&PassOptionsOn != 0 {
 		return s.byStandardWithOptions(text, target, i)
 	}
 	err := s.unmarshalByStandard(text, target)
@@ -130,12 +127,12 @@ func (s *state) byStandard(n *plan.Node, p unsafe.Pointer, i, end int) int {
 
 // byStandardWithOptions is byStandard for a call whose options and rules encoding/json does not have.
 // All that the target passes on to that package comes back to the engine. text is the value at i.
-func (s *state) byStandardWithOptions(text []byte, target any, i int) int {
-	settings := Settings{Options: s.opts &^ (Borrow | ReadOnly | checked | searched), Profile: s.profile}
-	habits := original.Habits{CaseSensitive: s.opts&CaseSensitive != 0, RejectUnknown: s.opts&RejectUnknown != 0}
+func (s *State) byStandardWithOptions(text []byte, target any, i int) int {
+	settings := s.settings(s.opts &^ (Borrow | ReadOnly | checked | searched))
+	habits := stdlib.Habits{CaseSensitive: s.opts&CaseSensitive != 0, RejectUnknown: s.opts&RejectUnknown != 0}
 	var first *Problem
 	inner := func(address any) func([]byte, int) error {
-		if d, err := settings.decoderFor(reflect.TypeOf(address)); err == nil && d.plan.Root.IsHandedOver() {
+		if d, err := settings.DecoderFor(reflect.TypeOf(address)); err == nil && d.Plan.Root.IsHandedOver() {
 			return nil
 		}
 		return func(value []byte, offset int) error {
@@ -144,17 +141,17 @@ func (s *state) byStandardWithOptions(text []byte, target any, i int) int {
 				return nil
 			}
 			problem.Start, problem.End, problem.Preserved = problem.Start+i+offset, problem.End+i+offset, nil
-			for leg := range problem.route {
-				problem.route[leg].start += i + offset
+			for leg := range problem.Route {
+				problem.Route[leg].Start += i + offset
 			}
 			first = problem
 			return cmp.Or(problem.Err, errInsideMethod)
 		}
 	}
-	if !s.profile.Custom && s.opts&(UseNumber|UseInt64|RejectSurrogate) == 0 {
+	if !s.schema.Custom && s.opts&(UseNumber|UseInt64|RejectSurrogate) == 0 {
 		inner = nil // the habits say all that matters
 	}
-	err, end := original.UnmarshalAround(text, target, habits, inner), i+len(text)
+	err, end := stdlib.UnmarshalAround(text, target, habits, inner), i+len(text)
 	switch {
 	case err == nil:
 		return end
@@ -170,19 +167,9 @@ func (s *state) byStandardWithOptions(text []byte, target any, i int) int {
 // errInsideMethod is what a method sees of a problem that has no error until the call has ended.
 var errInsideMethod = errors.New("json: the value does not fit its target")
 
-func (s *state) unmarshalByStandard(text []byte, target any) error {
+func (s *State) unmarshalByStandard(text []byte, target any) error {
 	if s.standard != nil {
 		return s.standard.Unmarshal(text, target)
 	}
-	if s.opts&(UseNumber|RejectUnknown) == 0 {
-		return original.Unmarshal(text, target)
-	}
-	d := original.NewDecoder(bytes.NewReader(text))
-	if s.opts&UseNumber != 0 {
-		d.UseNumber()
-	}
-	if s.opts&RejectUnknown != 0 {
-		d.DisallowUnknownFields()
-	}
-	return d.Decode(target)
+	return stdlib.UnmarshalWith(text, target, s.opts&UseNumber != 0, s.opts&RejectUnknown != 0)
 }

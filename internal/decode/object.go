@@ -11,9 +11,9 @@ import (
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
-func (s *state) object(n *plan.Node, p unsafe.Pointer, i int) int {
+func (s *State) object(n *plan.Node, p unsafe.Pointer, i int) int {
 	if !s.enter() {
-		return stop
+		return Stop
 	}
 	o := n.Object()
 	if o.SeenWords > 0 {
@@ -32,12 +32,12 @@ func (s *state) object(n *plan.Node, p unsafe.Pointer, i int) int {
 			continue
 		}
 		i, more = s.separator(i, '}')
-		if i == stop {
-			return stop
+		if i == Stop {
+			return Stop
 		}
 	}
 	if o.SeenWords > 0 {
-		s.checkRequired(o, i)
+		s.CheckRequired(o, i)
 		s.Seen = s.Seen[:len(s.Seen)-o.SeenWords]
 	}
 	s.depth--
@@ -62,7 +62,7 @@ func hasLabel(text []byte, f *plan.Field) bool {
 // as the next field follows. It returns the field to expect then, and the end of the last value.
 //
 // The loop has few variables, because each must be saved and restored around every call.
-func (s *state) expectedMembers(f *plan.Field, p unsafe.Pointer, i int) (next *plan.Field, end int) {
+func (s *State) expectedMembers(f *plan.Field, p unsafe.Pointer, i int) (next *plan.Field, end int) {
 	for {
 		if len(f.Label) > plan.HeadSize && !hasLabel(s.src[i:], f) {
 			return s.anyMember(f, p, i)
@@ -72,7 +72,7 @@ func (s *state) expectedMembers(f *plan.Field, p unsafe.Pointer, i int) (next *p
 		if f.Node.Op == plan.String && at(s.src, i) == '"' {
 			end = s.string((*string)(field), i)
 		} else {
-			end = s.value(f.Node, field, i)
+			end = s.Value(f.Node, field, i)
 		}
 		f = f.Next
 		if at(s.src, end) != ',' {
@@ -87,25 +87,25 @@ func (s *state) expectedMembers(f *plan.Field, p unsafe.Pointer, i int) (next *p
 
 // anyMember decodes the member at i, where the field expected was to come. It returns
 // the field to expect then, and the end of the value.
-func (s *state) anyMember(expected *plan.Field, p unsafe.Pointer, i int) (next *plan.Field, end int) {
+func (s *State) anyMember(expected *plan.Field, p unsafe.Pointer, i int) (next *plan.Field, end int) {
 	o, index := expected.Owner, expected.Position
 	headWasUseless := expected.HeadMask[0] == 0 || i >= len(s.src)-plan.HeadSize
 	if headWasUseless && hasLabel(s.src[i:], expected) {
 		i = afterColon(s.src, i+len(expected.Label))
 	} else {
-		index, i = s.key(o, p, i)
+		index, i = s.Key(o, p, i)
 	}
 	switch {
 	case index < 0:
 		return expected, i
 	case o.SeenWords > 0 && !s.noteField(o, index, i):
-		return expected, stop
+		return expected, Stop
 	}
 	f := &o.Fields[index]
 	if f.Hops != nil {
-		return f.Next, s.embeddedField(o.Node, f, p, i)
+		return f.Next, s.EmbeddedField(o.Node, f, p, i)
 	}
-	return f.Next, s.value(f.Node, unsafe.Add(p, f.Offset), i) // a field of the struct
+	return f.Next, s.Value(f.Node, unsafe.Add(p, f.Offset), i) // a field of the struct
 }
 
 // afterColon skips space, which there is most often none or one byte of.
@@ -125,9 +125,9 @@ func afterSpace(src []byte, i int) int {
 
 // separator passes the comma after a member or element that ends at i, and
 // returns the start of the next. Without one, it returns the closer's offset.
-func (s *state) separator(i int, closer byte) (next int, more bool) {
-	if i == stop {
-		return stop, false
+func (s *State) separator(i int, closer byte) (next int, more bool) {
+	if i == Stop {
+		return Stop, false
 	}
 	i = scan.SkipSpace(s.src, i)
 	switch at(s.src, i) {
@@ -136,26 +136,26 @@ func (s *state) separator(i int, closer byte) (next int, more bool) {
 	case closer:
 		return i, false
 	}
-	return stop, false
+	return Stop, false
 }
 
 // colon passes the colon after a key that ends at i.
-func (s *state) colon(i int) int {
-	if i == stop {
-		return stop
+func (s *State) colon(i int) int {
+	if i == Stop {
+		return Stop
 	}
 	i = scan.SkipSpace(s.src, i)
 	if at(s.src, i) != ':' {
-		return stop
+		return Stop
 	}
 	return afterColon(s.src, i+1)
 }
 
-// key returns the field of o for the key at i, and the start of its
+// Key returns the field of o for the key at i, and the start of its
 // value. For an unknown key it deals with the value, and returns -1 and its end.
-func (s *state) key(o *plan.Object, p unsafe.Pointer, i int) (index, next int) {
+func (s *State) Key(o *plan.Object, p unsafe.Pointer, i int) (index, next int) {
 	if at(s.src, i) != '"' {
-		return -1, stop
+		return -1, Stop
 	}
 	var name []byte
 	end := scan.PlainEnd(s.src, i+1) + 1
@@ -164,35 +164,35 @@ func (s *state) key(o *plan.Object, p unsafe.Pointer, i int) (index, next int) {
 	} else {
 		name, end = s.transient(i)
 		next = s.colon(end)
-		if next == stop {
-			return -1, stop
+		if next == Stop {
+			return -1, Stop
 		}
 	}
 	index = o.Find(name, s.opts&CaseSensitive != 0)
-	if index < 0 && s.standard != nil {
+	if index < 0 && s.schema.FoldsOnRequest {
 		var ambiguous bool
 		index, ambiguous = o.FindLoosely(name, s.opts&LooseNames != 0)
 		if ambiguous {
-			return -1, stop
+			return -1, Stop
 		}
 	}
 	if index >= 0 {
 		return index, next
 	}
-	if s.profile.UniqueKeys && !s.noteUnknownKey(o, name, i, end) {
-		return -1, stop
+	if s.schema.UniqueKeys && !s.noteUnknownKey(o, name, i, end) {
+		return -1, Stop
 	}
 	switch {
 	case o.Fallback != nil:
 		return -1, s.fallbackMember(o.Node, p, s.src[i:end], name, next)
-	case s.opts&RejectUnknown != 0 && s.refuseUnknown(i, end) == stop:
-		return -1, stop
+	case s.opts&RejectUnknown != 0 && s.refuseUnknown(i, end) == Stop:
+		return -1, Stop
 	}
-	return -1, s.skip(next)
+	return -1, s.Skip(next)
 }
 
-// refuseUnknown records that the key from i to end names no field. It returns end, or stop.
-func (s *state) refuseUnknown(i, end int) int {
+// refuseUnknown records that the key from i to end names no field. It returns end, or Stop.
+func (s *State) refuseUnknown(i, end int) int {
 	unknown := Problem{Cause: UnknownField, Start: i, End: end}
 	if s.opts&StopAtUnknown != 0 {
 		return s.fail(new(unknown))
@@ -200,18 +200,18 @@ func (s *state) refuseUnknown(i, end int) int {
 	return s.note(unknown)
 }
 
-// embeddedField decodes a field that lies behind embedded pointers.
-func (s *state) embeddedField(owner *plan.Node, f *plan.Field, p unsafe.Pointer, i int) int {
+// EmbeddedField decodes a field that lies behind embedded pointers.
+func (s *State) EmbeddedField(owner *plan.Node, f *plan.Field, p unsafe.Pointer, i int) int {
 	p, end := s.reach(owner, f, p, i)
 	if p == nil {
 		return end
 	}
-	return s.value(f.Node, p, i)
+	return s.Value(f.Node, p, i)
 }
 
 // reach returns the address of a field of the struct at p, after allocating the
 // embedded structs on the way. If it cannot, it skips the value at i and returns its end.
-func (s *state) reach(owner *plan.Node, f *plan.Field, p unsafe.Pointer, i int) (field unsafe.Pointer, end int) {
+func (s *State) reach(owner *plan.Node, f *plan.Field, p unsafe.Pointer, i int) (field unsafe.Pointer, end int) {
 	for _, hop := range f.Hops {
 		slot := (*unsafe.Pointer)(unsafe.Add(p, hop.Offset)) // the plan has a pointer there
 		if *slot == nil {

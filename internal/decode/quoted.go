@@ -9,13 +9,11 @@ import (
 	"unsafe"
 
 	"github.com/machjson/machjson/internal/decode/plan"
-	"github.com/machjson/machjson/internal/rules/fields"
-	"github.com/machjson/machjson/internal/rules/original"
 	"github.com/machjson/machjson/internal/text/number"
 )
 
 // quoted decodes a field with the string option.
-func (s *state) quoted(n *plan.Node, p unsafe.Pointer, i int) int {
+func (s *State) quoted(n *plan.Node, p unsafe.Pointer, i int) int {
 	leaf := n.Elem
 	if leaf.Op == plan.Pointer {
 		leaf = leaf.Elem
@@ -24,13 +22,13 @@ func (s *state) quoted(n *plan.Node, p unsafe.Pointer, i int) int {
 		if hasWord(s.src, i, nullWord) {
 			return s.nullOrMismatch(n.Elem, p, i)
 		}
-		if end := quotedScalar(leaf, s.src, i); end != stop {
-			s.value(n.Elem, p, i+1)
+		if end := quotedScalar(leaf, s.src, i); end != Stop {
+			s.Value(n.Elem, p, i+1)
 			return end
 		}
 	}
-	if s.standard != nil {
-		return stop
+	if s.schema.StrictForms {
+		return Stop
 	}
 	return s.oddQuoted(n, leaf, p, i)
 }
@@ -56,38 +54,38 @@ func quotedScalar(n *plan.Node, src []byte, i int) int {
 		end, fits = end+len("false"), true
 	}
 	if !fits || at(src, end) != '"' {
-		return stop
+		return Stop
 	}
 	return end + 1
 }
 
 // oddQuoted leaves the many corners of the string option to encoding/json.
-func (s *state) oddQuoted(n, leaf *plan.Node, p unsafe.Pointer, i int) int {
-	if !leaf.IsScalar() && leaf.Op != plan.String && leaf.Op != plan.Number {
+func (s *State) oddQuoted(n, leaf *plan.Node, p unsafe.Pointer, i int) int {
+	if !leaf.IsPrimitive() && leaf.Op != plan.Number {
 		return s.callOut(n, p, i, func(end int) int { return s.quotedByStandard(n, p, i, end, true) })
 	}
 	end := s.span(i)
-	if end == stop {
-		return stop
+	if end == Stop {
+		return Stop
 	}
 	return s.quotedByStandard(n, p, i, end, false)
 }
 
 // quotedByStandard wraps the value in an object, because the option applies only
 // to a field. The object's second member shows whether decoding went on.
-func (s *state) quotedByStandard(n *plan.Node, p unsafe.Pointer, i, end int, hasMethod bool) int {
+func (s *State) quotedByStandard(n *plan.Node, p unsafe.Pointer, i, end int, hasMethod bool) int {
 	const before, after = `{"v":`, `,"on":true}`
 	field, wrapper := reflect.NewAt(n.Type, p).Elem(), reflect.New(n.Wrapper())
 	wrapper.Elem().Field(0).Set(field)
-	err := original.Unmarshal(append(append([]byte(before), s.src[i:end]...), after...), wrapper.Interface())
+	err := s.unmarshalByStandard(append(append([]byte(before), s.src[i:end]...), after...), wrapper.Interface())
 	field.Set(wrapper.Elem().Field(0))
 	if err == nil {
 		return end
 	}
 	problem := Problem{Cause: Foreign, Type: n.Type, Quoted: !hasMethod, Err: err, Start: i, End: end}
-	if e, ok := err.(*json.UnmarshalTypeError); ok && e != nil && (e.Field == "v" || !fields.V2) { //nolint:errorlint // encoding/json does not unwrap here
+	if e, ok := err.(*json.UnmarshalTypeError); ok && e != nil && (e.Field == "v" || !s.schema.PathsFromRoot) { //nolint:errorlint // encoding/json does not unwrap here
 		e.Field = strings.TrimPrefix(strings.TrimPrefix(e.Field, "v"), ".")
-		if hasMethod && !fields.V2 {
+		if hasMethod && !s.schema.PathsFromRoot {
 			problem.Cause = Method
 		} else {
 			e.Offset -= int64(len(before))

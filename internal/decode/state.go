@@ -6,32 +6,33 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/machjson/machjson/internal/decode/compile"
 	"github.com/machjson/machjson/internal/decode/plan"
-	"github.com/machjson/machjson/internal/rules"
+	"github.com/machjson/machjson/internal/memory/block"
+	"github.com/machjson/machjson/internal/schema"
+	"github.com/machjson/machjson/internal/stdlib"
 )
 
-// stop is the position that a function returns when decoding cannot go on.
+// Stop is the position that a function returns when decoding cannot go on.
 // For bad syntax nothing more is said: validate finds the place and the cause.
-const stop = -1
+const Stop = -1
 
-// state is the pooled memory of one call. A recursive method holds one for each level, so its size counts.
-type state struct {
-	compile.Machine
+// State is the pooled memory of one call. A recursive method holds one for each level, so its size counts.
+type State struct {
+	block.Arena // the memory for the result
+
+	// Seen is a stack with a few words for each open struct that notes its fields; see keyrules.go.
+	Seen []uint64
+
 	call
-	driver
-	orderWatch
+	openMaps
+	*ruleState // nil without rules
 
-	decoder *decoder
-	profile *rules.Profile // the decoder's
-	scratch []byte         // for keys and text that need unescaping
+	// These stay the same from call to call.
+	decoder *Decoder
+	schema  *schema.Schema
+	runner  Runner
 
-	// The maps that the portable engine is filling, outermost first. The first
-	// shownMaps of them hold all their finished entries.
-	openMaps  []openMap
-	shownMaps int
-
-	*ruleState // nil under the default profile
+	scratch []byte // for keys and text that need unescaping
 
 	// Only the changes of these two matter, so they may wrap around.
 	problems       uint32 // how many there have been, though only the first is kept
@@ -41,23 +42,59 @@ type state struct {
 	finished bool
 }
 
+// A call is the part of the state that an interface's pointer takes along to
+// the decoder of another type.
+type call struct {
+	src []byte
+	Extent
+	standard stdlib.Unmarshaler
+
+	depth   int      // open containers, not counting those of machine code
+	problem *Problem // the first, or the one that stopped decoding
+	end     int      // of the value, once validated here
+
+	preserved *[]byte    // a copy of src, if the target may overwrite src
+	rehearsal *rehearsal // set if this call is one
+
+	// The last value that is known to be valid, unless this is empty.
+	knownStart, knownEnd int
+
+	// Pointers in interfaces can form a cycle, which consumes no input.
+	hopsAt int
+	hops   int32
+
+	opts Options
+
+	passed         bool // the source has been moved past the value
+	ranForeignCode bool // which may have overwritten the input
+	mapRepeated    bool // some map has not grown by every entry; see placeRepeat
+	keysRepeat     bool // a map's keys were mostly repeats, so their number is no guide to its size
+}
+
 const maxKeptScratch, maxKeptMaps = 16 << 10, 64
 
-func (d *decoder) newState() *state {
-	s := &state{decoder: d, profile: d.plan.Profile}
-	if s.profile != rules.Default {
+// newState returns a state that runs on the given accelerator, or on the portable engine if that is nil.
+func (d *Decoder) newState(a Accelerator) (s *State) {
+	if a == nil {
+		s = new(State)
+		s.runner = s
+	} else {
+		var runner Runner
+		s, runner = a.NewRunner()
+		s.runner = runner
+	}
+	s.decoder, s.schema, s.Bytes.Shared = d, d.Plan.Schema, d.Plan.SharesMemory
+	if s.schema.Custom || s.schema.UniqueKeys {
 		s.ruleState = new(ruleState)
 	}
-	s.Bytes.Shared = d.plan.SharesMemory
-	s.tune()
 	return s
 }
 
 // acquire returns a state for input of the given size. The caller defers its release.
-func (d *decoder) acquire(size int) *state {
-	s, ok := d.states.Get().(*state)
+func (d *Decoder) acquire(size int) *State {
+	s, ok := d.states.Get().(*State)
 	if !ok {
-		s = d.newState()
+		s = d.newState(d.Accelerator)
 	}
 	s.Begin(size)
 	return s
@@ -68,67 +105,69 @@ func (d *decoder) acquire(size int) *state {
 // It must run in every case. Machine code has stored addresses of blocks in the
 // target without a write barrier. If a collection is under way, it learns of
 // those blocks only when Go drops its own pointers to them, here.
-func (s *state) release() {
+func (s *State) release() {
 	if s.finished {
 		s.Release()
 	} else {
 		s.Discard()
-		s.openMaps, s.shownMaps = nil, 0
+		s.openMaps = openMaps{}
 	}
-	s.resetDriver()
 	if s.ruleState != nil {
 		s.resetRules()
 	}
 	if cap(s.scratch) > maxKeptScratch {
 		s.scratch = nil
 	}
-	if cap(s.openMaps) > maxKeptMaps {
-		s.openMaps = nil
+	if cap(s.maps) > maxKeptMaps {
+		s.maps = nil
 	}
 	s.call, s.finished = call{}, false
 	s.decoder.states.Put(s)
 }
 
-// runInGo is run without machine code.
-func (s *state) runInGo(target unsafe.Pointer, i int) (end int) {
-	root := s.decoder.plan.Root
+// Run decodes the value at i into the root of the plan, with the portable engine.
+func (s *State) Run(target unsafe.Pointer, i int) (end int) {
+	root := s.decoder.Plan.Root
 	switch {
 	case root.Op != plan.JSONMethod:
-		end = s.value(root, target, i)
-		s.decoder.account(end - i)
-		return end
+		return s.Value(root, target, i)
 	case s.decoder.footprint.Generated && s.isFreshDocument(target):
 		return s.generated(target, i)
 	}
 	return s.jsonMethod(root, target, i)
 }
 
+// settings returns those of the call, with other options.
+func (s *State) settings(opts Options) *Settings {
+	return &Settings{Options: opts, Schema: s.schema, Accelerate: s.decoder.accelerate, Standard: s.standard}
+}
+
 // addLeg notes that the way to the problem leads through the root of this state's plan, at offset i.
-func (s *state) addLeg(i int) { s.problem.route = append(s.problem.route, leg{s.decoder.plan, i}) }
+func (s *State) addLeg(i int) { s.problem.Route = append(s.problem.Route, Leg{s.decoder.Plan, i}) }
 
 // note records a problem after which decoding goes on. The first one counts.
-func (s *state) note(p Problem) int {
+func (s *State) note(p Problem) int {
 	s.problems++
-	if s.problem == nil && p.End != stop {
+	if s.problem == nil && p.End != Stop {
 		first := p // a copy, so that later problems allocate nothing
 		s.problem = &first
 	}
-	if s.standard != nil { // encoding/json/v2 stops at any error
-		return stop
+	if s.schema.HandsBackErrors {
+		return Stop
 	}
 	return p.End
 }
 
 // fail records a problem that stops decoding.
-func (s *state) fail(p *Problem) int {
+func (s *State) fail(p *Problem) int {
 	if s.rehearsal != nil && p.Cause != Syntax { // bad syntax further on would outrank it
 		return p.End
 	}
 	s.problem = p
-	return stop
+	return Stop
 }
 
 // mismatch skips the value at i, which does not fit t.
-func (s *state) mismatch(t reflect.Type, i int) int {
+func (s *State) mismatch(t reflect.Type, i int) int {
 	return s.note(Problem{Cause: Mismatch, Type: t, Start: i, End: s.span(i)})
 }

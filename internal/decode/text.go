@@ -10,7 +10,6 @@ import (
 	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/memory/bulk"
 	"github.com/machjson/machjson/internal/memory/layout"
-	"github.com/machjson/machjson/internal/rules/fields"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -18,7 +17,7 @@ import (
 func frozen(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 // own returns a piece of the input as a string that outlives the call.
-func (s *state) own(text []byte, i int) string {
+func (s *State) own(text []byte, i int) string {
 	switch {
 	case len(text) == 0:
 		return ""
@@ -29,17 +28,17 @@ func (s *state) own(text []byte, i int) string {
 }
 
 // literal scans the string at i. verbatim says that its text is its body.
-func (s *state) literal(i int) (body []byte, verbatim bool, end int) {
+func (s *State) literal(i int) (body []byte, verbatim bool, end int) {
 	end, flags, code := scan.String(s.src, i)
 	if code != scan.OK {
-		return nil, false, stop
+		return nil, false, Stop
 	}
 	body = s.src[i+1 : end-1 : end-1]
 	return body, flags == 0 || flags&scan.Escaped == 0 && (s.opts&FixUTF8 == 0 || scan.ValidUTF8(body)), end
 }
 
 // unquote appends the text of the string whose quote is at i.
-func (s *state) unquote(dst, body []byte, i int) (text []byte, ok bool) {
+func (s *State) unquote(dst, body []byte, i int) (text []byte, ok bool) {
 	text, lone := scan.Unquote(dst, body, s.opts&FixUTF8 != 0)
 	if lone >= 0 && s.opts&RejectSurrogate != 0 {
 		s.fail(&Problem{Cause: Syntax, Code: scan.InvalidUnicode, Start: i + 1 + lone, End: i + 1 + lone})
@@ -51,7 +50,7 @@ func (s *state) unquote(dst, body []byte, i int) (text []byte, ok bool) {
 // shortString is the longest text that string reads by itself. A longer one repays a kernel.
 const shortString = 32
 
-func (s *state) string(p *string, i int) int {
+func (s *State) string(p *string, i int) int {
 	if i >= len(s.src)-shortString || s.Bytes.Room() < shortString || s.opts&Borrow != 0 {
 		return s.plainString(p, i)
 	}
@@ -79,7 +78,7 @@ func (s *state) string(p *string, i int) int {
 const highBits = 0x8080808080808080
 
 // plainString is string without the single pass.
-func (s *state) plainString(p *string, i int) int {
+func (s *State) plainString(p *string, i int) int {
 	end := scan.PlainEnd(s.src, i+1)
 	if end == 0 {
 		return s.anyString(p, i)
@@ -89,15 +88,15 @@ func (s *state) plainString(p *string, i int) int {
 }
 
 // anyString is string for all that its short ways decline.
-func (s *state) anyString(p *string, i int) int {
+func (s *State) anyString(p *string, i int) int {
 	body, verbatim, end := s.literal(i)
 	switch {
 	case verbatim:
 		*p = s.own(body, i)
-	case end != stop:
+	case end != Stop:
 		text, ok := s.unquote(s.Bytes.Spare(len(body), len(s.src)-i), body, i)
 		if !ok {
-			return stop
+			return Stop
 		}
 		*p = frozen(s.Bytes.Keep(text))
 	}
@@ -105,50 +104,50 @@ func (s *state) anyString(p *string, i int) int {
 }
 
 // transient returns the text of the string at i, good until the next call.
-func (s *state) transient(i int) (text []byte, end int) {
+func (s *State) transient(i int) (text []byte, end int) {
 	if quote := scan.PlainEnd(s.src, i+1); quote != 0 {
 		return s.src[i+1 : quote], quote + 1
 	}
 	text, verbatim, end := s.literal(i)
-	if verbatim || end == stop {
+	if verbatim || end == Stop {
 		return text, end
 	}
 	text, ok := s.unquote(s.scratch[:0], text, i)
 	if !ok {
-		return nil, stop
+		return nil, Stop
 	}
 	s.scratch = text
 	return text, end
 }
 
 // numberText fills a json.Number from a number, or from a string that holds one.
-func (s *state) numberText(n *plan.Node, p *string, i int) int {
+func (s *State) numberText(n *plan.Node, p *string, i int) int {
 	if s.src[i] != '"' {
 		end := ended(scan.Number(s.src, i))
-		if end != stop {
+		if end != Stop {
 			*p = s.own(s.src[i:end], i)
 		}
 		return end
 	}
 	text, end := s.transient(i)
-	if end == stop {
-		return stop
+	if end == Stop {
+		return Stop
 	}
-	if ended(scan.Number(text, 0)) == len(text) && s.standard == nil {
+	if ended(scan.Number(text, 0)) == len(text) && !s.schema.StrictForms {
 		*p = frozen(s.Bytes.Clone(text, len(s.src)-i)) // text may lie in scratch space, so it is never borrowed
 		return end
 	}
 	problem := Problem{Cause: NotNumber, Type: n.Type, Start: i, End: end}
-	if fields.V2 {
+	if s.schema.GoesOnAfterMethods {
 		return s.note(problem)
 	}
 	return s.fail(&problem)
 }
 
-func (s *state) base64(n *plan.Node, p *[]byte, i int) int {
+func (s *State) base64(n *plan.Node, p *[]byte, i int) int {
 	text, end := s.transient(i)
-	if end == stop {
-		return stop
+	if end == Stop {
+		return Stop
 	}
 	data := []byte{}
 	if size := base64.StdEncoding.DecodedLen(len(text)); size > 0 {
@@ -156,11 +155,11 @@ func (s *state) base64(n *plan.Node, p *[]byte, i int) int {
 	}
 	data, err := scan.DecodeBase64(data, text)
 	switch {
-	case s.standard != nil && base64.StdEncoding.EncodedLen(len(data)) != len(text): // it allows no line breaks
-		return stop
+	case s.schema.StrictForms && base64.StdEncoding.EncodedLen(len(data)) != len(text): // it allows no line breaks
+		return Stop
 	case err != nil:
 		return s.note(Problem{Cause: Base64, Type: n.Type, Err: err, Start: i, End: end})
-	case fields.V2 && cap(*p) > 0 && cap(*p) >= len(data): // only now, so that an error leaves the array alone
+	case s.schema.ReusesBytes && cap(*p) > 0 && cap(*p) >= len(data): // only now, so that an error leaves the array alone
 		s.beforeReusing(*p)
 		*p = bulk.Append((*p)[:0], data)
 	case len(data) == 0:
@@ -172,10 +171,10 @@ func (s *state) base64(n *plan.Node, p *[]byte, i int) int {
 }
 
 // raw does what the UnmarshalJSON of a raw message does.
-func (s *state) raw(n *plan.Node, p *[]byte, i int) int {
+func (s *State) raw(n *plan.Node, p *[]byte, i int) int {
 	end := s.inspect(i, s.span(i))
-	if end == stop {
-		return stop
+	if end == Stop {
+		return Stop
 	}
 	switch text := s.src[i:end:end]; {
 	case n.Op == plan.BorrowedRaw && s.opts&Borrow != 0:

@@ -4,7 +4,6 @@
 package decode
 
 import (
-	"fmt"
 	"reflect"
 	"strings"
 	"time"
@@ -12,16 +11,17 @@ import (
 
 	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/memory/layout"
+	"github.com/machjson/machjson/internal/schema"
 	"github.com/machjson/machjson/internal/text/number"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
 // numberInString decodes the string at i as the number that it holds.
-func (s *state) numberInString(n *plan.Node, p unsafe.Pointer, i int) int {
+func (s *State) numberInString(n *plan.Node, p unsafe.Pointer, i int) int {
 	text, end := s.transient(i)
 	switch {
-	case end == stop:
-		return stop
+	case end == Stop:
+		return Stop
 	case ended(scan.Number(text, 0)) != len(text):
 		return s.mismatch(n.Type, i)
 	}
@@ -68,10 +68,10 @@ func storeNumber(n *plan.Node, p unsafe.Pointer, text []byte) (status number.Sta
 }
 
 // converted decodes a value as its wire type, and has the rule's function convert that.
-func (s *state) converted(n *plan.Node, p unsafe.Pointer, i int) int {
+func (s *State) converted(n *plan.Node, p unsafe.Pointer, i int) int {
 	if hasWord(s.src, i, nullWord) {
 		kind := n.Type.Kind()
-		if kind == reflect.Pointer || kind == reflect.Interface || !canBeNil(n.Elem.Type) {
+		if kind == reflect.Pointer || kind == reflect.Interface || !schema.CanBeNil(n.Elem.Type) {
 			return s.nullOrMismatch(n, p, i)
 		}
 	}
@@ -85,15 +85,15 @@ func (s *state) converted(n *plan.Node, p unsafe.Pointer, i int) int {
 		wire = reflect.New(n.Elem.Type).UnsafePointer()
 	}
 	problems := s.problems
-	end := s.value(n.Elem, wire, i)
-	if end == stop || s.problems != problems {
+	end := s.Value(n.Elem, wire, i)
+	if end == Stop || s.problems != problems {
 		return end
 	}
 	return s.convert(n, p, wire, i, end)
 }
 
 // convert calls the function of n for the wire value, which was read from i to end.
-func (s *state) convert(n *plan.Node, p, wire unsafe.Pointer, i, end int) int {
+func (s *State) convert(n *plan.Node, p, wire unsafe.Pointer, i, end int) int {
 	s.knownStart, s.knownEnd = i, end
 	return s.callOut(n, p, i, func(int) int {
 		err := n.Conversion.FromWire(receiver(n, p), layout.Interface{Type: n.WireWord, Data: wire}.Any())
@@ -105,11 +105,11 @@ func (s *state) convert(n *plan.Node, p, wire unsafe.Pointer, i, end int) int {
 }
 
 // timeInLayout needs no validation first, because no user's code runs.
-func (s *state) timeInLayout(n *plan.Node, p *time.Time, i int) int {
+func (s *State) timeInLayout(n *plan.Node, p *time.Time, i int) int {
 	var text string // not a view of the input, because the result may keep a zone's name
 	end := s.string(&text, i)
-	if end == stop {
-		return stop
+	if end == Stop {
+		return Stop
 	}
 	t, err := time.Parse(n.Conversion.Layout, text)
 	if err != nil {
@@ -119,24 +119,24 @@ func (s *state) timeInLayout(n *plan.Node, p *time.Time, i int) int {
 	return end
 }
 
-func (s *state) union(n *plan.Node, p unsafe.Pointer, i int) int {
-	index, target, end := s.chooseVariant(n, p, i)
+func (s *State) union(n *plan.Node, p unsafe.Pointer, i int) int {
+	index, target, end := s.ChooseVariant(n, p, i)
 	if index < 0 {
 		return end
 	}
-	return s.value(n.Variants[index].Node, target, i)
+	return s.Value(n.Variants[index].Node, target, i)
 }
 
-// chooseVariant makes the interface at p hold a new value of the variant that the
+// ChooseVariant makes the interface at p hold a new value of the variant that the
 // object at i names. It returns the variant and the address of its struct. If there
 // is none, it deals with the value, and returns -1 and the value's end.
-func (s *state) chooseVariant(n *plan.Node, p unsafe.Pointer, i int) (index int, target unsafe.Pointer, end int) {
+func (s *State) ChooseVariant(n *plan.Node, p unsafe.Pointer, i int) (index int, target unsafe.Pointer, end int) {
 	if at(s.src, i) != '{' {
 		return -1, nil, s.nullOrMismatch(n, p, i)
 	}
 	value, found := s.findMember(n.UnionKey, i)
-	if value == stop {
-		return -1, nil, stop
+	if value == Stop {
+		return -1, nil, Stop
 	}
 	if !found || at(s.src, value) != '"' {
 		return -1, nil, s.noVariant(n, i, value, found)
@@ -144,7 +144,7 @@ func (s *state) chooseVariant(n *plan.Node, p unsafe.Pointer, i int) (index int,
 	name, end := s.transient(value)
 	for index := range n.Variants {
 		v := &n.Variants[index]
-		if v.Name != string(name) || end == stop {
+		if v.Name != string(name) || end == Stop {
 			continue
 		}
 		holder := (*layout.Interface)(p)
@@ -159,40 +159,34 @@ func (s *state) chooseVariant(n *plan.Node, p unsafe.Pointer, i int) (index int,
 }
 
 // noVariant skips the object at i. If the union's key was found, value is where its value starts.
-func (s *state) noVariant(n *plan.Node, i, value int, found bool) int {
+func (s *State) noVariant(n *plan.Node, i, value int, found bool) int {
 	end := s.span(i)
-	if end == stop || s.problem != nil {
+	if end == Stop || s.problem != nil {
 		s.problems++
 		return end
 	}
-	names := make([]string, len(n.Variants))
-	for index, v := range n.Variants {
-		names[index] = v.Name
-	}
-	problem := Problem{Cause: BrokenRule, Start: i, End: end}
-	problem.Err = fmt.Errorf("the member %q is missing; for a %v it must be one of %q", n.UnionKey, n.Type, names)
+	problem := Problem{Cause: BrokenRule, Breach: MissingVariant, Node: n, Start: i, End: end}
 	if found {
-		problem.Start, problem.End = value, s.span(value)
-		if problem.End == stop { // a rehearsal has only matched the object's brackets
-			return stop
+		problem.Breach, problem.Start, problem.End = UnknownVariant, value, s.span(value)
+		if problem.End == Stop { // a rehearsal has only matched the object's brackets
+			return Stop
 		}
-		problem.Err = fmt.Errorf("unknown %s %.64s; for a %v it must be one of %q", n.UnionKey, s.src[value:problem.End], n.Type, names)
 	}
 	s.note(problem)
 	return end
 }
 
 // findMember returns the start of the value of the first member of the object at i that is named key.
-func (s *state) findMember(key string, i int) (value int, found bool) {
+func (s *State) findMember(key string, i int) (value int, found bool) {
 	i = scan.SkipSpace(s.src, i+1)
 	for more := at(s.src, i) != '}'; more; {
 		if at(s.src, i) != '"' {
-			return stop, false
+			return Stop, false
 		}
 		name, end := s.transient(i)
 		value = s.colon(end)
-		if value == stop || string(name) == key || s.opts&CaseSensitive == 0 && strings.EqualFold(frozen(name), key) {
-			return value, value != stop
+		if value == Stop || string(name) == key || s.opts&CaseSensitive == 0 && strings.EqualFold(frozen(name), key) {
+			return value, value != Stop
 		}
 		i, more = s.separator(s.lookPast(value), '}')
 	}
@@ -203,7 +197,7 @@ func (s *state) findMember(key string, i int) (value int, found bool) {
 //
 // In nested unions whose keys come last, each level passes all the levels below it.
 // Once that has grown costly, the ends of all large containers are listed in one go.
-func (s *state) lookPast(i int) int {
+func (s *State) lookPast(i int) int {
 	if end, ok := s.ends[i]; ok {
 		return end
 	}

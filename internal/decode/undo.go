@@ -15,7 +15,7 @@ import (
 // a caller who uses those meanwhile.
 //
 //go:norace
-func (d *decoder) isZero(target unsafe.Pointer) bool {
+func (d *Decoder) isZero(target unsafe.Pointer) bool {
 	if d.footprint.Words == 0 {
 		return d.areRunsZero(target)
 	}
@@ -27,7 +27,7 @@ func (d *decoder) isZero(target unsafe.Pointer) bool {
 }
 
 //go:norace
-func (d *decoder) areRunsZero(target unsafe.Pointer) bool {
+func (d *Decoder) areRunsZero(target unsafe.Pointer) bool {
 	for _, run := range d.footprint.Runs {
 		if !allZero(unsafe.Add(target, run.Offset), run.Size) { // a field of the target
 			return false
@@ -57,7 +57,7 @@ func startsWithZeros(p unsafe.Pointer, n int) bool {
 }
 
 // undo makes a target zero again.
-func (d *decoder) undo(target unsafe.Pointer) {
+func (d *Decoder) undo(target unsafe.Pointer) {
 	for _, part := range d.footprint.Parts {
 		if p := unsafe.Add(target, part.Offset); !allZero(p, part.Type.Size()) { // a field of the target
 			reflect.NewAt(part.Type, p).Elem().SetZero()

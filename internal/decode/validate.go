@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"reflect"
 
-	"github.com/machjson/machjson/internal/decode/compile"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -17,52 +16,54 @@ import (
 // a skipped value. Whoever would pass its share has the whole input validated,
 // which does count exactly.
 const (
-	maxOutside   = 500
+	// MaxOutside is the most that [Extent.Outside] may be for a value that has not been validated.
+	MaxOutside   = 500
 	maxUnchecked = 400 // in the portable engine
-	aboveSkip    = maxOutside + maxUnchecked + compile.MaxDepth
+	aboveSkip    = MaxOutside + maxUnchecked + RunnerDepth
 )
 
 // validate makes sure that the whole value is valid, and records the syntax
 // error if not. Nothing that cannot be undone happens before it succeeds.
-func (s *state) validate() bool { return s.validated || s.validateNow() }
+func (s *State) validate() bool { return s.Validated || s.validateNow() }
 
-func (s *state) validateNow() bool {
+func (s *State) validateNow() bool {
 	if s.problem != nil && s.problem.Cause == Syntax {
 		return false
 	}
-	if s.whole && s.outside == 0 && s.opts&RejectSurrogate == 0 && scan.Valid(s.src) { // that needs no search for the end
-		s.end, s.validated = scan.TextEnd(s.src), true
+	if s.Whole && s.Outside == 0 && s.opts&RejectSurrogate == 0 && scan.Valid(s.src) { // that needs no search for the end
+		s.end, s.Validated = scan.TextEnd(s.src), true
 		return true
 	}
-	end, code := scan.Value(s.src, 0, int(s.outside))
+	end, code := scan.Value(s.src, 0, int(s.Outside))
 	if s.dependsOnTarget(end, code) {
 		end, code = s.validateByRehearsal()
 	}
-	if code == scan.OK && s.whole {
+	if code == scan.OK && s.Whole {
 		if rest := scan.SkipSpace(s.src, end); rest < len(s.src) {
 			end, code = rest, scan.Trailing
 		}
 	}
-	s.end, s.validated = end, code == scan.OK
-	if !s.validated {
+	s.end, s.Validated = end, code == scan.OK
+	if !s.Validated {
 		s.problem = &Problem{Cause: Syntax, Code: code, Start: end, End: end}
 	}
-	return s.validated
+	return s.Validated
 }
 
 // dependsOnTarget reports whether an option could overturn the verdict of the
 // plain grammar. Both such options treat skipped values differently, and only
 // the target's type says which those are.
-func (s *state) dependsOnTarget(end int, code scan.Code) bool {
-	if s.decoder == nil || s.standard != nil {
+func (s *State) dependsOnTarget(end int, code scan.Code) bool {
+	if s.decoder == nil || s.schema.HandsBackErrors {
 		return false
 	}
 	text := s.src[:min(end, len(s.src))]
 	return s.opts&LooseSkip != 0 && code != scan.OK ||
-		s.opts&RejectSurrogate != 0 && mayHaveSurrogate(text)
+		s.opts&RejectSurrogate != 0 && MayHaveSurrogate(text)
 }
 
-func mayHaveSurrogate(text []byte) bool {
+// MayHaveSurrogate reports whether text has an escape that starts as those of surrogates do.
+func MayHaveSurrogate(text []byte) bool {
 	for {
 		i := bytes.Index(text, []byte(`\u`))
 		if i < 0 {
@@ -85,17 +86,17 @@ type extentInInput struct{ start, end int }
 
 // validateByRehearsal is scan.Value under the options of the call. It lets the
 // engine itself show what it skips and refuses, so that the two cannot disagree.
-func (s *state) validateByRehearsal() (end int, code scan.Code) {
+func (s *State) validateByRehearsal() (end int, code scan.Code) {
 	var learnt rehearsal
-	trial := s.decoder.newState()
+	trial := s.decoder.newState(nil)
 	trial.call = call{src: s.src, opts: s.opts&^RejectUnknown | checked, rehearsal: &learnt}
-	trial.validated = true // so that it does not come back here
-	root := s.decoder.plan.Root
-	reached := trial.value(root, reflect.New(root.Type).UnsafePointer(), scan.SkipSpace(s.src, 0))
+	trial.Validated = true // so that it does not come back here
+	root := s.decoder.Plan.Root
+	reached := trial.Value(root, reflect.New(root.Type).UnsafePointer(), scan.SkipSpace(s.src, 0))
 
 	text := s.src
 	if len(learnt.skipped) > 0 {
-		if reached != stop {
+		if reached != Stop {
 			text = text[:min(reached+1, len(text))]
 		}
 		text = bytes.Clone(text)
@@ -103,7 +104,7 @@ func (s *state) validateByRehearsal() (end int, code scan.Code) {
 			blank(text[value.start:value.end])
 		}
 	}
-	end, code = scan.Value(text, 0, int(s.outside))
+	end, code = scan.Value(text, 0, int(s.Outside))
 	if p := trial.problem; p != nil && p.Cause == Syntax && p.Start < end {
 		return p.Start, p.Code
 	}
@@ -119,17 +120,17 @@ func blank(value []byte) {
 }
 
 // enter counts an open container. The caller lowers depth again.
-func (s *state) enter() bool {
+func (s *State) enter() bool {
 	s.depth++
 	return s.depth <= maxUnchecked || s.mayGoDeeper()
 }
 
-func (s *state) mayGoDeeper() bool {
+func (s *State) mayGoDeeper() bool {
 	return s.validate() && (s.rehearsal == nil || s.depth <= scan.MaxDepth)
 }
 
-// skip passes over the value at i, which nobody wants.
-func (s *state) skip(i int) int {
+// Skip passes over the value at i, which nobody wants.
+func (s *State) Skip(i int) int {
 	if s.opts&LooseSkip == 0 && s.ruleState == nil {
 		return s.span(i)
 	}
@@ -144,14 +145,14 @@ func (s *state) skip(i int) int {
 }
 
 // span returns the end of the value at i, which must be valid.
-func (s *state) span(i int) int {
+func (s *State) span(i int) int {
 	if i == s.knownStart && s.knownEnd > i {
 		return s.knownEnd
 	}
 	return s.measure(i)
 }
 
-func (s *state) measure(i int) int {
+func (s *State) measure(i int) int {
 	switch c := at(s.src, i); {
 	case c == '"':
 		if quote := scan.PlainEnd(s.src, i+1); quote != 0 {
@@ -160,7 +161,7 @@ func (s *state) measure(i int) int {
 	case c > '"' && c != '{' && c != '[':
 		return ended(scan.Scalar(s.src, i))
 	}
-	if !s.validated {
+	if !s.Validated {
 		end, code := scan.Value(s.src, i, aboveSkip)
 		if code != scan.TooDeep || !s.validate() {
 			return ended(end, code)
@@ -171,7 +172,7 @@ func (s *state) measure(i int) int {
 
 func ended(end int, code scan.Code) int {
 	if code != scan.OK {
-		return stop
+		return Stop
 	}
 	return end
 }

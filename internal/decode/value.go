@@ -11,13 +11,13 @@ import (
 	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/memory/block"
 	"github.com/machjson/machjson/internal/memory/layout"
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema"
 	"github.com/machjson/machjson/internal/text/number"
 )
 
 // Throughout this package, a pointer p that comes with a node n points to a
 // value of type n.Type, and i is the offset of the first byte of a JSON value.
-// Every cast of p relies on that. Functions return the value's end, or stop.
+// Every cast of p relies on that. Functions return the value's end, or Stop.
 
 // at returns src[i], or 0, which is valid nowhere, if there is no such byte.
 func at(src []byte, i int) byte {
@@ -40,7 +40,8 @@ func hasWord(src []byte, i int, word uint32) bool {
 
 func startsNumber(c byte) bool { return c-'0' <= 9 || c == '-' }
 
-func (s *state) value(n *plan.Node, p unsafe.Pointer, i int) int {
+// Value decodes the value at i into p.
+func (s *State) Value(n *plan.Node, p unsafe.Pointer, i int) int {
 	switch c := at(s.src, i); n.Op {
 	case plan.String:
 		if c == '"' {
@@ -87,17 +88,17 @@ func (s *state) value(n *plan.Node, p unsafe.Pointer, i int) int {
 	return s.nullOrMismatch(n, p, i)
 }
 
-func (s *state) rarerValue(n *plan.Node, p unsafe.Pointer, i int) int {
+func (s *State) rarerValue(n *plan.Node, p unsafe.Pointer, i int) int {
 	switch c := at(s.src, i); {
 	case n.Op == plan.Map && n.ExtendedKey && s.opts&ExtendedKeys == 0:
-		if fields.V2 {
+		if s.schema.MoreKeys {
 			return s.foreign(n, p, i)
 		}
 	case n.Op == plan.Map && c == '{':
 		return s.mapping(n, p, i)
 	case n.Op == plan.Array && c == '[':
 		return s.array(n, p, i)
-	case n.Op == plan.Bytes && c == '[' && s.standard == nil:
+	case n.Op == plan.Bytes && c == '[' && !s.schema.PlainBytesOnly:
 		s.beforeReusing(*(*[]byte)(p))
 		return s.slice(n, (*layout.Slice)(p), i)
 	case n.Op == plan.Bytes && c == '"':
@@ -125,13 +126,13 @@ func (s *state) rarerValue(n *plan.Node, p unsafe.Pointer, i int) int {
 	case n.Op == plan.Refused:
 		return s.note(Problem{Cause: BrokenRule, Err: n.Err, Start: i, End: s.span(i)})
 	case n.Op == plan.Ignored:
-		return s.skip(i)
+		return s.Skip(i)
 	}
 	return s.nullOrMismatch(n, p, i)
 }
 
 // nullOrMismatch handles a value that is not of the kind that n takes.
-func (s *state) nullOrMismatch(n *plan.Node, p unsafe.Pointer, i int) int {
+func (s *State) nullOrMismatch(n *plan.Node, p unsafe.Pointer, i int) int {
 	if n.Lenient && at(s.src, i) == '"' {
 		return s.numberInString(n, p, i)
 	}
@@ -144,11 +145,11 @@ func (s *state) nullOrMismatch(n *plan.Node, p unsafe.Pointer, i int) int {
 	case plan.Slice, plan.Bytes:
 		*(*layout.Slice)(p) = layout.Slice{}
 	case plan.Struct:
-		if s.profile.RequireFields {
+		if s.schema.RequireFields {
 			s.checkRequiredInNull(n.Object(), i)
 		}
 	case plan.Unsupported, plan.TextMethod, plan.Converted, plan.Union:
-		if canBeNil(n.Type) {
+		if schema.CanBeNil(n.Type) {
 			reflect.NewAt(n.Type, p).Elem().SetZero()
 		}
 	default:
@@ -156,17 +157,12 @@ func (s *state) nullOrMismatch(n *plan.Node, p unsafe.Pointer, i int) int {
 	return i + len("null")
 }
 
-func canBeNil(t reflect.Type) bool {
-	k := t.Kind()
-	return k == reflect.Pointer || k == reflect.Map || k == reflect.Slice || k == reflect.Interface
-}
-
-func (s *state) pointer(n *plan.Node, p *unsafe.Pointer, i int) int {
-	return s.value(n.Elem, s.pointee(n, p, i), i)
+func (s *State) pointer(n *plan.Node, p *unsafe.Pointer, i int) int {
+	return s.Value(n.Elem, s.pointee(n, p, i), i)
 }
 
 // pointee returns what the pointer at p points to, after allocating that if need be.
-func (s *state) pointee(n *plan.Node, p *unsafe.Pointer, i int) unsafe.Pointer {
+func (s *State) pointee(n *plan.Node, p *unsafe.Pointer, i int) unsafe.Pointer {
 	switch {
 	case *p != nil:
 	case n.Store == nil:
@@ -180,7 +176,7 @@ func (s *state) pointee(n *plan.Node, p *unsafe.Pointer, i int) unsafe.Pointer {
 }
 
 // stringBox returns the address of a copy of text's header.
-func (s *state) stringBox(store *block.Store, text string, i int) unsafe.Pointer {
+func (s *State) stringBox(store *block.Store, text string, i int) unsafe.Pointer {
 	if store.Use == block.Objects {
 		return unsafe.Pointer(new(text))
 	}
@@ -190,7 +186,7 @@ func (s *state) stringBox(store *block.Store, text string, i int) unsafe.Pointer
 }
 
 // box returns one zero value from store.
-func (s *state) box(store *block.Store, i int) unsafe.Pointer {
+func (s *State) box(store *block.Store, i int) unsafe.Pointer {
 	span := s.Pool(store).Free()
 	if span.Room() == 0 {
 		span = s.Refill(store, 1, len(s.src)-i)
@@ -201,7 +197,7 @@ func (s *state) box(store *block.Store, i int) unsafe.Pointer {
 	return span.Take(store.Size)
 }
 
-func (s *state) int(n *plan.Node, p unsafe.Pointer, i int) int {
+func (s *State) int(n *plan.Node, p unsafe.Pointer, i int) int {
 	v, end, status := number.ParseInt(s.src, i)
 	if status == number.OK && storeInt(p, n.Size, v) {
 		return end
@@ -209,7 +205,7 @@ func (s *state) int(n *plan.Node, p unsafe.Pointer, i int) int {
 	return s.unfitNumber(n.Type, i, end, status)
 }
 
-func (s *state) uint(n *plan.Node, p unsafe.Pointer, i int) int {
+func (s *State) uint(n *plan.Node, p unsafe.Pointer, i int) int {
 	v, end, status := number.ParseUint(s.src, i)
 	if status == number.OK && storeUint(p, n.Size, v) {
 		return end
@@ -217,7 +213,7 @@ func (s *state) uint(n *plan.Node, p unsafe.Pointer, i int) int {
 	return s.unfitNumber(n.Type, i, end, status)
 }
 
-func (s *state) float(n *plan.Node, p unsafe.Pointer, i int) int {
+func (s *State) float(n *plan.Node, p unsafe.Pointer, i int) int {
 	if n.Size == 4 {
 		v, end, status := number.ParseFloat32(s.src, i)
 		if status != number.OK {
@@ -234,10 +230,10 @@ func (s *state) float(n *plan.Node, p unsafe.Pointer, i int) int {
 	return end
 }
 
-func (s *state) unfitNumber(t reflect.Type, start, end int, status number.Status) int {
+func (s *State) unfitNumber(t reflect.Type, start, end int, status number.Status) int {
 	switch status {
 	case number.Invalid:
-		return stop
+		return Stop
 	case number.NotInteger:
 		return s.note(Problem{Cause: Fraction, Type: t, Start: start, End: end})
 	default:

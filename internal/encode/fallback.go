@@ -3,33 +3,32 @@
 package encode
 
 import (
-	"encoding/json"
 	"reflect"
-	"sync"
 	"unicode/utf8"
 	"unsafe"
 
 	"github.com/machjson/machjson/internal/encode/plan"
 	"github.com/machjson/machjson/internal/memory/bulk"
 	"github.com/machjson/machjson/internal/memory/view"
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema"
+	"github.com/machjson/machjson/internal/stdlib"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
-// closeWithFallback ends the struct n, whose fields b holds without a last comma.
-func (e *encoder) closeWithFallback(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
+// CloseWithFallback ends the struct n, whose fields b holds without a last comma.
+func (e *State) CloseWithFallback(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
 	held := n.Fallback.Node
 	p = addressOf(n.Fallback, p)
-	b = e.reserve(b, stepRoom)
+	b = e.Reserve(b, StepRoom)
 	switch {
 	case p == nil:
 		return append(b, '}'), nil
 	case held.Kind == plan.Raw:
 		return e.closeWithRaw(b, held, *(*[]byte)(p))
-	case e.depth > 2*scan.MaxDepth: // nothing else would notice a cycle through such maps alone
-		return nil, cycleError(held, p)
+	case e.Depth > 2*scan.MaxDepth: // nothing else would notice a cycle through such maps alone
+		return nil, e.cycle(b, held, p)
 	}
-	members, values, err := e.gather(b, held, p)
+	members, values, err := e.Gather(b, held, p)
 	if err != nil || len(members) == 0 {
 		return append(b, '}'), err
 	}
@@ -44,41 +43,32 @@ func separate(b []byte) []byte {
 	return append(b, ',')
 }
 
-// rawMembers has encoding/json say what is wrong with an embedded raw value.
-var rawMembers = sync.OnceValue(func() reflect.Type {
-	return reflect.StructOf([]reflect.StructField{{Name: "V", Type: reflect.TypeFor[json.RawMessage](), Tag: `json:",embed"`}})
-})
-
-func (e *encoder) closeWithRaw(b []byte, n *plan.Node, raw []byte) ([]byte, error) {
-	if e.opts&exact == 0 {
-		raw = e.mended(raw)
-	}
+func (e *State) closeWithRaw(b []byte, n *plan.Node, raw []byte) ([]byte, error) {
+	raw = e.mendedOutput(raw)
 	if len(raw) == 0 {
 		return append(b, '}'), nil
 	}
 	object, _, code := scan.Compact(nil, raw, e.opts&EscapeHTML != 0)
-	if code != scan.OK || object[0] != '{' || !utf8.Valid(raw) || e.opts&(exact|EscapeHTML) == exact {
-		standIn := reflect.New(rawMembers()).Elem()
-		standIn.Field(0).SetBytes(raw)
+	if code != scan.OK || object[0] != '{' || !utf8.Valid(raw) || e.escapesOnlySeparators() {
 		var err error
-		object, err = e.byStandard(n, standIn.Interface())
+		object, err = e.byStandard(n, stdlib.EmbeddingRaw(raw)) // which also says what is wrong
 		if err != nil {
-			return nil, e.foreignError(err, b)
+			return nil, e.fail(b, Problem{Cause: Foreign, Err: err})
 		}
 	}
 	return e.closeWith(b, object), nil
 }
 
 // closeWith ends the open object with the members of another, which is compact.
-func (e *encoder) closeWith(b, object []byte) []byte {
-	b = e.reserve(b, len(object)+stepRoom)
+func (e *State) closeWith(b, object []byte) []byte {
+	b = e.Reserve(b, len(object)+StepRoom)
 	if len(object) > len("{}") {
 		b = separate(b)
 	}
 	return bulk.Append(b, object[1:])
 }
 
-// fallbackMayClash reports whether encoding/json/v2 could refuse a name in the fallback of the struct at p.
+// fallbackMayClash reports whether a dialect that folds names on request could refuse a name in the fallback of the struct at p.
 func fallbackMayClash(n *plan.Node, p unsafe.Pointer) bool {
 	held := n.Fallback.Node
 	p = addressOf(n.Fallback, p)
@@ -92,7 +82,7 @@ func fallbackMayClash(n *plan.Node, p unsafe.Pointer) bool {
 	key := reflect.New(held.Type.Key()).Elem()
 	for members := mapAt(held, p).MapRange(); members.Next(); {
 		key.SetIterKey(members)
-		if name := view.Bytes(key.String()); !utf8.Valid(name) || n.LooseNames[string(fields.AppendLoose(room[:0], name))] {
+		if name := view.Bytes(key.String()); !utf8.Valid(name) || n.LooseNames[string(schema.AppendLoose(room[:0], name))] {
 			return true
 		}
 	}

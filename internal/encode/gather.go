@@ -3,6 +3,7 @@
 package encode
 
 import (
+	"fmt"
 	"reflect"
 	"runtime"
 	"strconv"
@@ -11,7 +12,7 @@ import (
 	"github.com/machjson/machjson/internal/encode/plan"
 	"github.com/machjson/machjson/internal/memory/layout"
 	"github.com/machjson/machjson/internal/memory/view"
-	"github.com/machjson/machjson/internal/rules/original"
+	"github.com/machjson/machjson/internal/stdlib"
 	"github.com/machjson/machjson/internal/text/number"
 	"github.com/machjson/machjson/internal/text/scan"
 )
@@ -24,9 +25,9 @@ func mapAt(n *plan.Node, p unsafe.Pointer) reflect.Value {
 	return reflect.ValueOf(layout.Interface{Type: n.Word, Data: *(*unsafe.Pointer)(p)}.Any())
 }
 
-// gather takes a snapshot of the map at p. Unless it is empty, that opens a level of e.maps, which
+// Gather takes a snapshot of the map at p. Unless it is empty, that opens a level of e.maps, which
 // the caller closes when it has written the members. b is the output so far, for errors.
-func (e *encoder) gather(b []byte, n *plan.Node, p unsafe.Pointer) (members []member, values unsafe.Pointer, err error) {
+func (e *State) Gather(b []byte, n *plan.Node, p unsafe.Pointer) (members []Member, values unsafe.Pointer, err error) {
 	level := e.maps.next()
 	switch n.Shape { // each cast is to the type that the shape stands for
 	case layout.MapOfInterface:
@@ -53,7 +54,7 @@ func (e *encoder) gather(b []byte, n *plan.Node, p unsafe.Pointer) (members []me
 }
 
 // gatherKnown gathers m, with its values in room, which is one of the level's lists.
-func gatherKnown[V any](e *encoder, level *mapLevel, room *[]V, m map[string]V) ([]member, unsafe.Pointer) {
+func gatherKnown[V any](e *State, level *mapLevel, room *[]V, m map[string]V) ([]Member, unsafe.Pointer) {
 	count := len(m)
 	if count == 0 {
 		return nil, nil
@@ -89,7 +90,7 @@ func gatherKnown[V any](e *encoder, level *mapLevel, room *[]V, m map[string]V) 
 }
 
 // rangeOver gathers a map whose keys are not known, and may teach them to slot.
-func rangeOver[V any](e *encoder, level *mapLevel, slot *shapeSlot, m map[string]V, values []V) []member {
+func rangeOver[V any](e *State, level *mapLevel, slot *shapeSlot, m map[string]V, values []V) []Member {
 	members, i := level.memberRoom(len(values)), 0
 	for key, value := range m {
 		members[i], values[i] = newMember(key, i), value
@@ -105,7 +106,7 @@ func rangeOver[V any](e *encoder, level *mapLevel, slot *shapeSlot, m map[string
 }
 
 // wordGatherers holds gatherWords for each size of value, in words.
-var wordGatherers = [layout.MaxValueWords + 1]func(*encoder, *mapLevel, *plan.Node, unsafe.Pointer) ([]member, unsafe.Pointer){
+var wordGatherers = [layout.MaxValueWords + 1]func(*State, *mapLevel, *plan.Node, unsafe.Pointer) ([]Member, unsafe.Pointer){
 	gatherWords[[0]uintptr],
 	gatherWords[[1]uintptr], gatherWords[[2]uintptr], gatherWords[[3]uintptr], gatherWords[[4]uintptr],
 	gatherWords[[5]uintptr], gatherWords[[6]uintptr], gatherWords[[7]uintptr], gatherWords[[8]uintptr],
@@ -117,7 +118,7 @@ var wordGatherers = [layout.MaxValueWords + 1]func(*encoder, *mapLevel, *plan.No
 //
 // The collector does not see the pointers in such words. So they are copied on to memory of their
 // real type, and until then the map keeps their targets alive: no user's code runs meanwhile.
-func gatherWords[V any](e *encoder, level *mapLevel, n *plan.Node, p unsafe.Pointer) ([]member, unsafe.Pointer) {
+func gatherWords[V any](e *State, level *mapLevel, n *plan.Node, p unsafe.Pointer) ([]Member, unsafe.Pointer) {
 	m := *(*map[string]V)(p) // layout.ReadsAsWords allows this view, for reading
 	if len(m) == 0 {
 		return nil, nil
@@ -129,7 +130,7 @@ func gatherWords[V any](e *encoder, level *mapLevel, n *plan.Node, p unsafe.Poin
 	return members, values
 }
 
-func (e *encoder) gatherByReflection(b []byte, level *mapLevel, n *plan.Node, m reflect.Value) ([]member, unsafe.Pointer, error) {
+func (e *State) gatherByReflection(b []byte, level *mapLevel, n *plan.Node, m reflect.Value) ([]Member, unsafe.Pointer, error) {
 	count := m.Len()
 	if count == 0 {
 		return nil, nil, nil
@@ -146,11 +147,14 @@ func (e *encoder) gatherByReflection(b []byte, level *mapLevel, n *plan.Node, m 
 		store.key.SetIterKey(&iter)
 		store.lens.At(unsafe.Add(base, uintptr(i)*n.Elem.Size)).SetIterValue(&iter) // i is below count
 		key, err := e.keyText(level, n.Key, store.keyAddress)
-		if err != nil && (n.Key.Kind == plan.Converted || n.Key.Kind == plan.Foreign) {
-			return nil, nil, e.ruleError(b, err)
-		}
-		if err != nil {
-			return nil, nil, e.keyError(n, err)
+		switch {
+		case err == nil:
+		case n.Key.Kind.IsFloat():
+			return nil, nil, e.fail(b, Problem{Cause: NotFinite, Value: store.key.Interface()})
+		case n.Key.Kind != plan.SelfCoded:
+			return nil, nil, e.breaksRule(b, err)
+		default:
+			return nil, nil, e.fail(b, Problem{Cause: KeyFailed, Node: n, Err: err})
 		}
 		members = append(members, newMember(key, i))
 	}
@@ -164,7 +168,7 @@ func (e *encoder) gatherByReflection(b []byte, level *mapLevel, n *plan.Node, m 
 }
 
 // keyText returns the map key at p as text, which may lie in level.keyText.
-func (e *encoder) keyText(level *mapLevel, n *plan.Node, p unsafe.Pointer) (string, error) {
+func (e *State) keyText(level *mapLevel, n *plan.Node, p unsafe.Pointer) (string, error) {
 	text := level.keyText
 	switch {
 	case n.Kind == plan.String:
@@ -176,7 +180,7 @@ func (e *encoder) keyText(level *mapLevel, n *plan.Node, p unsafe.Pointer) (stri
 		}
 		return e.keyText(level, n.Elem, wire.UnsafePointer())
 	case n.Kind == plan.Foreign:
-		return foreignKey(n, p)
+		return stdlib.KeyText(valueAt(n, p))
 	case n.Kind == plan.Bool:
 		return strconv.FormatBool(*(*bool)(p)), nil
 	case n.Kind.IsSigned():
@@ -202,7 +206,7 @@ func (e *encoder) keyText(level *mapLevel, n *plan.Node, p unsafe.Pointer) (stri
 	default:
 		f := valueAt(n, p).Float()
 		if !isFinite(f) {
-			return "", e.notFiniteError(n, p)
+			return "", fmt.Errorf("%v cannot be a key", f)
 		}
 		text = number.AppendFloat(text, f, n.Type.Bits())
 	}
@@ -211,15 +215,10 @@ func (e *encoder) keyText(level *mapLevel, n *plan.Node, p unsafe.Pointer) (stri
 	return view.String(key), nil
 }
 
-// foreignKey is keyText for a key that only encoding/json can write. That gets a map with this key alone.
-func foreignKey(n *plan.Node, p unsafe.Pointer) (string, error) {
-	const before, after = `{"`, `":true}`
-	alone := reflect.MakeMap(reflect.MapOf(n.Type, reflect.TypeFor[bool]()))
-	alone.SetMapIndex(valueAt(n, p), reflect.ValueOf(true))
-	object, err := original.Marshal(alone.Interface())
-	if err != nil {
-		return "", err
+// checkUnquotedKey reports an error unless text, which a method has given for a map's key, has its own quotes.
+func checkUnquotedKey(text []byte) error {
+	if !scan.Valid(text) || text[0] != '"' {
+		return fmt.Errorf("the key %.200q is no JSON string", text)
 	}
-	text, _ := scan.Unquote(nil, object[len(before):len(object)-len(after)], false)
-	return string(text), nil
+	return nil
 }

@@ -79,31 +79,9 @@ func TestErrorsBehindInterfaces(t *testing.T) {
 		for _, last := range []figure{cycle, &group{Extra: math.NaN()}} {
 			v := append(slices.Clone(warm), last)
 			_, want := json.Marshal(v)
-			if _, err := Marshal(v, Standard); err == nil || err.Error() != want.Error() {
+			if _, err := Standard.Marshal(v); err == nil || err.Error() != want.Error() {
 				t.Errorf("got %.200v, want %.200v", err, want)
 			}
-		}
-	})
-}
-
-var pretouchRuns int
-
-func TestPretouchReachesKnownTypesInInterfaces(t *testing.T) {
-	engines.Each(t, func(t *testing.T) {
-		// Pretouch cannot be undone, so each run needs a type of its own.
-		pretouchRuns++
-		typ := reflect.StructOf([]reflect.StructField{
-			{Name: "N", Type: reflect.TypeFor[int](), Tag: `json:",omitempty"`},
-			{Name: fmt.Sprint("Run", pretouchRuns), Type: reflect.TypeFor[int](), Tag: `json:"-"`},
-		})
-		one := reflect.Zero(typ).Interface()
-		for _, want := range []string{`{}`, `{"N":0}`} {
-			list, _ := Marshal(slices.Repeat([]any{one}, 100), 0)
-			alone, _ := Marshal(one, 0)
-			if strings.Count(string(list), want) != 100 || string(alone) != want {
-				t.Errorf("got %.40s and %s, want %s", list, alone, want)
-			}
-			Pretouch(typ, true)
 		}
 	})
 }
@@ -121,7 +99,7 @@ func TestMethodReplacesTheInterfaceAroundIt(t *testing.T) {
 			list[i] = promoting{&fields{jsonHook{func() { list[i] = &[2]int{7, 7}; runtime.GC() }}, 1}}
 		}
 		want := "[" + strings.Repeat(`,{"Hook":0,"N":1}`, len(list))[1:] + "]"
-		if got, err := Marshal(list, Standard); err != nil || string(got) != want {
+		if got, err := Standard.Marshal(list); err != nil || string(got) != want {
 			t.Errorf("got %s, %v", got, err)
 		}
 	})

@@ -32,7 +32,7 @@ type mapStack struct {
 // A mapLevel is the memory for one open map. Machine code holds addresses inside it. Each list is
 // as long as the most that this call has used of it.
 type mapLevel struct {
-	members []member
+	members []Member
 	shape   *shape // the one used last, which may not change while the level is open
 
 	// The values, by layout.MapShape.
@@ -50,7 +50,7 @@ type mapLevel struct {
 
 	// For sorting. They grow no larger than members does, so size need not count them.
 	order, spareOrder []uint64
-	unsorted          []member
+	unsorted          []Member
 }
 
 // A valueStore is typed memory for the entries of one type of map.
@@ -138,7 +138,7 @@ func resized[V any](list []V, count int) []V {
 
 func grownCapacity(before, needed int) int { return max(needed, before+before/2) }
 
-func (l *mapLevel) memberRoom(count int) []member {
+func (l *mapLevel) memberRoom(count int) []Member {
 	if count > len(l.members) {
 		extend(l, &l.members, count)
 	}

@@ -23,7 +23,7 @@ func TestRememberedKeysFollowTheOptions(t *testing.T) {
 	list := slices.Repeat([]map[string]int{m}, 2*mapsBeforeShapes)
 	engines.Each(t, func(t *testing.T) {
 		for range 2 {
-			got, err := Marshal(list, SortMapKeys|TrustUTF8)
+			got, err := with(SortMapKeys | TrustUTF8).Marshal(list)
 			if err != nil || strings.Count(string(got), `"<b>":1,"a\nb":2`) != len(list) || strings.Count(string(got), "\"\xff\":5") != len(list) {
 				t.Fatalf("got %.300q, %v", got, err)
 			}
@@ -90,7 +90,7 @@ func TestGatheredValuesOutliveTheMap(t *testing.T) {
 			runtime.GC()
 			runtime.GC()
 		}
-		if got, err := Marshal(m, Standard); err != nil || string(got) != string(want) {
+		if got, err := Standard.Marshal(m); err != nil || string(got) != string(want) {
 			t.Errorf("got %q, %v", got, err)
 		}
 	})

@@ -14,8 +14,8 @@ import (
 	"github.com/machjson/machjson/internal/memory/bulk"
 	"github.com/machjson/machjson/internal/memory/layout"
 	"github.com/machjson/machjson/internal/memory/view"
-	"github.com/machjson/machjson/internal/rules/fields"
-	"github.com/machjson/machjson/internal/rules/original"
+	"github.com/machjson/machjson/internal/schema"
+	"github.com/machjson/machjson/internal/stdlib"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -34,8 +34,8 @@ func boxed(n *plan.Node, p unsafe.Pointer) any {
 	return valueAt(n, p).Interface()
 }
 
-// selfCoded appends a value by calling its method.
-func (e *encoder) selfCoded(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
+// SelfCoded appends a value by calling its method.
+func (e *State) SelfCoded(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
 	v := receiver(n, p)
 	if v == nil {
 		return append(b, "null"...), nil
@@ -43,28 +43,28 @@ func (e *encoder) selfCoded(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, e
 	if n.Receiver == nil && e.isConverted(v) { // n is an interface, and a rule comes before its method
 		return e.dynamic(b, v)
 	}
-	if e.standard != nil {
-		return e.secondMethod(b, n, v)
+	if e.halted != nil { // the method must not run after an error
+		return nil, e.halted
 	}
 	if n.HidesInterfaces {
 		if err := e.checkHidden(b, n, p); err != nil {
 			return nil, err
 		}
 	}
-	if n.Generated {
-		return e.generated(b, n, v.(fields.Generated))
+	if n.Generated && !e.schema.RespellsText {
+		return e.generated(b, n, v.(schema.Generated))
 	}
-	if n.Method == plan.MarshalJSON {
+	if n.Method == schema.ByJSON {
 		text, err := v.(json.Marshaler).MarshalJSON()
 		if err != nil {
-			return nil, e.methodError(n, err)
+			return nil, e.fail(b, Problem{Cause: MethodFailed, Node: n, Err: err})
 		}
 		return e.marshaled(b, n, text)
 	}
 	text, err := e.textOf(n, v)
 	switch {
-	case err != nil:
-		return nil, e.methodError(n, err)
+	case err != nil, e.opts&RefuseInvalidUTF8 != 0 && !scan.ValidUTF8(text):
+		return nil, e.fail(b, Problem{Cause: MethodFailed, Node: n, Text: text, Err: err})
 	case e.opts&NoQuoteTextMarshaler != 0:
 		return e.marshaled(b, n, text)
 	}
@@ -72,8 +72,8 @@ func (e *encoder) selfCoded(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, e
 }
 
 // textOf calls v's text method. The result is valid until the next call.
-func (e *encoder) textOf(n *plan.Node, v any) ([]byte, error) {
-	if n.Method == plan.AppendText {
+func (e *State) textOf(n *plan.Node, v any) ([]byte, error) {
+	if n.Method == schema.ByAppendText {
 		room := e.textRoom()
 		clear(room[:cap(room)]) // it may hold another call's text
 		return v.(encoding.TextAppender).AppendText(room)
@@ -81,42 +81,40 @@ func (e *encoder) textOf(n *plan.Node, v any) ([]byte, error) {
 	return v.(encoding.TextMarshaler).MarshalText()
 }
 
-func (e *encoder) raw(b []byte, n *plan.Node, text []byte) ([]byte, error) {
+func (e *State) raw(b []byte, n *plan.Node, text []byte) ([]byte, error) {
 	if text == nil {
 		return append(b, "null"...), nil
-	}
-	if e.standard != nil {
-		return e.secondText(b, n, text)
 	}
 	return e.marshaled(b, n, text)
 }
 
 // marshaled appends the output of a MarshalJSON method.
-func (e *encoder) marshaled(b []byte, n *plan.Node, text []byte) ([]byte, error) {
+func (e *State) marshaled(b []byte, n *plan.Node, text []byte) ([]byte, error) {
+	if e.schema.RespellsText {
+		return e.respelt(b, n, text)
+	}
 	compacts := e.opts&CompactMarshaler != 0 || e.opts&oneLine != 0 && hasLineBreak(text)
 	if !compacts && e.opts&NoValidateJSONMarshaler != 0 {
 		return e.verbatim(b, text), nil
 	}
-	b = e.reserve(b, len(text)+stepRoom)
-	size := e.copyIfEasy(b, n, text)
+	b = e.Reserve(b, len(text)+StepRoom)
+	size := e.copyIfEasy(b, text)
 	if size > 0 {
 		return b[:len(b)+size], nil
 	}
 	if !compacts {
 		if pos, code := scan.Document(text); code != scan.OK {
-			return nil, uncompactedError(text, pos)
+			return nil, e.fail(b, Problem{Cause: BadOutput, Node: n, Text: text, Pos: pos})
 		}
 		return e.verbatim(b, text), nil
 	}
-	if e.opts&exact == 0 { // encoding/json lets invalid UTF-8 pass here
-		text = e.mended(text)
-	}
-	b = e.reserve(b, e.roomToEscape(len(text)))
+	text = e.mendedOutput(text)
+	b = e.Reserve(b, e.roomToEscape(len(text)))
 	out, _, code := scan.Compact(b, text, e.opts&EscapeHTML != 0)
 	if code != scan.OK {
-		return nil, e.outputError(b, n, text)
+		return nil, e.fail(b, Problem{Cause: BadOutput, Node: n, Text: text, Compacting: true})
 	}
-	if fields.V2 && e.opts&(exact|EscapeHTML) == exact {
+	if e.escapesOnlySeparators() {
 		return escapeSeparators(b, out[len(b):]), nil
 	}
 	return out, nil
@@ -126,9 +124,14 @@ func hasLineBreak(text []byte) bool {
 	return bytes.IndexByte(text, '\n') >= 0 || bytes.IndexByte(text, '\r') >= 0
 }
 
-// mended returns text with U+FFFD for each byte of invalid UTF-8, unless the call trusts its text.
-func (e *encoder) mended(text []byte) []byte {
-	if e.opts.trustsUTF8() || scan.ValidUTF8(text) {
+// escapesOnlySeparators reports whether U+2028 and U+2029 are escaped in a method's output, but HTML is not.
+func (e *State) escapesOnlySeparators() bool {
+	return e.schema.AlwaysEscapesSeparators && e.opts&(EscapeSeparators|EscapeHTML) == EscapeSeparators
+}
+
+// mendedOutput returns the JSON from a method with U+FFFD for each byte of invalid UTF-8, if the options ask for that.
+func (e *State) mendedOutput(text []byte) []byte {
+	if e.opts&MendMethodOutput == 0 || e.opts.trustsUTF8() || scan.ValidUTF8(text) {
 		return text
 	}
 	return []byte(string(bytes.Runes(text)))
@@ -136,7 +139,7 @@ func (e *encoder) mended(text []byte) []byte {
 
 // copyIfEasy writes text after b, which has room, if it is cheap to see that the result is right,
 // as it is for the output of most methods. It returns the size of the result, or else zero.
-func (e *encoder) copyIfEasy(b []byte, n *plan.Node, text []byte) int {
+func (e *State) copyIfEasy(b, text []byte) int {
 	end := len(text) - 1
 	if end > 0 && text[0] == '"' && text[end] == '"' {
 		plain := end <= plainText && copyPlain(endOf(b), view.String(text[1:end]))
@@ -154,24 +157,20 @@ func (e *encoder) copyIfEasy(b []byte, n *plan.Node, text []byte) int {
 	if size == len(text) || size > 0 && e.opts&CompactMarshaler != 0 {
 		return size
 	}
-	if n.Kind == plan.SelfCoded && e.opts&exact != 0 && e.isKnownGood(text) {
-		return copy(b[len(b):cap(b)], text)
-	}
 	return 0
 }
 
 // verbatim appends text with its layout as it is.
-func (e *encoder) verbatim(b, text []byte) []byte {
-	text = e.mended(text)
-	b = e.reserve(b, e.roomToEscape(len(text)))
+func (e *State) verbatim(b, text []byte) []byte {
+	text = e.mendedOutput(text)
+	b = e.Reserve(b, e.roomToEscape(len(text)))
 	if e.opts&EscapeHTML != 0 {
 		return scan.HTMLEscape(b, text)
 	}
 	return bulk.Append(b, text)
 }
 
-// escapeSeparators appends text with U+2028 and U+2029 escaped, as v2 does even without HTML
-// escaping.
+// escapeSeparators appends text with U+2028 and U+2029 escaped.
 func escapeSeparators(b, text []byte) []byte {
 	if bytes.Contains(text, []byte("\xe2\x80")) {
 		text = bytes.ReplaceAll(text, []byte("\u2028"), []byte(`\u2028`))
@@ -180,9 +179,9 @@ func escapeSeparators(b, text []byte) []byte {
 	return append(b, text...)
 }
 
-// nilReceiver appends a nil pointer held by an interface that has an encoding method. Only v2
-// comes here, and it calls the method only through the standard interfaces themselves.
-func (e *encoder) nilReceiver(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
+// nilReceiver appends a nil pointer held by an interface that has an encoding method, in a dialect
+// that goes by the content. There the method is called only through the standard interfaces themselves.
+func (e *State) nilReceiver(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
 	switch n.Type.PkgPath() {
 	case "encoding", "encoding/json/v2":
 		return e.delegate(b, n, reflect.NewAt(n.Type, p).Interface())
@@ -191,7 +190,7 @@ func (e *encoder) nilReceiver(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte,
 }
 
 // foreign has encoding/json append the value at p.
-func (e *encoder) foreign(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
+func (e *State) foreign(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
 	if n.HidesInterfaces {
 		if err := e.checkHidden(b, n, p); err != nil {
 			return nil, err
@@ -209,7 +208,7 @@ func (e *encoder) foreign(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, err
 }
 
 // foreignQuoted has encoding/json append a field with the string option, inside a struct of its own.
-func (e *encoder) foreignQuoted(b []byte, n *plan.Node, v reflect.Value) ([]byte, error) {
+func (e *State) foreignQuoted(b []byte, n *plan.Node, v reflect.Value) ([]byte, error) {
 	const head = len(`{"v":`)
 	wrapper := reflect.New(n.Wrapper)
 	wrapper.Elem().Field(0).Set(v)
@@ -218,59 +217,52 @@ func (e *encoder) foreignQuoted(b []byte, n *plan.Node, v reflect.Value) ([]byte
 	}
 	text, err := e.byStandard(n, wrapper.Interface())
 	if err != nil {
-		return nil, e.foreignError(err, b)
+		return nil, e.fail(b, Problem{Cause: Foreign, Err: err})
 	}
-	return bulk.Append(e.reserve(b, len(text)+stepRoom), text[head:len(text)-1]), nil
+	return bulk.Append(e.Reserve(b, len(text)+StepRoom), text[head:len(text)-1]), nil
 }
 
 // delegate has the standard package append v.
-func (e *encoder) delegate(b []byte, n *plan.Node, v any) ([]byte, error) {
-	if e.standard != nil {
-		return e.delegateToSecond(b, v)
+func (e *State) delegate(b []byte, n *plan.Node, v any) ([]byte, error) {
+	if e.schema.HandsBackErrors {
+		return e.handOver(b, v)
 	}
 	text, err := e.byStandard(n, v)
 	if err != nil {
-		return nil, e.foreignError(err, b)
+		return nil, e.fail(b, Problem{Cause: Foreign, Err: err})
 	}
-	return bulk.Append(e.reserve(b, len(text)+stepRoom), text), nil
+	return bulk.Append(e.Reserve(b, len(text)+StepRoom), text), nil
 }
 
 // byStandardWithOptions is byStandard for a call whose options and rules encoding/json does not
 // have. All that v passes on to that package comes back to the engine.
-func (e *encoder) byStandardWithOptions(v any) ([]byte, error) {
-	habits := original.Habits{EscapeHTML: e.opts&EscapeHTML != 0, EmptyForNil: e.opts&NoNullSliceOrMap != 0}
+func (e *State) byStandardWithOptions(v any) ([]byte, error) {
+	habits := stdlib.Habits{EscapeHTML: e.opts&EscapeHTML != 0, EmptyForNil: e.opts&NoNullSliceOrMap != 0}
 	inner := e.encodeOffered
-	if !e.profile.Custom && e.opts&(EncodeNullForInfOrNan|NoQuoteTextMarshaler) == 0 {
+	if !e.schema.Custom && e.opts&(EncodeNullForInfOrNan|NoQuoteTextMarshaler) == 0 {
 		inner = nil // the habits say all that matters
 	}
-	text, err := original.MarshalAround(v, habits, inner)
-	return e.mended(text), err
+	text, err := stdlib.MarshalAround(v, habits, inner)
+	return e.mendedOutput(text), err
 }
 
 // encodeOffered encodes the value at address for encoding/json, unless that would be handed back.
-func (e *encoder) encodeOffered(address any) (text []byte, taken bool, err error) {
-	n, p := plan.ForHeld(e.profile, reflect.TypeOf(address)), unsafe.Pointer(new(layout.Words(address).Data))
+func (e *State) encodeOffered(address any) (text []byte, taken bool, err error) {
+	n, p := plan.ForHeld(e.schema, reflect.TypeOf(address)), unsafe.Pointer(new(layout.Words(address).Data))
 	switch {
 	case n.Kind == plan.Pointer && n.Elem.Kind == plan.Foreign && !n.Elem.HidesInterfaces:
 		return nil, false, nil
-	case e.depth > 2*scan.MaxDepth: // each step has an encoder of its own, so none would see a cycle
-		return nil, true, cycleError(n, p)
+	case e.Depth > 2*scan.MaxDepth: // each step has an encoder of its own, so none would see a cycle
+		return nil, true, e.cycle(nil, n, p)
 	}
-	text, err = e.apart(e.opts, e.depth+1, n, p)
+	text, err = e.apart(e.opts, e.Depth+1, n, p)
 	return text, true, err
 }
 
 // byStandard has encoding/json encode v, which is or stands for a value of n.
-func (e *encoder) byStandard(n *plan.Node, v any) ([]byte, error) {
-	if fields.V2 && e.opts&exact == 0 && n.Kind == plan.Foreign {
+func (e *State) byStandard(n *plan.Node, v any) ([]byte, error) {
+	if e.schema.StreamMethods && e.opts&PassOptionsOn != 0 && n.Kind == plan.Foreign {
 		return e.byStandardWithOptions(v)
 	}
-	if e.opts&EscapeHTML != 0 {
-		return original.Marshal(v)
-	}
-	var text bytes.Buffer
-	std := original.NewEncoder(&text)
-	std.SetEscapeHTML(false)
-	err := std.Encode(v)
-	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), err
+	return stdlib.MarshalWith(v, e.opts&EscapeHTML != 0)
 }

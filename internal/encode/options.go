@@ -1,18 +1,16 @@
-// This file lists the options, and turns them into the flags of the layers below.
+// This file lists what a call depends on, besides its value.
 
 package encode
 
 import (
-	"github.com/machjson/machjson/internal/encode/compile"
-	"github.com/machjson/machjson/internal/rules"
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
 // Options is a set of switches. The public encoder package gives the low bits the same values.
 type Options uint64
 
-// The options. Their effects are documented in the public encoder package.
+// The options. The public encoder package documents those up to TrustUTF8.
 const (
 	SortMapKeys Options = 1 << iota
 	EscapeHTML
@@ -26,72 +24,74 @@ const (
 	FlushInPieces
 	TrustUTF8
 
-	// exact selects encoding/json's errors and map keys, and ignores every process-wide setting.
-	exact
-
-	// oneLine has the output of a method compacted if it has a line break, as a stream of values needs.
-	oneLine
-
-	// Second goes with a profile in the dialect of encoding/json/v2. The options after it are only for that.
-	Second
-	EscapeSeparators // U+2028 and U+2029, which EscapeHTML then leaves alone
-	NullForNilSlice
-	NullForNilMap
-	AllowInvalidUTF8
-	AllowDuplicateNames
+	EscapeSeparators   // U+2028 and U+2029 are escaped in strings
+	EmptyForNilSlice   // one half of NoNullSliceOrMap
+	EmptyForNilMap     // and the other
+	RefuseInvalidUTF8  // it is an error, instead of being replaced
+	RefuseEqualNames   // it is an error if replacing invalid UTF-8 makes two keys the same
+	MendMethodOutput   // invalid UTF-8 is replaced in the JSON from methods too
+	ExtendedKeys       // maps may have floats and booleans as keys, in every dialect
+	PassOptionsOn      // the options and rules also hold for what a MarshalJSONTo passes on
+	FollowReplacements // the plans that Pretouch has chosen apply
+	RetryShortWrites   // a writer that takes too little without an error gets the rest
+	oneLine            // the output of a method is compacted if it has a line break
 
 	// Public holds the bits that callers of the encoder package may set.
-	Public = exact - 1
-
-	// Standard makes the encoder behave exactly as encoding/json does.
-	Standard = exact | SortMapKeys | EscapeHTML | CompactMarshaler
+	Public = EscapeSeparators - 1
 )
-
-// trustsUTF8 reports whether invalid UTF-8 is written as it is.
-func (o Options) trustsUTF8() bool { return o&(TrustUTF8|ValidateString) == TrustUTF8 }
-
-func (o Options) quoteFlags() (f scan.QuoteFlags) {
-	if o&EscapeHTML != 0 {
-		f |= scan.EscapeHTML
-	}
-	if o&EscapeSeparators != 0 || o&(EscapeHTML|exact) != 0 && o&Second == 0 {
-		f |= scan.EscapeSeparators
-	}
-	switch {
-	case o.trustsUTF8():
-		return f
-	case fields.V2:
-		return f | scan.ReplaceInvalid
-	default:
-		return f | scan.EscapeInvalid
-	}
-}
-
-// Indentation lays a value out over several lines, as encoding/json.Indent does.
-type Indentation struct{ Prefix, Indent string }
-
-func (o Options) machineFlags() (f compile.Flags) {
-	quote := o.quoteFlags()
-	if quote&scan.EscapeHTML != 0 {
-		f |= compile.EscapeHTML
-	}
-	if quote&^scan.EscapeHTML != 0 {
-		f |= compile.CheckUTF8
-	}
-	if o&NoNullSliceOrMap != 0 || o&(Second|NullForNilSlice) == Second {
-		f |= compile.EmptyForNilSlice
-	}
-	if o&NoNullSliceOrMap != 0 || o&(Second|NullForNilMap) == Second {
-		f |= compile.EmptyForNilMap
-	}
-	if o&NoQuoteTextMarshaler != 0 {
-		f |= compile.VerbatimKeys
-	}
-	return f
-}
 
 // Settings are all that a call depends on, besides its value.
 type Settings struct {
 	Options Options
-	Profile *rules.Profile // nil for the default
+	Schema  *schema.Schema
+	Host    *Host
 }
+
+// A Host is what the layers above supply to the engine.
+type Host struct {
+	// Accelerate returns a zero state and the runner that works with it. All hosts must agree on it,
+	// since they share states.
+	Accelerate func() (*State, Runner)
+	// Report words a problem. A dialect that hands errors back needs none.
+	Report func(*Problem) error
+	// FirstSize and KeptSize point to the sizes of a new buffer, and of the largest that is kept. Nil means the default.
+	FirstSize, KeptSize *uint
+}
+
+// A Style is what the options mean for the text of plain values.
+type Style struct {
+	Quote                            scan.QuoteFlags
+	EmptyForNilSlice, EmptyForNilMap bool
+	VerbatimKeys                     bool // keys with a text method bring their own quotes
+}
+
+// ChecksRunes reports whether bytes above ASCII need a look.
+func (s Style) ChecksRunes() bool { return s.Quote&^scan.EscapeHTML != 0 }
+
+// trustsUTF8 reports whether invalid UTF-8 is written as it is.
+func (o Options) trustsUTF8() bool { return o&(TrustUTF8|ValidateString) == TrustUTF8 }
+
+func (c Settings) style() Style {
+	o := c.Options
+	s := Style{
+		EmptyForNilSlice: o&(NoNullSliceOrMap|EmptyForNilSlice) != 0, EmptyForNilMap: o&(NoNullSliceOrMap|EmptyForNilMap) != 0,
+		VerbatimKeys: o&NoQuoteTextMarshaler != 0,
+	}
+	if o&EscapeHTML != 0 {
+		s.Quote |= scan.EscapeHTML
+	}
+	if o&EscapeSeparators != 0 {
+		s.Quote |= scan.EscapeSeparators
+	}
+	switch {
+	case o.trustsUTF8():
+	case c.Schema.RawReplacement:
+		s.Quote |= scan.ReplaceInvalid
+	default:
+		s.Quote |= scan.EscapeInvalid
+	}
+	return s
+}
+
+// Indentation lays a value out over several lines, as encoding/json.Indent does.
+type Indentation struct{ Prefix, Indent string }

@@ -8,14 +8,13 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/machjson/machjson/internal/jit"
 	"github.com/machjson/machjson/internal/memory/bulk"
 	"github.com/machjson/machjson/internal/memory/layout"
 )
 
 const (
-	// maxReserve is the most that either engine asks for beyond what it then writes.
-	maxReserve = 640
+	// MaxReserve is the most that either engine asks for beyond what it then writes.
+	MaxReserve = 640
 
 	// maxOvershoot is the most that a wide store reaches beyond the text that it is for.
 	maxOvershoot = 128
@@ -23,18 +22,11 @@ const (
 	// inPlaceFrom is the size from which writing straight into the result beats copying it.
 	inPlaceFrom = 1 << 10
 
-	// pieceSize is the buffer size of WriteInPieces.
+	// pieceSize is the buffer size of writeInPieces.
 	pieceSize = 64 << 10
 
 	standardFirstSize, standardLimit = 4 << 10, 1 << 20
 )
-
-// The sizes of a new buffer and of the largest that is kept, unless the options are Standard.
-var chosenFirstSize, chosenLimit = new(uint(standardFirstSize)), new(uint(standardLimit))
-
-// FollowBufferSizes makes encoders read their buffer sizes from the given variables. It must be
-// called before any encoder runs.
-func FollowBufferSizes(first, limit *uint) { chosenFirstSize, chosenLimit = first, limit }
 
 // An output hands out the buffers that a call writes to. The current buffer travels as an
 // argument. When it is full, a small one is enlarged; any other is set aside, so that a byte is
@@ -61,34 +53,31 @@ type output struct {
 
 	contiguous bool // the output stays in one piece, so that a member can be taken back
 
-	standardSizes bool // ignore FollowBufferSizes
+	host *Host // for the sizes of buffers
 }
 
-func (o *output) firstSize() int {
-	if o.standardSizes {
-		return standardFirstSize
-	}
-	return int(min(*chosenFirstSize, 1<<30))
-}
+func (o *output) firstSize() int { return sizeOr(o.host.FirstSize, standardFirstSize) }
 
 // limit is the size of the largest buffer that the pool may keep.
-func (o *output) limit() int {
-	if o.standardSizes {
-		return standardLimit
+func (o *output) limit() int { return sizeOr(o.host.KeptSize, standardLimit) }
+
+func sizeOr(chosen *uint, standard int) int {
+	if chosen == nil {
+		return standard
 	}
-	return int(min(*chosenLimit, 1<<30))
+	return int(min(*chosen, 1<<30))
 }
 
 // goodPart returns how much of a buffer must be filled to justify it. With two fifths, a call
 // allocates less than four times its result even if it moves to such a buffer and then ends.
 func goodPart(size int) int { return size / 5 * 2 }
 
-// reserve returns a buffer with room for n more bytes. Of the bytes in b, callers may count only
+// Reserve returns a buffer with room for n more bytes. Of the bytes in b, callers may count only
 // on the last to be still there.
 //
 // All that is appended needs room from here, even a comma. Otherwise append would enlarge a stream's
 // buffer instead of flushing it, again and again.
-func (o *output) reserve(b []byte, n int) []byte {
+func (o *output) Reserve(b []byte, n int) []byte {
 	if cap(b)-len(b) < n {
 		return o.grow(b, n)
 	}
@@ -113,7 +102,7 @@ func (o *output) grow(b []byte, n int) []byte {
 	}
 	if o.awaited > 0 && o.filledSize+len(b)+n > goodPart(o.awaited) {
 		o.adopt(b)
-		whole := allocate(max(o.awaited, o.filledSize+len(b)+n) + maxReserve)
+		whole := allocate(max(o.awaited, o.filledSize+len(b)+n) + MaxReserve)
 		o.awaited, o.borrowed = 0, true
 		return o.join(whole, b)
 	}
@@ -129,7 +118,7 @@ func (o *output) grow(b []byte, n int) []byte {
 	o.filled, o.filledSize = append(o.filled, b[:last]), o.filledSize+last
 	if o.borrowed && len(o.filled) == 1 {
 		o.borrowed = false
-		return o.reserve(append(o.scratch[:0], b[last:]...), n)
+		return o.Reserve(append(o.scratch[:0], b[last:]...), n)
 	}
 	o.borrowed = true
 	return append(allocate(n+1+max(o.filledSize/4, standardFirstSize)), b[last:]...)
@@ -148,7 +137,7 @@ func allocate(n int) []byte { return layout.Unzeroed(n) }
 
 // begin returns the first buffer: place, or the scratch buffer if place is too small to use.
 func (o *output) begin(place []byte) []byte {
-	o.borrowed = cap(place) >= 2*maxReserve
+	o.borrowed = cap(place) >= 2*MaxReserve
 	if o.borrowed {
 		return place
 	}
@@ -180,7 +169,7 @@ func (o *output) finishAfter(dst, b []byte) []byte {
 // follows a string or a key, which may be another call's text. JSON has no zero bytes, so
 // a long run of them shows that no store has come that far.
 func scrub(soiled []byte) {
-	var untouched [2 * maxReserve]byte
+	var untouched [2 * MaxReserve]byte
 	for len(soiled) > len(untouched) {
 		if string(soiled[:len(untouched)]) == string(untouched[:]) {
 			return
@@ -201,7 +190,7 @@ func (o *output) beginOwned(hint *sizeHint) []byte {
 }
 
 func (o *output) beginLarge(hint *sizeHint) []byte {
-	if cap(o.next) >= hint.expected+maxReserve {
+	if cap(o.next) >= hint.expected+MaxReserve {
 		return o.begin(o.next)
 	}
 	return o.beginTransient(hint)
@@ -226,13 +215,13 @@ func (o *output) finishOwned(b []byte, hint *sizeHint) []byte {
 		if unsafe.SliceData(b) == unsafe.SliceData(o.next) { // only compared
 			o.next = nil
 		}
-	case len(o.filled) > 0 || size > jit.Quantum:
+	case len(o.filled) > 0 || size > bulk.Piece:
 		result = slices.Clip(o.join(allocate(size), b))
 	default:
 		result = bulk.Clone(b)
 	}
 	if hint.expected >= inPlaceFrom {
-		o.prepareNext(hint.expected + maxReserve)
+		o.prepareNext(hint.expected + MaxReserve)
 	}
 	return result
 }
@@ -248,7 +237,7 @@ func (o *output) prepareNext(size int) {
 // beginTransient starts a result that is used up before the next call.
 func (o *output) beginTransient(hint *sizeHint) []byte {
 	b := o.begin(nil)
-	if hint.expected >= inPlaceFrom && hint.expected+maxReserve > o.limit() {
+	if hint.expected >= inPlaceFrom && hint.expected+MaxReserve > o.limit() {
 		o.awaited = hint.expected
 		return b[:0:min(cap(b), goodPart(hint.expected))] // so that grow is asked in time
 	}
@@ -259,7 +248,7 @@ func (o *output) beginTransient(hint *sizeHint) []byte {
 // so the size of its compact input has to justify the hint instead.
 func (o *output) forIndenting(b []byte, compactSize int) []byte {
 	if size := min(o.awaited, 4*compactSize); size > cap(b) {
-		return o.begin(allocate(size + maxReserve))
+		return o.begin(allocate(size + MaxReserve))
 	}
 	return b
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"reflect"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -35,19 +34,9 @@ func records(n int) *[]record {
 	return &list
 }
 
-// rootFor is the second half of acquire, for tests that hold on to an encoder.
-func (e *encoder) rootFor(v any) *rootType {
-	root := e.rootSlot(v)
-	if !root.isFor(v, e.profile) {
-		root.reset(v, e.profile)
-	}
-	return root
-}
-
-// own returns what Marshal does, on an encoder that the pool cannot drop.
-func (e *encoder) own(t *testing.T, v any) []byte {
+// own returns what Marshal does, on a state that the pool cannot drop.
+func (e *State) own(t *testing.T, root *Root, v any) []byte {
 	t.Helper()
-	root := e.rootFor(v)
 	b, err := e.encode(e.beginOwned(&root.compact), root, v)
 	if err != nil {
 		t.Fatal(err)
@@ -57,11 +46,11 @@ func (e *encoder) own(t *testing.T, v any) []byte {
 
 func TestResultsOfChangingSize(t *testing.T) {
 	engines.Each(t, func(t *testing.T) {
-		e, _ := Settings{Options: Standard}.acquire(nil)
+		e, root := Standard.acquire(records(0))
 		var results, wanted [][]byte
 		for _, n := range []int{1, 100, 100, 100, 104, 300, 1, 12000, 12000, 12000, 15000, 2, 2000, 2000, 2000, 0} {
 			want, _ := json.Marshal(records(n))
-			results, wanted = append(results, e.own(t, records(n))), append(wanted, want)
+			results, wanted = append(results, e.own(t, root, records(n))), append(wanted, want)
 			if cap(e.scratch) > standardLimit {
 				t.Fatalf("after %d records the encoder keeps %d bytes", n, cap(e.scratch))
 			}
@@ -86,9 +75,9 @@ func TestHintRisesOnlyAfterRepeatedLargeResults(t *testing.T) {
 }
 
 func TestSmallResultLeavesALargeAllocation(t *testing.T) {
-	var o output
+	o := output{host: Standard.Host}
 	hint := sizeHint{last: 1e6, expected: 1e6}
-	o.prepareNext(hint.expected + maxReserve)
+	o.prepareNext(hint.expected + MaxReserve)
 	large := append(o.beginOwned(&hint), "small"...)
 	if cap(large) < 1e6 {
 		t.Fatalf("the result starts in %d bytes", cap(large))
@@ -108,14 +97,14 @@ func TestAllocationsAtASteadySize(t *testing.T) {
 	engines.Each(t, func(t *testing.T) {
 		for _, n := range []int{1, 50, 12000} {
 			v := records(n)
-			text, _ := Marshal(v, Standard)
+			text, _ := Standard.Marshal(v)
 			exactFit := make([]byte, 0, len(text))
 			for name, c := range map[string]struct {
 				want float64
 				call func()
 			}{
-				"Marshal": {1, func() { _, _ = Marshal(v, Standard) }},
-				"Append":  {0, func() { _, _ = Append(exactFit, v, Standard) }},
+				"Marshal": {1, func() { _, _ = Standard.Marshal(v) }},
+				"Append":  {0, func() { _, _ = Standard.Append(exactFit, v) }},
 			} {
 				for range 2 + 2*mapsBeforeShapes/n {
 					c.call()
@@ -145,7 +134,7 @@ func expectInPieces(t *testing.T, v any) {
 	t.Helper()
 	var w pieceRecorder
 	want, _ := json.Marshal(v)
-	if err := (Settings{Options: Standard}).WriteInPieces(&w, v); err != nil || w.String() != string(want)+"\n" {
+	if err := Standard.writeInPieces(&w, v); err != nil || w.String() != string(want)+"\n" {
 		t.Fatalf("%T: wrong output, error %v", v, err)
 	}
 	if w.largest > 3*pieceSize {
@@ -159,7 +148,7 @@ func TestWriteInPieces(t *testing.T) {
 			expectInPieces(t, v)
 		}
 		w := pieceRecorder{failAt: 2}
-		if err := (Settings{Options: 0}).WriteInPieces(&w, records(9000)); !errors.Is(err, io.ErrClosedPipe) || w.calls != 2 {
+		if err := with(0).writeInPieces(&w, records(9000)); !errors.Is(err, io.ErrClosedPipe) || w.calls != 2 {
 			t.Errorf("a failing writer gives %v and is called %d times", err, w.calls)
 		}
 	})
@@ -196,67 +185,6 @@ func TestMapsOfChangingShape(t *testing.T) {
 	})
 }
 
-var freshTypes int
-
-// freshStruct returns a pointer to a value of a type that no encoder has met.
-func freshStruct() any {
-	freshTypes++
-	field := reflect.StructField{Name: fmt.Sprint("Fresh", freshTypes), Type: reflect.TypeFor[int]()}
-	return reflect.New(reflect.StructOf([]reflect.StructField{field})).Interface()
-}
-
-func TestTypesCompileOnlyWhenHot(t *testing.T) {
-	engines.UseJIT(t, jit.Lazy)
-	e, _ := Settings{Options: 0}.acquire(nil)
-	hot, touched := freshStruct(), freshStruct()
-	isCompiled := func(v any) bool { return e.readyCode(e.rootFor(v).node.Elem) != nil }
-	if e.own(t, hot); isCompiled(hot) {
-		t.Error("one small call compiled its type")
-	}
-	for range hotEnough / callHeat {
-		e.own(t, hot)
-	}
-	Pretouch(e.rootFor(touched).node.Type, false)
-	if !isCompiled(hot) || !isCompiled(touched) {
-		t.Errorf("compiled when hot: %v, when pretouched: %v", isCompiled(hot), isCompiled(touched))
-	}
-}
-
-type selfCodedInt int
-
-func (n selfCodedInt) MarshalJSON() ([]byte, error) { return fmt.Appendf(nil, `"#%d"`, int(n)), nil }
-
-func TestListsOfMethodsStayInGo(t *testing.T) {
-	engines.UseJIT(t, jit.Lazy)
-	type half struct {
-		A selfCodedInt
-		B string
-	}
-	type third struct {
-		A    selfCodedInt
-		B, C string
-	}
-	type holder struct {
-		Halves []half
-		Each   [2]*selfCodedInt
-	}
-	for v, wantCode := range map[any]bool{
-		&[]selfCodedInt{1, 2}:   false,
-		&[]*half{{1, "b"}, nil}: false,
-		&[]third{{1, "b", "c"}}: true,
-		&holder{[]half{{1, "b"}}, [2]*selfCodedInt{new(selfCodedInt(2))}}: true,
-	} {
-		Pretouch(reflect.TypeOf(v), false)
-		e, _ := Settings{Options: 0}.acquire(nil)
-		if hasCode := e.readyCode(e.rootFor(v).node.Elem) != nil; hasCode != wantCode {
-			t.Errorf("%T: compiled is %v", v, hasCode)
-		}
-		if want, err := json.Marshal(v); err != nil || !bytes.Equal(e.own(t, v), want) {
-			t.Errorf("%T: got %s, want %s; %v", v, e.own(t, v), want, err)
-		}
-	}
-}
-
 // Where room has not been reserved, append replaces a full buffer with a larger one, and does not flush it.
 func TestPiecesStaySmallWhereverTheyEnd(t *testing.T) {
 	type link struct{ Next *link }
@@ -285,7 +213,7 @@ func TestPiecesStaySmallWhereverTheyEnd(t *testing.T) {
 			many(json.RawMessage(`"` + strings.Repeat("<", 1000) + `"`)),
 		} {
 			var w pieceRecorder
-			if err := (Settings{Options: Standard}).WriteInPieces(&w, v); err != nil || w.largest > pieceSize {
+			if err := Standard.writeInPieces(&w, v); err != nil || w.largest > pieceSize {
 				t.Errorf("case %d: a piece of %d bytes, error %v", i, w.largest, err)
 			}
 		}

@@ -97,9 +97,9 @@ func cleanPrefix(s []byte) int {
 	return i
 }
 
-// stringByAutomaton appends s, which is no longer than textPiece, without scan's kernels.
-func (e *encoder) stringByAutomaton(b []byte, s string) []byte {
-	b = append(e.reserve(b, e.roomToEscape(len(s))), '"')
+// stringByAutomaton appends s, which is no longer than TextPiece, without scan's kernels.
+func (e *State) stringByAutomaton(b []byte, s string) []byte {
+	b = append(e.Reserve(b, e.roomToEscape(len(s))), '"')
 	for {
 		n := cleanPrefix(view.Bytes(s))
 		b, s = append(b, s[:n]...), s[n:]
@@ -111,7 +111,7 @@ func (e *encoder) stringByAutomaton(b []byte, s string) []byte {
 		if n == 0 {
 			_, n = utf8.DecodeRuneInString(s)
 		}
-		b, s = e.stringBody(b, s[:n]), s[n:]
+		b, s = e.StringBody(b, s[:n]), s[n:]
 	}
 }
 

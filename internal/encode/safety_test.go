@@ -20,13 +20,19 @@ import (
 	"github.com/machjson/machjson/internal/testkit/guardpage"
 )
 
+// Standard makes the encoder behave as encoding/json does. See settings_test.go.
+var Standard Settings
+
+// with returns the standard settings with other options.
+func with(opts Options) Settings { return Settings{opts, Standard.Schema, Standard.Host} }
+
 func expectStandard(t *testing.T, v any) {
 	t.Helper()
 	want, err := json.Marshal(v)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := Marshal(v, Standard); err != nil || !bytes.Equal(got, want) {
+	if got, err := Standard.Marshal(v); err != nil || !bytes.Equal(got, want) {
 		t.Fatalf("got %.300q, %v\nwant %.300q", got, err, want)
 	}
 }
@@ -88,8 +94,8 @@ func TestOpenValuesOutliveUserCode(t *testing.T) {
 	type omitted struct {
 		H zeroHook `json:",omitzero"`
 	}
-	marshal := func(v any, _ func()) error { _, err := Marshal(v, 0); return err }
-	stream := func(v any, run func()) error { return (Settings{Options: 0}).WriteInPieces(hookSink{run}, v) }
+	marshal := func(v any, _ func()) error { _, err := with(0).Marshal(v); return err }
+	stream := func(v any, run func()) error { return with(0).writeInPieces(hookSink{run}, v) }
 	engines.Each(t, func(t *testing.T) {
 		checkHeld(t, func(run func()) jsonHook { return jsonHook{run} }, marshal)
 		checkHeld(t, func(run func()) any { return jsonHook{run} }, marshal)
@@ -108,8 +114,8 @@ func TestPoolKeepsNoUserData(t *testing.T) {
 		data := &[8]int{}
 		link := weak.Make(data)
 		v := []any{map[string][2]*[8]int{"a": {data}}, map[string]any{"a": data}, map[int]*[8]int{1: data}, []jsonHook{{func() { data[0]++ }}}}
-		e, _ := Settings{Options: 0}.acquire(nil)
-		if _, err := e.encode(nil, e.rootFor(v), v); err != nil {
+		e, root := with(0).acquire(v)
+		if _, err := e.encode(nil, root, v); err != nil {
 			t.Fatal(err)
 		}
 		runtime.GC()
@@ -132,12 +138,12 @@ func TestTornValuesAreNotFatal(t *testing.T) {
 	(*layout.String)(unsafe.Pointer(&texts[0])).Len = 100
 	(*layout.Interface)(unsafe.Pointer(&boxes[0])).Data = nil
 	engines.Each(t, func(t *testing.T) {
-		if got, err := Marshal(&torn, 0); string(got) != `{"Slice":null,"Bytes":null}` {
+		if got, err := with(0).Marshal(&torn); string(got) != `{"Slice":null,"Bytes":null}` {
 			t.Errorf("got %s, %v", got, err)
 		}
 		for _, v := range []any{texts, boxes} {
 			const nilFaults = runtime.GOARCH != "wasm" // where address zero can be read
-			if recovered(func() { _, _ = Marshal(v, 0) }) == nil && nilFaults {
+			if recovered(func() { _, _ = with(0).Marshal(v) }) == nil && nilFaults {
 				t.Errorf("a torn %T did not panic, as it does in encoding/json", v)
 			}
 		}
@@ -153,7 +159,7 @@ func recovered(f func()) (r any) {
 func TestMethodsMayPanicAndReenter(t *testing.T) {
 	engines.Each(t, func(t *testing.T) {
 		nested := func(run func()) any { return map[string]any{"a": []any{jsonHook{run}, "after"}, "b": 1} }
-		if r := recovered(func() { _, _ = Marshal(nested(func() { panic("mine") }), 0) }); r != "mine" {
+		if r := recovered(func() { _, _ = with(0).Marshal(nested(func() { panic("mine") })) }); r != "mine" {
 			t.Errorf("recovered %v", r)
 		}
 		expectStandard(t, nested(func() { expectStandard(t, nested(runtime.GC)) }))
@@ -174,8 +180,8 @@ func TestMachineCodeYields(t *testing.T) {
 		[]string{strings.Repeat("a", size)},
 	} {
 		before := jit.Entries()
-		out, err := Append(room, v, 0)
-		if runs := int(jit.Entries() - before); err != nil || runs < len(out)/(jit.Quantum+maxReserve) {
+		out, err := with(0).Append(room, v)
+		if runs := int(jit.Entries() - before); err != nil || runs < len(out)/(jit.Quantum+MaxReserve) {
 			t.Errorf("%T: %d bytes in %d runs, error %v", v, len(out), runs, err)
 		}
 	}
@@ -219,9 +225,9 @@ func TestAppendStaysInsideItsCapacity(t *testing.T) {
 				continue
 			}
 			for range 8 {
-				size := 1 + g.IntN(len(want)+2*maxReserve)
+				size := 1 + g.IntN(len(want)+2*MaxReserve)
 				memory := bytes.Repeat([]byte{'#'}, size+1024)
-				got, err := Append(memory[:1:size], v, Standard)
+				got, err := Standard.Append(memory[:1:size], v)
 				if err != nil || string(got) != "#"+string(want) || bytes.Count(memory[size:], []byte{'#'}) != 1024 {
 					t.Fatalf("seed %d, capacity %d: wrong result or a write past the end; error %v", seed, size, err)
 				}
@@ -243,8 +249,8 @@ func TestConcurrentUseUnderCollection(t *testing.T) {
 				typ := reflect.ArrayOf(30, g.Struct(4))
 				want, _ := json.Marshal(engines.NewGenerator(seed).Value(typ).Interface())
 				// Enough calls for the type to be compiled on the way, each on a value of its own.
-				for range min(2*hotEnough/(len(want)+1), 40) {
-					got, _ := Marshal(engines.NewGenerator(seed).Value(typ).Interface(), Standard)
+				for range min((512<<10)/(len(want)+1), 40) {
+					got, _ := Standard.Marshal(engines.NewGenerator(seed).Value(typ).Interface())
 					if !bytes.Equal(got, want) {
 						t.Errorf("seed %d differs", seed)
 						return
@@ -291,7 +297,7 @@ func TestSwappedPointerOutlivesCollection(t *testing.T) {
 				runtime.GC()
 				runtime.GC()
 			})
-			got, err := Marshal(root, 0)
+			got, err := with(0).Marshal(root)
 			wg.Wait()
 			if count := bytes.Count(got, []byte("1.5")); err != nil || count != n && string(got) != `{"List":[]}` {
 				t.Fatalf("%d of %d elements are right; %v", count, n, err)
@@ -305,7 +311,7 @@ func TestGoexitInAMethod(t *testing.T) {
 		nested := func(run func()) any { return map[string]any{"a": []any{jsonHook{run}}} }
 		var wg sync.WaitGroup
 		wg.Go(func() {
-			_, _ = Marshal(nested(func() { runtime.GC(); runtime.Goexit() }), 0)
+			_, _ = with(0).Marshal(nested(func() { runtime.GC(); runtime.Goexit() }))
 			t.Error("the call returned")
 		})
 		wg.Wait()

@@ -8,17 +8,17 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/machjson/machjson/internal/encode/compile"
 	"github.com/machjson/machjson/internal/encode/plan"
 	"github.com/machjson/machjson/internal/memory/view"
+	"github.com/machjson/machjson/internal/stdlib"
 	"github.com/machjson/machjson/internal/text/number"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
-// textPiece is how much of a long string or byte slice is written in one step, which bounds
+// TextPiece is how much of a long string or byte slice is written in one step, which bounds
 // both the time between yields and the buffer of a stream. Base64 needs a multiple of three, and
 // whole pages would end each piece where machine code cannot read on.
-const textPiece = 24000
+const TextPiece = 24000
 
 func appendBool(b []byte, v bool) []byte {
 	if v {
@@ -63,7 +63,7 @@ func loadUint(kind plan.Kind, p unsafe.Pointer) uint64 {
 func isFinite(f float64) bool { return math.Abs(f) <= math.MaxFloat64 }
 
 // float appends a float of either size, for which the caller has reserved room.
-func (e *encoder) float(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
+func (e *State) float(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
 	if n.Kind == plan.Float64 {
 		if f := *(*float64)(p); isFinite(f) {
 			return b[:len(b)+number.PutFloat64(numberRoom(b), f)], nil
@@ -74,105 +74,97 @@ func (e *encoder) float(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error
 	if e.opts&EncodeNullForInfOrNan != 0 {
 		return append(b, "null"...), nil
 	}
-	if e.standard != nil {
-		return nil, e.failure(b, boxed(n, p), nil)
-	}
-	return nil, e.notFiniteError(n, p)
+	return nil, e.fail(b, Problem{Cause: NotFinite, Value: boxed(n, p)})
 }
 
 // string appends s in quotes, and leaves room for a keyword and some punctuation.
-func (e *encoder) string(b []byte, s string) []byte {
-	plain := len(s) <= plainText && cap(b)-len(b) >= len(s)+stepRoom && copyPlain(endOf(b), s)
+func (e *State) string(b []byte, s string) []byte {
+	plain := len(s) <= plainText && cap(b)-len(b) >= len(s)+StepRoom && copyPlain(endOf(b), s)
 	if plain {
 		return b[:len(b)+len(s)+len(`""`)]
 	}
 	return e.escapedString(b, s)
 }
 
-func (e *encoder) escapedString(b []byte, s string) []byte {
-	e.checkText(b, s)
-	if len(s) > textPiece {
-		return append(e.stringBody(append(b, '"'), s), '"')
+func (e *State) escapedString(b []byte, s string) []byte {
+	e.CheckText(b, s)
+	if len(s) > TextPiece {
+		return append(e.StringBody(append(b, '"'), s), '"')
 	}
-	if (len(s) <= shortText || !e.compiled && !hasKernels()) && e.flags&compile.CheckUTF8 != 0 && view.Shared {
+	if (len(s) <= shortText || !e.hasKernels) && e.style.ChecksRunes() && view.Shared {
 		return e.stringByAutomaton(b, s)
 	}
-	return scan.AppendQuoted(e.reserve(b, e.roomToEscape(len(s))), s, e.quote)
+	return scan.AppendQuoted(e.Reserve(b, e.roomToEscape(len(s))), s, e.style.Quote)
 }
 
 // roomToEscape returns what to reserve for n bytes of text. If its escapes need more, the buffer is
 // enlarged. That is right for a result, but a stream must be flushed instead.
-func (e *encoder) roomToEscape(n int) int {
+func (e *State) roomToEscape(n int) int {
 	if e.stream != nil {
-		n += min(n, textPiece) * (len(`\u0000`) - 1) // only the output of a method can be longer
+		n += min(n, TextPiece) * (len(`\u0000`) - 1) // only the output of a method can be longer
 	}
-	return n + stepRoom
+	return n + StepRoom
 }
 
-func hasKernels() bool {
-	name, _ := scan.SIMD()
-	return name != ""
-}
-
-// stringBody appends s, escaped but without quotes, to b, which is not empty.
-func (e *encoder) stringBody(b []byte, s string) []byte {
+// StringBody appends s, escaped but without quotes, to b, which is not empty.
+func (e *State) StringBody(b []byte, s string) []byte {
 	for len(s) > 0 {
-		n := scan.PieceEnd(s, textPiece)
-		b = e.reserve(b, e.roomToEscape(n))
+		n := scan.PieceEnd(s, TextPiece)
+		b = e.Reserve(b, e.roomToEscape(n))
 		// The opening quote lands on the last byte, which is then put back.
 		at := len(b) - 1
 		last := b[at]
-		b = scan.AppendQuoted(b[:at], s[:n], e.quote)
+		b = scan.AppendQuoted(b[:at], s[:n], e.style.Quote)
 		b[at] = last
 		b, s = b[:len(b)-1], s[n:]
 	}
 	return b
 }
 
-func (e *encoder) bytes(b, data []byte) []byte {
+func (e *State) bytes(b, data []byte) []byte {
 	if data == nil {
 		return e.null(b, plan.Bytes)
 	}
 	b = append(b, '"')
 	for len(data) > 0 {
-		n := min(len(data), textPiece)
-		b = e.reserve(b, base64.StdEncoding.EncodedLen(n)+stepRoom)
+		n := min(len(data), TextPiece)
+		b = e.Reserve(b, base64.StdEncoding.EncodedLen(n)+StepRoom)
 		b, data = base64.StdEncoding.AppendEncode(b, data[:n]), data[n:]
 	}
 	return append(b, '"')
 }
 
 // number appends a json.Number.
-func (e *encoder) number(b []byte, literal string, quoted bool) ([]byte, error) {
+func (e *State) number(b []byte, literal string, quoted bool) ([]byte, error) {
 	end, code := scan.Number(view.Bytes(literal), 0)
 	switch {
 	case code == scan.OK && end == len(literal):
-		return append(e.reserve(b, len(literal)+stepRoom), literal...), nil
-	case e.standard != nil:
-		return e.delegateToSecond(b, json.Number(literal))
+		return append(e.Reserve(b, len(literal)+StepRoom), literal...), nil
+	case e.schema.HandsBackErrors:
+		return e.handOver(b, json.Number(literal))
 	case literal == "":
 		return append(b, '0'), nil
 	}
-	return nil, numberError(literal, quoted)
+	return nil, e.fail(b, Problem{Cause: Unwritable, Value: stdlib.Number(literal, quoted)})
 }
 
 // quoted appends the scalar at p inside a string.
-func (e *encoder) quoted(b []byte, n *plan.Node, p unsafe.Pointer) (_ []byte, err error) {
+func (e *State) quoted(b []byte, n *plan.Node, p unsafe.Pointer) (_ []byte, err error) {
 	switch {
 	case n.Kind == plan.String:
-		return e.string(b, view.String(scan.AppendQuoted(e.textRoom(), *(*string)(p), e.quote))), nil
+		return e.string(b, view.String(scan.AppendQuoted(e.textRoom(), *(*string)(p), e.style.Quote))), nil
 	case n.Kind == plan.Number:
 		b, err = e.number(append(b, '"'), *(*string)(p), true)
-	case n.Kind >= plan.Float32 && !isFinite(valueAt(n, p).Float()):
+	case n.Kind.IsFloat() && !isFinite(valueAt(n, p).Float()):
 		return e.float(b, n, p)
 	default:
-		b, err = e.value(append(b, '"'), n, p)
+		b, err = e.Value(append(b, '"'), n, p)
 	}
 	return append(b, '"'), err
 }
 
 // textRoom returns an empty buffer for text that is used up before anything else is encoded.
-func (e *encoder) textRoom() []byte {
+func (e *State) textRoom() []byte {
 	if e.text == nil {
 		e.text = make([]byte, 0, 256)
 	}

@@ -62,7 +62,7 @@ func TestEveryShortNumber(t *testing.T) {
 		for _, literal := range literals {
 			v := []any{literal, &struct{ N json.Number }{literal}}
 			want, wantErr := json.Marshal(v)
-			if got, err := Marshal(v, Standard); string(got) != string(want) || (err == nil) != (wantErr == nil) {
+			if got, err := Standard.Marshal(v); string(got) != string(want) || (err == nil) != (wantErr == nil) {
 				t.Fatalf("%q: got %s, %v; want %s, %v", literal, got, err, want, wantErr)
 			}
 		}
@@ -123,14 +123,14 @@ func TestMixedTextInEveryRoom(t *testing.T) {
 	}
 	engines.Each(t, func(t *testing.T) {
 		expectStandard(t, texts)
-		for _, opts := range []Options{0, ValidateString, Standard} {
+		for _, opts := range []Options{0, TrustUTF8, Standard.Options} {
 			for i := 0; i < len(texts); i += 6 {
 				want := []byte("[")
 				for _, text := range texts[i : i+6] {
-					want = append(scan.AppendQuoted(want, text, opts.quoteFlags()), ',')
+					want = append(scan.AppendQuoted(want, text, with(opts).style().Quote), ',')
 				}
 				want[len(want)-1] = ']'
-				got, err := Append(make([]byte, 0, 2*maxReserve+g.IntN(200)), texts[i:i+6], opts)
+				got, err := with(opts).Append(make([]byte, 0, 2*MaxReserve+g.IntN(200)), texts[i:i+6])
 				if err != nil || string(got) != string(want) {
 					t.Fatalf("options %b: got %q, %v\nwant %q", opts, got, err, want)
 				}

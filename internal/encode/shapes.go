@@ -26,7 +26,7 @@ const (
 // A shape is the sorted key list of a map seen earlier. Maps at the same place in a document
 // mostly have the same keys, and looking those up is faster than ranging and sorting.
 type shape struct {
-	members []member
+	members []Member
 	keys    []byte // with quotes and colons; a copy, because the map's own keys may point into a large input
 }
 
@@ -44,8 +44,8 @@ type shapeSlot struct {
 
 // newMember gives the member a place that tells it from most of its neighbours. Keys that begin
 // with a digit are taken for identifiers, whose values are all alike.
-func newMember(key string, index int) member {
-	m := member{Key: key, Index: uint32(index)}
+func newMember(key string, index int) Member {
+	m := Member{Key: key, Index: uint32(index)}
 	if len(key) > 0 && key[0] > '9' {
 		m.Place = uint16(key[0])<<9 ^ uint16(key[len(key)-1])<<4 ^ uint16(len(key))
 	}
@@ -81,7 +81,7 @@ func (s *shapeSlot) missed() bool {
 }
 
 // learn remembers the keys of sorted, in the memory of the slot's oldest shape.
-func (s *mapStack) learn(slot *shapeSlot, sorted []member) {
+func (s *mapStack) learn(slot *shapeSlot, sorted []Member) {
 	size := 0
 	for i := range sorted {
 		size += len(sorted[i].Key)
@@ -119,7 +119,7 @@ func (s *shape) add(key string) {
 }
 
 // literalOf returns the key of a member that has a LiteralLen, from its opening quote on.
-func literalOf(m *member) *[plan.KeyRoom]byte {
+func literalOf(m *Member) *[plan.KeyRoom]byte {
 	return (*[plan.KeyRoom]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(m.Key)), -1)) // as add has laid it out
 }
 
@@ -128,4 +128,4 @@ func (s *mapStack) isOpen(target *shape) bool {
 	return slices.ContainsFunc(s.levels[:s.open-1], func(l *mapLevel) bool { return l.shape == target })
 }
 
-func (s *shape) memory() int { return cap(s.members)*int(unsafe.Sizeof(member{})) + cap(s.keys) }
+func (s *shape) memory() int { return cap(s.members)*int(unsafe.Sizeof(Member{})) + cap(s.keys) }

@@ -12,7 +12,7 @@ import (
 )
 
 // sort orders members by key, in place, and returns them.
-func (l *mapLevel) sort(members []member) []member {
+func (l *mapLevel) sort(members []Member) []Member {
 	if len(members) <= fewKeys {
 		sortFew(members)
 		return members
@@ -26,7 +26,7 @@ func (l *mapLevel) sort(members []member) []member {
 
 const fewKeys = 4
 
-func sortFew(members []member) {
+func sortFew(members []Member) {
 	for i := 1; i < len(members); i++ {
 		for j := i; j > 0 && precedes(members[j].Key, members[j-1].Key); j-- {
 			members[j], members[j-1] = members[j-1], members[j]
@@ -36,7 +36,7 @@ func sortFew(members []member) {
 
 // sortAfter orders keys that agree in their first skip bytes. It sorts plain integers that hold
 // the next bytes in which the keys differ above an index, and then does the same for each tie.
-func (l *mapLevel) sortAfter(skip int, members []member, order []uint64) {
+func (l *mapLevel) sortAfter(skip int, members []Member, order []uint64) {
 	skip = commonPrefix(members, skip)
 	indexMask := uint64(1)<<bits.Len(uint(len(members))) - 1
 	unsorted := l.unsorted[:len(members)]
@@ -112,10 +112,10 @@ func precedes(a, b string) bool {
 	return a < b
 }
 
-func compareKeys(a, b member) int { return strings.Compare(a.Key, b.Key) }
+func compareKeys(a, b Member) int { return strings.Compare(a.Key, b.Key) }
 
 // commonPrefix returns how many bytes all keys start with, which is known to be at least known.
-func commonPrefix(members []member, known int) int {
+func commonPrefix(members []Member, known int) int {
 	prefix := members[0].Key
 	for i := 1; i < len(members) && len(prefix) > known; i++ {
 		key, n := members[i].Key, known

@@ -1,4 +1,4 @@
-// This file streams the output of a call in the dialect of encoding/json/v2.
+// This file streams the output of a call in a dialect that hands errors back.
 //
 // Such a call cannot simply write its buffer out when that is full. A member may still be taken
 // back, if its value turns out to be empty, and an error must tell its place in the whole output.
@@ -99,8 +99,8 @@ func (s *spill) condense(b []byte, open []trail.Level, comma int) []byte {
 	return b[:s.sent+len(b)-comma]
 }
 
-// place completes a failure whose Output starts with a skeleton.
-func (s *spill) place(f *Failure) {
+// place completes a problem whose Output starts with a skeleton.
+func (s *spill) place(f *Problem) {
 	if s.sent == 0 {
 		return
 	}
@@ -135,8 +135,8 @@ func (p *passage) Write(text []byte) (int, error) {
 	return len(text), p.send(text)
 }
 
-// streamBySecond is delegateToSecond for a call that has a writer.
-func (e *encoder) streamBySecond(b []byte, v any) ([]byte, error) {
+// handOverStreaming is handOver for a call that has a writer.
+func (e *State) handOverStreaming(b []byte, v any) ([]byte, error) {
 	p, before := &passage{spill: &e.spill, output: b}, len(b)
 	err := e.standard.MarshalWrite(p, v)
 	switch b = p.output; {
@@ -146,11 +146,11 @@ func (e *encoder) streamBySecond(b []byte, v any) ([]byte, error) {
 		if p.isOpen {
 			p.target.count = p.passed // the error counts from the start of the value
 		}
-		return nil, &Failure{Output: b, Err: err}
+		return nil, e.fail(b, Problem{Cause: Foreign, Err: err})
 	case !p.isOpen:
 		return e.appendLaidOut(b, p.value), nil
 	}
 	p.sent++
 	e.filledSize += before - len(b) + len(p.value)
-	return e.reserve(append(b, '0'), stepRoom), nil // the digit holds the value's place
+	return e.Reserve(append(b, '0'), StepRoom), nil // the digit holds the value's place
 }

@@ -9,15 +9,16 @@ import (
 
 	"github.com/machjson/machjson/internal/encode/plan"
 	"github.com/machjson/machjson/internal/memory/layout"
+	"github.com/machjson/machjson/internal/schema"
 	"github.com/machjson/machjson/internal/text/number"
 )
 
 // structure appends a struct. Every member ends in a comma, and the last becomes the brace.
-func (e *encoder) structure(b []byte, n *plan.Node, base unsafe.Pointer) ([]byte, error) {
+func (e *State) structure(b []byte, n *plan.Node, base unsafe.Pointer) ([]byte, error) {
 	if n.LooseNames != nil && fallbackMayClash(n, base) {
 		return e.foreign(b, n, base)
 	}
-	e.depth += n.Depth
+	e.Depth += n.Depth
 	b = append(b, '{')
 	for f := n.First; f != nil; f = f.Next {
 		var err error // not carried from one round to the next, which would cost two registers
@@ -33,11 +34,11 @@ func (e *encoder) structure(b []byte, n *plan.Node, base unsafe.Pointer) ([]byte
 					return nil, err
 				}
 				continue
-			case isOmitted(f, unsafe.Add(base, f.Offset)):
+			case isEmpty(f, unsafe.Add(base, f.Offset)):
 				continue
 			}
 		}
-		b = appendKey(e.reserve(b, plan.KeyRoom+plainRoom), &f.Key, int(f.KeyLen))
+		b = appendKey(e.Reserve(b, plan.KeyRoom+plainRoom), &f.Key, int(f.KeyLen))
 		// The commonest kinds are spelled out, to spare the calls that would lead to them.
 		switch p := unsafe.Add(base, f.Offset); {
 		case f.Kind == plan.String:
@@ -60,7 +61,7 @@ func (e *encoder) structure(b []byte, n *plan.Node, base unsafe.Pointer) ([]byte
 		case f.Kind == plan.Slice:
 			switch slice := *(*layout.Slice)(p); {
 			case !e.isOrdinary(slice):
-				b, err = e.value(b, f.Node, p)
+				b, err = e.Value(b, f.Node, p)
 			case slice.Len == 0:
 				b = append(b, "[]"...)
 			default:
@@ -71,10 +72,10 @@ func (e *encoder) structure(b []byte, n *plan.Node, base unsafe.Pointer) ([]byte
 		case (f.Kind == plan.Pointer || f.Kind == plan.Any) && *(*unsafe.Pointer)(p) == nil:
 			b = append(b, "null,"...)
 			continue
-		case f.Kind == plan.Pointer && e.depth < cycleDepth:
+		case f.Kind == plan.Pointer && e.Depth < CycleDepth:
 			b, err = e.pointer(b, f.Node, p)
 		default:
-			b, err = e.value(b, f.Node, p)
+			b, err = e.Value(b, f.Node, p)
 		}
 		if err != nil {
 			return nil, err
@@ -86,11 +87,11 @@ func (e *encoder) structure(b []byte, n *plan.Node, base unsafe.Pointer) ([]byte
 	}
 	var err error
 	if n.Fallback != nil {
-		b, err = e.closeWithFallback(b, n, base)
+		b, err = e.CloseWithFallback(b, n, base)
 	} else {
-		b = e.reserve(append(b, '}'), commaRoom)
+		b = e.Reserve(append(b, '}'), commaRoom)
 	}
-	e.depth -= n.Depth
+	e.Depth -= n.Depth
 	return b, err
 }
 
@@ -116,8 +117,8 @@ func withComma(b []byte, n int) []byte {
 
 // addressOf returns the address of a field of the struct at p, or nil if a pointer on the way is nil.
 func addressOf(f *plan.Field, p unsafe.Pointer) unsafe.Pointer {
-	for _, offset := range f.Via {
-		p = *(*unsafe.Pointer)(unsafe.Add(p, offset))
+	for i := range f.Via {
+		p = *(*unsafe.Pointer)(unsafe.Add(p, f.Via[i].Offset))
 		if p == nil {
 			return nil
 		}
@@ -126,19 +127,19 @@ func addressOf(f *plan.Field, p unsafe.Pointer) unsafe.Pointer {
 }
 
 // unusualField appends any field of the struct at p, with its comma, or nothing.
-func (e *encoder) unusualField(b []byte, f *plan.Field, p unsafe.Pointer) ([]byte, error) {
+func (e *State) unusualField(b []byte, f *plan.Field, p unsafe.Pointer) ([]byte, error) {
 	p = addressOf(f, p)
-	if p == nil || e.halted != nil || isOmitted(f, p) || isZero(f, p) {
+	if p == nil || e.halted != nil || IsOmitted(f, p) {
 		return b, e.halted
 	}
 	start := e.filledSize + len(b)
 	if f.KeyLen > 0 {
-		b = append(e.reserve(b, stepRoom), f.Key[:f.KeyLen]...)
+		b = append(e.Reserve(b, StepRoom), f.Key[:f.KeyLen]...)
 	} else {
 		b = append(e.string(b, f.Name), ':')
 	}
 	valueStart := e.filledSize + len(b)
-	b, err := e.value(b, f.Node, p)
+	b, err := e.Value(b, f.Node, p)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +152,7 @@ func (e *encoder) unusualField(b []byte, f *plan.Field, p unsafe.Pointer) ([]byt
 	return append(b, ','), nil
 }
 
-func isOmitted(f *plan.Field, p unsafe.Pointer) bool {
+func isEmpty(f *plan.Field, p unsafe.Pointer) bool {
 	switch f.Omit {
 	case plan.IfZero8:
 		return *(*uint8)(p) == 0
@@ -184,14 +185,14 @@ func isZero(f *plan.Field, p unsafe.Pointer) bool {
 	case plan.ZeroByTime:
 		return (*time.Time)(p).IsZero()
 	case plan.ZeroByAddress:
-		return layout.Interface{Type: f.Receiver, Data: p}.Any().(plan.IsZeroer).IsZero()
+		return layout.Interface{Type: f.Receiver, Data: p}.Any().(schema.IsZeroer).IsZero()
 	case plan.ZeroByCopy:
 		box := reflect.New(f.Node.Type)
 		box.Elem().Set(valueAt(f.Node, p))
-		return box.Interface().(plan.IsZeroer).IsZero()
+		return box.Interface().(schema.IsZeroer).IsZero()
 	case plan.ZeroByValue:
 		v := boxed(f.Node, p)
-		return isNil(v) || v.(plan.IsZeroer).IsZero()
+		return isNil(v) || v.(schema.IsZeroer).IsZero()
 	default:
 		return false
 	}

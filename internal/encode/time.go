@@ -17,8 +17,8 @@ const (
 	firstSecond, lastSecond = -62167219200, 253402300799
 )
 
-// time appends a time.Time as its MarshalJSON would. The caller has reserved room.
-func (e *encoder) time(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
+// Time appends a time.Time as its MarshalJSON would. The caller has reserved room.
+func (e *State) Time(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
 	t := *(*time.Time)(p)
 	offset := 0
 	if t.Location() != time.UTC {

@@ -13,45 +13,33 @@ import (
 	"github.com/machjson/machjson/internal/encode/plan"
 	"github.com/machjson/machjson/internal/memory/layout"
 	"github.com/machjson/machjson/internal/memory/view"
-	"github.com/machjson/machjson/internal/rules"
 	"github.com/machjson/machjson/internal/text/scan"
-	"github.com/machjson/machjson/internal/text/trail"
 )
 
-// ruleError gives err the place of the value that would follow b.
-func (e *encoder) ruleError(b []byte, err error) error {
-	located := &rules.Error{Offset: e.filledSize + len(b), Err: err}
-	if e.stream == nil { // otherwise the start of the output is gone
-		output := append(slices.Concat(e.filled...), b...)
-		located.Path = trail.Text(trail.Path(output, len(output)))
-	}
-	return located
-}
-
 // checkHidden refuses the value at p, which codes itself, if its interfaces keep a field from the rule Omit.
-func (e *encoder) checkHidden(b []byte, n *plan.Node, p unsafe.Pointer) error {
-	if err := e.profile.HiddenIn(valueAt(n, p)); err != nil {
-		return e.ruleError(b, err)
+func (e *State) checkHidden(b []byte, n *plan.Node, p unsafe.Pointer) error {
+	if err := e.schema.HiddenIn(valueAt(n, p)); err != nil {
+		return e.breaksRule(b, err)
 	}
 	return nil
 }
 
 // isConverted reports whether a rule converts v, which is not nil, or what v points to.
-func (e *encoder) isConverted(v any) bool {
-	conversions, t := e.profile.Conversions, reflect.TypeOf(v)
+func (e *State) isConverted(v any) bool {
+	conversions, t := e.schema.Conversions, reflect.TypeOf(v)
 	return conversions[t] != nil || t.Kind() == reflect.Pointer && conversions[t.Elem()] != nil
 }
 
 // converted appends the wire value that a rule's function makes of the value at p.
-func (e *encoder) converted(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
+func (e *State) converted(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
 	kind := n.Type.Kind()
 	switch {
 	case n.Conversion.Layout != "" && n.Elem.Kind == plan.String:
 		return e.string(b, view.String((*time.Time)(p).AppendFormat(e.textRoom(), n.Conversion.Layout))), nil
 	case (kind == reflect.Pointer || kind == reflect.Interface) && *(*unsafe.Pointer)(p) == nil:
 		return append(b, "null"...), nil
-	case e.depth > 2*scan.MaxDepth: // each wire value is new, so the search for cycles cannot help
-		return nil, e.ruleError(b, fmt.Errorf("the rule As for %v leads to itself without end", n.Type))
+	case e.Depth > 2*scan.MaxDepth: // each wire value is new, so the search for cycles cannot help
+		return nil, e.breaksRule(b, fmt.Errorf("the rule As for %v leads to itself without end", n.Type))
 	}
 	wire := unsafe.Pointer(&e.wireString)
 	if n.Elem.Kind != plan.String {
@@ -59,20 +47,20 @@ func (e *encoder) converted(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, e
 	}
 	err := n.Conversion.ToWire(receiver(n, p), layout.Interface{Type: n.WireWord, Data: wire}.Any())
 	if err != nil {
-		return nil, e.ruleError(b, err)
+		return nil, e.breaksRule(b, err)
 	}
 	if n.Elem.Kind == plan.String {
 		b, e.wireString = e.string(b, e.wireString), ""
 		return b, nil
 	}
-	e.depth++
-	b, err = e.fastest(b, n.Elem, wire)
-	e.depth--
+	e.Depth++
+	b, err = e.runner.Run(b, n.Elem, wire)
+	e.Depth--
 	return b, err
 }
 
 // union appends what the interface at p holds, with the member that names its type.
-func (e *encoder) union(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
+func (e *State) union(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
 	held := *(*layout.Interface)(p)
 	if held.Type == nil {
 		return append(b, "null"...), nil
@@ -82,29 +70,29 @@ func (e *encoder) union(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error
 		t := valueAt(n, p).Elem().Type()
 		index = slices.IndexFunc(n.Variants, func(v plan.Choice) bool { return v.Node.Type == t })
 		if index < 0 {
-			return nil, e.ruleError(b, fmt.Errorf("the Union of %v does not list the type %v", n.Type, t))
+			return nil, e.breaksRule(b, fmt.Errorf("the Union of %v does not list the type %v", n.Type, t))
 		}
 	}
-	return e.held(b, n.Variants[index].Node, held.Data)
+	return e.Held(b, n.Variants[index].Node, held.Data)
 }
 
 // spliced appends a variant that encodes itself, with the member for its name put in front.
-func (e *encoder) spliced(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
-	object, err := e.apart(e.opts|CompactMarshaler, e.depth, n.Elem, p)
+func (e *State) spliced(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
+	object, err := e.apart(e.opts|CompactMarshaler, e.Depth, n.Elem, p)
 	if err != nil {
 		return nil, err
 	}
 	if len(object) == 0 || object[0] != '{' {
-		return nil, e.ruleError(b, fmt.Errorf("%v is in a Union, but does not encode itself as an object", n.Type))
+		return nil, e.breaksRule(b, fmt.Errorf("%v is in a Union, but does not encode itself as an object", n.Type))
 	}
 	if len(object) > len("{}") {
 		member, value, _ := scan.FindMember(object, 1, n.UnionKey)
 		if member >= 0 { // it has written the member itself
 			end, _ := scan.SkipLoose(object, value)
-			if want := scan.AppendQuoted(nil, n.Text, e.quote); string(object[value:end]) != string(want) {
-				return nil, e.ruleError(b, errors.New("a MarshalJSON has written the key of a Union, with another name"))
+			if want := scan.AppendQuoted(nil, n.Text, e.style.Quote); string(object[value:end]) != string(want) {
+				return nil, e.breaksRule(b, errors.New("a MarshalJSON has written the key of a Union, with another name"))
 			}
-			return append(e.reserve(b, len(object)+stepRoom), object...), nil
+			return append(e.Reserve(b, len(object)+StepRoom), object...), nil
 		}
 	}
 	b = append(e.string(append(b, '{'), n.UnionKey), ':')
@@ -112,10 +100,10 @@ func (e *encoder) spliced(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, err
 }
 
 // checkConvertedKeys refuses a map of whose keys a rule has made two the same, since a reader would keep only one.
-func (e *encoder) checkConvertedKeys(b []byte, n *plan.Node, sorted []member) error {
+func (e *State) checkConvertedKeys(b []byte, n *plan.Node, sorted []Member) error {
 	for i := 1; i < len(sorted); i++ {
 		if key := sorted[i].Key; key == sorted[i-1].Key {
-			return e.ruleError(b, fmt.Errorf("duplicate key: a rule writes two keys of type %v as %.64q", n.Key.Type, key))
+			return e.breaksRule(b, fmt.Errorf("duplicate key: a rule writes two keys of type %v as %.64q", n.Key.Type, key))
 		}
 	}
 	return nil

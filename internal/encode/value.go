@@ -9,21 +9,24 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/machjson/machjson/internal/encode/compile"
 	"github.com/machjson/machjson/internal/encode/plan"
 	"github.com/machjson/machjson/internal/memory/layout"
+	"github.com/machjson/machjson/internal/schema"
 	"github.com/machjson/machjson/internal/text/number"
 )
 
-// stepRoom is enough for a key, a scalar other than a string, and the punctuation after it.
-const stepRoom = plan.KeyRoom + number.Room + 8
+// StepRoom is enough for a key, a scalar other than a string, and the punctuation after it.
+const StepRoom = plan.KeyRoom + number.Room + 8
+
+// longSlice is the length from which a slice is offered to [Runner.RunLong].
+const longSlice = 8 << 10
 
 // commaRoom is what a container leaves after its end, where any number of others may end too.
 const commaRoom = 1
 
-// value appends the value at p with the portable engine.
-func (e *encoder) value(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
-	b = e.reserve(b, stepRoom)
+// Value appends the value at p with the portable engine.
+func (e *State) Value(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
+	b = e.Reserve(b, StepRoom)
 	switch n.Kind {
 	case plan.Bool:
 		return appendBool(b, *(*bool)(p)), nil
@@ -40,25 +43,25 @@ func (e *encoder) value(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error
 	case plan.Bytes:
 		return e.bytes(b, *(*[]byte)(p)), nil
 	case plan.Time:
-		return e.time(b, n, p)
+		return e.Time(b, n, p)
 	case plan.Raw:
 		return e.raw(b, n, *(*[]byte)(p))
 	case plan.Quoted:
 		return e.quoted(b, n.Elem, p)
 	case plan.SelfCoded:
-		return e.selfCoded(b, n, p)
+		return e.SelfCoded(b, n, p)
 	case plan.Interface:
 		return e.methodInterface(b, n, p)
 	case plan.Any:
 		return e.dynamic(b, *(*any)(p))
 	case plan.Pointer, plan.Slice, plan.Map:
-		if n.Kind == plan.Map && e.opts&exact != 0 && n.HasExtendedKey() {
+		if n.ExtendedKey && e.opts&ExtendedKeys == 0 {
 			return e.foreign(b, n, p)
 		}
 		if *(*unsafe.Pointer)(p) == nil { // the first word of all three
 			return e.null(b, n.Kind), nil
 		}
-		if e.depth >= cycleDepth {
+		if e.Depth >= CycleDepth {
 			return e.guarded(b, n, p)
 		}
 		return e.follow(b, n, p)
@@ -71,7 +74,7 @@ func (e *encoder) value(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error
 	}
 }
 
-func (e *encoder) rarerValue(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
+func (e *State) rarerValue(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
 	switch n.Kind {
 	case plan.ByteArray:
 		return e.bytes(b, unsafe.Slice((*byte)(p), n.Len)), nil
@@ -91,28 +94,28 @@ func (e *encoder) rarerValue(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, 
 }
 
 // null appends what stands for a nil value of the given kind.
-func (e *encoder) null(b []byte, kind plan.Kind) []byte {
+func (e *State) null(b []byte, kind plan.Kind) []byte {
 	switch {
-	case kind == plan.Map && e.flags&compile.EmptyForNilMap != 0:
+	case kind == plan.Map && e.style.EmptyForNilMap:
 		return append(b, "{}"...)
-	case kind == plan.Bytes && e.flags&compile.EmptyForNilSlice != 0 && e.standard != nil:
+	case kind == plan.Bytes && e.style.EmptyForNilSlice && e.schema.PlainBytesOnly:
 		return append(b, `""`...)
-	case (kind == plan.Slice || kind == plan.Bytes) && e.flags&compile.EmptyForNilSlice != 0:
+	case (kind == plan.Slice || kind == plan.Bytes) && e.style.EmptyForNilSlice:
 		return append(b, "[]"...)
 	}
 	return append(b, "null"...)
 }
 
 // follow appends a pointer, slice or map that is not nil.
-func (e *encoder) follow(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
+func (e *State) follow(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
 	switch n.Kind {
 	case plan.Pointer:
 		return e.pointer(b, n, p)
 	case plan.Slice:
 		slice := *(*layout.Slice)(p)
 		if slice.Len >= longSlice {
-			if code := e.codeFor(n, hotEnough); code != nil {
-				return e.run(b, code, p)
+			if b, done, err := e.runner.RunLong(b, n, p); done {
+				return b, err
 			}
 		}
 		return e.elements(b, n, slice.Data, slice.Len)
@@ -122,8 +125,8 @@ func (e *encoder) follow(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, erro
 }
 
 // pointer is follow for a pointer.
-func (e *encoder) pointer(b []byte, n *plan.Node, p unsafe.Pointer) (_ []byte, err error) {
-	e.depth += n.Depth
+func (e *State) pointer(b []byte, n *plan.Node, p unsafe.Pointer) (_ []byte, err error) {
+	e.Depth += n.Depth
 	switch target := *(*unsafe.Pointer)(p); {
 	case target == nil: // another goroutine has cleared it since the caller looked
 		b = append(b, "null"...)
@@ -132,28 +135,28 @@ func (e *encoder) pointer(b []byte, n *plan.Node, p unsafe.Pointer) (_ []byte, e
 	case n.Elem.Kind == plan.String:
 		b = e.string(b, *(*string)(target))
 	default:
-		b, err = e.value(b, n.Elem, target)
+		b, err = e.Value(b, n.Elem, target)
 	}
-	e.depth -= n.Depth
+	e.Depth -= n.Depth
 	return b, err
 }
 
 // isOrdinary reports whether elements is all that it takes to append the slice.
-func (e *encoder) isOrdinary(slice layout.Slice) bool {
-	return slice.Data != nil && slice.Len < longSlice && e.depth < cycleDepth
+func (e *State) isOrdinary(slice layout.Slice) bool {
+	return slice.Data != nil && slice.Len < longSlice && e.Depth < CycleDepth
 }
 
 // elements appends count values of n.Elem that lie at p.
-func (e *encoder) elements(b []byte, n *plan.Node, p unsafe.Pointer, count int) ([]byte, error) {
+func (e *State) elements(b []byte, n *plan.Node, p unsafe.Pointer, count int) ([]byte, error) {
 	if count == 0 {
 		return append(b, "[]"...), nil
 	}
-	e.depth += n.Depth
+	e.Depth += n.Depth
 	b = append(b, '[')
 	elem := n.Elem
 	for i := range count {
 		var err error
-		b = e.reserve(b, stepRoom)
+		b = e.Reserve(b, StepRoom)
 		switch at := unsafe.Add(p, uintptr(i)*elem.Size); elem.Kind {
 		case plan.Int64:
 			b = putInt(b, *(*int64)(at))
@@ -166,7 +169,7 @@ func (e *encoder) elements(b []byte, n *plan.Node, p unsafe.Pointer, count int) 
 		case plan.Array:
 			b, err = e.elements(b, elem, at, elem.Len)
 		default:
-			b, err = e.value(b, elem, at)
+			b, err = e.Value(b, elem, at)
 		}
 		if err != nil || e.halted != nil {
 			return nil, cmp.Or(err, e.halted)
@@ -174,17 +177,17 @@ func (e *encoder) elements(b []byte, n *plan.Node, p unsafe.Pointer, count int) 
 		b = append(b, ',')
 	}
 	b[len(b)-1] = ']'
-	e.depth -= n.Depth
-	return e.reserve(b, commaRoom), nil
+	e.Depth -= n.Depth
+	return e.Reserve(b, commaRoom), nil
 }
 
 // dynamic appends the content of an interface.
-func (e *encoder) dynamic(b []byte, v any) ([]byte, error) {
+func (e *State) dynamic(b []byte, v any) ([]byte, error) {
 	if v == nil {
 		return append(b, "null"...), nil
 	}
-	if e.profile.Conversions != nil || e.profile.QuoteNumbers { // even the commonest types may differ
-		return e.held(b, plan.ForHeld(e.profile, reflect.TypeOf(v)), layout.Words(v).Data)
+	if e.schema.Conversions != nil || e.schema.QuoteNumbers { // even the commonest types may differ
+		return e.Held(b, plan.ForHeld(e.schema, reflect.TypeOf(v)), layout.Words(v).Data)
 	}
 	switch v := v.(type) {
 	case string:
@@ -193,18 +196,20 @@ func (e *encoder) dynamic(b []byte, v any) ([]byte, error) {
 		return appendBool(b, v), nil
 	case float64:
 		if isFinite(v) {
-			b = e.reserve(b, stepRoom)
+			b = e.Reserve(b, StepRoom)
 			return b[:len(b)+number.PutFloat64(numberRoom(b), v)], nil
 		}
 	}
-	return e.held(b, plan.ForHeld(e.profile, reflect.TypeOf(v)), layout.Words(v).Data)
+	return e.Held(b, plan.ForHeld(e.schema, reflect.TypeOf(v)), layout.Words(v).Data)
 }
 
 var errTorn = errors.New("json: an interface has a type but no value, so another goroutine is changing it")
 
-// held appends the value of type n.Type for which an interface has the given data word.
-func (e *encoder) held(b []byte, n *plan.Node, data unsafe.Pointer) (_ []byte, err error) {
-	n = e.inForce(n)
+// Held appends the value of type n.Type for which an interface has the given data word.
+func (e *State) Held(b []byte, n *plan.Node, data unsafe.Pointer) (_ []byte, err error) {
+	if other := n.Replacement.Load(); other != nil && e.opts&FollowReplacements != 0 {
+		n = other
+	}
 	switch {
 	case data == nil && !n.Direct: // reading it might fault in a way that cannot be recovered
 		panic(errTorn)
@@ -213,27 +218,27 @@ func (e *encoder) held(b []byte, n *plan.Node, data unsafe.Pointer) (_ []byte, e
 		own.Elem().Set(valueAt(n, data))
 		data = own.UnsafePointer()
 	case !n.Direct:
-	case n.Kind == plan.Pointer && data != nil && e.depth < cycleDepth:
-		e.depth += n.Depth
-		b, err = e.fastest(b, n.Elem, data)
-		e.depth -= n.Depth
+	case n.Kind == plan.Pointer && data != nil && e.Depth < CycleDepth:
+		e.Depth += n.Depth
+		b, err = e.runner.Run(b, n.Elem, data)
+		e.Depth -= n.Depth
 		return b, err
 	default:
 		// The word is the value itself, and needs an address.
-		word := e.words.push()
+		word := e.words.Push()
 		*word = data
-		b, err = e.fastest(b, n, unsafe.Pointer(word))
+		b, err = e.runner.Run(b, n, unsafe.Pointer(word))
 		*word = nil
-		e.words.pop()
+		e.words.Pop()
 		return b, err
 	}
-	return e.fastest(b, n, data)
+	return e.runner.Run(b, n, data)
 }
 
 // methodInterface appends the content of an interface that has methods.
-func (e *encoder) methodInterface(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
+func (e *State) methodInterface(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
 	field := n.Lens.At(p)
-	if held := field.Elem(); n.Method != plan.NoMethod && e.standard == nil && held.Kind() == reflect.Pointer && held.IsNil() && !e.isConverted(held.Interface()) {
+	if held := field.Elem(); n.Method != schema.NoMethod && !e.schema.MethodsOfCopies && held.Kind() == reflect.Pointer && held.IsNil() && !e.isConverted(held.Interface()) {
 		return e.nilReceiver(b, n, p)
 	}
 	return e.dynamic(b, field.Interface())

@@ -1,5 +1,5 @@
 // Package jit owns executable memory and the way into it. It knows nothing of
-// JSON: the compilers in decode/compile and encode/compile write the code, with
+// JSON: the compilers in package native write the code, with
 // the assemblers in the sub-packages. It may import only memory and switches.
 //
 // # What generated code may do

@@ -5,8 +5,7 @@
 //   - walk goes through one large document, and knows the path, line and column of where it is.
 //   - lines cuts JSON Lines into lines, and JSON text sequences into records.
 //   - tokens is encoding/json's Decoder.
-//   - second is the calls of encoding/json/v2.
+//   - values has the buffer under all of them, and decodes one value after another from it.
 //
-// This is the top layer. It may import report, decode, encode, rules, text and memory, and no
-// public package.
+// This layer may import report, decode, schema, stdlib, text and memory.
 package stream

@@ -18,13 +18,16 @@ var root = os.DirFS("../..")
 
 // mayImport lists, for each entry of internal/, the other entries that it may import.
 var mayImport = map[string][]string{
-	"testkit": {"stream", "report", "decode", "encode", "jit", "rules", "text", "memory"},
-	"stream":  {"report", "decode", "encode", "rules", "text", "memory"},
-	"report":  {"decode", "encode", "rules", "text", "memory"},
-	"decode":  {"jit", "rules", "text", "memory"},
-	"encode":  {"jit", "rules", "text", "memory"},
+	"testkit": {"calls", "native", "stream", "report", "decode", "encode", "jit", "stdlib", "schema", "text", "memory"},
+	"calls":   {"native", "stream", "report", "decode", "encode", "jit", "stdlib", "schema", "text", "memory"},
+	"native":  {"decode", "encode", "jit", "schema", "text", "memory"},
+	"stream":  {"report", "decode", "stdlib", "schema", "text", "memory"},
+	"report":  {"decode", "encode", "stdlib", "schema", "text", "memory"},
+	"decode":  {"stdlib", "schema", "text", "memory"},
+	"encode":  {"stdlib", "schema", "text", "memory"},
+	"stdlib":  {"schema", "text", "memory"},
+	"schema":  {"text", "memory"},
 	"jit":     {"memory", "switches"},
-	"rules":   {"text", "memory"},
 	"text":    {"memory", "switches"},
 	"memory":  {},
 
@@ -90,7 +93,8 @@ func TestImportsPointDown(t *testing.T) {
 func TestWrongDirectionsAreRefused(t *testing.T) {
 	for _, edge := range [][2]string{
 		{"internal/decode", "internal/report/sonic"}, {"internal/encode/plan", "option"}, {"internal/decode", "internal/encode"},
-		{"internal/text/scan", "internal/rules"}, {".", "easyjson/jlexer"}, {"json", "internal/testkit/engines"},
+		{"internal/decode", "internal/jit"}, {"internal/encode", "internal/native/encoding/compile"}, {"internal/schema", "internal/stdlib"},
+		{"internal/text/scan", "internal/schema"}, {".", "easyjson/jlexer"}, {"json", "internal/testkit/engines"},
 	} {
 		if allowed(edge[0], edge[1]) {
 			t.Errorf("%s may import %s", edge[0], edge[1])

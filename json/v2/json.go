@@ -7,15 +7,15 @@ import (
 	"encoding/json/v2"
 	"io"
 
-	"github.com/machjson/machjson/internal/stream/second"
+	"github.com/machjson/machjson/internal/calls"
 )
 
 // Marshal returns the JSON for in. See [json.Marshal] for the rules.
-func Marshal(in any, opts ...Options) (out []byte, err error) { return second.Marshal(in, opts) }
+func Marshal(in any, opts ...Options) (out []byte, err error) { return calls.MarshalV2(in, opts) }
 
 // MarshalWrite writes the JSON for in to out, without a newline.
 func MarshalWrite(out io.Writer, in any, opts ...Options) (err error) {
-	return second.MarshalWrite(out, in, opts)
+	return calls.MarshalWrite(out, in, opts)
 }
 
 // MarshalEncode writes in as the next value of out. It is the standard package's.
@@ -25,12 +25,12 @@ func MarshalEncode(out *jsontext.Encoder, in any, opts ...Options) (err error) {
 
 // Unmarshal decodes the given JSON into what out points to. See [json.Unmarshal] for the rules.
 func Unmarshal(in []byte, out any, opts ...Options) (err error) {
-	return second.Unmarshal(in, out, opts)
+	return calls.UnmarshalV2(in, out, opts)
 }
 
 // UnmarshalRead is [Unmarshal] for all that a reader has.
 func UnmarshalRead(in io.Reader, out any, opts ...Options) (err error) {
-	return second.UnmarshalRead(in, out, opts)
+	return calls.UnmarshalRead(in, out, opts)
 }
 
 // UnmarshalDecode decodes the next value of a decoder into what out points to. It is the standard package's.

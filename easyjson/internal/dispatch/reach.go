@@ -3,7 +3,7 @@ package dispatch
 import (
 	"reflect"
 
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema"
 )
 
 // survey sets Misleads and Open for all that encoding/json would reach from t.
@@ -18,8 +18,8 @@ func (p *Plan) survey(t reflect.Type, d Direction, seen map[reflect.Type]bool) {
 	case routeOf(t, d).Overruled:
 		p.Misleads = true
 	case codesItself(t, d):
-	case kind == reflect.Struct && !fields.Of(t).Exotic && fields.Of(t).Fallback == nil:
-		for _, f := range fields.Of(t).Fields {
+	case kind == reflect.Struct && !schema.Default.Of(t).Struct().Exotic && schema.Default.Of(t).Struct().Fallback == nil:
+		for _, f := range schema.Default.Of(t).Struct().Fields {
 			p.survey(f.Type, d, seen)
 		}
 	case kind == reflect.Pointer, kind == reflect.Slice, kind == reflect.Array, kind == reflect.Map && isKey(t.Key(), d):
@@ -28,8 +28,9 @@ func (p *Plan) survey(t reflect.Type, d Direction, seen map[reflect.Type]bool) {
 }
 
 func codesItself(t reflect.Type, d Direction) bool {
-	streamMethod := [...]string{Encoding: "MarshalJSONTo", Decoding: "UnmarshalJSONFrom"}[d]
-	return offers(t, ByJSON, d) || offers(t, ByText, d) || fields.HasStreamMethod(reflect.PointerTo(t), streamMethod)
+	described := schema.Default.Of(t)
+	method := [...]schema.Method{Encoding: described.AddressWriter, Decoding: described.Reader}[d]
+	return offers(t, ByJSON, d) || offers(t, ByText, d) || method == schema.ByStream
 }
 
 func isKey(t reflect.Type, d Direction) bool {
@@ -52,7 +53,7 @@ func wouldMislead(v reflect.Value, depth int) bool {
 	}
 	switch v.Kind() {
 	case reflect.Struct:
-		for _, f := range fields.Of(v.Type()).Fields {
+		for _, f := range schema.Default.Of(v.Type()).Struct().Fields {
 			field, err := v.FieldByIndexErr(f.Index)
 			if err == nil && wouldMislead(field, depth+1) {
 				return true

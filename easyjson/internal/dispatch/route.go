@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema"
 )
 
 // A Way is how a struct is coded.
@@ -30,7 +30,7 @@ type Route struct {
 	Overruled bool
 
 	// Fields are the members that are coded one by one.
-	Fields []fields.Field
+	Fields []schema.Field
 
 	// Unless Inherited is Usual, that method codes the other members, which are those of the
 	// struct that is embedded at Provider. So they keep the names that its generator's flags gave.
@@ -42,7 +42,7 @@ func routeOf(t reflect.Type, d Direction) (r Route) {
 	if t.Kind() != reflect.Struct {
 		return r
 	}
-	r.Fields = fields.Of(t).Fields
+	r.Fields = schema.Default.Of(t).Struct().Fields
 	var inherited, own Way
 	var provider, ownPath []int
 	for way := ByEasyJSON; way <= ByText; way++ {
@@ -71,7 +71,7 @@ func routeOf(t reflect.Type, d Direction) (r Route) {
 		r.Way = ByMembers
 		if inherited != ByText && isFlattened(t, provider) {
 			r.Inherited, r.Provider = inherited, provider
-			r.Fields = slices.DeleteFunc(slices.Clone(r.Fields), func(f fields.Field) bool {
+			r.Fields = slices.DeleteFunc(slices.Clone(r.Fields), func(f schema.Field) bool {
 				return len(f.Index) > len(provider) && slices.Equal(f.Index[:len(provider)], provider)
 			})
 		}

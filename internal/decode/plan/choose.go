@@ -1,100 +1,59 @@
-// This file chooses the operation for a type, as encoding/json would.
+// This file chooses the operation for a type, from what the schema says of it.
 
 package plan
 
 import (
-	"encoding"
-	"encoding/json"
 	"reflect"
 	"time"
 
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema"
 )
 
-// BorrowedRawType is the type that [BorrowedRaw] stands for. The package that
-// declares the type sets this as it is initialised.
-var BorrowedRawType reflect.Type
-
-var (
-	jsonUnmarshaler = reflect.TypeFor[json.Unmarshaler]()
-	textUnmarshaler = reflect.TypeFor[encoding.TextUnmarshaler]()
-	numberType      = reflect.TypeFor[json.Number]()
-)
-
-// interfaceFor returns the interface that declares the method of a JSONMethod or a TextMethod.
-func interfaceFor(op Op) reflect.Type {
-	if op == JSONMethod {
-		return jsonUnmarshaler
-	}
-	return textUnmarshaler
+var opsByMethod = map[schema.Method]Op{
+	schema.OfTime: Time, schema.OfRaw: Raw, schema.OfBorrowedRaw: BorrowedRaw,
+	schema.ByStream: Foreign, schema.ByJSON: JSONMethod, schema.ByText: TextMethod,
 }
 
-// methodOp returns the operation for a type that decodes itself.
-func methodOp(t reflect.Type) (op Op, ok bool) {
-	// Only a declared type, or a struct that embeds one, can have methods.
-	if k := t.Kind(); k == reflect.Pointer || k == reflect.Interface || t == numberType || t.PkgPath() == "" && k != reflect.Struct {
-		return 0, false
-	}
-	switch pointer := reflect.PointerTo(t); {
-	case t == reflect.TypeFor[time.Time]():
-		return Time, true
-	case t == reflect.TypeFor[json.RawMessage]():
-		return Raw, true
-	case t == BorrowedRawType:
-		return BorrowedRaw, true
-	case fields.HasStreamMethod(pointer, "UnmarshalJSONFrom"):
-		return Foreign, true
-	case pointer.Implements(jsonUnmarshaler):
-		return JSONMethod, true
-	default:
-		return TextMethod, pointer.Implements(textUnmarshaler)
-	}
+var opsByForm = map[schema.Form]Op{
+	schema.Unsupported: Unsupported, schema.Bool: Bool, schema.Int: Int, schema.Uint: Uint, schema.Float: Float,
+	schema.String: String, schema.Number: Number, schema.Any: Any, schema.Interface: Interface,
+	schema.Pointer: Pointer, schema.Object: Struct, schema.Slice: Slice, schema.Array: Array, schema.Map: Map,
 }
 
-func (p *Plan) kindOp(t reflect.Type) Op {
-	switch k := t.Kind(); {
-	case k == reflect.Bool:
-		return Bool
-	case k >= reflect.Int && k <= reflect.Int64:
-		return Int
-	case k >= reflect.Uint && k <= reflect.Uintptr:
-		return Uint
-	case k == reflect.Float32 || k == reflect.Float64:
-		return Float
-	case t == numberType:
-		return Number
-	case k == reflect.String:
-		return String
-	case k == reflect.Interface && t.NumMethod() == 0:
-		return Any
-	case k == reflect.Interface:
-		return Interface
-	default:
-		return p.compositeOp(t)
-	}
-}
-
-func (p *Plan) compositeOp(t reflect.Type) Op {
-	switch k := t.Kind(); {
-	case k == reflect.Pointer && !pointsToItself(t):
-		return Pointer
-	case k == reflect.Struct && fields.V2 && p.Profile.Of(t).Exotic:
+// opFor returns the operation for a value at the given position.
+func opFor(t *schema.Type, at position) Op {
+	switch {
+	case t.Conversion != nil && !at.plain:
+		return Converted
+	case t.Union != nil && !at.plain:
+		return Union
+	case t.Schema.HandsBackErrors && isHandedOver(t, 0):
 		return Foreign
-	case k == reflect.Struct:
-		return Struct
-	case k == reflect.Slice && t.Elem().Kind() == reflect.Uint8 && !p.Profile.Replaces(t.Elem()):
-		return Bytes
-	case k == reflect.Slice:
-		return Slice
-	case k == reflect.Array:
-		return Array
-	case k == reflect.Map && (p.keyOp(t.Key()) != Unsupported || p.Profile.HandsOverKey(t.Key())):
-		return Map
-	case k == reflect.Map && fields.V2:
-		return Foreign
-	default:
+	case !at.methods:
+		return formOp(t)
+	case t.Reader.IsUsers() && t.Hidden().Err != nil:
+		return Refused
+	}
+	return opsByMethod[t.Reader]
+}
+
+// formOp returns the operation for a type whose methods do not count.
+func formOp(t *schema.Type) Op {
+	switch {
+	case t.Form == schema.Pointer && pointsToItself(t.Go):
 		return Unsupported
+	case t.Form == schema.Object && t.Schema.RichTags && t.Struct().Exotic:
+		return Foreign
+	case t.Form == schema.Slice && t.HoldsBytes():
+		return Bytes
+	case t.Form == schema.Array && t.HoldsBytes(): // rare enough to be left to the standard package
+		return Foreign
+	case t.Form != schema.Map || keyOp(t.Key()) != Unsupported || t.HasIndirectKeys():
+		return opsByForm[t.Form]
+	case t.Schema.MoreKeys:
+		return Foreign
 	}
+	return Unsupported
 }
 
 // pointsToItself finds types like "type P *P", which no value could ever fill.
@@ -113,22 +72,47 @@ func pointsToItself(t reflect.Type) bool {
 }
 
 // keyOp returns how a map key is made from a member's name.
-func (p *Plan) keyOp(t reflect.Type) Op {
-	if c := p.Profile.Conversions[t]; c != nil && p.keyOp(c.Wire) != Unsupported {
+func keyOp(t *schema.Type) Op {
+	switch {
+	case t.Conversion != nil && keyOp(t.Schema.Of(t.Conversion.Wire)) != Unsupported:
 		return Converted
-	}
-	if _, ok := methodOp(t); ok && reflect.PointerTo(t).Implements(textUnmarshaler) {
-		if !fields.V2 && reflect.PointerTo(t).Implements(jsonUnmarshaler) {
-			return JSONMethod
-		}
-		return TextMethod
-	}
-	switch k := t.Kind(); {
-	case k == reflect.String:
+	case t.KeyReader != schema.NoMethod:
+		return opsByMethod[t.KeyReader]
+	case t.Form.IsText():
 		return String
-	case k <= reflect.Float64:
-		return p.kindOp(t)
-	default:
-		return Unsupported
+	case t.Form.IsScalar():
+		return opsByForm[t.Form]
 	}
+	return Unsupported
+}
+
+// isHandedOver reports whether the standard package is to decode values of type t, in a dialect that
+// hands errors back. Each handing over has a cost, so it gets a container whole if that is mostly
+// made of such values.
+func isHandedOver(t *schema.Type, depth int) bool {
+	const maxDepth = 4
+	if t.Reader != schema.NoMethod {
+		return t.Reader == schema.ByStream || t.Reader == schema.OfBorrowedRaw
+	}
+	switch op := formOp(t); {
+	case t.Form == schema.Array && t.HoldsBytes():
+		return false // it costs little, since no method can run
+	case t.Go == reflect.TypeFor[time.Duration](), op == Foreign, op == Unsupported, op == Map && !t.Key().IsPlainKey():
+		return true
+	case op == Any, op == Number:
+		return t.Schema.QuoteNumbers
+	case depth == maxDepth:
+		return false
+	case op == Map, op == Slice, op == Bytes, op == Array, op == Pointer:
+		return isHandedOver(t.Elem(), depth+1)
+	case op == Struct:
+		fields, foreign := t.Struct().Fields, 0
+		for i := range fields {
+			if isHandedOver(t.Schema.Of(fields[i].Type), max(depth+1, maxDepth-1)) {
+				foreign++
+			}
+		}
+		return 3*foreign > len(fields)
+	}
+	return false
 }

@@ -6,7 +6,6 @@ import (
 	"reflect"
 
 	"github.com/machjson/machjson/internal/memory/layout"
-	"github.com/machjson/machjson/internal/rules/fields"
 )
 
 // Footprint is the part of a target that decoding can write before a user's
@@ -41,7 +40,7 @@ type Run struct{ Offset, Size uintptr }
 func (p *Plan) Footprint() Footprint {
 	var f Footprint
 	f.add(p.Root, 0)
-	f.Generated = p.Root.Op == JSONMethod && !p.Profile.UniqueKeys && fields.IsGenerated(p.Root.Type) && !p.hasHiddenFields(p.Root.Type)
+	f.Generated = p.Root.Op == JSONMethod && !p.Schema.UniqueKeys && p.Schema.Of(p.Root.Type).IsGenerated() && !p.hasHiddenFields(p.Root.Type)
 	t := p.Root.Type
 	if len(f.Runs) > 0 && !f.opaque && !p.hasHiddenFields(t) { // only padding lies around them
 		f.Runs = []Run{{0, t.Size()}}
@@ -105,7 +104,7 @@ func (p *Plan) hasHiddenFields(t reflect.Type) bool {
 		return p.hasHiddenFields(t.Elem())
 	case reflect.Struct:
 		for i := range t.NumField() {
-			if f := t.Field(i); !f.IsExported() || p.Profile.Ignores(f) || p.hasHiddenFields(f.Type) {
+			if f := t.Field(i); !f.IsExported() || p.Schema.Ignores(f) || p.hasHiddenFields(f.Type) {
 				return true
 			}
 		}

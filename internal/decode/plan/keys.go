@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/machjson/machjson/internal/memory/view"
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -87,7 +87,7 @@ func (o *Object) better(best, i int, key []byte) int {
 	if f.Strict || !strings.EqualFold(f.Name, view.String(key)) {
 		return best
 	}
-	if best >= 0 && fields.V2 && len(f.Index) != len(o.Fields[best].Index) { // the shallower field wins there
+	if best >= 0 && o.Node.plan.Schema.ShallowFoldWins && len(f.Index) != len(o.Fields[best].Index) {
 		if len(f.Index) < len(o.Fields[best].Index) {
 			return i
 		}
@@ -99,8 +99,8 @@ func (o *Object) better(best, i int, key []byte) int {
 	return best
 }
 
-// FindLoosely is the search of encoding/json/v2 for a key that matches no name
-// exactly. It looks at the fields whose tags ask for that, or with all set at
+// FindLoosely is the search for a key that matches no name exactly, in a dialect that folds only on
+// request. It looks at the fields whose tags ask for that, or with all set at
 // those whose tags do not forbid it. It returns -1 for no match.
 func (o *Object) FindLoosely(key []byte, all bool) (index int, ambiguous bool) {
 	index = -1
@@ -108,7 +108,7 @@ func (o *Object) FindLoosely(key []byte, all bool) (index int, ambiguous bool) {
 		return index, false
 	}
 	var room [32]byte
-	for _, i := range o.byLooseName[string(fields.AppendLoose(room[:0], key))] {
+	for _, i := range o.byLooseName[string(schema.AppendLoose(room[:0], key))] {
 		if f := &o.Fields[i]; f.Loose || all && !f.Strict {
 			index, ambiguous = i, index >= 0
 		}
@@ -119,7 +119,7 @@ func (o *Object) FindLoosely(key []byte, all bool) (index int, ambiguous bool) {
 func (o *Object) indexLoosely() {
 	o.byLooseName = make(map[string][]int, len(o.Fields))
 	for i := range o.Fields {
-		name := string(fields.AppendLoose(nil, []byte(o.Fields[i].Name)))
+		name := string(schema.AppendLoose(nil, []byte(o.Fields[i].Name)))
 		o.byLooseName[name] = append(o.byLooseName[name], i)
 		o.HasLoose = o.HasLoose || o.Fields[i].Loose
 	}

@@ -9,13 +9,13 @@ import (
 
 	"github.com/machjson/machjson/internal/memory/block"
 	"github.com/machjson/machjson/internal/memory/layout"
-	"github.com/machjson/machjson/internal/rules"
+	"github.com/machjson/machjson/internal/schema"
 )
 
 // Op is what to do for one value.
 type Op uint8
 
-// The operations. Those up to Float are scalars: they hold no pointers.
+// The operations. The scalars come first, and then String; see IsScalar and IsPrimitive.
 const (
 	Bool Op = iota
 	Int
@@ -88,7 +88,7 @@ type Node struct {
 	Wrapper func() reflect.Type
 
 	Err        error
-	Conversion *rules.Conversion
+	Conversion *schema.Conversion
 	WireWord   unsafe.Pointer // the type word of a pointer to a Converted's wire type
 
 	// UnionKey is the member that names the variant, in a Union and in each of its variants' structs.
@@ -109,8 +109,14 @@ type Variant struct {
 	Direct bool
 }
 
-// IsScalar reports whether the value is a bool or a number.
+// IsScalar reports whether the value is a bool or a number, and so holds no pointer.
 func (n *Node) IsScalar() bool { return n.Op <= Float }
+
+// IsPrimitive reports whether the value is a scalar or a plain string.
+func (n *Node) IsPrimitive() bool { return n.Op <= String }
+
+// IsInteger reports whether the value is an integer, with or without a sign.
+func (n *Node) IsInteger() bool { return n.Op == Int || n.Op == Uint }
 
 // IsHandedOver reports whether the engines may give the value, as a whole, to encoding/json.
 func (n *Node) IsHandedOver() bool { return n.Op == Foreign || n.Op == Time }

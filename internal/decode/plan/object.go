@@ -11,7 +11,7 @@ import (
 
 	"github.com/machjson/machjson/internal/memory/block"
 	"github.com/machjson/machjson/internal/memory/view"
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -26,7 +26,7 @@ type Object struct {
 	// Intricate says that a key's match cannot be decided by ASCII case alone.
 	Intricate bool
 
-	// HasLoose says that some field is [Field.Loose], in the dialect of encoding/json/v2.
+	// HasLoose says that some field is [Field.Loose], in a dialect that folds only on request.
 	HasLoose bool
 
 	// Fallback takes the members that no field names. Its node is a Map or a Raw.
@@ -65,7 +65,7 @@ type Field struct {
 	Name     string
 	Optional bool // often absent, going by its tag
 	Strict   bool // matches only in exact case
-	Loose    bool // matches in any case, even in the dialect of encoding/json/v2
+	Loose    bool // matches in any case, even in a dialect that folds only on request
 	Required bool
 	Index    []int
 }
@@ -75,10 +75,8 @@ const HeadSize = 16
 
 // Hop is an embedded pointer on the way to a field.
 type Hop struct {
-	Offset uintptr
-	Type   reflect.Type // what it points to
-	Store  *block.Store
-	Sealed bool // unexported, so it may be followed but not set
+	schema.Hop
+	Store *block.Store
 }
 
 func (p *Plan) planObject(n *Node) *Object {
@@ -87,7 +85,7 @@ func (p *Plan) planObject(n *Node) *Object {
 	if o := n.object.Load(); o != nil {
 		return o
 	}
-	described, o := p.Profile.Of(n.Type), &Object{Node: n}
+	described, o := p.Schema.Of(n.Type).Struct(), &Object{Node: n}
 	if described.Err != nil && p.Err == nil {
 		p.Err = described.Err
 	}
@@ -96,19 +94,19 @@ func (p *Plan) planObject(n *Node) *Object {
 		o.Fields = append(o.Fields, Field{Name: n.UnionKey, Node: &Node{Op: Ignored, Type: n.Type, Inert: true}})
 	}
 	for i := range described.Fields {
-		o.Fields = append(o.Fields, p.planField(n.Type, &described.Fields[i]))
+		o.Fields = append(o.Fields, p.planField(described.Fields[i]))
 	}
 	for i := range o.Fields {
 		f := &o.Fields[i]
-		o.Intricate = o.Intricate || f.Strict && !p.Profile.Second || !scan.IsASCII(view.Bytes(f.Name))
+		o.Intricate = o.Intricate || f.Strict && !p.Schema.FoldsOnRequest || !scan.IsASCII(view.Bytes(f.Name))
 	}
 	if described.Fallback != nil {
-		o.Fallback = p.planFallback(n.Type, described.Fallback)
+		o.Fallback = p.planFallback(described.Fallback)
 	}
 	p.planSeenBits(o)
 	o.chain()
 	o.index()
-	if p.Profile.Second {
+	if p.Schema.FoldsOnRequest {
 		o.indexLoosely()
 	}
 	n.object.Store(o)
@@ -126,52 +124,42 @@ func (p *Plan) planSeenBits(o *Object) {
 		}
 		o.Required[i/64] |= 1 << (i % 64)
 	}
-	if o.Required != nil || p.Profile.UniqueKeys {
+	if o.Required != nil || p.Schema.UniqueKeys {
 		o.SeenWords = words
 	}
 }
 
-// planFallback plans the field for unknown members. A pointer in it becomes a last hop, and a
-// map is filled as one whatever methods it has.
-func (p *Plan) planFallback(owner reflect.Type, from *fields.Field) *Field {
-	f, t := p.planField(owner, from), from.Type
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-		f.Hops, f.Offset = append(f.Hops, Hop{Offset: f.Offset, Type: t}), 0
-	}
-	f.Node = &Node{Op: Raw, Type: t, Size: t.Size()}
-	if t.Kind() == reflect.Map {
-		f.Node.Op, f.Node.Elem = Map, p.held(t.Elem())
+// planFallback plans the field for unknown members. A map is filled as one whatever methods it has.
+func (p *Plan) planFallback(from *schema.Field) *Field {
+	f := p.placeField(from)
+	f.Node = &Node{Op: Raw, Type: from.Type, Size: from.Type.Size()}
+	if from.Type.Kind() == reflect.Map {
+		f.Node.Op, f.Node.Elem = Map, p.held(from.Type.Elem())
 	}
 	return &f
 }
 
-func (p *Plan) planField(owner reflect.Type, from *fields.Field) (f Field) {
-	f = Field{
-		Name: from.Name, Index: from.Index, Optional: from.OmitEmpty || from.OmitZero,
-		Strict: from.CaseStrict, Loose: from.CaseIgnore, Required: from.Required && p.Profile.RequireFields,
+// placeField returns a field without its node.
+func (p *Plan) placeField(from *schema.Field) Field {
+	f := Field{
+		Name: from.Name, Index: from.Index, Offset: from.Offset, Optional: from.OmitEmpty || from.OmitZero,
+		Strict: from.CaseStrict, Loose: from.CaseIgnore, Required: from.Required && p.Schema.RequireFields,
 	}
-	t, exported := owner, true
-	follow := func() {
-		t = t.Elem()
-		f.Hops = append(f.Hops, Hop{Offset: f.Offset, Type: t, Store: p.objects(t), Sealed: !exported})
-		f.Offset = 0
+	for _, hop := range from.Hops {
+		f.Hops = append(f.Hops, Hop{hop, p.store(hop.Type, block.Objects)})
 	}
-	for _, i := range from.Index {
-		if t.Kind() == reflect.Pointer {
-			follow()
-		}
-		sf := t.Field(i)
-		t, exported = sf.Type, sf.IsExported()
-		f.Offset += sf.Offset
+	return f
+}
+
+func (p *Plan) planField(from schema.Field) Field {
+	if from.Unexported {
+		from = from.Followed()
 	}
-	if exported {
+	f, t := p.placeField(&from), from.Type
+	if from.Unexported {
+		f.Node = p.nodeAt(position{typ: t})
+	} else {
 		f.Node = p.held(t)
-	} else { // an embedded struct with a name in its tag: its methods are out of reach
-		if t.Kind() == reflect.Pointer {
-			follow()
-		}
-		f.Node = p.node(t, false)
 	}
 	leaf := f.Node
 	if leaf.Op == Pointer {

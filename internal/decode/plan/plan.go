@@ -1,8 +1,10 @@
-// This file builds the nodes of a plan from Go types.
+// This file builds the nodes of a plan from the schema.
 
 package plan
 
 import (
+	"encoding"
+	"encoding/json"
 	"math"
 	"reflect"
 	"sync"
@@ -10,8 +12,7 @@ import (
 
 	"github.com/machjson/machjson/internal/memory/block"
 	"github.com/machjson/machjson/internal/memory/layout"
-	"github.com/machjson/machjson/internal/rules"
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema"
 )
 
 // Plan covers one target type and what it reaches. It grows as input reaches
@@ -20,11 +21,9 @@ type Plan struct {
 	Target reflect.Type // the pointer type that the caller passes
 	Root   *Node        // what it points to
 
-	Profile *rules.Profile
-
+	Schema *schema.Schema
 	// Err says that a rule cannot be followed for some type that the root reaches.
 	Err error
-
 	// SharesMemory says that values with pointers may share a block.
 	SharesMemory bool
 
@@ -48,16 +47,16 @@ type storeKey struct {
 }
 
 // New plans for targets of the given pointer type.
-func New(target reflect.Type, profile *rules.Profile, sharesMemory bool) *Plan {
+func New(target *schema.Type, sharesMemory bool) *Plan {
 	p := &Plan{
-		Target: target, Profile: profile, SharesMemory: sharesMemory,
+		Target: target.Go, Schema: target.Schema, SharesMemory: sharesMemory,
 		nodes: map[position]*Node{}, stores: map[storeKey]*block.Store{},
 	}
-	p.Root = p.pointee(target)
-	if held := profile.Held(target.Elem()); held.Union != nil && p.Root.Op == Struct { // as Marshal writes it
-		p.Root = p.nodeAt(position{typ: target.Elem(), unionKey: held.Union.Key})
+	p.Root = p.pointee(target.Go)
+	if held := target.Held(); held.Union != nil && p.Root.Op == Struct { // as Marshal writes it
+		p.Root = p.nodeAt(position{typ: p.Root.Type, unionKey: held.Union.Key})
 	}
-	if profile.Rename != nil || profile.TagKeys != nil { // a clash of names must show before any data is touched
+	if p.Schema.Rename != nil || p.Schema.TagKeys != nil { // a clash of names must show before any data is touched
 		p.Expand(math.MaxInt)
 	}
 	return p
@@ -94,129 +93,157 @@ func (p *Plan) Expand(maxFields int) {
 	}
 }
 
-// held plans a value that is a field or an element. The first encoding/json
-// looks for methods there only if the type has a name.
-func (p *Plan) held(t reflect.Type) *Node { return p.node(t, fields.V2 || t.Name() != "") }
-
-// pointee plans what a pointer points to. The first encoding/json asks the
-// pointer type for methods, and a named pointer type has none.
-func (p *Plan) pointee(pointer reflect.Type) *Node {
-	return p.node(pointer.Elem(), fields.V2 || pointer.Name() == "")
+// held plans a value that is a field or an element.
+func (p *Plan) held(t reflect.Type) *Node {
+	return p.nodeAt(position{typ: t, methods: p.Schema.MethodsOfUnnamed || t.Name() != ""})
 }
 
-func (p *Plan) node(t reflect.Type, methods bool) *Node {
-	return p.nodeAt(position{typ: t, methods: methods})
+// pointee plans what a pointer points to. A pointer type with a name has no methods of its own.
+func (p *Plan) pointee(pointer reflect.Type) *Node {
+	return p.nodeAt(position{typ: pointer.Elem(), methods: p.Schema.MethodsOfUnnamed || pointer.Name() == ""})
 }
 
 func (p *Plan) nodeAt(at position) *Node {
-	t := at.typ
-	op, hasMethod := methodOp(t)
-	at.methods = at.methods && hasMethod
+	t := p.Schema.Of(at.typ)
+	at.methods = at.methods && t.Reader != schema.NoMethod
 	if n := p.nodes[at]; n != nil {
 		return n
 	}
-	if !at.methods {
-		op = p.kindOp(t)
-	}
-	n := &Node{Op: op, Type: t, Size: t.Size(), UnionKey: at.unionKey, plan: p}
+	n := &Node{Op: opFor(t, at), Type: t.Go, Size: t.Go.Size(), UnionKey: at.unionKey, plan: p}
 	p.nodes[at] = n
-	if !at.plain {
-		p.applyRules(n)
+	switch isNumber := n.IsScalar() && n.Op != Bool; {
+	case isNumber && p.Schema.QuoteNumbers:
+		n.Op, n.Elem = Quoted, &Node{Op: n.Op, Type: n.Type, Size: n.Size, Inert: true}
+	case isNumber:
+		n.Lenient = p.Schema.LenientNumbers || t.IsQuoted()
+	default:
+		p.link(n, t, at.plain)
 	}
-	if p.Profile.Second {
-		p.applySecondDialect(n)
-	}
-	p.link(n, at.plain)
-	n.Inert = n.Inert || isInert(n)
+	n.Inert = isInert(n, t)
 	return n
 }
 
 // isInert works out [Node.Inert]. A node that is still being built counts as not inert.
-func isInert(n *Node) bool {
+func isInert(n *Node, t *schema.Type) bool {
 	switch n.Op {
 	case Pointer, Slice, Bytes, Array, Quoted:
 		return n.Elem.Inert
 	case Map: // each value starts as zero, so an interface there holds no pointer to follow
-		return (n.Key.Op == String || n.Key.IsScalar()) && (n.Elem.Inert || n.Elem.Op == Any)
-	case Time, Raw, BorrowedRaw, Unsupported, Ignored:
+		return n.Key.IsPrimitive() && (n.Elem.Inert || n.Elem.Op == Any)
+	case Number, Time, Raw, BorrowedRaw, Unsupported, Ignored:
 		return true
 	case Converted:
 		return n.Conversion.Layout != ""
+	case Foreign:
+		return t.Reader == schema.NoMethod && t.HoldsBytes()
 	default:
-		return n.Op <= Number
+		return n.IsPrimitive()
 	}
 }
 
 // key plans a map's key.
-func (p *Plan) key(t reflect.Type) *Node {
-	n := &Node{Op: p.keyOp(t), Type: t, Size: t.Size()}
-	if n.Op == Unsupported { // the map would not be planned unless its keys are handed over
+func (p *Plan) key(t *schema.Type) *Node {
+	n := &Node{Op: keyOp(t), Type: t.Go, Size: t.Go.Size()}
+	switch n.Op {
+	case Unsupported: // the map would not be planned unless its keys are handed over
 		n.Op = Foreign
+	case Converted:
+		n.setConversion(t.Conversion)
+		n.Elem = p.key(p.Schema.Of(t.Conversion.Wire))
+		return n
+	default:
 	}
-	if n.Op == Converted {
-		n.setConversion(p.Profile.Conversions[t])
-		n.Elem = p.key(n.Conversion.Wire)
-	} else {
-		p.link(n, false)
-	}
+	p.link(n, t, false)
 	return n
 }
 
-// link plans what n holds. plain is as in [position].
-func (p *Plan) link(n *Node, plain bool) {
+func (n *Node) setConversion(c *schema.Conversion) {
+	n.Conversion = c
+	n.PointerWord, n.WireWord = layout.TypeWord(reflect.PointerTo(n.Type)), layout.TypeWord(reflect.PointerTo(c.Wire))
+}
+
+// link plans what n, a node for t, holds. plain is as in [position].
+func (p *Plan) link(n *Node, t *schema.Type, plain bool) {
 	elem := func() *Node {
 		if plain {
 			return p.nodeAt(position{typ: n.Type.Elem(), plain: true})
 		}
 		return p.held(n.Type.Elem())
 	}
-	switch t := n.Type; n.Op {
+	switch n.Op {
 	case Pointer:
-		n.Elem = p.pointee(t)
+		n.Elem = p.pointee(n.Type)
 		switch {
 		case n.Elem.Op == String:
 			n.Store = p.boxes(reflect.TypeFor[string]())
 		case !n.Elem.IsScalar():
-			n.Store = p.objects(t.Elem())
+			n.Store = p.store(n.Elem.Type, block.Objects)
 		}
 	case Slice, Bytes:
 		n.Elem = elem()
 		if !n.Elem.IsScalar() {
-			n.Store = p.elements(t.Elem())
+			n.Store = p.elements(n.Elem.Type)
 		}
 	case Array:
-		n.Elem, n.Len = p.held(t.Elem()), t.Len()
+		n.Elem, n.Len = elem(), n.Type.Len()
 	case Map:
-		parts := []reflect.StructField{{Name: "K", Type: t.Key()}, {Name: "V", Type: t.Elem()}}
-		if t.Key().Size()+t.Elem().Size() == 0 { // entries are counted by their addresses
-			parts = append(parts, reflect.StructField{Name: "Pad", Type: reflect.TypeFor[bool]()})
-		}
-		entry := reflect.StructOf(parts)
-		n.Key, n.MapWord = p.key(t.Key()), layout.TypeWord(t)
-		if plain {
-			n.Key = &Node{Op: String, Type: t.Key(), Size: t.Key().Size()}
-		}
-		n.Elem, n.ValueOffset, n.Shape = elem(), entry.Field(1).Offset, layout.ShapeOf(t)
-		n.ExtendedKey = n.Key.Op == Bool || n.Key.Op == Float && !fields.V2
-		n.NotesKeys = p.Profile.UniqueKeys && !p.Profile.Second && n.Key.Op != String
-		n.KeyLens, n.ValueLens = layout.LensFor(t.Key()), layout.LensFor(t.Elem())
-		if !plain && p.holdsReceiver(t.Elem()) {
-			n.Store = p.objects(entry)
-		} else {
-			n.Store = p.store(entry, block.Scratch)
-		}
+		p.linkEntries(n, t, plain)
+		n.Elem = elem()
 	case Any:
 		p.planDynamic()
-	case JSONMethod, TextMethod:
-		n.PointerWord, n.MayAlias = layout.TypeWord(reflect.PointerTo(t)), layout.HasPointers(t)
-		n.MethodWord = layout.InterfaceWord(interfaceFor(n.Op), reflect.PointerTo(t))
-	case Converted:
-		n.Elem = p.pointee(reflect.PointerTo(n.Conversion.Wire))
-	case Union:
-		p.linkVariants(n)
+	case JSONMethod:
+		n.setMethod(reflect.TypeFor[json.Unmarshaler]())
+	case TextMethod:
+		n.setMethod(reflect.TypeFor[encoding.TextUnmarshaler]())
 	case Foreign:
-		n.MayAlias = layout.HasPointers(t)
+		n.MayAlias = layout.HasPointers(n.Type)
+	case Refused:
+		n.Err = t.Hidden().Err
+	case Converted:
+		n.setConversion(t.Conversion)
+		n.Elem = p.pointee(reflect.PointerTo(t.Conversion.Wire))
+	case Union:
+		p.linkVariants(n, t.Union)
 	default:
+	}
+}
+
+// setMethod readies n for calls of the method that the given interface declares.
+func (n *Node) setMethod(declaring reflect.Type) {
+	pointer := reflect.PointerTo(n.Type)
+	n.PointerWord, n.MethodWord, n.MayAlias = layout.TypeWord(pointer), layout.InterfaceWord(declaring, pointer), layout.HasPointers(n.Type)
+}
+
+// linkEntries plans the keys of the map n, and the entries in which its members are collected.
+func (p *Plan) linkEntries(n *Node, t *schema.Type, plain bool) {
+	key, value := n.Type.Key(), n.Type.Elem()
+	parts := []reflect.StructField{{Name: "K", Type: key}, {Name: "V", Type: value}}
+	if key.Size()+value.Size() == 0 { // entries are counted by their addresses
+		parts = append(parts, reflect.StructField{Name: "Pad", Type: reflect.TypeFor[bool]()})
+	}
+	entry, use := reflect.StructOf(parts), block.Scratch
+	n.Key = &Node{Op: String, Type: key, Size: key.Size()}
+	if !plain {
+		n.Key = p.key(t.Key())
+		if t.Elem().LendsReceiver() {
+			use = block.Objects
+		}
+	}
+	n.Store, n.ValueOffset, n.Shape, n.MapWord = p.store(entry, use), entry.Field(1).Offset, layout.ShapeOf(n.Type), layout.TypeWord(n.Type)
+	n.KeyLens, n.ValueLens = layout.LensFor(key), layout.LensFor(value)
+	n.ExtendedKey = n.Key.Op == Bool || n.Key.Op == Float && !p.Schema.MoreKeys
+	n.NotesKeys = p.Schema.UniqueKeys && !p.Schema.HandsBackErrors && n.Key.Op != String
+}
+
+func (p *Plan) linkVariants(n *Node, union *schema.Union) {
+	n.UnionKey = union.Key
+	for _, v := range union.Variants {
+		n.Variants = append(n.Variants, Variant{
+			Name:   v.Name,
+			Node:   p.nodeAt(position{typ: v.Struct(), methods: true, unionKey: union.Key}),
+			Word:   layout.InterfaceWord(n.Type, v.Type),
+			Direct: v.Type == v.Struct() && layout.IsDirect(v.Type),
+		})
 	}
 }
 
@@ -226,7 +253,7 @@ func (p *Plan) planDynamic() {
 	}
 	// Rules for these types do not apply, since an empty interface can get no others.
 	plain := func(t reflect.Type) *Node {
-		return p.nodeAt(position{typ: t, plain: len(p.Profile.Conversions)+len(p.Profile.Unions) > 0})
+		return p.nodeAt(position{typ: t, plain: len(p.Schema.Conversions)+len(p.Schema.Unions) > 0})
 	}
 	p.dynamic.Store(&Dynamic{
 		Lists:   p.boxes(reflect.TypeFor[[]any]()),
@@ -234,28 +261,6 @@ func (p *Plan) planDynamic() {
 		List:    plain(reflect.TypeFor[[]any]()),
 		Object:  plain(reflect.TypeFor[map[string]any]()),
 	})
-}
-
-// holdsReceiver reports whether a user's method may get the address of a part of a value of type t.
-func (p *Plan) holdsReceiver(t reflect.Type) bool {
-	if p.Profile.Replaces(t) {
-		return p.Profile.Unions[t] != nil // a small struct lies in the interface itself
-	}
-	if op, ok := methodOp(t); ok {
-		return op != Time && op != Raw && op != BorrowedRaw
-	}
-	switch t.Kind() {
-	case reflect.Array:
-		return p.holdsReceiver(t.Elem())
-	case reflect.Struct:
-		for i := range t.NumField() {
-			if p.holdsReceiver(t.Field(i).Type) {
-				return true
-			}
-		}
-	default:
-	}
-	return false
 }
 
 // elements returns the store for the arrays of slices.
@@ -271,16 +276,14 @@ func (p *Plan) boxes(t reflect.Type) *block.Store {
 	if p.SharesMemory {
 		return p.store(t, block.Elements)
 	}
-	return p.objects(t)
+	return p.store(t, block.Objects)
 }
-
-func (p *Plan) objects(t reflect.Type) *block.Store { return p.store(t, block.Objects) }
 
 func (p *Plan) store(elem reflect.Type, use block.Use) *block.Store {
 	s := p.stores[storeKey{elem, use}]
 	if s == nil {
 		s = block.NewStore(len(p.stores), use, elem)
-		s.Pinned = (use == block.Elements || use == block.Arrays) && p.holdsReceiver(elem)
+		s.Pinned = (use == block.Elements || use == block.Arrays) && p.Schema.Of(elem).LendsReceiver()
 		p.stores[storeKey{elem, use}] = s
 	}
 	return s

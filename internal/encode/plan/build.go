@@ -1,84 +1,66 @@
-// This file builds the nodes of a plan from Go types.
+// This file builds the nodes of a plan from the schema.
 
 package plan
 
 import (
-	"encoding"
-	"encoding/json"
+	"fmt"
 	"math/bits"
 	"reflect"
-	"sync"
 	"time"
 
 	"github.com/machjson/machjson/internal/memory/layout"
-	"github.com/machjson/machjson/internal/rules"
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema"
 )
 
 // Variant holds what, besides the type, decides the shape of a plan.
 type Variant uint32
 
-// The variants.
+// The variants. Each combination has a slot in the schema's entry for a type.
 const (
 	addressable  Variant = 1 << iota
 	OnlyOmitNull         // omitempty drops only nil
-	asVariant            // the type is a union's variant, and writes the member that names it
+	asVariant            // the type is held by an interface, and may be a union's variant; this one stands alone
 )
 
-// A store holds the plans of one profile.
-type store struct {
-	cache    rules.Cache[Node]
-	building sync.Mutex
-}
-
-var defaultStore store
-
 // ForHeld returns the plan for a value of type t that an interface holds.
-func ForHeld(profile *rules.Profile, t reflect.Type) *Node {
-	if profile.Unions != nil {
-		return For(profile, t, asVariant)
+func ForHeld(s *schema.Schema, t reflect.Type) *Node {
+	if s.Unions != nil {
+		return For(s, t, asVariant)
 	}
-	return For(profile, t, 0)
+	return For(s, t, 0)
 }
 
 // For returns the plan for a value of type t.
-func For(profile *rules.Profile, t reflect.Type, v Variant) *Node {
-	s := &defaultStore
-	if profile != rules.Default {
-		s = rules.Stored[store](&profile.Encoders)
-	}
-	if n := s.cache.Get(t, uint32(v)); n != nil {
+func For(s *schema.Schema, t reflect.Type, v Variant) *Node {
+	key := nodeKey{s.Of(t), v}
+	if n, ok := key.slot().Load().(*Node); ok {
 		return n
 	}
-	return s.build(profile, t, v)
-}
-
-type nodeKey struct {
-	typ     reflect.Type
-	variant Variant
-}
-
-// A builder holds nodes until all that they reach are complete.
-type builder struct {
-	*store
-	profile *rules.Profile
-	fresh   map[nodeKey]*Node
-}
-
-func (s *store) build(profile *rules.Profile, t reflect.Type, v Variant) *Node {
-	s.building.Lock()
-	defer s.building.Unlock()
-	b := builder{s, profile, map[nodeKey]*Node{}}
+	s.Planning.Lock()
+	defer s.Planning.Unlock()
+	b := builder{s, map[nodeKey]*Node{}}
 	root := b.node(t, v)
 	for key, n := range b.fresh {
-		s.cache.Add(key.typ, uint32(key.variant), n)
+		key.slot().Store(n)
 	}
 	return root
 }
 
+type nodeKey struct {
+	typ     *schema.Type
+	variant Variant
+}
+
+func (k nodeKey) slot() *schema.Slot { return &k.typ.Plans[schema.EncodingPlans+k.variant] }
+
+// A builder holds nodes until all that they reach are complete.
+type builder struct {
+	*schema.Schema
+	fresh map[nodeKey]*Node
+}
+
 func (b builder) newNode(t reflect.Type, v Variant) *Node {
-	n := &Node{Type: t, Size: t.Size(), Profile: b.profile, Direct: layout.IsDirect(t)}
-	n.Addressable = v&addressable != 0 || b.profile.Second // that calls a pointer's methods on any value
+	n := &Node{Type: t, Size: t.Size(), Schema: b.Schema, Direct: layout.IsDirect(t), Addressable: v&addressable != 0 || b.MethodsOfCopies}
 	if t.Kind() == reflect.Map {
 		n.Word = layout.TypeWord(t)
 	}
@@ -88,96 +70,118 @@ func (b builder) newNode(t reflect.Type, v Variant) *Node {
 	return n
 }
 
-func (b builder) node(t reflect.Type, v Variant) *Node {
-	if n := b.cache.Get(t, uint32(v)); n != nil {
+func (b builder) node(goType reflect.Type, v Variant) *Node {
+	t := b.Of(goType)
+	key := nodeKey{t, v}
+	if n, ok := key.slot().Load().(*Node); ok {
 		return n
 	}
-	if n := b.fresh[nodeKey{t, v}]; n != nil {
+	if n := b.fresh[key]; n != nil {
 		return n
 	}
-	if v&asVariant != 0 {
-		b.fresh[nodeKey{t, v}] = b.heldNode(t)
-		return b.fresh[nodeKey{t, v}]
+	if v == asVariant {
+		b.fresh[key] = b.heldNode(t)
+		return b.fresh[key]
 	}
-	n := b.newNode(t, v)
-	b.fresh[nodeKey{t, v}] = n
-	if b.profile.Replaces(t) {
-		b.byRule(n, v)
-		return n
+	n := b.newNode(goType, v)
+	b.fresh[key] = n
+	switch {
+	case t.Conversion != nil:
+		n.setConversion(t.Conversion)
+		n.Elem = b.node(t.Conversion.Wire, v|addressable)
+	case t.Union != nil:
+		b.union(n, t.Union, v)
+	default:
+		b.byType(n, t, v)
+		b.adjust(n, t, v)
 	}
-	b.byType(n, v)
-	b.adjust(n, v)
 	return n
 }
 
-// byType plans n as encoding/json would encode it.
-func (b builder) byType(n *Node, v Variant) {
-	switch t := n.Type; t {
-	case reflect.TypeFor[time.Time]():
-		n.Kind, n.Blamed = Time, t
-	case reflect.TypeFor[json.Number]():
-		n.Kind = Number
-	case reflect.TypeFor[json.RawMessage]():
-		n.setMethod(MarshalJSON)
+// byType plans n, a node for t, as encoding/json would encode it.
+func (b builder) byType(n *Node, t *schema.Type, v Variant) {
+	method := t.Writer
+	if n.Addressable {
+		method = t.AddressWriter
+	}
+	switch {
+	case method == schema.OfTime:
+		n.Kind, n.Blamed = Time, n.Type
+	case method == schema.OfRaw:
+		b.setMethod(n, schema.ByJSON)
 		n.Kind = Raw
+	case method == schema.NoMethod || t.Form == schema.Pointer: // a pointer's methods are found on its target, behind the test for nil
+		b.byForm(n, t, v)
 	default:
-		// A pointer's methods are found on its target, behind the test for nil.
-		if method := methodOf(t, n.Addressable); method != NoMethod && t.Kind() != reflect.Pointer {
-			n.setMethod(method)
-			b.checkHidden(n, t)
-		} else {
-			b.byKind(n, v)
-		}
+		b.setMethod(n, method)
+		n.checkHidden(t)
 	}
 }
 
-func (b builder) byKind(n *Node, v Variant) {
-	t := n.Type
-	switch t.Kind() {
-	case reflect.Interface:
-		n.Kind = Interface
-		if t.NumMethod() == 0 {
-			n.Kind = Any
+func (b builder) byForm(n *Node, t *schema.Type, v Variant) {
+	switch n.Kind = kindOf(t); n.Kind {
+	case Pointer:
+		n.Elem = b.target(n.Type, v|addressable)
+	case Slice:
+		if t.HoldsBytes() && t.Elem().AddressWriter == schema.NoMethod {
+			n.Kind = Bytes
+		} else {
+			n.Elem = b.node(n.Type.Elem(), v|addressable)
 		}
-	case reflect.Pointer:
-		n.Kind = Pointer
-		n.Elem = b.target(t, v|addressable)
-	case reflect.Slice:
-		n.Kind = Bytes
-		if t.Elem().Kind() != reflect.Uint8 || methodOf(t.Elem(), true) != NoMethod ||
-			b.profile.Replaces(t.Elem()) || b.profile.Second && t.Elem().PkgPath() != "" {
-			n.Kind = Slice
-			n.Elem = b.node(t.Elem(), v|addressable)
-		}
-	case reflect.Array:
-		n.Kind, n.Len = Array, t.Len()
-		n.Elem = b.node(t.Elem(), v)
-	case reflect.Struct:
-		n.Kind = Struct
-		b.structFields(n, v)
-	case reflect.Map:
-		n.Kind = Foreign
-		n.Key = b.keyNode(t.Key())
-		if n.Key.Kind == String {
-			n.Shape, n.AsWords = layout.ShapeOf(t), layout.ReadsAsWords(t)
-		}
-		if n.Key.Kind != Foreign || b.profile.HandsOverKey(t.Key()) {
-			n.Kind = Map
-			n.Elem = b.node(t.Elem(), v&^addressable)
-		}
-		if n.Key.Kind == SelfCoded {
-			b.checkHidden(n, t.Key())
-		}
+	case Array:
+		n.Len, n.Elem = n.Type.Len(), b.node(n.Type.Elem(), v)
+	case Struct:
+		b.structFields(n, t.Struct(), v)
+	case Map:
+		b.mapParts(n, t, v)
 	default:
-		n.Kind = scalarKind(t)
 	}
 	n.Depth = depthOf(n)
+}
+
+// kindsByForm has the narrowest kind for each form.
+var kindsByForm = map[schema.Form]Kind{
+	schema.Unsupported: Foreign, schema.Bool: Bool, schema.Int: Int8, schema.Uint: Uint8, schema.Float: Float32,
+	schema.String: String, schema.Number: Number, schema.Any: Any, schema.Interface: Interface,
+	schema.Pointer: Pointer, schema.Object: Struct, schema.Slice: Slice, schema.Array: Array, schema.Map: Map,
+}
+
+// kindOf returns the kind of a type whose methods do not count.
+func kindOf(t *schema.Type) Kind {
+	switch size := t.Go.Size(); {
+	case t.Form.IsInteger():
+		return kindsByForm[t.Form].widenedTo(size)
+	case t.Form == schema.Float && size == 8:
+		return Float64
+	}
+	return kindsByForm[t.Form]
+}
+
+// widenedTo returns the kind of integer that has the given size, for Int8 or Uint8.
+func (k Kind) widenedTo(size uintptr) Kind { return k + Kind(bits.TrailingZeros(uint(size))) }
+
+func (b builder) mapParts(n *Node, t *schema.Type, v Variant) {
+	n.Key = b.keyNode(t.Key())
+	if n.Key.Kind == Foreign && !t.HasIndirectKeys() {
+		n.Kind = Foreign
+		return
+	}
+	n.Elem = b.node(n.Type.Elem(), v&^addressable)
+	if n.Key.Kind == String {
+		n.Shape, n.AsWords = layout.ShapeOf(n.Type), layout.ReadsAsWords(n.Type)
+	}
+	if n.Key.Kind == SelfCoded {
+		n.checkHidden(t.Key())
+	}
+	form := t.Key().Form
+	isIndirect := form == schema.Pointer || form == schema.Any || form == schema.Interface
+	n.ExtendedKey = b.MoreKeys && isIndirect && n.Key.Kind != Converted || n.Key.Kind == Bool || n.Key.Kind.IsFloat()
 }
 
 // target plans what the pointer type t points to.
 func (b builder) target(t reflect.Type, v Variant) *Node {
 	elem := b.node(t.Elem(), v)
-	if elem.Blamed == nil || t.NumMethod() == 0 || b.profile.Second {
+	if elem.Blamed == nil || t.NumMethod() == 0 || b.MethodsOfCopies {
 		return elem
 	}
 	// The method belongs to the pointer, and so does the blame.
@@ -187,16 +191,16 @@ func (b builder) target(t reflect.Type, v Variant) *Node {
 	return own
 }
 
-// depthOf counts references for v1 and brackets for v2. A pointer that leads to no bracket counts
-// for both, so that every cycle has some depth.
+// depthOf counts references or brackets, as the dialect does. A pointer that leads to no bracket
+// counts either way, so that every cycle has some depth.
 func depthOf(n *Node) int {
 	counts := n.Kind == Slice || n.Kind == Map
 	switch n.Kind {
 	case Pointer:
 		target := n.Type.Elem().Kind()
-		counts = !fields.V2 || target == reflect.Pointer || target == reflect.Interface
+		counts = !n.Schema.CountsBrackets || target == reflect.Pointer || target == reflect.Interface
 	case Struct, Array:
-		counts = fields.V2
+		counts = n.Schema.CountsBrackets
 	default:
 	}
 	if counts {
@@ -205,102 +209,95 @@ func depthOf(n *Node) int {
 	return 0
 }
 
-// scalarKind returns Foreign for a type that is no scalar.
-func scalarKind(t reflect.Type) Kind {
-	widthStep := Kind(bits.TrailingZeros(uint(t.Size())))
-	switch k := t.Kind(); {
-	case k == reflect.Bool:
-		return Bool
-	case reflect.Int <= k && k <= reflect.Int64:
-		return Int8 + widthStep
-	case reflect.Uint <= k && k <= reflect.Uintptr:
-		return Uint8 + widthStep
-	case k == reflect.Float32:
-		return Float32
-	case k == reflect.Float64:
-		return Float64
-	case k == reflect.String:
-		return String
-	}
-	return Foreign
-}
-
-func (b builder) keyNode(t reflect.Type) *Node {
-	n := b.newNode(t, 0)
-	if c := b.profile.Conversions[t]; c != nil {
-		n.setConversion(c)
-		n.Elem = b.keyNode(c.Wire)
+func (b builder) keyNode(t *schema.Type) *Node {
+	n := b.newNode(t.Go, 0)
+	if t.Conversion != nil {
+		n.setConversion(t.Conversion)
+		n.Elem = b.keyNode(b.Of(t.Conversion.Wire))
 		if n.Elem.Kind != Foreign {
 			return n
 		}
 	}
-	n.Kind = scalarKind(t)
-	switch isInteger := n.Kind.IsSigned() || n.Kind.IsUnsigned(); {
-	case b.profile.Second:
-		if n.Kind != String && !isInteger || methodOf(t, true) != NoMethod || t == durationType {
-			n.Kind = Foreign
+	switch n.Kind = Foreign; {
+	case b.PlainKeysOnly && !t.IsPlainKey():
+	case t.Form.IsText():
+		n.Kind = String
+	case t.KeyWriter != schema.NoMethod:
+		b.setMethod(n, t.KeyWriter)
+		if n.Kind == Interface { // a value would go by what the interface holds, but a key does not
+			n.Kind, n.Blamed = SelfCoded, t.Go
 		}
-	case n.Kind == String:
-	case fields.V2 && t.Implements(reflect.TypeFor[encoding.TextAppender]()):
-		n.setMethod(AppendText)
-	case t.Implements(reflect.TypeFor[encoding.TextMarshaler]()):
-		n.setMethod(MarshalText)
-	}
-	if n.Kind == Interface { // setMethod would have a value go by its dynamic type
-		n.Kind, n.Blamed = SelfCoded, t
+	case t.Form.IsScalar():
+		n.Kind = kindOf(t)
 	}
 	return n
 }
 
-// methodOf returns the method that encoding/json would call for a value of type t.
-func methodOf(t reflect.Type, isAddressable bool) Method {
-	isAddressable = isAddressable || t.Name() == "Node" && t.PkgPath() == "github.com/machjson/machjson/ast"
-	// Making a pointer type is slow, and only named types and structs can have methods.
-	if isAddressable && t.Kind() != reflect.Interface && (t.PkgPath() != "" || t.Kind() == reflect.Struct) {
-		if pointer := reflect.PointerTo(t); pointer.NumMethod() > 0 {
-			t = pointer
-		}
-	}
-	switch {
-	case t.NumMethod() == 0:
-		return NoMethod
-	case fields.HasStreamMethod(t, "MarshalJSONTo"):
-		return MarshalJSONTo
-	case t.Implements(reflect.TypeFor[json.Marshaler]()):
-		return MarshalJSON
-	case (fields.V2 || isAddress(t)) && t.Implements(reflect.TypeFor[encoding.TextAppender]()):
-		return AppendText
-	case t.Implements(reflect.TypeFor[encoding.TextMarshaler]()):
-		return MarshalText
-	}
-	return NoMethod
-}
-
-// isAddress reports whether t is a type of the standard network packages, or points to one. The first
-// encoding/json calls only MarshalText, but their AppendText gives the same without an allocation.
-func isAddress(t reflect.Type) bool {
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	return t.PkgPath() == "net/netip" || t.PkgPath() == "net"
-}
-
-func (n *Node) setMethod(method Method) {
+func (b builder) setMethod(n *Node, method schema.Method) {
 	n.Method = method
 	switch {
-	case fields.V2 && n.Type.Kind() == reflect.Interface:
-		n.Kind = Interface // v2 goes by the dynamic type
-	case method == MarshalJSONTo:
+	case b.MethodsOfContent && n.Type.Kind() == reflect.Interface:
+		n.Kind = Interface
+	case method == schema.ByStream:
 		n.Kind = Foreign
 	default:
 		n.Kind, n.Blamed = SelfCoded, n.Type
 		pointer := reflect.PointerTo(n.Type)
 		if pointer.NumMethod() > 0 {
 			n.Receiver = layout.TypeWord(pointer)
-			n.Generated = method == MarshalJSON && fields.IsGenerated(n.Type)
+			n.Generated = method == schema.ByJSON && b.Of(n.Type).IsGenerated()
 		}
-		if fields.V2 {
+		if b.PathsFromRoot {
 			n.Blamed = pointer
 		}
 	}
+}
+
+// checkHidden refuses n if the type t in it, which codes itself, keeps a field from the rule Omit.
+func (n *Node) checkHidden(t *schema.Type) {
+	if n.Kind == Interface { // what it holds is checked when it is planned
+		return
+	}
+	hidden := t.Hidden()
+	n.HidesInterfaces = hidden.HasInterfaces
+	if hidden.Err != nil {
+		n.Kind, n.Err, n.Blamed = Refused, fmt.Errorf("machjson: %w", hidden.Err), nil
+	}
+}
+
+// adjust applies the rules that go by the form of a type, and the dialect.
+func (b builder) adjust(n *Node, t *schema.Type, v Variant) {
+	switch {
+	case n.Kind == Array && t.HoldsBytes():
+		n.Kind = ByteArray
+	case b.HandsBackErrors && isHandedOver(n):
+		n.Kind = Foreign
+	case n.Kind.IsNumeric() && t.IsQuoted():
+		n.Elem = b.newNode(n.Type, v)
+		n.Kind, n.Elem.Kind = Quoted, n.Kind
+	}
+	n.NeedsCopy = b.MethodsOfCopies && !n.Direct && t.Contains(hasPointerMethods)
+}
+
+// isHandedOver reports whether the standard package is to encode n, in a dialect that hands errors
+// back. Each handing over has a cost, so it gets a container whole if that is mostly made of such values.
+func isHandedOver(n *Node) bool {
+	foreignFields := 0
+	for i := range n.Fields {
+		if n.Fields[i].Node.Kind == Foreign {
+			foreignFields++
+		}
+	}
+	return n.Type == reflect.TypeFor[time.Duration]() || n.Kind == Number && n.Schema.QuoteNumbers ||
+		n.Elem != nil && n.Elem.Kind == Foreign || 3*foreignFields > len(n.Fields)
+}
+
+// hasPointerMethods reports whether t has methods that need its address.
+func hasPointerMethods(t *schema.Type) bool {
+	return (t.Go.PkgPath() != "" || t.Form == schema.Object) && reflect.PointerTo(t.Go).NumMethod() > t.Go.NumMethod()
+}
+
+func (n *Node) setConversion(c *schema.Conversion) {
+	n.Kind, n.Conversion = Converted, c
+	n.Receiver, n.WireWord = layout.TypeWord(reflect.PointerTo(n.Type)), layout.TypeWord(reflect.PointerTo(c.Wire))
 }

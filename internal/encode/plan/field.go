@@ -9,14 +9,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/machjson/machjson/internal/memory/layout"
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema"
 )
 
-// IsZeroer is the method that omitzero prefers.
-type IsZeroer interface{ IsZero() bool }
-
-func (b builder) structFields(n *Node, v Variant) {
-	described := b.profile.Of(n.Type)
+func (b builder) structFields(n *Node, described *schema.Struct, v Variant) {
 	switch {
 	case described.Err != nil:
 		n.Kind, n.Err = Refused, described.Err
@@ -30,7 +26,7 @@ func (b builder) structFields(n *Node, v Variant) {
 	n.Fields = make([]Field, len(described.Fields))
 	for i := range described.Fields {
 		source, f := &described.Fields[i], &n.Fields[i]
-		f.locate(n.Type, source.Index)
+		f.Offset, f.Via = source.Offset, source.Hops
 		variant := v
 		if len(f.Via) > 0 {
 			variant |= addressable
@@ -67,34 +63,19 @@ func (f *Field) summarize() {
 	}
 }
 
-// fallback plans the field for further members. A pointer in it becomes the last of Via, and a
-// map is written as one whatever methods it has.
-func (b builder) fallback(n *Node, described *fields.Struct, v Variant) {
-	f, t := new(Field), described.Fallback.Type
-	f.locate(n.Type, described.Fallback.Index)
-	if t.Kind() == reflect.Pointer {
-		f.Via, f.Offset, t = append(f.Via, f.Offset), 0, t.Elem()
+// fallback plans the field for further members. A map is written as one whatever methods it has.
+func (b builder) fallback(n *Node, described *schema.Struct, v Variant) {
+	from := described.Fallback
+	n.Fallback = &Field{Offset: from.Offset, Via: from.Hops, Node: b.newNode(from.Type, v)}
+	n.Fallback.Node.Kind = Raw
+	if from.Type.Kind() == reflect.Map {
+		b.byForm(n.Fallback.Node, b.Of(from.Type), v)
 	}
-	f.Node, n.Fallback = b.newNode(t, v), f
-	f.Node.Kind = Raw
-	if t.Kind() == reflect.Map {
-		b.byKind(f.Node, v)
-	}
-	if b.profile.Second {
+	if b.FoldsOnRequest {
 		n.LooseNames = map[string]bool{}
 		for _, named := range described.Fields {
-			n.LooseNames[string(fields.AppendLoose(nil, []byte(named.Name)))] = true
+			n.LooseNames[string(schema.AppendLoose(nil, []byte(named.Name)))] = true
 		}
-	}
-}
-
-func (f *Field) locate(t reflect.Type, index []int) {
-	for _, i := range index {
-		if t.Kind() == reflect.Pointer {
-			f.Via, f.Offset, t = append(f.Via, f.Offset), 0, t.Elem()
-		}
-		step := t.Field(i)
-		f.Offset, t = f.Offset+step.Offset, step.Type
 	}
 }
 
@@ -102,11 +83,11 @@ func (f *Field) locate(t reflect.Type, index []int) {
 func (b builder) quoted(n *Node, v Variant) *Node {
 	outer := b.newNode(n.Type, v)
 	switch {
-	case n.Kind == Foreign && !b.profile.Second: // its method may ask for the option
+	case n.Kind == Foreign && !b.StrictTags: // its method may ask for the option
 		outer.Kind, outer.Wrapper = Foreign, reflect.StructOf([]reflect.StructField{{Name: "V", Type: n.Type, Tag: `json:"v,string"`}})
 	case n.Kind == Pointer:
 		outer.Kind, outer.Depth, outer.Elem = Pointer, n.Depth, b.quoted(n.Elem, v|addressable)
-	case n.Kind <= Number:
+	case n.Kind.IsQuotable():
 		outer.Kind, outer.Elem = Quoted, n
 	default:
 		return n
@@ -124,67 +105,81 @@ func (f *Field) setName(name string) {
 	}
 }
 
-func (b builder) setOmission(f *Field, source *fields.Field, v Variant) {
-	t := source.Type
+func (b builder) setOmission(f *Field, source *schema.Field, v Variant) {
+	t, described := source.Type, b.Of(source.Type)
 	switch {
 	case !source.OmitEmpty:
-	case b.profile.Second:
-		f.setSecondEmptiness(t)
+	case b.OmitsEmptyJSON:
+		f.omitEmptyJSON(described)
 	case v&OnlyOmitNull == 0:
-		f.Omit = emptyTest(t)
-	case isNillable(t):
+		f.Omit = emptyTest(described)
+	case schema.CanBeNil(t):
 		f.Omit = IfNil
 	}
-	if !source.OmitZero && !b.profile.OmitZero {
+	if !source.OmitZero && !b.OmitZero {
 		return
 	}
-	zeroer := reflect.TypeFor[IsZeroer]()
+	zeroer := reflect.TypeFor[schema.IsZeroer]()
 	switch pointer := reflect.PointerTo(t); {
 	case t == reflect.TypeFor[time.Time]():
 		f.ZeroTest = ZeroByTime
-	case pointer.Implements(zeroer) && (v&addressable != 0 || b.profile.Second || t.Implements(zeroer)):
+	case pointer.Implements(zeroer) && (v&addressable != 0 || b.MethodsOfCopies || t.Implements(zeroer)):
 		f.ZeroTest, f.Receiver = ZeroByAddress, layout.TypeWord(pointer)
 	case pointer.Implements(zeroer):
 		f.ZeroTest = ZeroByCopy
 	case t.Implements(zeroer):
 		f.ZeroTest = ZeroByValue
-		if isNillable(t) {
+		if schema.CanBeNil(t) {
 			f.Omit = IfNil
 		}
-	case isNillable(t) && f.Omit == Never:
+	case schema.CanBeNil(t) && f.Omit == Never:
 		f.Omit = IfNil
-	case isNillable(t) && f.Omit != Never: // what is empty includes nil
-	case scalarKind(t) != Foreign:
-		f.Omit = emptyTest(t)
+	case schema.CanBeNil(t) && f.Omit != Never: // what is empty includes nil
+	case kindOf(described).IsQuotable():
+		f.Omit = emptyTest(described)
 	default:
 		f.ZeroTest, f.Lens = ZeroByReflect, layout.LensFor(t)
 	}
 }
 
-func isNillable(t reflect.Type) bool {
-	k := t.Kind()
-	return k == reflect.Pointer || k == reflect.Interface || k == reflect.Slice || k == reflect.Map
+// omitEmptyJSON is omitempty in a dialect where what counts is the JSON that comes out.
+func (f *Field) omitEmptyJSON(t *schema.Type) {
+	target := t
+	if t.Form == schema.Pointer {
+		target = t.Elem()
+	}
+	isInterface := t.Go.Kind() == reflect.Interface
+	if !t.Form.IsScalar() && (t != target || isInterface || t.AddressWriter == schema.NoMethod) && t.Form != schema.Number {
+		f.Omit = emptyTest(t)
+	}
+	switch {
+	case target.AddressWriter == schema.OfTime:
+	case target.AddressWriter != schema.NoMethod:
+		f.DropIfEmpty = true
+	case !target.Form.IsScalar(): // a number or a boolean is never empty
+		f.DropIfEmpty = target != t || t.Form == schema.Object || isInterface
+	}
 }
 
-func emptyTest(t reflect.Type) Omit {
-	switch t.Kind() {
-	case reflect.Pointer, reflect.Interface:
+func emptyTest(t *schema.Type) Omit {
+	switch t.Form {
+	case schema.Pointer, schema.Any, schema.Interface:
 		return IfNil
-	case reflect.String, reflect.Slice:
+	case schema.String, schema.Number, schema.Slice:
 		return IfNoLength
-	case reflect.Map:
+	case schema.Map:
 		return IfEmptyMap
-	case reflect.Array:
-		if t.Len() == 0 {
+	case schema.Array:
+		if t.Go.Len() == 0 {
 			return Always
 		}
 		return Never
 	default:
-		return scalarTests[scalarKind(t)]
+		return scalarTests[kindOf(t)]
 	}
 }
 
-var scalarTests = [Foreign + 1]Omit{
+var scalarTests = map[Kind]Omit{
 	Bool: IfZero8, Int8: IfZero8, Uint8: IfZero8, Int16: IfZero16, Uint16: IfZero16,
 	Int32: IfZero32, Uint32: IfZero32, Int64: IfZero64, Uint64: IfZero64,
 	Float32: IfZeroFloat32, Float64: IfZeroFloat64,

@@ -7,16 +7,14 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/machjson/machjson/internal/jit"
 	"github.com/machjson/machjson/internal/memory/layout"
-	"github.com/machjson/machjson/internal/rules"
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema"
 )
 
 // Kind says how a value is encoded.
 type Kind uint8
 
-// The kinds. Those before Pointer hold no other values that the plan knows of.
+// The kinds. Only the methods of Kind rely on their order.
 const (
 	Bool Kind = iota
 	Int8
@@ -58,26 +56,33 @@ func (k Kind) IsSigned() bool { return Int8 <= k && k <= Int64 }
 // IsUnsigned reports whether k is an unsigned integer.
 func (k Kind) IsUnsigned() bool { return Uint8 <= k && k <= Uint64 }
 
-// Method names a method through which a type encodes itself.
-type Method uint8
+// IsFloat reports whether k is a float of either size.
+func (k Kind) IsFloat() bool { return k == Float32 || k == Float64 }
 
-// The methods. A new one needs a case in methodOf, and one in the encoder's selfCoded.
-const (
-	NoMethod Method = iota
-	MarshalJSON
-	MarshalText
-	AppendText
-	MarshalJSONTo
-)
+// IsNumeric reports whether k is an integer or a float.
+func (k Kind) IsNumeric() bool { return Int8 <= k && k <= Float64 }
+
+// IsQuotable reports whether the string option applies to k: a boolean, a number or a string.
+func (k Kind) IsQuotable() bool { return k <= Number }
+
+// IsLeaf reports whether a value of kind k is written in one step, by an engine or by its own method.
+func (k Kind) IsLeaf() bool { return k <= SelfCoded }
+
+// IsInterface reports whether k is an interface of any sort.
+func (k Kind) IsInterface() bool { return Interface <= k && k <= Union }
+
+// IsContainer reports whether a value of kind k holds others that the plan knows of.
+func (k Kind) IsContainer() bool { return k >= Pointer }
 
 // A Node is the plan for one type. Only the atomic fields change once it is published.
 type Node struct {
 	Kind        Kind
-	Method      Method // for SelfCoded; for Interface, set if the interface has one
+	Method      schema.Method // for SelfCoded; for Interface, set if the interface has one
 	Addressable bool
 	Direct      bool            // an interface holds the value in its data word
-	Generated   bool            // for SelfCoded: the receiver is a fields.Generated
+	Generated   bool            // for SelfCoded: the receiver is a schema.Generated
 	Shape       layout.MapShape // of a Map
+	ExtendedKey bool            // a Map whose keys not every encoding/json takes, or takes alike
 	AsWords     bool            // a Map for which layout.ReadsAsWords holds
 
 	// Depth is what entering the value adds to the count at which encoding/json starts to look
@@ -96,15 +101,15 @@ type Node struct {
 	// Fallback is the field of a Struct whose members follow the others: a Map or a Raw.
 	Fallback *Field
 
-	// LooseNames holds the names of Fields as fields.AppendLoose gives them. It is set with a
+	// LooseNames holds the names of Fields as schema.AppendLoose gives them. It is set with a
 	// Fallback in the dialect of encoding/json/v2.
 	LooseNames map[string]bool
 
 	// Wrapper is set in a Foreign field with the string option. It is a struct whose one field is that.
 	Wrapper reflect.Type
 
-	Profile    *rules.Profile
-	Conversion *rules.Conversion
+	Schema     *schema.Schema
+	Conversion *schema.Conversion
 	WireWord   unsafe.Pointer // the type word of a pointer to Elem's type, in a Converted
 	Variants   []Choice
 	Text       string // of a Constant; the variant's name in a Spliced
@@ -129,10 +134,8 @@ type Node struct {
 	// Lens shows the value to package reflect, if Type is an interface.
 	Lens layout.Lens
 
-	Code atomic.Pointer[Code]
-	Heat atomic.Int64 // work done without Code
-
-	Setbacks rules.Setbacks // of calls for this type, in the dialect of encoding/json/v2
+	// Native is what package native keeps for the node.
+	Native schema.Slot
 
 	// Replacement is the plan that Pretouch has chosen for interfaces that hold Type.
 	Replacement atomic.Pointer[Node]
@@ -142,12 +145,6 @@ type Node struct {
 type Choice struct {
 	Word unsafe.Pointer // the first word of the interface when it holds this type
 	Node *Node          // it writes the member with the name too
-}
-
-// HasExtendedKey reports whether n is a map whose keys not every encoding/json takes, or takes alike.
-func (n *Node) HasExtendedKey() bool {
-	indirect := n.Key.Type.Kind() == reflect.Pointer || n.Key.Type.Kind() == reflect.Interface
-	return fields.V2 && indirect && n.Key.Kind != Converted || n.Key.Kind == Bool || n.Key.Kind == Float32 || n.Key.Kind == Float64
 }
 
 // Omit is a test on a field's memory that drops the field.
@@ -214,26 +211,7 @@ type Field struct {
 
 	Name     string
 	Verbatim bool           // no option changes how Name is written
-	Via      []uintptr      // the offsets of the embedded pointers that lead to the field
+	Via      []schema.Hop   // the embedded pointers that lead to the field
 	Receiver unsafe.Pointer // for ZeroByAddress, the type word of a pointer to the field
 	Lens     layout.Lens    // for ZeroByReflect
-}
-
-// Code is the machine code for a node and what it reaches. Entry is zero if there will be none.
-type Code struct {
-	Entry   uintptr // where Go enters to begin a run
-	Resume  uintptr // where it enters after an exit
-	Routine uintptr // where other code jumps to write a value
-	Piece   uintptr // writes part of a long string, if the code writes any
-	Sites   []Site
-	Pages   *jit.Code // kept alive from here
-	// Refusal is set if the code could not be installed. Once it no longer holds, another try may follow.
-	Refusal *jit.Refusal
-}
-
-// A Site is a place at which machine code asks Go for help with a node or a field.
-type Site struct {
-	Node  *Node
-	Field *Field
-	Depth int // the sum of Node.Depth over the open values of the current routine
 }

@@ -40,12 +40,6 @@ func (i Interface) Any() any {
 	return *(*any)(unsafe.Pointer(&i)) // Check confirms the shape
 }
 
-// TypeID returns a number that only t has, for as long as t is reachable.
-func TypeID(t reflect.Type) uintptr {
-	// A reflect.Type is comparable and holds a pointer, so that pointer names it.
-	return uintptr((*Interface)(unsafe.Pointer(&t)).Data)
-}
-
 // TypeWord returns the first word of an any that holds a value of the
 // concrete type t.
 func TypeWord(t reflect.Type) unsafe.Pointer {

@@ -2,6 +2,8 @@
 
 package view
 
+import "reflect"
+
 // Shared reports whether Bytes and String share memory with their argument.
 const Shared = false
 
@@ -10,3 +12,6 @@ func Bytes(s string) []byte { return []byte(s) }
 
 // String returns b as a string. Nobody may write to b while the string is in use.
 func String(b []byte) string { return string(b) }
+
+// AddressOfType returns a number that only t has, for as long as t is reachable.
+func AddressOfType(t reflect.Type) uintptr { return reflect.ValueOf(t).Pointer() }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/stdlib"
 	"github.com/machjson/machjson/internal/text/scan"
 	"github.com/machjson/machjson/internal/text/trail"
 )
@@ -39,7 +39,7 @@ func Misfit(text []byte, t reflect.Type) string {
 // fitsPlainly reports whether t is a predeclared scalar type that takes the
 // value, so that only the string option can have been in its way.
 func fitsPlainly(value []byte, t reflect.Type) bool {
-	return t.PkgPath() == "" && t.Name() != "" && value[0] != 'n' && decode.Document(value, reflect.New(t).Interface(), 0) == nil
+	return t.PkgPath() == "" && t.Name() != "" && value[0] != 'n' && stdlib.Unmarshal(value, reflect.New(t).Interface()) == nil
 }
 
 func decodesItself(t reflect.Type) bool {

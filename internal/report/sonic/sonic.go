@@ -1,21 +1,22 @@
-// Package sonic holds the decoding errors of the sonic-shaped packages, and
-// the one translation between those packages and the engine.
+// Package sonic words the engines' problems for the packages that have the shape of sonic's.
 package sonic
 
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"reflect"
 	"strconv"
 
 	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/encode"
 	"github.com/machjson/machjson/internal/memory/bulk"
 	"github.com/machjson/machjson/internal/memory/view"
+	"github.com/machjson/machjson/internal/report"
 	"github.com/machjson/machjson/internal/report/excerpt"
 	"github.com/machjson/machjson/internal/report/places"
 	"github.com/machjson/machjson/internal/report/standard"
-	"github.com/machjson/machjson/internal/rules"
 	"github.com/machjson/machjson/internal/text/number"
 	"github.com/machjson/machjson/internal/text/scan"
 	"github.com/machjson/machjson/internal/text/trail"
@@ -82,19 +83,6 @@ func (e MismatchTypeError) place() string {
 	return excerpt.Describe(e.Src, 0, e.Pos, "mismatched type with value")
 }
 
-// TrustUTF8 is the one bit of decoder.Options that the engine does not have.
-const TrustUTF8 = 1 << 32
-
-// EngineOptions turns the bits of decoder.Options into the engine's. They are the same, except that
-// the engine is asked to borrow rather than to copy, and to fix UTF-8 rather than to trust it.
-func EngineOptions(bits uint64) decode.Options {
-	opts := decode.Options(bits) ^ decode.Borrow | decode.StopAtUnknown | decode.ExtendedKeys
-	if bits&TrustUTF8 == 0 {
-		opts |= decode.FixUTF8
-	}
-	return opts
-}
-
 // Translate returns the error for a problem in the text that starts at offset
 // from of src. The error keeps src, so src must never change.
 // It notes the error's place for Explain.
@@ -123,7 +111,7 @@ func Error(p *decode.Problem, src string, from int) error {
 	case decode.Base64, decode.Method, decode.Refused:
 		return p.Err
 	case decode.BrokenRule:
-		return &rules.Error{Path: trail.Text(trail.Path(text, p.Start)), Offset: from + p.Start, Input: src, Err: p.Err}
+		return &report.RuleError{Path: trail.Text(trail.Path(text, p.Start)), Offset: from + p.Start, Input: src, Err: report.Breach(p, text)}
 	case decode.BadKey:
 		if !holdsInteger(text[p.Start:p.End]) {
 			return mismatch
@@ -156,4 +144,25 @@ func widened(t reflect.Type) reflect.Type {
 		return reflect.TypeFor[uint64]()
 	}
 	return t
+}
+
+// EncodingError returns sonic's error for p. A method's error is returned as it is.
+func EncodingError(p *encode.Problem) error {
+	switch {
+	case p.Cause == encode.MethodFailed, p.Cause == encode.KeyFailed:
+		return p.Err
+	case p.Cause == encode.NotFinite:
+		return &json.UnsupportedValueError{Value: reflect.ValueOf(p.Value), Str: "NaN or ±Infinite"}
+	case p.Cause == encode.BadOutput && !p.Compacting:
+		return fmt.Errorf("invalid Marshaler output json syntax at %d: %.200q", p.Pos, p.Text)
+	}
+	err := standard.EncodingError(p)
+	for p.Cause == encode.Foreign {
+		wrapper, ok := err.(*json.MarshalerError) //nolint:errorlint // one that a method has wrapped is its own
+		if !ok {
+			break
+		}
+		err = wrapper.Err
+	}
+	return err
 }

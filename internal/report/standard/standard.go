@@ -1,5 +1,4 @@
-// Package standard words a decoding problem as encoding/json does. Go 1.26 has the first
-// generation of that package. From Go 1.27 it is built on encoding/json/v2, and its errors differ.
+// Package standard words the engines' problems as encoding/json and encoding/json/v2 do.
 package standard
 
 import (
@@ -10,22 +9,26 @@ import (
 	"strings"
 
 	"github.com/machjson/machjson/internal/decode"
-	"github.com/machjson/machjson/internal/rules/fields"
-	"github.com/machjson/machjson/internal/rules/original"
+	"github.com/machjson/machjson/internal/report/places"
+	"github.com/machjson/machjson/internal/stdlib"
 	"github.com/machjson/machjson/internal/text/scan"
 	"github.com/machjson/machjson/internal/text/trail"
 )
 
-// Error returns the error that the encoding/json in use gives for p. src is
+// Translate is [Error] for a value at offset origin of the whole input. It notes the error's place for Explain.
+func Translate(p *decode.Problem, src []byte, origin int64) error {
+	return places.Note(Error(p, src), p, src, origin)
+}
+
+// Error returns the error that encoding/json gives for p, in the dialect of the call. src is
 // the input of the call. It may change p.Err, as encoding/json does, so call it once.
-// A face passes the result through places.Note.
 func Error(p *decode.Problem, src []byte) error {
 	if p.Preserved != nil {
 		src = p.Preserved
 	}
 	switch p.Cause {
 	case decode.Syntax: // its message is private, so it cannot be built here
-		if err := original.Unmarshal(src, new(json.RawMessage)); err != nil {
+		if err := stdlib.Unmarshal(src, new(json.RawMessage)); err != nil {
 			return err
 		}
 		return errors.New("json: " + p.Code.Message())
@@ -36,10 +39,10 @@ func Error(p *decode.Problem, src []byte) error {
 	case decode.UnknownField:
 		return fmt.Errorf("json: unknown field %q", textOf(p, src))
 	default:
-		if fields.V2 {
-			return secondGeneration(p, src)
+		if p.Route[0].Plan.Schema.PathsFromRoot {
+			return withPathFromRoot(p, src)
 		}
-		return firstGeneration(p, src)
+		return withFieldNames(p, src)
 	}
 }
 
@@ -49,7 +52,7 @@ func textOf(p *decode.Problem, src []byte) string {
 	return string(text)
 }
 
-// typeError builds what both generations agree on.
+// typeError builds what all dialects agree on.
 func typeError(p *decode.Problem, src []byte) *json.UnmarshalTypeError {
 	e := &json.UnmarshalTypeError{Value: scan.KindAt(src[p.Start]), Type: p.Type, Offset: int64(p.End)}
 	switch {
@@ -69,8 +72,9 @@ func bareTypeError(err error) *json.UnmarshalTypeError {
 	return e
 }
 
-func firstGeneration(p *decode.Problem, src []byte) error {
-	owner, names, declared := p.Retrace(src)
+// withFieldNames words a problem as Go 1.26 does, with the innermost struct and the names of the fields.
+func withFieldNames(p *decode.Problem, src []byte) error {
+	owner, names, declared := retrace(p, src)
 	var e *json.UnmarshalTypeError
 	switch p.Cause {
 	case decode.Sealed:
@@ -106,12 +110,13 @@ func firstGeneration(p *decode.Problem, src []byte) error {
 	return e
 }
 
-func secondGeneration(p *decode.Problem, src []byte) error {
+// withPathFromRoot words a problem as Go 1.27 does, with the root's type and the keys and indexes of the document.
+func withPathFromRoot(p *decode.Problem, src []byte) error {
 	path := trail.Path(src, p.Start)
 	var e *json.UnmarshalTypeError
 	switch {
 	case p.Cause == decode.Method:
-		return original.Unmarshal(src, &failing{p.Err}) // some errors are reworded, with the input's length
+		return stdlib.Unmarshal(src, &stdlib.JSONStandIn{Err: p.Err}) // some errors are reworded, with the input's length
 	case p.Cause == decode.Foreign:
 		e = bareTypeError(p.Err)
 		if e == nil {
@@ -119,7 +124,7 @@ func secondGeneration(p *decode.Problem, src []byte) error {
 		}
 		e.Offset += int64(p.Start)
 	case p.Cause == decode.NotNumber || p.Type == reflect.TypeFor[json.Number]():
-		return original.Unmarshal(src[p.Start:p.End], new(json.Number)) // a method's error, which gets no place
+		return stdlib.Unmarshal(src[p.Start:p.End], new(json.Number)) // a method's error, which gets no place
 	default:
 		e = typeError(p, src)
 		switch {
@@ -137,7 +142,7 @@ func secondGeneration(p *decode.Problem, src []byte) error {
 		}
 	}
 	if len(path) > 0 || e.Field != "" {
-		e.Struct, e.Field = p.RootType().Name(), dotted(path, e.Field)
+		e.Struct, e.Field = rootType(p).Name(), dotted(path, e.Field)
 	}
 	return e
 }
@@ -151,12 +156,9 @@ func dotted(path []trail.Step, rest string) string {
 	return strings.TrimPrefix(text, ".")
 }
 
-// setCause sets a field that only the second generation has.
+// setCause sets a field that the error has only from Go 1.27.
 func setCause(e *json.UnmarshalTypeError, cause error) {
-	reflect.ValueOf(e).Elem().FieldByName("Err").Set(reflect.ValueOf(cause))
+	if field := reflect.ValueOf(e).Elem().FieldByName("Err"); field.IsValid() {
+		field.Set(reflect.ValueOf(cause))
+	}
 }
-
-// failing lets encoding/json see a method's error without running the method again.
-type failing struct{ err error }
-
-func (f *failing) UnmarshalJSON([]byte) error { return f.err }

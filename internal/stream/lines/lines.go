@@ -5,7 +5,7 @@ import (
 	"bytes"
 	"io"
 
-	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/stream/values"
 	"github.com/machjson/machjson/internal/text/scan"
 	"github.com/machjson/machjson/internal/text/textfile"
 )
@@ -25,7 +25,7 @@ type Line struct {
 // Reader reads lines that end in LF, with any number of CRs before it. A CR on its own may lie
 // inside a record, so it ends lines only in input that has no LF.
 type Reader struct {
-	stream   decode.Stream
+	stream   values.Stream
 	limit    int
 	number   int
 	ending   byte // zero until it is known

@@ -8,27 +8,17 @@ import (
 	"io"
 
 	"github.com/machjson/machjson/internal/decode"
-	"github.com/machjson/machjson/internal/report/places"
 	"github.com/machjson/machjson/internal/report/standard"
-	"github.com/machjson/machjson/internal/rules/fields"
 	"github.com/machjson/machjson/internal/stream/cursor"
+	"github.com/machjson/machjson/internal/stream/values"
 )
-
-// Unmarshal decodes one whole value, and words a problem as encoding/json does.
-func Unmarshal(data []byte, v any, opts decode.Options) error {
-	problem := decode.Document(data, v, opts)
-	if problem != nil {
-		return places.Note(standard.Error(problem, data), problem, data, 0)
-	}
-	return nil
-}
 
 // A Decoder reads values and tokens from a stream, as [encoding/json.Decoder] does.
 type Decoder struct {
-	stream decode.Stream
-	opts   decode.Options
-	at     cursor.Cursor
-	ended  bool // Decode has returned io.EOF, and will again
+	stream   values.Stream
+	settings decode.Settings
+	at       cursor.Cursor
+	ended    bool // Decode has returned io.EOF, and will again
 
 	separatorEnd int64 // the offset after the last comma or colon
 
@@ -37,7 +27,7 @@ type Decoder struct {
 	filler int64
 
 	// scanned counts what lay in values, and in space that Decode passed.
-	// The first encoding/json's syntax errors have that as their offset.
+	// Syntax errors have that as their offset, unless the dialect counts from the root.
 	scanned int64
 
 	// successor takes over at the first thing that is not well-formed.
@@ -49,35 +39,35 @@ type Decoder struct {
 
 // Attach gives a new decoder its reader. It will read ahead, but never wait for more than the next
 // value needs.
-func (d *Decoder) Attach(r io.Reader, opts decode.Options) {
-	d.opts = opts
+func (d *Decoder) Attach(r io.Reader, settings decode.Settings) {
+	d.settings = settings
 	d.stream.Attach(r)
 }
 
 // UseNumber makes numbers in an interface a json.Number instead of a float64.
-func (d *Decoder) UseNumber() { d.opts |= decode.UseNumber }
+func (d *Decoder) UseNumber() { d.settings.Options |= decode.UseNumber }
 
 // DisallowUnknownFields makes a key that names no field of a struct an error.
-func (d *Decoder) DisallowUnknownFields() { d.opts |= decode.RejectUnknown }
+func (d *Decoder) DisallowUnknownFields() { d.settings.Options |= decode.RejectUnknown }
 
 // Decode stores the next value in what v points to.
 func (d *Decoder) Decode(v any) error {
 	d.pacer.beginCall()
 	switch {
 	case d.successor != nil:
-		return d.successor.decode(v, d.opts)
+		return d.successor.decode(v)
 	case d.ended:
 		return io.EOF
 	}
 	if separator := d.at.Separator(); separator != 0 && d.at.AfterSeparator().TakesValue() {
 		c, err := d.peek()
 		if c != separator {
-			return d.handOver(err, false).decode(v, d.opts)
+			return d.handOver(err, false).decode(v)
 		}
 		d.passSeparator()
 	}
 	if !d.at.TakesValue() {
-		return d.handOver(nil, false).decode(v, d.opts)
+		return d.handOver(nil, false).decode(v)
 	}
 	before := d.stream.Offset()
 	_, err := d.stream.Peek()
@@ -89,32 +79,32 @@ func (d *Decoder) Decode(v any) error {
 		return io.EOF
 	}
 	if err != nil {
-		return d.handOver(err, true).decode(v, d.opts)
+		return d.handOver(err, true).decode(v)
 	}
 	wellFormed, err := d.pacer.readPastScalar()
 	if !wellFormed || err != nil {
-		return d.handOver(err, true).rewind(space).decode(v, d.opts)
+		return d.handOver(err, true).rewind(space).decode(v)
 	}
 	outside := 0
-	if fields.V2 { // only there do open containers count towards the limit
+	if d.settings.Schema.DepthOfStream {
 		outside = d.at.Depth()
 	}
 	d.pacer.beginValue()
 	filler := d.filler
 	d.filler = 0 // a method may ask for the offset
-	src, problem, err := d.stream.Decode(v, d.opts, outside)
+	src, problem, err := d.stream.Decode(d.settings, v, outside)
 	d.pacer.endValue()
 	if err != nil || problem != nil && problem.Cause == decode.Syntax {
 		d.filler = filler
-		return d.handOver(err, true).rewind(space).decode(v, d.opts)
+		return d.handOver(err, true).rewind(space).decode(v)
 	}
 	d.scanned += int64(len(src))
 	d.at.PassValue()
 	if problem != nil {
-		if !fields.V2 { // there, offsets count the space before the value
+		if !d.settings.Schema.PathsFromRoot { // then offsets count the space before the value
 			problem.Shift = space
 		}
-		err = places.Note(standard.Error(problem, src), problem, src, before+space)
+		err = standard.Translate(problem, src, before+space)
 	}
 	d.stream.Settle()
 	return err

@@ -8,13 +8,13 @@ import (
 	"sync"
 
 	"github.com/machjson/machjson/internal/decode"
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/stdlib"
 )
 
 // NewPaced returns a decoder that reads from r at the same moments as encoding/json's, and asks for
 // the same amounts. Its Buffered then holds the same bytes, and r is left at the same place, which
 // matters to code that takes a header from a connection and then reads on by itself.
-func NewPaced(r io.Reader, opts decode.Options) *Decoder {
+func NewPaced(r io.Reader, settings decode.Settings) *Decoder {
 	both := new(struct { // one allocation serves the two
 		decoder Decoder
 		pacer   pacer
@@ -23,7 +23,7 @@ func NewPaced(r io.Reader, opts decode.Options) *Decoder {
 	*p = pacer{decoder: d, source: r, valueStart: noValue}
 	d.pacer = p
 	d.stream.BeforeDrop = p.keepFiller
-	d.Attach(p, opts)
+	d.Attach(p, settings)
 	return d
 }
 
@@ -37,11 +37,7 @@ type pacer struct {
 	source  io.Reader
 	delayed error // came with the last bytes, and is due if the same step needs more
 
-	// These describe encoding/json's buffer. The offsets count from the start of the stream.
-	capacity int
-	first    int64 // of the buffer's first byte
-	consumed int64 // of the first byte that encoding/json has not consumed
-	total    int64 // of the end of what has been read
+	stdlib.ReadBuffer
 
 	valueStart int64 // the offset of the value that is being decoded, or noValue
 
@@ -75,7 +71,8 @@ func (p *pacer) Read(room []byte) (int, error) {
 		p.delayed = nil
 		return 0, err
 	}
-	size := p.nextReadSize()
+	p.followSuccessor()
+	size := p.NextReadSize(p.decoder.settings.Schema.Streams)
 	if size <= len(room) {
 		return p.readSource(room[:size])
 	}
@@ -83,7 +80,7 @@ func (p *pacer) Read(room []byte) (int, error) {
 		p.spill = spills.Get().(*[]byte)
 	}
 	if len(*p.spill) < size {
-		*p.spill = make([]byte, p.capacity)
+		*p.spill = make([]byte, p.Capacity)
 	}
 	n, err := p.readSource((*p.spill)[:size])
 	if n < 0 {
@@ -98,11 +95,11 @@ func (p *pacer) readSource(room []byte) (int, error) {
 	if n < 0 || n > len(room) {
 		return -1, err
 	}
-	p.total, p.snapshot = p.total+int64(n), nil
+	p.Total, p.snapshot = p.Total+int64(n), nil
 	if n == 0 {
 		return 0, err
 	}
-	if !fields.V2 { // the second encoding/json forgets an error that comes with bytes
+	if !p.decoder.settings.Schema.SmallReads {
 		p.delayed = err
 	}
 	return n, nil
@@ -119,29 +116,9 @@ func (p *pacer) takeSurplus(room []byte) int {
 	return n
 }
 
-// nextReadSize returns the room that encoding/json would have once it has dropped what it consumed,
-// and perhaps enlarged its buffer. The numbers are its own; a test compares the two read by read.
-func (p *pacer) nextReadSize() int {
-	p.followSuccessor()
-	unread := int(p.total - p.consumed)
-	if fields.V2 {
-		const firstSize, steadySize = 64, 4096
-		p.capacity = max(p.capacity, firstSize)
-		streamIsLong := 2*p.capacity <= steadySize && int64(p.capacity) < p.consumed/2
-		valueIsLong := p.consumed == p.first && unread >= 3*p.capacity/4
-		if streamIsLong || valueIsLong {
-			p.capacity *= 2
-		}
-	} else if leastRead := 512; p.capacity-unread < leastRead {
-		p.capacity = 2*p.capacity + leastRead
-	}
-	p.first = p.consumed
-	return p.capacity - unread
-}
-
 // advance notes that encoding/json has consumed everything before offset.
 func (p *pacer) advance(offset int64) {
-	p.consumed, p.filler, p.delayed = offset, p.filler[:0], nil
+	p.Consumed, p.filler, p.delayed = offset, p.filler[:0], nil
 }
 
 // passedToken notes that the stream has just passed a token or a value.
@@ -178,10 +155,10 @@ func (p *pacer) endValue() {
 	p.valueStart = noValue
 }
 
-// readPastScalar waits for the byte after a string, true, false or null, as the first encoding/json
-// does although it has no need of it. The stream must be at the first byte of a value.
+// readPastScalar waits for the byte after a string, true, false or null, if the dialect
+// does so without need. The stream must be at the first byte of a value.
 func (p *pacer) readPastScalar() (wellFormed bool, err error) {
-	if p == nil || fields.V2 {
+	if p == nil || p.decoder.settings.Schema.PromptScalars {
 		return true, nil
 	}
 	stream := &p.decoder.stream
@@ -206,7 +183,7 @@ func (p *pacer) followSuccessor() {
 	}
 	offset := p.decoder.stream.Offset() - s.unread()
 	if offset > s.start {
-		p.consumed, p.filler = offset, nil
+		p.Consumed, p.filler = offset, nil
 	}
 }
 
@@ -221,7 +198,7 @@ func (p *pacer) keepFiller() {
 func (p *pacer) heldFiller() []byte {
 	stream := &p.decoder.stream
 	held := stream.Consumed()
-	missing := int(stream.Offset()-p.consumed) - len(p.filler)
+	missing := int(stream.Offset()-p.Consumed) - len(p.filler)
 	return held[len(held)-missing:]
 }
 
@@ -238,5 +215,5 @@ func (p *pacer) buffered() []byte {
 	case p.snapshot == nil:
 		p.snapshot = slices.Concat(p.filler, p.heldFiller(), stream.Buffered(), p.surplus)
 	}
-	return p.snapshot[len(p.snapshot)-int(p.total-p.consumed):]
+	return p.snapshot[len(p.snapshot)-int(p.Total-p.Consumed):]
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/machjson/machjson/internal/decode"
-	"github.com/machjson/machjson/internal/rules/original"
+	"github.com/machjson/machjson/internal/calls"
+	"github.com/machjson/machjson/internal/stdlib"
 	"github.com/machjson/machjson/internal/testkit/engines"
 )
 
@@ -90,7 +90,7 @@ func observe(newDecoder func(io.Reader) anyDecoder, data []byte, seed uint64) (l
 
 func randomStream(g engines.Generator) (data []byte) {
 	for range 1 + g.IntN(30) {
-		doc, err := original.Marshal(g.Value(g.Type(g.IntN(4))).Interface())
+		doc, err := stdlib.Marshal(g.Value(g.Type(g.IntN(4))).Interface())
 		if err != nil {
 			continue
 		}
@@ -110,8 +110,8 @@ func randomStream(g engines.Generator) (data []byte) {
 func TestPacedDecoderReadsAsEncodingJSONDoes(t *testing.T) {
 	for seed := range engines.Rounds(uint64(400)) {
 		data := randomStream(engines.NewGenerator(seed))
-		want := observe(func(r io.Reader) anyDecoder { return original.NewDecoder(r) }, data, seed)
-		got := observe(func(r io.Reader) anyDecoder { return NewPaced(r, decode.FixUTF8) }, data, seed)
+		want := observe(func(r io.Reader) anyDecoder { return stdlib.NewDecoder(r) }, data, seed)
+		got := observe(func(r io.Reader) anyDecoder { return NewPaced(r, calls.StandardDecoding) }, data, seed)
 		for i := range want {
 			if got[i] != want[i] {
 				t.Errorf("seed %d, after %q\n got %s\nwant %s", seed, want[max(0, i-6):i], got[i], want[i])

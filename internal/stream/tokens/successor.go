@@ -9,9 +9,10 @@ import (
 	"strings"
 
 	"github.com/machjson/machjson/internal/decode"
-	"github.com/machjson/machjson/internal/rules/fields"
-	"github.com/machjson/machjson/internal/rules/original"
+	"github.com/machjson/machjson/internal/report/standard"
+	"github.com/machjson/machjson/internal/stdlib"
 	"github.com/machjson/machjson/internal/stream/cursor"
+	"github.com/machjson/machjson/internal/stream/values"
 )
 
 // A successor is a decoder of encoding/json that carries on a stream in which
@@ -21,7 +22,8 @@ import (
 // tokens and the ends of values: decoding stays with us.
 type successor struct {
 	*json.Decoder
-	stream   *decode.Stream
+	settings *decode.Settings
+	stream   *values.Stream
 	start    int64             // the stream's offset at the end of the prefix
 	shift    int64             // from its offsets to the stream's
 	errShift int64             // likewise, for the offset in a syntax error
@@ -44,7 +46,7 @@ const maxGap = 1 << 20
 // handOver makes the successor. readErr is what the reader last returned, and
 // inValue says that the trouble is in a value rather than between tokens.
 func (d *Decoder) handOver(readErr error, inValue bool) *successor {
-	if readErr == decode.ErrCutOff { //nolint:errorlint // never wrapped
+	if readErr == values.ErrCutOff { //nolint:errorlint // never wrapped
 		readErr = io.EOF
 	}
 	d.stream.Unread(readErr)
@@ -67,25 +69,25 @@ func (d *Decoder) handOver(readErr error, inValue bool) *successor {
 	}
 	write(d.at.Place)
 	text := prefix.String()
-	if fields.V2 {
+	if d.settings.Schema.LazyFiller {
 		text = d.withFiller(text)
 	}
 
-	s := &successor{stream: &d.stream, start: d.stream.Offset()}
-	s.Decoder = original.NewDecoder(&prefixed{text, &d.stream})
+	s := &successor{settings: &d.settings, stream: &d.stream, start: d.stream.Offset()}
+	s.Decoder = stdlib.NewDecoder(&prefixed{text, &d.stream})
 	for range tokens {
 		_, _ = s.Token() // the prefix is well-formed
 	}
 	s.shift = s.start - int64(len(text))
-	if s.errShift = s.shift; inValue && !fields.V2 {
+	if s.errShift = s.shift; inValue && !d.settings.Schema.PathsFromRoot {
 		s.errShift = d.scanned - int64(strings.Count(text, `"`))
 	}
 	d.successor = s
 	return s
 }
 
-// withFiller makes a prefix end as the input does since its last token. The offsets of the second
-// encoding/json may point at that token's end, or at the separator.
+// withFiller makes a prefix end as the input does since its last token. Where filler is consumed
+// lazily, offsets may point at that token's end, or at the separator.
 func (d *Decoder) withFiller(prefix string) string {
 	space := func(n int64) string { return strings.Repeat(" ", int(min(n, maxGap))) }
 	prefix = strings.TrimSuffix(prefix, " ")
@@ -104,21 +106,24 @@ func (s *successor) placed(err error) error {
 	return err
 }
 
-func (s *successor) decode(v any, opts decode.Options) error {
+func (s *successor) decode(v any) error {
 	var value json.RawMessage
 	if err := s.Decode(&value); err != nil {
 		return s.placed(err)
 	}
 	s.space = 0
-	return Unmarshal(value, v, opts)
+	if problem := s.settings.Document(value, v); problem != nil {
+		return standard.Translate(problem, value, 0)
+	}
+	return nil
 }
 
-func (s *successor) token(opts decode.Options) (json.Token, error) {
-	if opts&decode.UseNumber != 0 {
+func (s *successor) token() (json.Token, error) {
+	if s.settings.Options&decode.UseNumber != 0 {
 		s.UseNumber()
 	}
 	token, err := s.Token()
-	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && fields.V2 { // there it has the stream's offset
+	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && s.settings.Schema.PathsFromRoot { // then it has the stream's offset
 		e.Offset += s.shift
 	}
 	return token, s.placed(err)
@@ -132,7 +137,7 @@ func (s *successor) rewind(space int64) *successor {
 }
 
 func (s *successor) offset() int64 {
-	if fields.V2 { // there the prefix has the space
+	if s.settings.Schema.LazyFiller { // then the prefix has the space
 		return s.InputOffset() + s.shift
 	}
 	return max(s.InputOffset()+s.shift, s.start) - s.space
@@ -156,7 +161,7 @@ func (s *successor) buffered() io.Reader {
 // the stream again after an EOF, as encoding/json would ask a growing file.
 type prefixed struct {
 	prefix string
-	stream *decode.Stream
+	stream *values.Stream
 }
 
 func (r *prefixed) Read(p []byte) (int, error) {

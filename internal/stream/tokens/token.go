@@ -8,8 +8,6 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/machjson/machjson/internal/decode"
-	"github.com/machjson/machjson/internal/rules/fields"
 	"github.com/machjson/machjson/internal/stream/cursor"
 	"github.com/machjson/machjson/internal/text/scan"
 )
@@ -19,13 +17,13 @@ import (
 func (d *Decoder) Token() (json.Token, error) {
 	d.pacer.beginCall()
 	if d.successor != nil {
-		return d.successor.token(d.opts)
+		return d.successor.token()
 	}
 	if d.ended {
-		if fields.V2 {
+		if d.settings.Schema.LazyFiller {
 			return nil, io.EOF
 		}
-		return d.handOver(nil, false).token(d.opts)
+		return d.handOver(nil, false).token()
 	}
 	c, err := d.peek()
 	if c != 0 && c == d.at.Separator() {
@@ -49,7 +47,7 @@ func (d *Decoder) Token() (json.Token, error) {
 	case d.at.TakesValue(), d.at.TakesKey() && c == '"':
 		return d.scalar()
 	}
-	return d.handOver(err, false).token(d.opts)
+	return d.handOver(err, false).token()
 }
 
 // peek returns the first byte of the next token.
@@ -63,10 +61,9 @@ func (d *Decoder) peek() (byte, error) {
 	return c, err
 }
 
-// passedFiller notes that the stream has passed space or a separator on the way to a token. The
-// second encoding/json consumes those only together with the token.
+// passedFiller notes that the stream has passed space or a separator on the way to a token.
 func (d *Decoder) passedFiller() {
-	if !fields.V2 {
+	if !d.settings.Schema.LazyFiller {
 		d.filler = 0
 		d.pacer.passedToken()
 	}
@@ -95,19 +92,19 @@ func (d *Decoder) open(bracket byte) {
 func (d *Decoder) scalar() (json.Token, error) {
 	wellFormed, err := d.pacer.readPastScalar()
 	if !wellFormed || err != nil {
-		return d.handOver(err, true).token(d.opts)
+		return d.handOver(err, true).token()
 	}
 	text, problem, err := d.stream.Next()
 	if problem != nil || err != nil {
-		return d.handOver(err, true).token(d.opts)
+		return d.handOver(err, true).token()
 	}
 	d.consume(len(text))
 	d.scanned += int64(len(text))
 	d.at.PassValue()
-	token, ok := decode.Token(text, d.opts)
+	token, ok := scalarToken(text, d.settings.Options)
 	if !ok {
 		offset := int64(len(text)) + 1
-		if fields.V2 {
+		if d.settings.Schema.PathsFromRoot {
 			offset = d.stream.Offset()
 		}
 		token, err = nil, &json.UnmarshalTypeError{Value: "number " + string(text), Type: reflect.TypeFor[float64](), Offset: offset}
@@ -122,7 +119,7 @@ func (d *Decoder) More() bool {
 	if d.successor != nil {
 		return d.successor.More()
 	}
-	if d.ended && fields.V2 && d.pacer == nil {
+	if d.ended && d.settings.Schema.LazyFiller && d.pacer == nil {
 		return false
 	}
 	c, err := d.peek()
@@ -131,7 +128,7 @@ func (d *Decoder) More() bool {
 	}
 	isCloser := c == ']' || c == '}'
 	switch {
-	case !fields.V2, d.ended: // the first encoding/json drops an error, and the second reads again after the end
+	case !d.settings.Schema.LazyFiller, d.ended: // an error is dropped; after the end it reads again, although Decode never will
 		return err == nil && !isCloser
 	case d.isCleanEnd(err):
 		d.ended = true

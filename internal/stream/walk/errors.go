@@ -6,9 +6,10 @@ import (
 	"io"
 
 	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/report"
 	"github.com/machjson/machjson/internal/report/explain"
 	"github.com/machjson/machjson/internal/report/sonic"
-	"github.com/machjson/machjson/internal/rules"
+	"github.com/machjson/machjson/internal/stream/values"
 	"github.com/machjson/machjson/internal/text/scan"
 	"github.com/machjson/machjson/internal/text/textfile"
 	"github.com/machjson/machjson/internal/text/trail"
@@ -83,7 +84,7 @@ func (w *Walker) duplicate(pos int) error {
 	tracker, path, after := w.ahead(pos)
 	end, _, _ := scan.String(after, 0)
 	cause := fmt.Errorf("duplicate key %q", unquoted(after[:end]))
-	broken := &rules.Error{Path: trail.Text(path), Offset: int(tracker.Offset), Err: cause}
+	broken := &report.RuleError{Path: trail.Text(path), Offset: int(tracker.Offset), Err: cause}
 	return tracker.Report(after, path, explain.Message(cause.Error()), broken)
 }
 
@@ -116,7 +117,7 @@ func (w *Walker) Stopped(problem *decode.Problem, err error) error {
 
 func (w *Walker) readError(err error) error {
 	end := len(w.Stream.Buffered())
-	if err == io.EOF || err == decode.ErrCutOff { //nolint:errorlint // never wrapped
+	if err == io.EOF || err == values.ErrCutOff { //nolint:errorlint // never wrapped
 		return w.syntax(end, scan.UnexpectedEnd)
 	}
 	if fault, ok := errors.AsType[textfile.Fault](err); ok {

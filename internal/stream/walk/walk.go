@@ -5,9 +5,9 @@ package walk
 import (
 	"io"
 
-	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/report/explain"
 	"github.com/machjson/machjson/internal/stream/cursor"
+	"github.com/machjson/machjson/internal/stream/values"
 	"github.com/machjson/machjson/internal/text/repeats"
 	"github.com/machjson/machjson/internal/text/scan"
 	"github.com/machjson/machjson/internal/text/textfile"
@@ -16,7 +16,7 @@ import (
 
 // Walker validates what it passes. Its errors are an [explain.Report] or the reader's own.
 type Walker struct {
-	Stream decode.Stream
+	Stream values.Stream
 
 	// WholeObjects makes [Walker.Value] give every object in one piece.
 	WholeObjects bool

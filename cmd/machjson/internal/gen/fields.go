@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/machjson/machjson/internal/rules/fields"
+	"github.com/machjson/machjson/internal/schema"
 )
 
 // A tag is a field's json tag.
@@ -40,7 +40,7 @@ type style struct {
 
 // A field is a member of a struct's JSON object.
 type field struct {
-	fields.Claim
+	schema.Claim
 	path []*types.Var // the embedded structs that lead to the field, and the field
 	style
 	omitEmpty, omitZero, required bool
@@ -75,7 +75,7 @@ func (f *file) layoutOf(t types.Type) layout {
 			}
 		}
 	}
-	l.fields = fields.Dominant(l.fields, func(f field) fields.Claim { return f.Claim })
+	l.fields = schema.Dominant(l.fields, func(f field) schema.Claim { return f.Claim })
 	return l
 }
 
@@ -123,7 +123,7 @@ func (f *file) collect(l *layout, t types.Type, path []*types.Var, open []types.
 
 func newField(path []*types.Var, v *types.Var, tag tag, opts Options) field {
 	f := field{
-		Claim:     fields.Claim{Name: tag.name, Depth: len(path), Tagged: tag.name != ""},
+		Claim:     schema.Claim{Name: tag.name, Depth: len(path), Tagged: tag.name != ""},
 		path:      append(slices.Clip(path), v),
 		style:     style{quoted: tag.has("string"), intern: tag.has("intern"), noCopy: tag.has("nocopy")},
 		omitEmpty: tag.resolve("omitempty", opts.OmitEmpty),
