@@ -2,9 +2,9 @@
 // nothing else changes. Bytes, values, errors and limits are those of the Go
 // release in use, and its data, interface and error types are aliases.
 //
-// The only differences are that a new slice has no spare capacity, and that
-// small strings and numbers may share an allocation of up to 256 bytes.
-// No setting of the other machjson packages has any effect here.
+// A new slice has no spare capacity, and small strings and numbers may share an
+// allocation of up to 256 bytes. The manual's page on migrating lists the rarer
+// differences. No setting of the other machjson packages has any effect here.
 package json
 
 import "encoding/json"

@@ -58,6 +58,29 @@ func TestTypesCompileOnlyWhenHot(t *testing.T) {
 	}
 }
 
+func TestCommonValuesStayInMachineCode(t *testing.T) {
+	engines.UseJIT(t, jit.Eager)
+	type pair struct {
+		A int    `json:"a,omitempty"`
+		B string `json:",omitzero"`
+	}
+	const count = 2000
+	for _, v := range []any{
+		true, int8(-1), uint64(1 << 63), 0.1, float32(2.5), 1e21, "", "größer 語", "a\n\"b", []byte("bytes"), json.Number("-1.5"),
+		new(1), []int{1, 2}, [2]string{}, pair{1, ""}, &pair{0, "b"}, []any{1.5, "text", nil, true, &pair{}},
+	} {
+		list := reflect.MakeSlice(reflect.SliceOf(reflect.TypeOf(v)), count, count)
+		for i := range count {
+			list.Index(i).Set(reflect.ValueOf(v))
+		}
+		before := jit.Entries()
+		expectStandard(t, list.Interface())
+		if entries := jit.Entries() - before; entries == 0 || entries > count/10 {
+			t.Errorf("%#v: machine code was entered %d times for %d values", v, entries, count)
+		}
+	}
+}
+
 type selfCodedInt int
 
 func (n selfCodedInt) MarshalJSON() ([]byte, error) { return fmt.Appendf(nil, `"#%d"`, int(n)), nil }
