@@ -108,9 +108,6 @@ func (r *Lexer) colon(i int) int {
 	if i = scan.SkipSpace(b, i); uint(i) >= uint(len(b)) || b[i] != ':' {
 		return r.failSyntax(i)
 	}
-	if i+1 < len(b) && b[i+1] == ' ' {
-		i++
-	}
 	return scan.SkipSpace(b, i+1)
 }
 

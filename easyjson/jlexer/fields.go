@@ -101,9 +101,6 @@ func (r *Lexer) fieldAfter(i int, f *Fields, last int) (field, next int) {
 		t = newKeyTable(f)
 		f.table.Store(t)
 	}
-	if k := t.keys[last+1].successor.Load(); k.isAt(r.Data, i) {
-		return k.field, skipSpace(r.Data, i+len(k.text))
-	}
 	return r.fieldAt(i, f, t, last)
 }
 
@@ -114,24 +111,15 @@ func (r *Lexer) fieldAt(i int, f *Fields, t *keyTable, last int) (field, next in
 		if i >= len(b) || b[i] != '"' {
 			return End, r.failSyntax(i)
 		}
-		end, escaped := i+1, false
-		for ; end+8 <= len(b); end += 8 {
-			if stops := scan.StringStops(scan.Word(b, end)); stops != 0 {
-				end += scan.FirstByte(stops)
-				break
-			}
+		end, flags, code := scan.PlainEnd(b, i+1)+1, scan.StringFlags(0), scan.OK
+		if end == 1 {
+			end, flags, code = scan.String(b, i)
 		}
-		if end < len(b) && b[end] == '"' {
-			end++
-		} else {
-			after, flags, code := scan.String(b, i)
-			if code != scan.OK {
-				return End, r.failString(after, code)
-			}
-			end, escaped = after, flags&scan.Escaped != 0
+		if code != scan.OK {
+			return End, r.failString(end, code)
 		}
 		name := b[i+1 : end-1]
-		if escaped && !f.KeepEscapes {
+		if flags&scan.Escaped != 0 && !f.KeepEscapes {
 			name = r.work.unquote(name)
 		}
 		k := t.find(name)
