@@ -102,6 +102,14 @@ func (r *Lexer) next(i int, closer byte) (next int, more bool) {
 	return r.failSyntax(i), false
 }
 
+// atKey returns i if a string starts there, as a key must.
+func (r *Lexer) atKey(i int) int {
+	if i >= len(r.Data) || r.Data[i] != '"' {
+		return r.failSyntax(i)
+	}
+	return i
+}
+
 // colon returns the offset of the value after the key that ends at i.
 func (r *Lexer) colon(i int) int {
 	b := r.Data
@@ -191,10 +199,7 @@ func ReadMap[M ~map[K]V, K comparable, V any](l *Lexer, i int, out *M, nilIfEmpt
 	}
 	entry := new(mapEntry[K, V])
 	for more := true; more; i, more = l.next(i, '}') {
-		if i >= len(l.Data) || l.Data[i] != '"' {
-			return l.failSyntax(i)
-		}
-		if i = read(l, l.colon(readKey(l, i, &entry.key)), &entry.value); l.err == nil {
+		if i = read(l, l.colon(readKey(l, l.atKey(i), &entry.key)), &entry.value); l.err == nil {
 			m[entry.key] = entry.value
 		}
 		*entry = mapEntry[K, V]{}

@@ -142,11 +142,8 @@ func (r *Lexer) anyObject(i int) (v any, end int) {
 	i, found := r.open(i, '{')
 	m := map[string]any{}
 	for more := found == foundContent; more; i, more = r.next(i, '}') {
-		if i >= len(r.Data) || r.Data[i] != '"' {
-			return nil, r.failSyntax(i)
-		}
 		var key string
-		v, i = r.anyValue(r.colon(ReadString(r, i, &key)))
+		v, i = r.anyValue(r.colon(ReadString(r, r.atKey(i), &key)))
 		m[key] = v
 	}
 	return m, i
@@ -174,10 +171,8 @@ func (r *Lexer) readDynamic(i int, out any) int {
 		return ReadInterface(r, i, out)
 	}
 	if p := reflect.ValueOf(out).Elem(); p.Kind() == reflect.Pointer && p.Type().Name() == "" && !isNull(r.Data, i) {
-		if p.IsNil() {
-			p.Set(reflect.New(p.Type().Elem()))
-		}
-		return r.readDynamic(i, p.Interface())
+		target, _ := indirect(p)
+		return r.readDynamic(i, target.Addr().Interface())
 	}
 	return r.readReflected(i, reflect.ValueOf(out).Elem())
 }

@@ -1,7 +1,6 @@
 package jlexer
 
 import (
-	"errors"
 	"fmt"
 	"io"
 
@@ -21,11 +20,13 @@ func (l *LexerError) Error() string {
 	return fmt.Sprintf("parse error: %s near offset %d of '%s'", l.Reason, l.Offset, l.Data)
 }
 
-func init() {
-	lexer.Find = func(err error) *lexer.Error {
-		e, _ := errors.AsType[*LexerError](err)
-		return (*lexer.Error)(e)
+// As lets machjson.Explain read the error without importing this package.
+func (l *LexerError) As(target any) bool {
+	mirror, ok := target.(**lexer.Error)
+	if ok {
+		*mirror = (*lexer.Error)(l)
 	}
+	return ok
 }
 
 // Ok reports whether the Lexer has not been stopped by an error.

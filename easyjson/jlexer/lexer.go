@@ -139,18 +139,11 @@ func (r *Lexer) consume() {
 	case r.delim|0x20 == '}':
 		r.depth--
 	default:
-		r.descend(r.start)
+		if r.depth++; r.depth > scan.MaxDepth {
+			r.failDepth(r.start)
+		}
 	}
 	r.kind, r.delim, r.invented = TokenUndef, 0, false
-}
-
-// descend counts the container that opens at i, and reports whether it is within the limit.
-func (r *Lexer) descend(i int) bool {
-	if r.depth++; r.depth > scan.MaxDepth {
-		r.failDepth(i)
-		return false
-	}
-	return true
 }
 
 // take consumes the next token if it is of the given kind, and reports an error otherwise.

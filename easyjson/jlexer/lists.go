@@ -14,6 +14,8 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+
+	"github.com/machjson/machjson/internal/schema"
 )
 
 var errMethodIsDue = errors.New("a method must not run on a staging array")
@@ -35,22 +37,11 @@ type listMaker[T any] struct {
 
 func newListMaker[T any]() *listMaker[T] {
 	t := reflect.TypeFor[T]()
-	return &listMaker[T]{size: max(1, int(t.Size())), mayShare: !hasPointers(t)}
+	return &listMaker[T]{size: max(1, int(t.Size())), mayShare: !schema.Default.Of(t).Contains(isPointerLike)}
 }
 
-func hasPointers(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Array:
-		return hasPointers(t.Elem())
-	case reflect.Struct:
-		for f := range t.Fields() {
-			if hasPointers(f.Type) {
-				return true
-			}
-		}
-		return false
-	}
-	return t.Kind() > reflect.Complex128
+func isPointerLike(t *schema.Type) bool {
+	return !t.Form.IsScalar() && t.Form != schema.Object && t.Form != schema.Array
 }
 
 // read returns a new slice, without spare capacity, of the elements from offset start on.

@@ -17,27 +17,29 @@ import (
 
 // readReflected reads into the variable v.
 func (r *Lexer) readReflected(i int, v reflect.Value) int {
-	plan, kind := dispatch.For(v.Type(), dispatch.Decoding), v.Kind()
-	switch {
-	case kind == reflect.Struct && !v.CanSet(): // it is embedded and not exported, but its fields may be
-		return r.readMembers(i, v, &dispatch.Route{Fields: schema.Default.Of(v.Type()).Struct().Fields})
+	switch plan := dispatch.For(v.Type(), dispatch.Decoding); {
+	case !v.CanSet() && plan.Form == schema.Object: // it is embedded and not exported, but its fields may be
+		return r.readMembers(i, v, &dispatch.Route{Fields: plan.Struct().Fields})
 	case !v.CanSet():
-		return r.fail(i, "cannot set the embedded pointer to the unexported "+v.Type().Elem().String())
-	case !plan.Misleads, isNull(r.Data, i) && kind != reflect.Struct:
+		return r.failSealed(i, v.Type().Elem())
+	case !plan.Misleads, isNull(r.Data, i) && plan.Form != schema.Object:
 		return r.readByStandard(i, v.Addr().Interface(), "", "")
-	case kind == reflect.Pointer:
-		if v.IsNil() {
-			v.Set(reflect.New(v.Type().Elem()))
-		}
-		return r.readReflected(i, v.Elem())
-	case kind == reflect.Map:
+	case plan.Form == schema.Pointer:
+		target, _ := indirect(v)
+		return r.readReflected(i, target)
+	case plan.Form == schema.Map:
 		return r.readReflectedMap(i, v)
-	case kind != reflect.Struct:
+	case plan.Form != schema.Object:
 		return r.readReflectedList(i, v)
 	case plan.Overruled:
 		return r.readRouted(i, v, &plan.Route)
+	default:
+		return r.readMembers(i, v, &dispatch.Route{Fields: plan.Struct().Fields})
 	}
-	return r.readMembers(i, v, &dispatch.Route{Fields: schema.Default.Of(v.Type()).Struct().Fields})
+}
+
+func (r *Lexer) failSealed(i int, t reflect.Type) int {
+	return r.fail(i, "cannot set an embedded pointer to an unexported struct, which "+t.String()+" needs")
 }
 
 // readByStandard lets encoding/json read the value, with the given text around it, into out.
@@ -96,11 +98,8 @@ func (r *Lexer) readReflectedMap(i int, v reflect.Value) int {
 		v.Set(reflect.MakeMap(v.Type()))
 	}
 	for more := found == foundContent; more; i, more = r.next(i, '}') {
-		if i >= len(r.Data) || r.Data[i] != '"' {
-			return r.failSyntax(i)
-		}
 		key, elem := reflect.New(v.Type().Key()), reflect.New(v.Type().Elem()).Elem()
-		i = r.readReflected(r.colon(r.readKey(i, key)), elem)
+		i = r.readReflected(r.colon(r.readKey(r.atKey(i), key)), elem)
 		if r.err == nil {
 			v.SetMapIndex(key.Elem(), elem)
 		}
@@ -117,7 +116,7 @@ func (r *Lexer) readRouted(i int, v reflect.Value, route *dispatch.Route) int {
 	if route.Inherited != dispatch.Usual {
 		provider, ok := fieldAt(v, route.Provider)
 		if _, allocated := indirect(provider); !ok || !allocated {
-			return r.fail(i, "cannot set the embedded pointer to an unexported struct in "+v.Type().String())
+			return r.failSealed(i, v.Type())
 		}
 		if i < len(r.Data) && r.Data[i] != '{' { // a hand-written method may read another kind of value
 			way = route.Inherited
@@ -143,12 +142,9 @@ func (r *Lexer) readMembers(start int, v reflect.Value, route *dispatch.Route) i
 	inherits, others := route.Inherited != dispatch.Usual, []byte("{")
 	settled := make([]bool, len(route.Fields))
 	for more := found == foundContent; more; i, more = r.next(i, '}') {
-		if i >= len(r.Data) || r.Data[i] != '"' {
-			return r.failSyntax(i)
-		}
 		var key string
 		keyStart := i
-		i = r.colon(ReadString(r, i, &key))
+		i = r.colon(ReadString(r, r.atKey(i), &key))
 		n, exact := matchField(route.Fields, key)
 		switch {
 		case n < 0, !exact && settled[n]: // the key is then likely to be one of the inherited members
@@ -186,7 +182,7 @@ func (r *Lexer) readField(i int, v reflect.Value, f schema.Field) int {
 	field, ok := fieldAt(v, f.Index)
 	switch {
 	case !ok:
-		return r.fail(i, "cannot set the embedded pointer to an unexported struct in "+v.Type().String())
+		return r.failSealed(i, v.Type())
 	case !f.Quoted:
 		return r.readReflected(i, field)
 	}

@@ -36,14 +36,9 @@ func AppendTime(w *Writer, b []byte, t time.Time) []byte {
 // A method that a struct inherits from a generated type neither overrules one of its own, nor
 // costs it its other fields.
 func AppendAny(w *Writer, b []byte, v any) []byte {
-	if v == nil {
-		return append(b, "null"...)
-	}
-	return w.appendHeld(b, v)
-}
-
-func (w *Writer) appendHeld(b []byte, v any) []byte {
 	switch v.(type) {
+	case nil:
+		return append(b, "null"...)
 	case string, float64, bool, []any, map[string]any:
 		return w.appendPlain(b, v)
 	}
@@ -57,18 +52,12 @@ func (w *Writer) appendHeld(b []byte, v any) []byte {
 	w.Buffer.Buf = b
 	if plan := dispatch.For(value.Type(), dispatch.Encoding); plan.Way != dispatch.Usual {
 		w.routed(reflect.Indirect(value), &plan.Route)
-		Leave(w)
-		return Reserve(w, w.Buffer.Buf)
-	}
-	switch v := v.(type) {
-	case marshaler:
-		w.byEasyJSON(v)
-	case json.Marshaler:
-		w.Raw(v.MarshalJSON())
-	default:
-		b = w.appendPlain(b, v)
-		Leave(w)
-		return b
+	} else if m, ok := v.(marshaler); ok {
+		w.byEasyJSON(m)
+	} else if m, ok := v.(json.Marshaler); ok {
+		w.Raw(m.MarshalJSON())
+	} else {
+		w.Buffer.Buf = w.appendPlain(b, v)
 	}
 	Leave(w)
 	return Reserve(w, w.Buffer.Buf)
@@ -108,7 +97,7 @@ func (w *Writer) appendPlain(b []byte, v any) []byte {
 		}
 	}
 	w.Buffer.Buf = b
-	if value := reflect.ValueOf(v); dispatch.WouldMislead(value) {
+	if value := reflect.ValueOf(v); wouldMislead(value, 0) {
 		w.reflected(value)
 	} else {
 		w.Raw(json.Marshal(v))
@@ -173,17 +162,21 @@ func AppendGeneric[T any](w *Writer, b []byte, in *T) []byte {
 	if kind := reflect.TypeFor[T]().Kind(); kind == reflect.Pointer || kind == reflect.Interface {
 		return AppendAny(w, b, *in)
 	}
-	return w.appendHeld(b, in)
+	return AppendAny(w, b, in)
 }
 
 // AppendGenericKey appends a map's key whose type is a type parameter: a string, a number or an
 // encoding.TextMarshaler.
 func AppendGenericKey[K comparable](w *Writer, b []byte, key K) []byte {
-	w.Buffer.Buf = b
-	text, isText := any(&key).(encoding.TextMarshaler)
-	switch value := reflect.ValueOf(&key).Elem(); {
-	case isText:
-		w.RawText(text.MarshalText())
+	method, _ := any(&key).(encoding.TextMarshaler)
+	return w.appendKey(b, reflect.ValueOf(&key).Elem(), method)
+}
+
+// appendKey appends a map's key: by the method unless that is nil, and else by its kind.
+func (w *Writer) appendKey(b []byte, value reflect.Value, method encoding.TextMarshaler) []byte {
+	switch w.Buffer.Buf = b; {
+	case method != nil:
+		w.RawText(method.MarshalText())
 	case value.Kind() == reflect.String:
 		w.String(value.String())
 	case value.CanInt():
@@ -205,14 +198,7 @@ func IsEmpty[T any](in *T) bool {
 	if optional, ok := any(in).(interface{ IsDefined() bool }); ok {
 		return !optional.IsDefined()
 	}
-	switch v := reflect.ValueOf(in).Elem(); v.Kind() {
-	case reflect.Slice, reflect.Map:
-		return v.Len() == 0
-	case reflect.Struct, reflect.Array:
-		return false
-	default:
-		return v.IsZero()
-	}
+	return isEmpty(reflect.ValueOf(in).Elem())
 }
 
 // IsZero decides omitzero as encoding/json does, for a value that == cannot decide it for.

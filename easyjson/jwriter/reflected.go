@@ -9,15 +9,41 @@ import (
 	"encoding"
 	"encoding/json"
 	"errors"
+	"maps"
 	"reflect"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/machjson/machjson/easyjson/internal/dispatch"
 	"github.com/machjson/machjson/internal/schema"
 	"github.com/machjson/machjson/internal/text/scan"
 )
+
+// wouldMislead reports whether encoding/json would encode a part of v by a method that is overruled.
+// It also says so of a value that is too deep to tell, which may contain itself.
+func wouldMislead(v reflect.Value, depth int) bool {
+	const deepest = 1000
+	if !v.IsValid() {
+		return false
+	}
+	plan := dispatch.For(v.Type(), dispatch.Encoding)
+	switch {
+	case plan.Misleads || !plan.Open || depth > deepest:
+		return plan.Misleads || plan.Open
+	case v.Kind() == reflect.Pointer, v.Kind() == reflect.Interface:
+		return wouldMislead(v.Elem(), depth+1)
+	case plan.Form == schema.Object:
+		return slices.ContainsFunc(plan.Struct().Fields, func(f schema.Field) bool {
+			field, _ := v.FieldByIndexErr(f.Index) // it is invalid behind a nil embedded pointer
+			return wouldMislead(field, depth+1)
+		})
+	}
+	for _, element := range v.Seq2() {
+		if wouldMislead(element, depth+1) {
+			return true
+		}
+	}
+	return false
+}
 
 func (w *Writer) reflected(v reflect.Value) {
 	plan, kind := dispatch.For(v.Type(), dispatch.Encoding), v.Kind()
@@ -28,7 +54,7 @@ func (w *Writer) reflected(v reflect.Value) {
 		}
 		w.Raw(json.Marshal(v.Interface()))
 		return
-	case kind != reflect.Struct && kind != reflect.Array && v.IsNil():
+	case schema.CanBeNil(v.Type()) && v.IsNil():
 		w.RawString("null")
 		return
 	case !Enter(w):
@@ -44,7 +70,7 @@ func (w *Writer) reflected(v reflect.Value) {
 	case plan.Overruled && v.CanInterface():
 		w.routed(v, &plan.Route)
 	default:
-		w.members(v, schema.Default.Of(v.Type()).Struct().Fields, nil)
+		w.members(v, plan.Struct().Fields, nil)
 	}
 	Leave(w)
 }
@@ -52,57 +78,40 @@ func (w *Writer) reflected(v reflect.Value) {
 func (w *Writer) reflectedList(v reflect.Value) {
 	w.RawByte('[')
 	for i := range v.Len() {
-		if i > 0 {
-			w.RawByte(',')
-		}
+		w.separate(i > 0)
 		w.reflected(v.Index(i))
 	}
 	w.RawByte(']')
 }
 
 func (w *Writer) reflectedMap(v reflect.Value) {
-	type member struct {
-		key   string
-		value reflect.Value
-	}
-	members := make([]member, 0, v.Len())
-	for key, value := range v.Seq2() {
-		members = append(members, member{w.keyText(key), value})
-	}
-	slices.SortFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
 	w.RawByte('{')
-	for i, m := range members {
-		w.key(m.key, i == 0)
-		w.reflected(m.value)
+	for i, member := range Sorted(w, maps.Collect(v.Seq2()), appendReflectedKey) {
+		w.separate(i > 0)
+		w.Buffer.AppendBytes(member.Key)
+		w.RawByte(':')
+		w.reflected(member.Value)
 	}
 	w.RawByte('}')
 }
 
-func (w *Writer) keyText(key reflect.Value) string {
-	method, hasMethod := reflect.TypeAssert[encoding.TextMarshaler](key)
-	switch {
-	case key.Kind() == reflect.String:
-		return key.String()
-	case key.Kind() == reflect.Pointer && key.IsNil():
-	case hasMethod:
-		text, err := method.MarshalText()
-		w.fail(err)
-		return string(text)
-	case key.CanInt():
-		return strconv.FormatInt(key.Int(), 10)
-	case key.CanUint():
-		return strconv.FormatUint(key.Uint(), 10)
-	default:
-		w.fail(&json.UnsupportedTypeError{Type: key.Type()})
+// appendReflectedKey follows encoding/json, which calls no method of a string or of a nil pointer.
+func appendReflectedKey(w *Writer, b []byte, key reflect.Value) []byte {
+	if key.Kind() == reflect.Pointer && key.IsNil() {
+		return append(b, `""`...)
 	}
-	return ""
+	method, _ := reflect.TypeAssert[encoding.TextMarshaler](key)
+	if key.Kind() == reflect.String {
+		method = nil
+	}
+	return w.appendKey(b, key, method)
 }
 
-func (w *Writer) key(name string, first bool) {
-	if !first {
+// separate writes a comma if something has come before.
+func (w *Writer) separate(isLater bool) {
+	if isLater {
 		w.RawByte(',')
 	}
-	w.Buffer.Buf = append(w.appendPlainString(w.Buffer.Buf, name), ':')
 }
 
 // routed writes a struct whose way is not the usual one.
@@ -150,15 +159,15 @@ func (w *Writer) byMethod(v reflect.Value, way dispatch.Way) {
 // as text, that no field hides.
 func (w *Writer) members(v reflect.Value, list []schema.Field, inherited []byte) {
 	w.RawByte('{')
-	first := true
+	start := w.Size()
 	w.foreign = true
 	for _, f := range list {
 		field, err := v.FieldByIndexErr(f.Index)
 		if err != nil || f.OmitEmpty && isEmpty(field) || f.OmitZero && isZero(field) {
 			continue // the error is a nil embedded pointer
 		}
-		w.key(f.Name, first)
-		first = false
+		w.separate(w.Size() > start)
+		w.Buffer.Buf = append(w.appendPlainString(w.Buffer.Buf, f.Name), ':')
 		if f.Quoted {
 			text, err := json.Marshal(dispatch.Quoted(field).Addr().Interface())
 			w.Raw(bytes.TrimSuffix(bytes.TrimPrefix(text, []byte(`{"V":`)), []byte("}")), err)
@@ -171,14 +180,10 @@ func (w *Writer) members(v reflect.Value, list []schema.Field, inherited []byte)
 		member := rest[:end]
 		rest = bytes.TrimSpace(rest[min(end+1, len(rest)):])
 		name := sortingForm(member)
-		if slices.ContainsFunc(list, func(f schema.Field) bool { return f.Name == name }) {
-			continue
+		if !slices.ContainsFunc(list, func(f schema.Field) bool { return f.Name == name }) {
+			w.separate(w.Size() > start)
+			w.Buffer.AppendBytes(member)
 		}
-		if !first {
-			w.RawByte(',')
-		}
-		first = false
-		w.Buffer.AppendBytes(member)
 	}
 	w.RawByte('}')
 }

@@ -9,8 +9,8 @@ package dispatch
 
 import (
 	"reflect"
-	"sync"
-	"sync/atomic"
+
+	"github.com/machjson/machjson/internal/schema"
 )
 
 // A Direction is encoding or decoding.
@@ -22,9 +22,9 @@ const (
 	Decoding
 )
 
-// A Plan is what is known of one type in one direction.
+// A Plan adds to what the schema says of a type, for one direction.
 type Plan struct {
-	typ reflect.Type
+	*schema.Type
 
 	// Route is that of the struct which the type is or points to.
 	Route
@@ -34,32 +34,56 @@ type Plan struct {
 	Misleads, Open bool
 }
 
-var (
-	plans [2]sync.Map // by direction, from reflect.Type to *Plan
-
-	// recent stands before plans, whose lookup alone would slow the coding of a tiny value.
-	recent [2][256]atomic.Pointer[Plan]
-)
-
 // For returns the plan of t, which is shared and must not be changed.
 func For(t reflect.Type, d Direction) *Plan {
-	slot := &recent[d][uint8(reflect.ValueOf(t).Pointer()>>5)]
-	plan := slot.Load()
-	if plan == nil || plan.typ != t {
-		plan = find(t, d)
+	described := schema.Default.Of(t)
+	slot := &described.Plans[schema.RuntimePlans+d]
+	plan, ok := slot.Load().(*Plan)
+	if !ok {
+		plan = &Plan{Type: described, Route: routeOf(schema.Default.Of(pointee(t)), d)}
+		plan.survey(described, d, map[*schema.Type]bool{})
 		slot.Store(plan)
 	}
 	return plan
 }
 
-func find(t reflect.Type, d Direction) *Plan {
-	if plan, ok := plans[d].Load(t); ok {
-		return plan.(*Plan)
+// survey sets Misleads and Open for all that encoding/json would reach from t.
+func (p *Plan) survey(t *schema.Type, d Direction, seen map[*schema.Type]bool) {
+	if seen[t] {
+		return
 	}
-	plan := &Plan{typ: t, Route: routeOf(pointee(t), d)}
-	plan.survey(t, d, map[reflect.Type]bool{})
-	plans[d].Store(t, plan)
-	return plan
+	seen[t] = true
+	switch {
+	case t.Go.Kind() == reflect.Interface:
+		p.Open = true
+	case routeOf(t, d).Overruled:
+		p.Misleads = true
+	case codesItself(t, d):
+	case t.Form == schema.Object && !t.Struct().Exotic && t.Struct().Fallback == nil:
+		for _, f := range t.Struct().Fields {
+			p.survey(t.Schema.Of(f.Type), d, seen)
+		}
+	case t.Form == schema.Pointer, t.Form == schema.Slice, t.Form == schema.Array, t.Form == schema.Map && isKey(t.Key(), d):
+		p.survey(t.Elem(), d, seen)
+	}
+}
+
+// codesItself reports whether encoding/json would call a method for a variable of type t. For a
+// pointer that depends on what it points to, which survey looks at next.
+func codesItself(t *schema.Type, d Direction) bool {
+	return t.Form != schema.Pointer && [...]schema.Method{Encoding: t.AddressWriter, Decoding: t.Reader}[d] != schema.NoMethod
+}
+
+func isKey(t *schema.Type, d Direction) bool {
+	return t.Form.IsText() || t.Form.IsInteger() || t.Form == schema.Float && t.Schema.MoreKeys || offers(pointee(t.Go), ByText, d)
+}
+
+// Quoted returns a new struct whose only field, V, holds a copy of v and has the string option.
+// encoding/json offers no other way to apply that option to a value.
+func Quoted(v reflect.Value) reflect.Value {
+	holder := reflect.New(reflect.StructOf([]reflect.StructField{{Name: "V", Type: v.Type(), Tag: `json:",string"`}})).Elem()
+	holder.Field(0).Set(v)
+	return holder
 }
 
 func pointee(t reflect.Type) reflect.Type {

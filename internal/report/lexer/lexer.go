@@ -2,6 +2,8 @@
 // which a program with no generated code should not have to link.
 package lexer
 
+import "errors"
+
 // Error has the fields of jlexer.LexerError.
 type Error struct {
 	Reason string
@@ -9,6 +11,10 @@ type Error struct {
 	Data   string
 }
 
-// Find returns the jlexer.LexerError in the chain of err, or nil. Package jlexer sets this as it
-// is initialised. A program without that package can have no such error.
-var Find = func(error) *Error { return nil }
+func (e *Error) Error() string { return e.Reason }
+
+// Find returns the jlexer.LexerError in the chain of err, or nil. That type's method As converts it.
+func Find(err error) *Error {
+	e, _ := errors.AsType[*Error](err)
+	return e
+}

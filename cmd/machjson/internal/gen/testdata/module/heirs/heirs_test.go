@@ -2,6 +2,7 @@ package heirs
 
 import (
 	"encoding/json"
+	"net/netip"
 	"reflect"
 	"strings"
 	"testing"
@@ -40,6 +41,8 @@ func everywhere[T any](t *testing.T, v T, text string) {
 	roundTrip(t, [1]*T{&v}, "["+text+"]")
 	roundTrip(t, []*T{nil}, "[null]")
 	roundTrip(t, map[int]*T{10: &v, 9: &v}, `{"10":`+text+`,"9":`+text+"}")
+	roundTrip(t, map[string]*T{"b": &v, "a\n": nil}, `{"a\n":null,"b":`+text+"}")
+	roundTrip(t, map[netip.Addr]*T{netip.IPv6Loopback(): &v}, `{"::1":`+text+"}")
 	roundTrip(t, holder{v, 2}, `{"inner":`+text+`,"N":2}`)
 	encodes(t, Box[any]{v}, `{"V":`+text+`}`)
 	encodes(t, Link{&v}, `{"next":`+text+`}`)
