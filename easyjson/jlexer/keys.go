@@ -48,7 +48,7 @@ func newKeyTable(f *Fields) *keyTable {
 		k := &t.keys[i]
 		k.field = i - 1
 		k.successor.Store(&t.keys[min(i+1, n+1)])
-		k.words[0].bits = 1 // outside the mask, so nothing matches until the key is spelled
+		k.words[0].bits = 1 // no input has a bit that the mask leaves out, so nothing matches until spell has run
 	}
 	for i, name := range f.Names {
 		k := &t.keys[i+1]

@@ -40,13 +40,13 @@ type Lexer struct {
 	kind      TokenKind        // of the token that is fetched but not yet consumed
 	delim     byte             // that token, if it is a delimiter
 	flags     scan.StringFlags // of that token, if it is a string
-	invented  bool             // that token closes a container that was asked for but not there
+	invented  bool             // that token is made up, to end the caller's loop over a container that is not there
 	separator byte             // must come before the next token
 	opened    bool             // no separator has been asked for since a container opened
 
 	guarded  bool // Data must be validated before any method that a person wrote is called
 	pooled   bool // the Lexer, with its block of text, goes on to serve later calls
-	readText bool // ReadBytes has run, since ReadByteArray last asked
+	readText bool // tells ReadByteArray that its bytes came from ReadBytes, not from base64
 
 	start, pos int // the bounds of the latest token
 	depth      int

@@ -114,7 +114,7 @@ func (r *Lexer) readRouted(i int, v reflect.Value, route *dispatch.Route) int {
 		return i + len("null")
 	}
 	if route.Inherited != dispatch.Usual {
-		provider, ok := fieldAt(v, route.Provider)
+		provider, ok := fieldByIndex(v, route.Provider)
 		if _, allocated := indirect(provider); !ok || !allocated {
 			return r.failSealed(i, v.Type())
 		}
@@ -140,14 +140,14 @@ func (r *Lexer) readMembers(start int, v reflect.Value, route *dispatch.Route) i
 		return i
 	}
 	inherits, others := route.Inherited != dispatch.Usual, []byte("{")
-	settled := make([]bool, len(route.Fields))
+	settled := make([]bool, len(route.Fields)) // a key has matched the field exactly
 	for more := found == foundContent; more; i, more = r.next(i, '}') {
 		var key string
 		keyStart := i
 		i = r.colon(ReadString(r, r.atKey(i), &key))
 		n, exact := matchField(route.Fields, key)
 		switch {
-		case n < 0, !exact && settled[n]: // the key is then likely to be one of the inherited members
+		case n < 0, !exact && settled[n]: // a key in another case is then meant for the inherited method
 			i = r.skip(i)
 		default:
 			i = r.readField(i, v, route.Fields[n])
@@ -179,7 +179,7 @@ func matchField(list []schema.Field, key string) (n int, exact bool) {
 }
 
 func (r *Lexer) readField(i int, v reflect.Value, f schema.Field) int {
-	field, ok := fieldAt(v, f.Index)
+	field, ok := fieldByIndex(v, f.Index)
 	switch {
 	case !ok:
 		return r.failSealed(i, v.Type())
@@ -192,8 +192,8 @@ func (r *Lexer) readField(i int, v reflect.Value, f schema.Field) int {
 	return i
 }
 
-// fieldAt is FieldByIndex, but allocates the embedded structs on the way.
-func fieldAt(v reflect.Value, index []int) (field reflect.Value, ok bool) {
+// fieldByIndex is reflect's FieldByIndex, but allocates the embedded structs on the way.
+func fieldByIndex(v reflect.Value, index []int) (field reflect.Value, ok bool) {
 	for _, i := range index {
 		v, ok = indirect(v)
 		if !ok {

@@ -23,7 +23,7 @@ type textBlock struct {
 	used int
 }
 
-// keep returns a copy of text, which is found at offset i.
+// keep returns a copy of text. Its offset i tells how much input is left to fill a new block with.
 func (r *Lexer) keep(text []byte, i int) string {
 	t, n := &r.text, len(text)
 	if n == 0 || !view.Shared {

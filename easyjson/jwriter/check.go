@@ -18,14 +18,14 @@ type span struct{ start, end int }
 
 // Begin starts a value, and returns what must be passed to [End] or [EndMethod] after it.
 func Begin(w *Writer) (start int) {
-	w.open, w.generated = w.open+1, span{}
+	w.unended, w.generated = w.unended+1, span{}
 	return w.Size()
 }
 
 // End ends a value that generated code has written.
 func End(w *Writer, start int) {
 	w.generated = span{start, w.Size()}
-	if w.open--; w.open == 0 && w.unchecked {
+	if w.unended--; w.unended == 0 && w.unchecked {
 		w.check(w.Buffer.Since(start))
 	}
 }

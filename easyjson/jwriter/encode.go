@@ -9,8 +9,8 @@ import (
 
 const (
 	// headroom is the space that Reserve, and each function that takes a Writer and writes a
-	// value of any length, leaves in b. Generated code appends a run of literals and numbers on
-	// the strength of it. Should a run be longer, append moves the chunk, which is only slower.
+	// value of any length, leaves in b. Generated code then appends a run of literals and numbers
+	// without a check. Should a run be longer, append moves the chunk, which is only slower.
 	headroom = 512
 
 	// longestScribble is how far past the end of its text a function here may write.
@@ -23,7 +23,8 @@ const (
 	// WebAssembly runs on its host's stack, which is much smaller.
 	maxWasmDepth = 12_000
 
-	// cleanDepth is the recursion below which the text is taken to be within a decoder's limit.
+	// Text from deeper recursion than cleanDepth may pass a decoder's limit on nesting, so [Append]
+	// does not call it clean.
 	cleanDepth = 64
 )
 
@@ -91,7 +92,7 @@ var writers = sync.Pool{New: func() any { return &Writer{home: make([]byte, 0, f
 // Borrow returns an empty Writer from a pool, for [Finish].
 func Borrow() *Writer {
 	w := writers.Get().(*Writer)
-	w.Buffer.Buf, w.open = w.home, 1 // Finish ends that value, when its text is in one piece
+	w.Buffer.Buf, w.unended = w.home, 1 // so that End leaves the check to Finish, which has the text in one piece
 	return w
 }
 
@@ -130,7 +131,7 @@ func Finish(w *Writer) (text []byte, err error) {
 // compact and has every optional escape. It is the body of a generated AppendMachJSON.
 func Append(b []byte, v interface{ MarshalEasyJSON(*Writer) }) (out []byte, clean bool, err error) {
 	w := writers.Get().(*Writer)
-	w.Buffer.Buf, w.open = b, 1
+	w.Buffer.Buf, w.unended = b, 1
 	v.MarshalEasyJSON(w)
 	if out = w.Buffer.BuildBytes(); w.unchecked {
 		w.check(out[min(len(b), len(out)):])

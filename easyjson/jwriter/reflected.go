@@ -27,8 +27,8 @@ func wouldMislead(v reflect.Value, depth int) bool {
 	}
 	plan := dispatch.For(v.Type(), dispatch.Encoding)
 	switch {
-	case plan.Misleads || !plan.Open || depth > deepest:
-		return plan.Misleads || plan.Open
+	case plan.Misleads || !plan.HasInterfaces || depth > deepest:
+		return plan.Misleads || plan.HasInterfaces
 	case v.Kind() == reflect.Pointer, v.Kind() == reflect.Interface:
 		return wouldMislead(v.Elem(), depth+1)
 	case plan.Form == schema.Object:
@@ -48,7 +48,7 @@ func wouldMislead(v reflect.Value, depth int) bool {
 func (w *Writer) reflected(v reflect.Value) {
 	plan, kind := dispatch.For(v.Type(), dispatch.Encoding), v.Kind()
 	switch {
-	case v.CanInterface() && !plan.Misleads && !plan.Open:
+	case v.CanInterface() && !plan.Misleads && !plan.HasInterfaces:
 		if v.CanAddr() {
 			v = v.Addr() // which may have more methods
 		}

@@ -38,7 +38,7 @@ type Writer struct {
 
 	foreign   bool  // some of the text does not come from generated code, or is deeply nested
 	unchecked bool  // some of it may not be JSON; see check.go
-	open      int32 // the values that have begun and not ended
+	unended   int32 // the values that have begun and not ended
 	generated span  // the latest value that has ended
 	depth     int32
 	home      []byte // the first chunk of a Writer from Borrow

@@ -30,8 +30,8 @@ type Plan struct {
 	Route
 
 	// Misleads is set if encoding/json would call a method that Route overrules, somewhere in a
-	// value of the type. Open is set if that depends on what an interface in the value holds.
-	Misleads, Open bool
+	// value of the type. HasInterfaces is set if that depends on what an interface in the value holds.
+	Misleads, HasInterfaces bool
 }
 
 // For returns the plan of t, which is shared and must not be changed.
@@ -47,7 +47,7 @@ func For(t reflect.Type, d Direction) *Plan {
 	return plan
 }
 
-// survey sets Misleads and Open for all that encoding/json would reach from t.
+// survey sets Misleads and HasInterfaces for all that encoding/json would reach from t.
 func (p *Plan) survey(t *schema.Type, d Direction, seen map[*schema.Type]bool) {
 	if seen[t] {
 		return
@@ -55,7 +55,7 @@ func (p *Plan) survey(t *schema.Type, d Direction, seen map[*schema.Type]bool) {
 	seen[t] = true
 	switch {
 	case t.Go.Kind() == reflect.Interface:
-		p.Open = true
+		p.HasInterfaces = true
 	case routeOf(t, d).Overruled:
 		p.Misleads = true
 	case codesItself(t, d):

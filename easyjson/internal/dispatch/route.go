@@ -32,8 +32,9 @@ type Route struct {
 	// Fields are the members that are coded one by one.
 	Fields []schema.Field
 
-	// Unless Inherited is Usual, that method codes the other members, which are those of the
-	// struct that is embedded at Provider. So they keep the names that its generator's flags gave.
+	// Provider is the index of the embedded generated struct, and Inherited the method that codes its
+	// members, so that they keep the names that its generator's flags gave. Inherited is Usual if
+	// Fields has all members.
 	Inherited Way
 	Provider  []int
 }

@@ -11,14 +11,14 @@ import (
 	"sync"
 )
 
-// A Rule says how much it matters that a file keeps what it has beside its content and permissions:
+// A Keeping says how much it matters that a file keeps what it has beside its content and permissions:
 // its owner, group, access list, extended attributes and other names.
-type Rule bool
+type Keeping bool
 
-// The values of Rule.
+// The values of Keeping.
 const (
-	MustKeepAll    Rule = true  // if that cannot be done, the old file stays
-	KeepIfPossible Rule = false // a new file takes the old one's place in any case
+	MustKeepAll    Keeping = true  // if that cannot be done, the old file stays
+	KeepIfPossible Keeping = false // a new file takes the old one's place in any case
 )
 
 // Replace puts what write produces in place of the file at path, or creates it. If anything
@@ -28,7 +28,7 @@ const (
 // As a rule a new file takes the old one's place in one step. But no new file can take over hard
 // links, or an access list that we cannot read. Under [MustKeepAll] the finished content is then
 // copied into the old file; see overwrite.
-func Replace(path string, rule Rule, write func(io.Writer) error) error {
+func Replace(path string, keeping Keeping, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -52,12 +52,12 @@ func Replace(path string, rule Rule, write func(io.Writer) error) error {
 	if err := write(temp); err != nil {
 		return errors.Join(err, discard(temp))
 	}
-	if old != nil && rule == MustKeepAll && !canBeImitated(old) {
+	if old != nil && keeping == MustKeepAll && !canBeImitated(old) {
 		busy.Lock()
 		defer busy.Unlock()
 		return overwrite(path, old, temp)
 	}
-	err = errors.Join(imitate(temp, path, old, rule), temp.Sync(), temp.Close())
+	err = errors.Join(imitate(temp, path, old, keeping), temp.Sync(), temp.Close())
 	if err == nil {
 		err = os.Rename(temp.Name(), path)
 	}
@@ -71,14 +71,14 @@ func discard(temp *os.File) error { return errors.Join(temp.Close(), os.Remove(t
 
 // imitate makes temp ready to take the place of old, which is nil if there is no file at path.
 // The order matters: writing and a change of owner clear the set-ID bits and some attributes.
-func imitate(temp *os.File, path string, old fs.FileInfo, rule Rule) error {
+func imitate(temp *os.File, path string, old fs.FileInfo, keeping Keeping) error {
 	if old == nil {
 		return os.Chmod(temp.Name(), 0o644)
 	}
-	if err := copyOwner(temp, old); err != nil && rule == MustKeepAll {
+	if err := copyOwner(temp, old); err != nil && keeping == MustKeepAll {
 		return fmt.Errorf("%s is left as it was, because a new file could not be given its owner and group: %w", old.Name(), err)
 	}
-	if err := copyAttributes(temp.Name(), path); err != nil && rule == MustKeepAll {
+	if err := copyAttributes(temp.Name(), path); err != nil && keeping == MustKeepAll {
 		return fmt.Errorf("%s is left as it was, because a new file could not be given its access list and extended attributes: %w", old.Name(), err)
 	}
 	return os.Chmod(temp.Name(), old.Mode())

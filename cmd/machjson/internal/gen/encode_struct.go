@@ -11,7 +11,8 @@ import (
 func (e *encoder) object(c *codec) {
 	t, in, l := c.t, e.local("in"), e.layoutOf(c.t)
 	e.refuseLosses(c, l)
-	// Until a member is certain, the variable next holds the byte that is due: '{' or ','.
+	// A member starts with '{' if it is the first, and else with ','. Until one is certain to have been
+	// written, only the running code knows which, and keeps that byte in the variable next.
 	certain, hasNext := false, false
 	for _, field := range l.fields {
 		e.visit(field.variable())
@@ -68,8 +69,8 @@ func (e *encoder) object(c *codec) {
 	e.literal("}")
 }
 
-// name writes a key. easyjson does not escape HTML there, so a key with such characters takes the
-// way of text that generated code does not vouch for.
+// name writes a key. easyjson does not escape HTML in keys, and neither do we. But machjson's encoder
+// takes generated text to be fully escaped, so a key with such characters is written as unchecked text.
 func (e *encoder) name(name string) {
 	key := string(scan.AppendQuoted(nil, name, scan.EscapeInvalid|scan.EscapeSeparators)) + ":"
 	if strings.ContainsAny(name, "<>&") {

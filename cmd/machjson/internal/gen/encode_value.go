@@ -118,13 +118,13 @@ func (e *encoder) loopVariable(name string) string {
 // loop writes a for statement whose rounds are separated by commas, counted in the variable n.
 func (e *encoder) loop(header, n string, round func()) {
 	e.statement("for %s {\n$b = @jwriter.Reserve($w, $b)\nif %s > 0 {\n$b = append($b, ',')\n}", header, n)
-	before := e.run
-	e.run = len(",")
+	before := e.spent
+	e.spent = len(",")
 	e.depth++
 	round()
 	e.statement("}")
 	e.depth--
-	e.run = max(e.run, before)
+	e.spent = max(e.spent, before)
 }
 
 func (e *encoder) list(elem types.Type, x string, s style) {

@@ -15,7 +15,7 @@ const longestNumber = len("-1.2345678901234567e-308")
 type encoder struct {
 	*file
 	pending string // literal text that may still be merged with more
-	run     int    // the most that has been appended since room was last checked
+	spent   int    // the most that has been appended since room was last checked
 	depth   int    // of loops
 }
 
@@ -25,7 +25,7 @@ func (f *file) encoder(c *codec) {
 	if recursive {
 		f.line("if !@jwriter.Enter($w) {\nreturn $b\n}")
 	}
-	e := &encoder{file: f, run: longestRun}
+	e := &encoder{file: f, spent: longestRun}
 	_, isStruct := c.t.Underlying().(*types.Struct)
 	switch method, wrapped := f.delegate(c, encoding), f.wrapped(c.t); {
 	case !isStruct:
@@ -47,9 +47,9 @@ func (e *encoder) literal(text string) { e.pending += text }
 
 // spend accounts for n bytes that are about to be appended without a check.
 func (e *encoder) spend(n int) {
-	if e.run += n; e.run > longestRun {
+	if e.spent += n; e.spent > longestRun {
 		e.line("$b = @jwriter.Reserve($w, $b)")
-		e.run = n
+		e.spent = n
 	}
 }
 
@@ -81,35 +81,35 @@ func (e *encoder) bounded(n int, format string, args ...any) {
 // unbounded appends with an expression that sees to room itself.
 func (e *encoder) unbounded(format string, args ...any) {
 	e.statement("$b = "+format, args...)
-	e.run = 0
+	e.spent = 0
 }
 
 // viaWriter appends with statements that use the Writer's buffer, and see to it that their text is JSON.
 func (e *encoder) viaWriter(format string, args ...any) {
 	e.statement("$w.Buffer.Buf = $b\n"+format+"\n$b = @jwriter.Reserve($w, $w.Buffer.Buf)", args...)
-	e.run = 0
+	e.spent = 0
 }
 
 // unchecked is viaWriter for a statement that may write anything. The whole text is then checked.
 func (e *encoder) unchecked(format string, args ...any) {
 	e.statement("$w.Buffer.Buf = $b\n"+format+"\n$b = @jwriter.Resume($w)", args...)
-	e.run = 0
+	e.spent = 0
 }
 
 // branch writes an if statement. otherwise may be nil.
 func (e *encoder) branch(condition string, then, otherwise func()) {
 	e.statement("if %s {", condition)
-	before := e.run
+	before := e.spent
 	then()
 	e.flush()
-	after := e.run
-	if e.run = before; otherwise != nil {
+	after := e.spent
+	if e.spent = before; otherwise != nil {
 		e.line("} else {")
 		otherwise()
 		e.flush()
 	}
 	e.line("}")
-	e.run = max(e.run, after)
+	e.spent = max(e.spent, after)
 }
 
 // orNull writes null if the condition holds and the value is not known to be present.

@@ -82,8 +82,9 @@ func (s *source) isOpaque(t types.Type) bool {
 
 // delegate returns the hand-written method that codes a chosen struct in place of its fields, or "".
 //
-// To mark a type is to ask for its fields, if it has any. -all asks for nothing of the kind. But a
-// MarshalJSON beside generated methods most likely calls those, so they must not call it.
+// Whoever marks a type wants its fields coded, if it has any, so a text method replaces them only
+// under -all. A hand-written MarshalJSON most likely calls the generated methods. They therefore call
+// it only for a struct without fields to show, or the two would call each other for ever.
 func (f *file) delegate(c *codec, d direction) string {
 	switch {
 	case !c.isChosen:
@@ -103,7 +104,7 @@ func (f *file) refuseLosses(c *codec, l layout) {
 		f.visit(pair[0].variable())
 		f.refuse("the naming flag gives it and %s the same key, %q; name one of them in a tag", pair[1].variable().Name(), pair[0].Name)
 	}
-	if !c.isChosen { // encoding/json does not call those methods either, or they would have been used
+	if !c.isChosen { // it inherits none of those methods, so encoding/json would code its fields too
 		return
 	}
 	for _, path := range l.bypassed {

@@ -50,7 +50,7 @@ func (j *job) sharesPackage(f *goFile) bool { return f.Name.Name == j.inputs[0].
 func (j *job) sees(f *goFile) bool { return j.sharesPackage(f) && j.target.holds(f) }
 
 func (r *run) plan(inputs []string) error {
-	// A directory covers its files, so it comes first.
+	// Directories come first, so that a file which is named beside its directory gets no output of its own.
 	var files []string
 	for _, input := range inputs {
 		var err error

@@ -125,8 +125,8 @@ func (s *source) declares(t types.Type, name string) (exists, fits bool) {
 	}
 	for _, fn := range methods {
 		if fn.Name() == name {
-			// In this package the name is enough for a method in another output that still
-			// imports easyjson itself, and is about to be generated anew.
+			// While a package moves over, some of its outputs still take the Lexer and Writer of
+			// easyjson itself. They will be generated anew, so their signatures are not checked.
 			return true, signatureOf(fn) == signatures[name] || fn.Pkg() == s.Types && strings.HasSuffix(name, "EasyJSON")
 		}
 	}
@@ -143,7 +143,7 @@ func (s *source) has(t types.Type, name string) bool {
 	return ok
 }
 
-// ownMethod returns the first of the methods that generated code calls which speaks for all of t, or "".
+// ownMethod returns the method by which generated code codes t, or "".
 //
 // A struct that embeds a type with easyjson methods inherits them, but they know nothing of its
 // other fields, and panic on a nil embedded pointer. So they count only for a struct that adds
