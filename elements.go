@@ -41,14 +41,14 @@ func Elements[T any](r io.Reader, path ...any) iter.Seq2[T, error] {
 		}
 	}
 	return func(yield func(T, error) bool) {
-		s, text := settle(options), textfile.NewDecoder(r)
+		s := settle(options)
 		settings, limit := s.decoding()
 		if _, err := settings.DecoderFor(reflect.TypeFor[*T]()); err != nil {
 			yield(*new(T), err)
 			return
 		}
-		w := walk.New(text)
-		w.Source, w.AnyBytes, w.Stream.MaxValue = text, !s.refusesBadUTF8(), limit
+		w := walk.New(textfile.NewReader(r))
+		w.AnyBytes, w.Stream.MaxValue = !s.refusesBadUTF8(), limit
 		if settings.Schema.UniqueKeys {
 			w.Keys = new(repeats.Stack)
 		}

@@ -50,9 +50,8 @@ func ReadFile(name string, v any) error {
 	return e
 }
 
-// A document is a file in its three stages. They agree character for character.
+// A document is a file in two stages, which agree character for character.
 type document struct {
-	original []byte // nil if text is the file as it is
 	text     []byte // in UTF-8
 	json     []byte // without comments and trailing commas; it ends at the fault, if any
 	encoding textfile.Encoding
@@ -60,8 +59,8 @@ type document struct {
 }
 
 func readDocument(data []byte) (d document) {
-	d.original = data
-	d.text, d.encoding = textfile.Decode(data)
+	d.encoding = textfile.EncodingOf(data)
+	d.text = d.encoding.Decode(data)
 	d.json, d.fault = new(textfile.Relaxer).Append(make([]byte, 0, len(d.text)), d.text)
 	return d
 }
@@ -69,33 +68,23 @@ func readDocument(data []byte) (d document) {
 // check returns the first thing that is wrong, or nil. The cause is worked out from the text
 // without its comments, as it is for a stream, but the excerpt shows them.
 func (d *document) check() *Explanation {
-	report := explain.Check(d.json, d.encoding, d.fault)
+	report := explain.Check(d.json, d.fault)
 	if report == nil {
 		return nil
 	}
 	return d.explain(int(report.Offset), report.Cause, report.Err)
 }
 
+// explain places a cause at the character that is at pos in the JSON.
 func (d *document) explain(pos int, cause string, err error) *Explanation {
-	t, after, offset := d.reach(pos)
-	r := t.Report(after, trail.Path(d.json, pos), cause, err)
-	r.Offset = offset
-	return (*Explanation)(r)
-}
-
-// reach follows the text up to the character that is at pos in the JSON. It
-// returns the text from there on, and that place's offset in the original.
-func (d *document) reach(pos int) (t explain.Tracker, after []byte, offset int64) {
-	if d.original == nil {
-		t.Advance(d.text[:pos])
-		return t, d.text[pos:], int64(pos)
-	}
 	end := 0
 	for range utf8.RuneCount(d.json[:pos]) {
 		_, size := utf8.DecodeRune(d.text[end:])
 		end += size
 	}
+	var t explain.Tracker
 	t.Advance(d.text[:end])
-	_, mark := textfile.Sniff(d.original)
-	return t, d.text[end:], int64(mark + d.encoding.Size(d.text[:end]))
+	r := t.Report(d.text[end:], trail.Path(d.json, pos), cause, err)
+	r.Offset = int64(d.encoding.OffsetAfter(d.text[:end]))
+	return (*Explanation)(r)
 }

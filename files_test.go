@@ -53,6 +53,15 @@ func TestTheReplacementCharacterIsText(t *testing.T) {
 	}
 }
 
+func TestHalfASurrogatePairIsReadAsItsEscapeIs(t *testing.T) {
+	for _, data := range []string{`"\ud83d"`, "\xff\xfe\"\x00\x3d\xd8\"\x00", "\x00\x00\x00\"\x00\x00\xd8\x3d\x00\x00\x00\""} {
+		var got string
+		if err := machjson.ReadFile(writeTemp(t, []byte(data)), &got); err != nil || got != "\uFFFD" {
+			t.Errorf("%q gives %q, %v", data, got, err)
+		}
+	}
+}
+
 func TestPositionsAreInTheOriginal(t *testing.T) {
 	for name, data := range engines.SavedAs("{ // größe\n /* 🙂 */ \"items\": [{\"count\": true,}] }") {
 		path := writeTemp(t, data)
@@ -68,25 +77,22 @@ func TestPositionsAreInTheOriginal(t *testing.T) {
 
 func TestStandardizeRefuses(t *testing.T) {
 	for doc, want := range map[string]string{
-		"[\"caf\xe9\"]":                        "line 1, column 6: the byte 0xE9 is not UTF-8",
-		"[1] // caf\xe9":                       "line 1, column 11: the byte 0xE9 is not UTF-8",
-		"\xff\xfe\"\x00\x3d\xd8\"\x00":         "line 1, column 2: the file starts as UTF-16",
-		"\xff\xfe1\x002":                       "line 1, column 2: the file starts as UTF-16",
-		"[1,\n /* open ]":                      "line 2, column 2: this /* comment is never closed",
-		"[1, /* a\ncaf\xe9 */]":                "line 2, column 4: the byte 0xE9 is not UTF-8",
-		"\xff\xfe\"\x00\x00\xdc\x00\xdc\"\x00": "line 1, column 2: the file starts as UTF-16",
-		"\"\x00\x00\x00\x00\x00\x11\x00":       "line 1, column 2: the file starts as UTF-32",
-		"[\x93a\x94]":                          "line 1, column 2: the byte 0x93 is not UTF-8",
-		"[\"caf\xc3":                           "line 1, column 7: the input ends",
-		"[ /* a */ ,1]":                        "line 1, column 11: a value is missing",
-		"[,]":                                  "line 1, column 2: a value is missing",
-		"[1,,]":                                "line 1, column 4: a value is missing",
-		`{"a":,}`:                              "line 1, column 6: a value is missing",
-		"[1/**/2]":                             "line 1, column 7: a comma or a colon is missing",
-		"[1,] ,":                               "line 1, column 6: unexpected character ','",
-		"# note\n1":                            "line 1, column 1: JSON does not allow comments",
-		"/* nothing */":                        "line 1, column 14: the input is empty",
-		"\x1f\x8b\x08":                         "line 1, column 1: this is gzip data",
+		"[\"caf\xe9\"]":         "line 1, column 6: the byte 0xE9 is not UTF-8",
+		"[1] // caf\xe9":        "line 1, column 11: the byte 0xE9 is not UTF-8",
+		"\xff\xfe1\x002":        "line 1, column 2: unexpected character",
+		"[1,\n /* open ]":       "line 2, column 2: this /* comment is never closed",
+		"[1, /* a\ncaf\xe9 */]": "line 2, column 4: the byte 0xE9 is not UTF-8",
+		"[\x93a\x94]":           "line 1, column 2: the byte 0x93 is not UTF-8",
+		"[\"caf\xc3":            "line 1, column 7: the input ends",
+		"[ /* a */ ,1]":         "line 1, column 11: a value is missing",
+		"[,]":                   "line 1, column 2: a value is missing",
+		"[1,,]":                 "line 1, column 4: a value is missing",
+		`{"a":,}`:               "line 1, column 6: a value is missing",
+		"[1/**/2]":              "line 1, column 7: a comma or a colon is missing",
+		"[1,] ,":                "line 1, column 6: unexpected character ','",
+		"# note\n1":             "line 1, column 1: JSON does not allow comments",
+		"/* nothing */":         "line 1, column 14: the input is empty",
+		"\x1f\x8b\x08":          "line 1, column 1: this is gzip data",
 	} {
 		if got, err := machjson.Standardize([]byte(doc)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q gives %q, %v; want %s", doc, got, err, want)

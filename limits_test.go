@@ -70,7 +70,6 @@ func hostileInputs(size int) map[string]struct {
 }
 
 func TestAllocationStaysNearEncodingJSON(t *testing.T) {
-	engines.ExpectLinear(t)
 	const multiple, allowance = 4, 64 << 10
 	size := 1 << 20
 	if testing.Short() {

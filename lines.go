@@ -38,13 +38,13 @@ func (e *LineError) Unwrap() error { return e.Err }
 func Lines[T any](r io.Reader, options ...SeqOption) iter.Seq2[T, error] {
 	s := settle(options)
 	return func(yield func(T, error) bool) {
-		d := lineDecoder[T]{text: textfile.NewDecoder(r), checksText: s.refusesBadUTF8()}
+		d := lineDecoder[T]{checksText: s.refusesBadUTF8()}
 		d.settings, d.limit = s.decoding()
 		if _, err := d.settings.DecoderFor(reflect.TypeFor[*T]()); err != nil {
 			yield(*new(T), err)
 			return
 		}
-		source := lines.New(d.text, d.limit)
+		source := lines.New(textfile.NewReader(r), d.limit)
 		each := d.inTurn
 		if s.parallel {
 			each = d.inParallel
@@ -58,7 +58,6 @@ func Lines[T any](r io.Reader, options ...SeqOption) iter.Seq2[T, error] {
 type lineDecoder[T any] struct {
 	settings   decode.Settings
 	limit      int
-	text       *textfile.Decoder
 	checksText bool
 }
 
@@ -71,13 +70,13 @@ func (d lineDecoder[T]) decode(line lines.Line, record *T) error {
 	case line.MayBeCut:
 		report = explain.CutOff(line.Text)
 	case d.checksText && !scan.ValidUTF8(line.Text):
-		report = explain.Check(line.Text, d.text.Encoding(), nil)
+		report = explain.Check(line.Text, nil)
 	default:
 		problem := d.settings.Document(line.Text, record)
 		if problem == nil {
 			return nil
 		}
-		report = (*explain.Report)(explainAt(explain.Tracker{Encoding: d.text.Encoding()}, nil, line.Text, problem))
+		report = (*explain.Report)(explainAt(explain.Tracker{}, nil, line.Text, problem))
 	}
 	line.Place(report)
 	return &LineError{report.Line, (*Explanation)(report)}

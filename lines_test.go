@@ -70,10 +70,7 @@ func TestAHugeFirstRecordMayHoldCRs(t *testing.T) {
 }
 
 func TestSequencesReportWhatIsNotText(t *testing.T) {
-	const latin1, utf16 = "the byte 0xE9 is not UTF-8", "the file starts as UTF-16"
-	wide := func(text string) string { // in UTF-16, where ? is half of a surrogate pair
-		return strings.ReplaceAll(strings.Join(strings.Split(text, ""), "\x00")+"\x00", "?\x00", "\x3d\xd8")
-	}
+	const latin1 = "the byte 0xE9 is not UTF-8"
 	check := func(name string, got []string, want []string) {
 		t.Helper()
 		if !startEach(got, want...) {
@@ -84,7 +81,6 @@ func TestSequencesReportWhatIsNotText(t *testing.T) {
 		"{\"x\":\"caf\xe9\"}\n{\"N\":2}":      {"line 1, column 10: " + latin1, "2"},
 		"{\"N\":1}\n{\"\xe9\":1,\"N\":2}\n{}": {"1", "line 2, column 3: " + latin1, "0"},
 		"{\"N\" 1,\"x\":\"\xe9\"}":            {"line 1, column 6: a comma or a colon"},
-		wide("{\"x\":\"?\"}\n{\"N\":2}"):      {"line 1, column 7: " + utf16, "2"},
 	} {
 		for _, option := range inTurnAndParallel {
 			for _, r := range readers([]byte(text)) {
@@ -97,7 +93,6 @@ func TestSequencesReportWhatIsNotText(t *testing.T) {
 		"{\"b\":[\"\xe9\"],\"a\":[{}]}":        {"line 1, column 8: " + latin1},
 		"{\"\xe9\":1,\"a\":[{}]}":              {"line 1, column 3: " + latin1},
 		"{\"a\":[{\"N\":1}],\"b\":\"\xe9\"}":   {"1", "line 1, column 21: " + latin1},
-		wide(`{"a":[{"x":"?"},{"N":2}]}`):      {"line 1, column 13: " + utf16, "2"},
 	} {
 		_, fromFile := machjson.Standardize([]byte(text))
 		for _, r := range readers([]byte(text)) {

@@ -42,7 +42,7 @@ func ResolvePointer(doc []byte, pointer string) ([]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if locate.Resolve(doc, path).Kind != locate.None {
+	if _, fault := locate.Resolve(doc, path); fault.Kind != locate.None {
 		if err := pathError(doc, locate.Confirm(doc, locate.Fault{})); err != nil {
 			return nil, err
 		}

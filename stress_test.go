@@ -10,7 +10,6 @@ import (
 	"runtime/trace"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/machjson/machjson"
 	"github.com/machjson/machjson/internal/testkit/engines"
@@ -51,10 +50,11 @@ func TestStressFirstUseOfAThousandTypes(t *testing.T) {
 		for i := range types {
 			types[i] = engines.NewGenerator(round<<32 + uint64(i)).Struct(2)
 		}
-		start := make(chan struct{})
-		time.AfterFunc(time.Millisecond, func() { close(start) })
+		var ready sync.WaitGroup
+		ready.Add(2 * len(types))
 		onGoroutines(2*len(types), func(i int) { // two race for each type
-			<-start
+			ready.Done()
+			ready.Wait()
 			roundTrip(t, engines.NewGenerator(uint64(i)), types[i/2])
 		})
 	})

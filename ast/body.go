@@ -25,7 +25,8 @@ type table struct {
 	holes int
 	live  counts // kept only while there are holes
 
-	// While reader has more, or has failed, mu guards slots, and ready holds a copy of the slice.
+	// While children remain to be parsed, or parsing has failed, mu guards slots. ready then holds
+	// a copy of that slice, so that children which are there already can be read without the lock.
 	ready  atomic.Pointer[[]*Pair]
 	mu     sync.Mutex
 	reader *reader
@@ -42,7 +43,7 @@ func newBody(pairs []Pair) *body {
 	return b
 }
 
-// bodyFor returns a body with count zero Pairs, in its own allocation if they are few.
+// bodyFor returns a body with count zero Pairs. If they are few, they share its allocation.
 func bodyFor(count int) *body {
 	switch count {
 	case 1:
@@ -263,12 +264,7 @@ func (b *body) reorder() []*Pair {
 // closeHoles renumbers the slots.
 func (t *table) closeHoles() {
 	if t.holes > 0 {
-		kept := make([]*Pair, 0, len(t.slots)-t.holes)
-		for _, p := range t.slots {
-			if p != nil {
-				kept = append(kept, p)
-			}
-		}
+		kept := slices.DeleteFunc(slices.Clone(t.slots), func(p *Pair) bool { return p == nil })
 		t.slots, t.holes, t.live = kept, 0, nil
 	}
 	t.keys.Store(nil)

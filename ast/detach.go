@@ -1,8 +1,8 @@
 // This file keeps the parts of a tree from holding each other's memory.
 //
 // The children of a container start as pieces of its text, in one array. That suits text which the
-// caller has lent. But where the text is our own copy, a small child that is kept would hold all of
-// it unseen. There each child gets an allocation and a text of its own.
+// caller has lent. But where the text is our own copy, a small child that is kept would keep all of
+// it alive, and the caller could not know. There each child gets an allocation and a text of its own.
 
 package ast
 

@@ -6,7 +6,11 @@
 
 package ast
 
-import "github.com/machjson/machjson/internal/text/scan"
+import (
+	"slices"
+
+	"github.com/machjson/machjson/internal/text/scan"
+)
 
 // edited is the extra of a container that one of the editing methods has been called on.
 type edited struct{}
@@ -14,7 +18,7 @@ type edited struct{}
 // outdated is a set of unchanged members that follow a changed one with the same key. Mostly it is nil.
 type outdated map[*Pair]bool
 
-// outdatedMembers returns those of the whole tree. It fails if the tree is too deep, or its text is bad.
+// outdatedMembers returns the outdated members of the whole tree. It fails if the tree is too deep, or its text is bad.
 func (n *Node) outdatedMembers() (found outdated, err error) {
 	if n.isOpen() {
 		_, err = found.collect(n, 0)
@@ -34,7 +38,7 @@ func (o *outdated) collect(n *Node, depth int) (changed bool, err error) {
 		return false, errTooDeep
 	}
 	var changedKeys keySet
-	mayRepeat := n.kind == kindObject && n.text != "" // what a program has built, it has meant
+	mayRepeat := n.kind == kindObject && n.text != "" // a program that builds an object with duplicates wants them
 	_, changed = b.extra.(edited)
 	for slot, level := 0, n.childLevel(); slot < b.slotCount(); slot++ {
 		p := b.pairAt(slot)
@@ -74,12 +78,7 @@ type keySet struct {
 }
 
 func (s *keySet) has(key string) bool {
-	for i := range s.count {
-		if s.few[i] == key {
-			return true
-		}
-	}
-	return s.more != nil && s.more[key]
+	return slices.Contains(s.few[:s.count], key) || s.more != nil && s.more[key]
 }
 
 func (s *keySet) add(key string) {

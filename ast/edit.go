@@ -9,7 +9,7 @@ import (
 
 func (n *Node) isBlank() bool { return n != nil && (n.kind == kindNone || n.kind == kindNull) }
 
-// editable passes on the children of a container once they are all parsed, and notes the edit.
+// editable is [completed] for a method that edits. It also marks the container as edited.
 func editable(b *body, err error) (*body, error) {
 	if b, err = completed(b, err); err == nil {
 		b.extra = edited{}

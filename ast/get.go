@@ -2,7 +2,7 @@ package ast
 
 import "github.com/machjson/machjson/internal/text/locate"
 
-// valueOf turns the result of a lookup into a link of a chain.
+// valueOf turns the result of a lookup into a node on which further calls can be chained.
 func valueOf(p *Pair, _ int, err error) *Node {
 	switch {
 	case err != nil:

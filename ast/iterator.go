@@ -16,17 +16,6 @@ func (b *body) each(f func(*Pair) error) error {
 	return err
 }
 
-// nextValue is next, but passes over zero Nodes.
-func (b *body) nextValue(slot int) (*Pair, int, error) {
-	for ; ; slot++ {
-		p, at, err := b.next(slot)
-		if p == nil || p.Value.kind != kindNone {
-			return p, at, err
-		}
-		slot = at
-	}
-}
-
 // A Sequence is the place of a child in its parent.
 type Sequence struct {
 	Index int     // counts from 0; -1 for a node that is not a container
@@ -136,11 +125,14 @@ func (it *Iterator) HasNext() bool {
 	return p != nil
 }
 
-func (it *Iterator) peek() (*Pair, int) {
-	if it.children == nil {
-		return nil, 0
+// peek returns the next child and its slot, or nil. It passes over zero Nodes.
+func (it *Iterator) peek() (p *Pair, slot int) {
+	for slot = it.slot; it.children != nil; slot++ {
+		p, slot, _ = it.children.next(slot) // the children are complete, so nothing fails
+		if p == nil || p.Value.kind != kindNone {
+			break
+		}
 	}
-	p, slot, _ := it.children.nextValue(it.slot) // the children are complete, so nothing fails
 	return p, slot
 }
 

@@ -61,19 +61,20 @@ func (k kind) isContainer() bool { return k == kindArray || k == kindObject }
 type Node struct {
 	text  string // JSON while the node is raw; otherwise a string's or number's value
 	body  *body
-	state uint32 // atomic; a pointer that is read atomically would move every Node to the heap
-	tag
+	state uint32 // atomic; it guards body, since reading that atomically would move every Node to the heap
+	traits
 }
 
-// A tag is a struct of its own because the compiler keeps at most four fields in registers.
-type tag struct {
+// The traits of a node are a struct of their own, because the compiler keeps a struct in registers
+// only if it has at most four fields.
+type traits struct {
 	kind     kind
 	valid    bool  // whether raw text has been validated; that of a child always has
 	detaches bool  // the text is a large copy of ours, which the node's parts must not point into
 	level    uint8 // how many levels above it were opened from the same text, up to 255
 }
 
-func (t tag) childLevel() uint8 { return min(t.level, math.MaxUint8-1) + 1 }
+func (t traits) childLevel() uint8 { return min(t.level, math.MaxUint8-1) + 1 }
 
 // The states of a Node. Readers change only the state and the body of a raw container.
 const (
@@ -89,10 +90,12 @@ type Pair struct {
 }
 
 func rawNode(text string, valid bool) Node {
-	return Node{text: text, state: raw, tag: tag{kind: kindOf[text[0]], valid: valid}}
+	return Node{text: text, state: raw, traits: traits{kind: kindOf[text[0]], valid: valid}}
 }
 
-func errorNode(err error) *Node { return &Node{tag: tag{kind: kindError}, body: &body{extra: err}} }
+func errorNode(err error) *Node {
+	return &Node{traits: traits{kind: kindError}, body: &body{extra: err}}
+}
 
 func (n *Node) isRaw() bool { return atomic.LoadUint32(&n.state) != parsed }
 
@@ -110,7 +113,7 @@ func (n *Node) lockRaw() bool {
 
 // snapshot is *n, but safe beside other readers.
 func (n *Node) snapshot() Node {
-	c := Node{text: n.text, tag: n.tag}
+	c := Node{text: n.text, traits: n.traits}
 	if n.kind.isContainer() && n.lockRaw() {
 		c.body, c.state = n.body, raw
 		atomic.StoreUint32(&n.state, raw)
@@ -146,25 +149,25 @@ func NewAny(v any) Node {
 		}
 		return v.snapshot()
 	}
-	return Node{tag: tag{kind: kindAny}, body: &body{extra: v}}
+	return Node{traits: traits{kind: kindAny}, body: &body{extra: v}}
 }
 
 // NewNull returns a node for null.
-func NewNull() Node { return Node{tag: tag{kind: kindNull}} }
+func NewNull() Node { return Node{traits: traits{kind: kindNull}} }
 
 // NewBool returns a node for true or false.
 func NewBool(v bool) Node {
 	if v {
-		return Node{tag: tag{kind: kindTrue}}
+		return Node{traits: traits{kind: kindTrue}}
 	}
-	return Node{tag: tag{kind: kindFalse}}
+	return Node{traits: traits{kind: kindFalse}}
 }
 
 // NewNumber returns a node for a number literal. Marshalling fails if v is not one.
-func NewNumber(v string) Node { return Node{tag: tag{kind: kindNumber}, text: v} }
+func NewNumber(v string) Node { return Node{traits: traits{kind: kindNumber}, text: v} }
 
 // NewString returns a node for the string v, which is escaped when it is marshalled.
-func NewString(v string) Node { return Node{tag: tag{kind: kindString}, text: v} }
+func NewString(v string) Node { return Node{traits: traits{kind: kindString}, text: v} }
 
 // NewBytes returns a string node that holds src in base64.
 func NewBytes(src []byte) Node { return NewString(base64.StdEncoding.EncodeToString(src)) }
@@ -175,12 +178,12 @@ func NewArray(v []Node) Node {
 	for i := range v {
 		pairs[i].Value = v[i]
 	}
-	return Node{tag: tag{kind: kindArray}, body: newBody(pairs)}
+	return Node{traits: traits{kind: kindArray}, body: newBody(pairs)}
 }
 
 // NewObject returns an object of copies of v, in that order.
 func NewObject(v []Pair) Node {
-	return Node{tag: tag{kind: kindObject}, body: newBody(append([]Pair(nil), v...))}
+	return Node{traits: traits{kind: kindObject}, body: newBody(append([]Pair(nil), v...))}
 }
 
 // NewPair returns a member for [NewObject].
@@ -275,7 +278,7 @@ func (n *Node) arrayOrObject() kind {
 	return kindObject
 }
 
-// completed passes on children once they are all parsed.
+// completed takes the results of [Node.container], and parses the children that are still raw text.
 func completed(b *body, err error) (*body, error) {
 	if err != nil {
 		return nil, err

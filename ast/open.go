@@ -25,7 +25,7 @@ func (n *Node) children() *body {
 
 func (n *Node) open() *body {
 	var b *body
-	if n.valid && len(n.text) < largeExtent {
+	if n.valid && len(n.text) < scan.LargeContainer {
 		if b = n.openShort(); b != nil {
 			return b
 		}
@@ -33,7 +33,7 @@ func (n *Node) open() *body {
 	r := reader{text: n.text, valid: n.valid, detaches: n.detaches, level: n.childLevel()}
 	r.pos, r.more = scan.Enter(view.Bytes(n.text), 0)
 	if n.level >= outlineLevel {
-		r.useOutline(n)
+		r.extent = n.findExtent()
 	}
 	r.read(func(count int) []Pair {
 		b = bodyFor(count)
@@ -65,14 +65,9 @@ func (n *Node) openShort() *body {
 	if len(ends) == 0 || len(ends) == len(room) {
 		return nil
 	}
-	if n.kind == kindArray {
-		b := bodyFor(len(ends))
-		cutElements(b.pairs, text, first, ends, n.childLevel())
-		return b
-	}
-	b := bodyFor(len(ends) / 2)
 	r := reader{text: text, pos: first, level: n.childLevel()}
-	r.cutMembers(b.pairs, ends, first-1)
+	b := bodyFor(r.count(ends))
+	r.cut(b.pairs, ends, first-1)
 	return b
 }
 
@@ -82,10 +77,10 @@ type reader struct {
 	pos      int
 	more     bool
 	valid    bool
-	detaches bool     // as in a tag
-	level    uint8    // of the children
-	known    []extent // the large children still to come, if the text has an outline
-	keys     []byte   // the unused rest of a buffer that keys with escapes share
+	detaches bool   // as in traits
+	level    uint8  // of the children
+	extent   extent // of the text, if that lies in an outline
+	keys     []byte // the unused rest of a buffer that keys with escapes share
 	err      error
 }
 
@@ -99,10 +94,12 @@ func (r *reader) read(allocate func(count int) []Pair) {
 		allocate(0)
 		return
 	}
-	if r.valid && len(r.known) == 0 {
+	if r.valid && r.extent.ends == nil {
 		var room [2 * batchSize]uint32
 		if ends := scan.Split(view.Bytes(r.text), r.pos, room[:]); len(ends) > 0 {
-			r.cut(allocate(r.count(ends)), ends)
+			r.cut(allocate(r.count(ends)), ends, 0)
+			last := int(ends[len(ends)-1])
+			r.pos, r.more = scan.SkipSpace(view.Bytes(r.text), last+1), r.text[last] == ','
 			return
 		}
 	}
@@ -118,35 +115,28 @@ func (r *reader) count(ends []uint32) int {
 }
 
 // cut fills pairs from valid text whose keys and values end, but for space, at the given offsets.
-func (r *reader) cut(pairs []Pair, ends []uint32) {
+// indent is the width of the space before the first key, where that is known.
+func (r *reader) cut(pairs []Pair, ends []uint32, indent int) {
 	if r.text[0] == '{' {
-		r.cutMembers(pairs, ends, 0)
-	} else {
-		cutElements(pairs, r.text, r.pos, ends, r.level)
+		r.cutMembers(pairs, ends, indent)
+		return
 	}
-	last := int(ends[len(ends)-1])
-	r.more = r.text[last] == ','
-	if r.more {
-		r.pos = scan.SkipSpace(view.Bytes(r.text), last+1)
-	}
-}
-
-func cutElements(pairs []Pair, text string, from int, ends []uint32, level uint8) {
+	text, from := r.text, r.pos
 	for n := range pairs {
 		end := int(ends[n])
-		pairs[n].Value.setValid(text[scan.SkipSpace(view.Bytes(text), from):trimEnd(text, end)], level)
+		pairs[n].Value.setValid(text[scan.SkipSpace(view.Bytes(text), from):trimEnd(text, end)], r.level)
 		from = end + 1
 	}
 }
 
-// cutMembers takes indent as the width of the space before the first key, where that is known.
 func (r *reader) cutMembers(pairs []Pair, ends []uint32, indent int) {
 	b, text, from, level := view.Bytes(r.text), r.text, r.pos-indent, r.level
 	for n := range pairs {
 		colon, end := int(ends[2*n]), int(ends[2*n+1])
 		keyEnd := trimEnd(text, colon) - 1
 
-		// Members are mostly indented alike. Before the end of the key, a quote that is not escaped can only be its start.
+		// Members are mostly indented alike, so the key is first sought where the last one stood.
+		// A quote there that is not escaped, and lies before the key's end, must be its start.
 		open := from + indent
 		if open >= keyEnd || text[open] != '"' || text[open-1] == '\\' {
 			open = scan.SkipSpace(b, from)
@@ -168,7 +158,7 @@ func (r *reader) cutMembers(pairs []Pair, ends []uint32, indent int) {
 
 // setValid makes the zero Node n a raw one for valid text.
 func (n *Node) setValid(text string, level uint8) {
-	n.text, n.state, n.tag = text, raw, tag{kind: kindOf[text[0]], valid: true, level: level}
+	n.text, n.state, n.traits = text, raw, traits{kind: kindOf[text[0]], valid: true, level: level}
 }
 
 // unquoteKey returns the text of a key that may have an escape, or not be ASCII.
@@ -188,9 +178,6 @@ func (r *reader) unquoteKey(body []byte) string {
 func trimEnd(text string, end int) int {
 	for text[end-1] <= ' ' {
 		end--
-		for end >= 8 && text[end-8:end] == "        " {
-			end -= 8
-		}
 	}
 	return end
 }
@@ -224,17 +211,17 @@ func (r *reader) check(allocate func(count int) []Pair) {
 	copy(allocate(n), batch[:n])
 }
 
-// skip finds the end of the child at b[start], and hands the child its part of the outline.
+// skip finds the end of the child at b[start], and hands a large child its place in the outline.
 func (r *reader) skip(b []byte, start int, child *Node) (end int, code scan.Code) {
 	if !r.valid {
 		return scan.Value(b, start, 1)
 	}
-	if len(r.known) == 0 || r.known[0].offset != start {
-		return scan.SkipLoose(b, start)
+	inner := extent{r.extent.ends, r.extent.offset + start}
+	if end, isLarge := inner.ends[inner.offset]; isLarge {
+		child.body = &body{extra: new(inner)}
+		return end - r.extent.offset, scan.OK
 	}
-	e := &r.known[0]
-	r.known, child.body = r.known[1:], &body{extra: e}
-	return start + e.size, scan.OK
+	return scan.SkipLoose(b, start)
 }
 
 // unquoted returns the text of a valid string's body, which it shares if that is the same.

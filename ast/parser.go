@@ -81,11 +81,12 @@ func LoadsUseNumber(src string) (int, any, error) { return loads(src, true) }
 
 func loads(src string, useNumber bool) (int, any, error) {
 	b := view.Bytes(src)
-	end, code := wholeValue(b, scan.SkipSpace(b, 0))
+	start := scan.SkipSpace(b, 0)
+	end, code := wholeValue(b, start)
 	if code != scan.OK {
 		return 0, nil, syntaxError(src, end, code)
 	}
-	n := rawNode(src[scan.SkipSpace(b, 0):end], true)
+	n := rawNode(src[start:end], true)
 	v, err := n.generic(useNumber)
 	if err != nil {
 		return 0, nil, err

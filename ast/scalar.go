@@ -165,11 +165,10 @@ func (n *Node) goFloat() (f float64, ok bool) {
 	if n.kind != kindAny {
 		return 0, false
 	}
-	v := reflect.ValueOf(n.body.extra)
-	if !v.CanFloat() {
-		return 0, false
+	if v := reflect.ValueOf(n.body.extra); v.CanFloat() {
+		return v.Float(), true
 	}
-	return v.Float(), true
+	return 0, false
 }
 
 // StrictInt64 returns a number that is written as an integer.

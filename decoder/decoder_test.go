@@ -1,6 +1,7 @@
 package decoder_test
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -163,4 +164,26 @@ func ExampleDecoder() {
 	// Output:
 	// 9007199254740993 ends at 24
 	// 2 ends at 34
+}
+
+func TestASyntaxErrorDoesNotDependOnTheReads(t *testing.T) {
+	for _, text := range []string{
+		`[1] [1, 2 x, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12] [1]`, `[1] ["é", é]  `, `[1] ] [2]`, `[1] [tru] 1`,
+		`[1] ["a\x", 1]`, `[1] ["\ud800 and more"]`, `[1] [` + strings.Repeat("1,", 50) + `]` + strings.Repeat(" 1", 50),
+	} {
+		var first error
+		for size := 1; size <= len(text); size++ {
+			var steps script
+			for piece := range slices.Chunk([]byte(text), size) {
+				steps = append(steps, string(piece))
+			}
+			d := decoder.NewStreamDecoder(new(append(steps, io.EOF)))
+			d.UseUnicodeErrors()
+			err := cmp.Or(d.Decode(new(any)), d.Decode(new(any)))
+			first = cmp.Or(first, err)
+			if e, ok := errors.AsType[decoder.SyntaxError](err); !ok || e.Pos != len(e.Src)-1 || e.Error() != first.Error() {
+				t.Fatalf("%s in reads of %d gives %v, but in reads of 1 %v", text, size, err, first)
+			}
+		}
+	}
 }

@@ -56,7 +56,8 @@ func (d *StreamDecoder) SetRules(set *rule.Set) { d.rules = (*schema.Set)(set) }
 // Decode stores the next value in what v points to. It returns io.EOF at the
 // end of the stream, and io.ErrUnexpectedEOF if that lies inside a value. Those,
 // a reader's error and a [SyntaxError] end the stream; after any other error
-// the next value can be decoded. Positions in errors count from the value's start.
+// the next value can be decoded. Positions in errors count from the value's start,
+// and the Src of a SyntaxError ends with the offending byte.
 func (d *StreamDecoder) Decode(v any) error {
 	rules := d.rules.Schema()
 	if rules.Err != nil {
@@ -75,6 +76,9 @@ func (d *StreamDecoder) Decode(v any) error {
 		d.err = err
 	case problem == nil:
 	default:
+		if problem.Cause == decode.Syntax { // what is buffered past the fault depends on the reads
+			src = src[:min(len(src), problem.Start+1)]
+		}
 		err = sonic.TranslatePart(problem, src, origin)
 		if problem.Cause == decode.Syntax || problem.Cause == decode.Refused {
 			d.err = err

@@ -212,10 +212,9 @@ func TestDecoderNeverWaitsPastTheValue(t *testing.T) {
 	}
 }
 
-// At a byte for each read, quadratic work on these would take hours.
+// At a byte for each read, quadratic work on these would outlast the timeout of go test.
 func TestDecoderIsLinearOverSmallReads(t *testing.T) {
-	engines.ExpectLinear(t)
-	const n = 1 << 19
+	n := engines.Rounds(1 << 23)
 	for _, text := range []string{
 		`"` + strings.Repeat(`\u00e9`, n/6) + `"`, "0." + strings.Repeat("1", n), "[" + strings.Repeat("1,", n/2) + "1]",
 		strings.Repeat(" ", n) + "1", "[" + strings.Repeat(" ", n) + "]",

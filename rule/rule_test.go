@@ -17,6 +17,7 @@ import (
 	"testing"
 	"testing/iotest"
 	"time"
+	"weak"
 
 	"github.com/machjson/machjson"
 	"github.com/machjson/machjson/internal/jit"
@@ -169,11 +170,11 @@ func TestAsComesBeforeTheMethodsOfAnInterface(t *testing.T) {
 // The function of an As gets no address in the target, so a list may still move out of its block.
 func TestAsKeepsNoLargeNeighbourAlive(t *testing.T) {
 	type blob struct{ Data *[1 << 20]byte }
-	freed := make(chan bool, 8)
+	var large weak.Pointer[[1 << 20]byte]
 	api := machjson.Config{Rules: rule.New(rule.As(func(blob) (string, error) { return "", nil }, func(text string) (b blob, _ error) {
 		if text != "" {
 			b.Data = new([1 << 20]byte)
-			runtime.AddCleanup(b.Data, func(c chan bool) { c <- true }, freed)
+			large = weak.Make(b.Data)
 		}
 		return b, nil
 	}))}.Froze()
@@ -185,15 +186,9 @@ func TestAsKeepsNoLargeNeighbourAlive(t *testing.T) {
 		}
 		small := (*lists)[0]
 		defer runtime.KeepAlive(small)
-		for range 200 {
-			runtime.GC()
-			select {
-			case <-freed:
-				return
-			case <-time.After(5 * time.Millisecond):
-			}
+		if engines.CollectAll(); large.Value() != nil {
+			t.Error("the small list holds the large one's value")
 		}
-		t.Error("the small list holds the large one's value")
 	})
 }
 
@@ -342,17 +337,40 @@ func TestUnionWithAMalformedName(t *testing.T) {
 	})
 }
 
+// A watchedGroup calls onLevel as it is decoded, before its members are.
+type watchedGroup struct {
+	Level watcher
+	Group
+}
+
+type watcher struct{}
+
+var onLevel func()
+
+func (*watcher) UnmarshalJSON([]byte) error { onLevel(); return nil }
+
+// Each level must look past its members for its key. From some depth on, it must do so without
+// reading them. To show that, the innermost list is spoilt while those levels are decoded.
 func TestNestedUnionsAreLinear(t *testing.T) {
-	engines.ExpectLinear(t)
-	const depth = 4000
-	doc := strings.Repeat(`{"Members":[`, depth) + `{"x":[` + strings.Repeat("1,", engines.Rounds(8<<20)) + `1],"type":""}` + strings.Repeat(`],"type":"group"}`, depth)
+	const depth, mostPasses = 200, 20
+	head := strings.Repeat(`{"Level":0,"Members":[`, depth) + `{"x":[`
+	doc := []byte(head + strings.Repeat("1,", 1<<16) + `1],"type":""}` + strings.Repeat(`],"type":"group"}`, depth))
+	api := machjson.Config{Rules: rule.New(rule.Union("type", map[string]Shape{"group": &watchedGroup{}, "": blank{}}))}.Froze()
 	engines.Each(t, func(t *testing.T) {
+		levels := 0
+		onLevel = func() {
+			if levels++; levels >= mostPasses && levels < depth {
+				doc[len(head)] = '"'
+			} else {
+				doc[len(head)] = '1'
+			}
+		}
 		var got Shape
-		if err := (machjson.Config{Rules: rule.New(shapes)}).Froze().UnmarshalFromString(doc, &got); err != nil {
-			t.Fatal(err)
+		if err := api.Unmarshal(doc, &got); err != nil || levels != depth {
+			t.Fatalf("%v, after %d levels", err, levels)
 		}
 		for range depth {
-			got = got.(*Group).Members[0]
+			got = got.(*watchedGroup).Members[0]
 		}
 		if got != (blank{}) {
 			t.Errorf("the innermost is %#v", got)
@@ -543,8 +561,8 @@ func TestRejectDuplicateKeys(t *testing.T) {
 	})
 }
 
+// Comparing each of these keys with all the others would outlast the timeout of go test.
 func TestDuplicatesAreFoundInLinearTime(t *testing.T) {
-	engines.ExpectLinear(t)
 	n := engines.Rounds(400_000)
 	var alike strings.Builder
 	for i := range n {
@@ -716,10 +734,7 @@ func TestASetForEachRequestLeaksNothing(t *testing.T) {
 	engines.UseJIT(t, jit.Eager)
 	inUse := func() (heap uint64, code int64) {
 		var stats runtime.MemStats
-		for range 5 { // pools last for two collections, and cleanups run after a third
-			runtime.GC()
-			time.Sleep(10 * time.Millisecond)
-		}
+		engines.CollectAll()
 		runtime.ReadMemStats(&stats)
 		return stats.HeapAlloc, jit.Installed()
 	}

@@ -173,6 +173,18 @@ func TestFormatInPlace(t *testing.T) {
 	}
 }
 
+func TestFormatKeepsRecordSeparators(t *testing.T) {
+	const content, want = "\x1e{\n \"a\": 1\n}\n\x1e 12\n[ 3 ]\n", "\x1e{\"a\":1}\n\x1e12\n[3]\n"
+	path := tempFile(t, content)
+	got := invoke("", "fmt", "-lines", "-w", path)
+	if data, _ := os.ReadFile(path); string(data) != want || got.code != 0 {
+		t.Errorf("the file became %q: %+v", data, got)
+	}
+	if got := invoke(content, "fmt", "-lines"); got.stdout != want {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestProgressShowsOnlyOnATerminal(t *testing.T) {
 	defer func(old time.Duration) { progressDelay = old }(progressDelay)
 	progressDelay = 0

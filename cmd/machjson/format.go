@@ -1,6 +1,8 @@
 package main
 
 import (
+	"github.com/machjson/machjson/internal/stream/lines"
+
 	"errors"
 	"flag"
 	"fmt"
@@ -10,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/machjson/machjson/cmd/machjson/internal/atomicfile"
-	"github.com/machjson/machjson/internal/text/textfile"
 )
 
 func runFormat(args []string, env *environment) error {
@@ -90,7 +91,10 @@ func (env *environment) formatInPlace(path string, s style, asLines bool) error 
 
 func format(in *input, p *printer, asLines bool) error {
 	if asLines {
-		return p.finish(in.eachLine(textfile.NewDecoder(p.keepingUp(in)), in.env.stderr, func(line []byte) error {
+		return p.finish(in.eachLine(p.keepingUp(in), func(line []byte, afterRS bool) error {
+			if afterRS { // a sequence of RFC 7464 stays one
+				p.Punctuation(lines.RS)
+			}
 			p.Value(line)
 			return p.endValue()
 		}))

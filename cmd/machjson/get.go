@@ -10,7 +10,6 @@ import (
 	"github.com/machjson/machjson/internal/stream/walk"
 	"github.com/machjson/machjson/internal/text/locate"
 	"github.com/machjson/machjson/internal/text/scan"
-	"github.com/machjson/machjson/internal/text/textfile"
 	"github.com/machjson/machjson/internal/text/trail"
 )
 
@@ -51,7 +50,7 @@ in standard input, which is read as by fmt but only up to that value. Exits with
 	in.hideProgressFromOutput()
 	s.compact = true
 	p := newPrinter(env.stdout, s)
-	return p.finish(in.eachLine(textfile.NewDecoder(p.keepingUp(in)), env.stderr, func(line []byte) error {
+	return p.finish(in.eachLine(p.keepingUp(in), func(line []byte, _ bool) error {
 		return q.printFromLine(line, p)
 	}))
 }
@@ -73,12 +72,10 @@ func (q query) absent(fault locate.Fault) error {
 
 // printFromLine takes a line that is known to be valid.
 func (q query) printFromLine(line []byte, p *printer) error {
-	steps := slices.Clone(q.steps)
-	fault := locate.Resolve(line, steps)
+	start, fault := locate.Resolve(line, slices.Clone(q.steps))
 	if fault.Kind != locate.None {
 		return q.absent(fault)
 	}
-	start, _ := locate.Find(line, steps)
 	end, _ := scan.SkipLoose(line, start)
 	p.Value(line[start:end])
 	return p.endValue()

@@ -110,17 +110,14 @@ func (in *input) complain(w io.Writer, err error) error {
 
 // walkRelaxed returns a walker over r, which reads the input, that accepts a file as people save it.
 func (in *input) walkRelaxed(r io.Reader) *walk.Walker {
-	text := textfile.NewDecoder(r)
-	w := walk.New(in.relaxer.Reader(text))
-	w.Source = text
-	return w
+	return walk.New(in.relaxer.Reader(textfile.NewReader(r)))
 }
 
 // readAll returns the input as ReadFile would see it. JSON Lines become an array.
 func (in *input) readAll(asLines bool) ([]byte, error) {
 	if asLines {
 		array := []byte("[")
-		err := in.eachLine(textfile.NewDecoder(in), in.env.stderr, func(line []byte) error {
+		err := in.eachLine(in, func(line []byte, _ bool) error {
 			array = append(append(array, line...), ',')
 			return nil
 		})

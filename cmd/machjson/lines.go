@@ -13,14 +13,14 @@ import (
 	"github.com/machjson/machjson/internal/text/textfile"
 )
 
-// eachLine calls use for the value on each line of JSON Lines, as people save them. It complains
-// to w of lines that are not valid or that use refuses with a report, and goes on.
+// eachLine calls use for the value on each line of r, which is JSON Lines as people save them. It
+// complains of lines that are not valid or that use refuses with a report, and goes on.
 //
 // Each line is relaxed on its own, so that what only looks like the start of a comment, as in
 // "Accept: */*", cannot take later lines with it.
-func (in *input) eachLine(text *textfile.Decoder, w io.Writer, use func(value []byte) error) error {
+func (in *input) eachLine(r io.Reader, use func(value []byte, afterRS bool) error) error {
 	var relaxed []byte
-	return in.visitLines(text, w, func(line *lines.Line) error {
+	return in.visitLines(textfile.NewReader(r), in.env.stderr, func(line *lines.Line) error {
 		line.DropMark()
 		if !scan.Valid(line.Text) || !scan.ValidUTF8(line.Text) {
 			var fault error
@@ -29,18 +29,18 @@ func (in *input) eachLine(text *textfile.Decoder, w io.Writer, use func(value []
 			if fault == nil && scan.SkipSpace(relaxed, 0) == len(relaxed) {
 				return nil // it holds only comments
 			}
-			if report := explain.Check(relaxed, text.Encoding(), fault); report != nil {
+			if report := explain.Check(relaxed, fault); report != nil {
 				return report
 			}
 		}
-		return use(bytes.TrimSpace(line.Text))
+		return use(bytes.TrimSpace(line.Text), line.AfterRS)
 	})
 }
 
 // checkLines complains to w of each line that is not strict JSON in UTF-8.
 func (in *input) checkLines(w io.Writer) error {
 	return in.visitLines(in, w, func(line *lines.Line) error {
-		if report := explain.Check(line.Text, textfile.UTF8, nil); report != nil {
+		if report := explain.Check(line.Text, nil); report != nil {
 			return report
 		}
 		return nil

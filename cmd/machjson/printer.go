@@ -54,7 +54,7 @@ func (p *printer) Value(text []byte) {
 	}
 }
 
-// Punctuation prints a bracket, a comma or a colon.
+// Punctuation prints a bracket or a separator.
 func (p *printer) Punctuation(c byte) {
 	p.inPieces = true
 	p.err = p.out.WriteByte(c)

@@ -9,7 +9,6 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
-	"time"
 )
 
 type codec string
@@ -62,7 +61,7 @@ func dial(address string) (*client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &client{conn, bufio.NewReaderSize(conn, 64<<10)}, conn.SetDeadline(time.Now().Add(5 * time.Minute))
+	return &client{conn, bufio.NewReaderSize(conn, 64<<10)}, nil
 }
 
 func (c *client) exchange(request []byte, body io.Writer) (status int, header http.Header, err error) {

@@ -3,6 +3,7 @@
 // its own.
 //
 //   - scan is the grammar: validating, skipping, quoting and indenting, with SIMD kernels.
+//   - cursor says which token may come next, for all that reads one token at a time.
 //   - number parses and formats numbers.
 //   - locate finds and edits a value by its path, and trail finds the path of an offset.
 //   - repeats finds duplicate keys.

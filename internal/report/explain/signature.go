@@ -43,8 +43,8 @@ func Signature(head []byte) string {
 	if len(head) > tarMagicAt && head[tarMagicAt-1] == 0 && bytes.HasPrefix(head[tarMagicAt:], []byte("ustar")) {
 		return "this is a tar" + unpack
 	}
-	if encoding, _ := textfile.Sniff(head); encoding != textfile.UTF8 {
-		return "the text is in " + encoding.String() + ", and JSON must be in UTF-8"
+	if name := textfile.EncodingOf(head).Name; name != "" {
+		return "the text is in " + name + ", and JSON must be in UTF-8"
 	}
 	return ""
 }

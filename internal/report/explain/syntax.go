@@ -14,26 +14,24 @@ import (
 
 // Syntax describes bad syntax at the place that t has reached.
 func (t *Tracker) Syntax(after []byte, code scan.Code, path []trail.Step, err error) *Report {
-	p := place{before: t.before(), after: string(after[:min(len(after), context)]), code: code, encoding: t.Encoding}
+	p := surroundings{before: t.before(), after: string(after[:min(len(after), reach)]), code: code}
 	p.spansLines = t.Lines-t.leadingLines > lineBreaks([]byte(p.before[len(strings.TrimRight(p.before, space)):]))
 	if end := strings.IndexByte(p.after, '\n'); end >= 0 { // a stream is read no further for a report
 		p.after = p.after[:end+1]
 	}
-	var cause string
-	if t.Offset == int64(t.kept) {
-		cause = p.foreignFormat()
+	if t.Offset == int64(t.kept) { // the start of the file is still at hand
+		if cause := p.foreignFormat(); cause != "" {
+			return t.Report(after, path, cause, err)
+		}
 	}
-	if cause == "" {
-		cause = p.cause()
-	}
-	return t.Report(after, path, cause, err)
+	return t.Report(after, path, p.cause(), err)
 }
 
 // NeedsMore reports whether text beyond after could change the cause that [Tracker.Syntax] names.
 // A stream reads on while it holds, so that the cause does not depend on where a read ends, and
 // no further, because a live source may have nothing more to give.
 func (t *Tracker) NeedsMore(after []byte, code scan.Code) bool {
-	if len(after) >= context || bytes.IndexByte(after, '\n') >= 0 {
+	if len(after) >= reach || bytes.IndexByte(after, '\n') >= 0 {
 		return false
 	}
 	const nearStart = len("<?xml") // where a format may yet be recognised
@@ -54,20 +52,19 @@ const loneSurrogate = "this escape is half of a surrogate pair, and the other ha
 // markerLength is that of the markers of a merge conflict.
 const markerLength = len("<<<<<<<")
 
-// A place is the text on both sides of an offending byte.
-type place struct {
+// The surroundings are the text on both sides of an offending byte.
+type surroundings struct {
 	before, after string
 	code          scan.Code
-	encoding      textfile.Encoding
 	spansLines    bool // the text before the place has several lines, apart from space around it
 }
 
 const space = " \t\r\n"
 
 // foreignFormat recognises a whole file that is something else. before starts the file.
-func (p place) foreignFormat() string {
+func (p surroundings) foreignFormat() string {
 	head := p.before + p.after
-	start := strings.ToLower(strings.TrimLeft(strings.TrimPrefix(head, textfile.Mark), space))
+	start := strings.ToLower(strings.TrimLeft(strings.TrimPrefix(head, textfile.BOM), space))
 	if cause := Signature([]byte(head)); cause != "" {
 		return cause
 	}
@@ -80,7 +77,7 @@ func (p place) foreignFormat() string {
 		return "this is XML, not JSON"
 	case len(start) > 1 && start[0] == '<' && (start[1] == '!' || start[1]-'a' < 26):
 		return "this is HTML, not JSON; a server may have sent an error page"
-	case strings.HasPrefix(head, textfile.Mark):
+	case strings.HasPrefix(head, textfile.BOM):
 		return "the text starts with a byte order mark (BOM), which JSON does not allow"
 	case start == "" && p.code == scan.UnexpectedEnd:
 		return empty
@@ -88,10 +85,10 @@ func (p place) foreignFormat() string {
 	return ""
 }
 
-func (p place) cause() string {
-	next, size := utf8.DecodeRuneInString(p.after)
-	if next == utf8.RuneError && size == 1 {
-		return p.encoding.Complaint(p.after[0])
+func (p surroundings) cause() string {
+	next, _ := utf8.DecodeRuneInString(p.after)
+	if isNotUTF8([]byte(p.after)) {
+		return notUTF8(p.after[0])
 	}
 	switch p.code {
 	case scan.UnexpectedEnd:
@@ -122,20 +119,20 @@ func (p place) cause() string {
 }
 
 // character quotes the offending character.
-func (p place) character() string {
+func (p surroundings) character() string {
 	_, size := utf8.DecodeRuneInString(p.after)
 	return "'" + Printable(p.after[:size]) + "'"
 }
 
 // previous returns the last byte before the place that is not space, or 0.
-func (p place) previous() byte {
+func (p surroundings) previous() byte {
 	if text := strings.TrimRight(p.before, space); text != "" {
 		return text[len(text)-1]
 	}
 	return 0
 }
 
-func (p place) punctuation(next rune) string {
+func (p surroundings) punctuation(next rune) string {
 	switch {
 	case strings.ContainsRune("<=>|", next) && strings.HasPrefix(p.after, strings.Repeat(string(next), markerLength)):
 		return "this is a marker of a merge conflict; resolve the conflict first"
@@ -158,7 +155,7 @@ func (p place) punctuation(next rune) string {
 func isInWord(r rune) bool { return trail.IsWordPart(r) || r == '-' }
 
 // word looks at the whole word that the place is in, as a literal fails only at its first wrong letter.
-func (p place) word(rune) string {
+func (p surroundings) word(rune) string {
 	head, rest := strings.TrimRightFunc(p.before, isInWord), ""
 	word := p.before[len(head):] + p.after
 	if end := strings.IndexFunc(word, func(r rune) bool { return !isInWord(r) }); end >= 0 {
@@ -187,7 +184,7 @@ func (p place) word(rune) string {
 	return ""
 }
 
-func (p place) number(next rune) string {
+func (p surroundings) number(next rune) string {
 	afterZero := strings.HasSuffix(p.before, "0")
 	switch {
 	case p.code == scan.InvalidNumber:
@@ -202,7 +199,7 @@ func (p place) number(next rune) string {
 	return ""
 }
 
-func (p place) structure(next rune) string {
+func (p surroundings) structure(next rune) string {
 	startsValue := strings.ContainsRune(`{["-0123456789tfn`, next)
 	newLine := strings.ContainsAny(p.before[len(strings.TrimRight(p.before, space)):], "\r\n")
 	afterValue := strings.IndexByte("\x00[{,:", p.previous()) < 0

@@ -1,6 +1,8 @@
 package explain
 
 import (
+	"golang.org/x/text/width"
+
 	"bytes"
 	"encoding/binary"
 	"math/bits"
@@ -9,18 +11,15 @@ import (
 	"unicode/utf8"
 
 	"github.com/machjson/machjson/internal/text/scan"
-	"github.com/machjson/machjson/internal/text/textfile"
 	"github.com/machjson/machjson/internal/text/trail"
 )
 
-// context is how many bytes on each side of a place are looked at.
-const context = 256
+// reach is how many bytes on each side of a place are looked at.
+const reach = 256
 
 // Tracker follows a text, so that it can report on the place it has reached
 // without holding the text. The zero value is at the start. It may be copied.
 type Tracker struct {
-	Encoding textfile.Encoding // of the file that the text was read from
-
 	Offset  int64
 	Lines   int // that have ended, in LF, CRLF or CR
 	columns int // characters since then
@@ -28,7 +27,7 @@ type Tracker struct {
 	metText      bool // something other than space has been passed
 	leadingLines int  // that ended before it
 
-	recent [context]byte
+	recent [reach]byte
 	kept   int
 }
 
@@ -67,8 +66,8 @@ func (t *Tracker) advance(text []byte) {
 	t.Lines += breaks
 	t.columns += characters(line)
 
-	text = text[max(0, len(text)-context):]
-	stay := min(t.kept, context-len(text))
+	text = text[max(0, len(text)-reach):]
+	stay := min(t.kept, reach-len(text))
 	copy(t.recent[:], t.recent[t.kept-stay:t.kept])
 	t.kept = stay + copy(t.recent[stay:], text)
 }
@@ -99,51 +98,51 @@ func (t *Tracker) before() string { return string(t.recent[:t.kept]) }
 func (t *Tracker) Report(after []byte, path []trail.Step, cause string, err error) *Report {
 	return &Report{
 		Line: t.Lines + 1, Column: t.columns + 1, Offset: t.Offset, Path: trail.Text(path), Cause: cause, Err: err,
-		Excerpt: excerpt(t.before(), string(after[:min(len(after), context)])),
+		Excerpt: pointAt(t.before(), string(after[:min(len(after), reach)])),
 	}
 }
 
 // side is how many columns an excerpt shows on each side of the caret.
 const side = 36
 
-// excerpt returns the line around a place, and a second line with a caret under it.
-func excerpt(before, after string) string {
+// pointAt returns the line around a place, and another line with a caret under it.
+func pointAt(before, after string) string {
 	before = strings.TrimLeft(before[strings.LastIndexAny(before, "\r\n")+1:], " \t")
 	if end := strings.IndexAny(after, "\r\n"); end >= 0 {
 		after = after[:end]
 	}
-	var left, right string
-	for before != "" && width(left) < side {
-		_, size := utf8.DecodeLastRuneInString(before)
-		left, before = Printable(before[len(before)-size:])+left, before[:len(before)-size]
+	start, end, indent := len(before), 0, 0
+	for start > 0 && indent < side {
+		_, size := utf8.DecodeLastRuneInString(before[:start])
+		start, indent = start-size, indent+columns(Printable(before[start-size:start]))
 	}
-	for after != "" && width(right) < side {
-		_, size := utf8.DecodeRuneInString(after)
-		right, after = right+Printable(after[:size]), after[size:]
+	for shown := 0; end < len(after) && shown < side; {
+		_, size := utf8.DecodeRuneInString(after[end:])
+		end, shown = end+size, shown+columns(Printable(after[end:end+size]))
 	}
-	if before != "" {
-		left = "..." + left
+	line := Printable(before[start:]) + Printable(after[:end])
+	if start > 0 {
+		line, indent = "..."+line, indent+len("...")
 	}
-	if after != "" {
-		right += "..."
+	if end < len(after) {
+		line += "..."
 	}
-	if left+right == "" {
+	if line == "" {
 		return ""
 	}
-	return "  " + left + right + "\n  " + strings.Repeat(" ", width(left)) + "^"
+	return "  " + line + "\n  " + strings.Repeat(" ", indent) + "^"
 }
 
-// width estimates how many columns of a terminal printable text takes.
-func width(text string) (columns int) {
+// columns returns how many columns of a terminal printable text takes.
+func columns(text string) (count int) {
 	for _, r := range text {
-		switch {
-		case unicode.Is(unicode.Mn, r):
-		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul),
-			r >= 0x3000 && r <= 0x30FF, r >= 0xFF01 && r <= 0xFF60, r >= 0x1F300 && r <= 0x1FAFF:
-			columns += 2
+		switch kind := width.LookupRune(r).Kind(); {
+		case unicode.Is(unicode.Mn, r): // it combines with the character before it
+		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
+			count += 2
 		default:
-			columns++
+			count++
 		}
 	}
-	return columns
+	return count
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/machjson/machjson/internal/text/locate"
 	"github.com/machjson/machjson/internal/text/scan"
-	"github.com/machjson/machjson/internal/text/textfile"
 	"github.com/machjson/machjson/internal/text/trail"
 )
 
@@ -50,8 +49,8 @@ func FindV2(text []byte, err error) (pos int, cause string) {
 	switch pos = int(e.ByteOffset); {
 	case errors.Is(e, jsontext.ErrDuplicateName):
 		return findPointer(text, e.ByteOffset, e.JSONPointer), Message("duplicate key " + strconv.Quote(e.JSONPointer.LastToken()))
-	case NotText(text[pos:min(pos+4, len(text))], false) == 0:
-		return pos, textfile.UTF8.Complaint(text[pos])
+	case isNotUTF8(text[pos:]):
+		return pos, notUTF8(text[pos])
 	case text[pos] == '\\':
 		return pos, loneSurrogate
 	}
@@ -74,11 +73,8 @@ func findPointer(text []byte, offset int64, pointer jsontext.Pointer) int {
 	for token := range pointer.Tokens() {
 		path = append(path, locate.ReadToken(token))
 	}
-	if locate.Resolve(text, path).Kind != locate.None {
-		return -1
-	}
-	pos, _ = locate.Find(text, path)
-	if end, _ = scan.Value(text, pos, 0); offset < int64(pos) || offset > int64(end) {
+	pos, fault := locate.Resolve(text, path)
+	if end, _ = scan.Value(text, pos, 0); fault.Kind != locate.None || offset < int64(pos) || offset > int64(end) {
 		return -1
 	}
 	return pos

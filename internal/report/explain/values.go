@@ -147,8 +147,8 @@ func FindKey(text []byte, name string) (found int) {
 		case text[start] == '[' || text[start] == '{':
 			way = append(way, "")
 		case text[start] == '"' && isKey(text, end) && len(way) > 0:
-			key, _ := scan.Unquote(nil, text[start+1:end-1], true)
-			if way[len(way)-1] = string(key); string(key) != name {
+			key := string(scan.Text(text[start:end]))
+			if way[len(way)-1] = key; key != name {
 				continue
 			}
 			if found < 0 {

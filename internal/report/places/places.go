@@ -44,8 +44,8 @@ type note struct {
 // maxNotes bounds each of the two lists.
 const maxNotes = 2048
 
-// Notes that have been asked for have a list of their own. In a program that explains all of its
-// errors, they therefore never push out one that is still needed.
+// A note moves from waiting to served when its error is explained. So in a program that explains
+// all of its errors, old notes never push out one that is still needed.
 var (
 	mu              sync.Mutex
 	waiting, served []note // oldest first

@@ -10,12 +10,13 @@ import (
 	"github.com/machjson/machjson/internal/text/textfile"
 )
 
-// Line is one line that is not blank, or a record that starts with RS, which has become a space.
+// Line is one line that is not blank, or one record of RFC 7464.
 type Line struct {
 	Text    []byte // without its ending; good until the next call of the Reader
 	Number  int    // from 1
 	Offset  int64
-	TooLong bool // for the limit, so Text is empty
+	TooLong bool // it is longer than the limit, so Text is empty
+	AfterRS bool // it is such a record, whose RS has become a space in Text
 
 	// MayBeCut marks a record after RS that is a number with nothing after it. RFC 7464 refuses
 	// that, because its last digits may be lost.
@@ -28,9 +29,9 @@ type Reader struct {
 	stream   values.Stream
 	limit    int
 	number   int
-	ending   byte // zero until it is known
+	ending   byte // LF or CR, whichever ends the lines; zero until that is known
 	afterCR  bool // the last line ended in CR
-	firstCR  int  // its offset among the buffered bytes plus one, while the ending is unknown
+	firstCR  int  // while the ending is unknown: one past the first CR among the buffered bytes, or 0
 	searched int  // buffered bytes that hold no ending
 	dropping bool // the current line is too long
 	start    int64
@@ -75,7 +76,7 @@ func (r *Reader) Trickles() bool { return r.stream.Trickles() }
 func (r *Reader) Buffered() (line Line, ok bool) {
 	for {
 		buffered := r.stream.Buffered()
-		if r.open.isOpen || len(buffered) > 0 && buffered[0] == recordSeparator && !r.dropping {
+		if r.open.isOpen || len(buffered) > 0 && buffered[0] == RS && !r.dropping {
 			line, ok = r.record(buffered)
 		} else {
 			line, ok = r.line(buffered)
@@ -132,7 +133,7 @@ func (r *Reader) pass(n int) {
 }
 
 func isBlank(text []byte) bool {
-	text = bytes.TrimPrefix(text, []byte(textfile.Mark))
+	text = bytes.TrimPrefix(text, []byte(textfile.BOM))
 	return scan.SkipSpace(text, 0) == len(text)
 }
 
@@ -201,7 +202,7 @@ func (r *Reader) decide(buffered []byte) {
 // or the start of one if the input goes on.
 func (r *Reader) isOneRecord(text []byte, goesOn bool) bool {
 	if r.dropping || r.limit > 0 && r.firstCR > r.limit+1 {
-		return false // its start is gone, or would be had the reads been shorter
+		return false // the line is too long, and the answer must not depend on whether it is still buffered
 	}
 	_, code := scan.Document(text)
 	return (code == scan.OK || goesOn && code == scan.UnexpectedEnd) && bytes.IndexByte(bytes.TrimSpace(text), '\r') >= 0

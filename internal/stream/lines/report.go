@@ -11,8 +11,8 @@ import (
 
 // DropMark drops a leading byte order mark, as is found where files have been joined.
 func (l *Line) DropMark() {
-	if len(l.Text) > 0 && l.Text[0] == textfile.Mark[0] && bytes.HasPrefix(l.Text, []byte(textfile.Mark)) {
-		l.Text, l.Offset = l.Text[len(textfile.Mark):], l.Offset+int64(len(textfile.Mark))
+	if len(l.Text) > 0 && l.Text[0] == textfile.BOM[0] && bytes.HasPrefix(l.Text, []byte(textfile.BOM)) {
+		l.Text, l.Offset = l.Text[len(textfile.BOM):], l.Offset+int64(len(textfile.BOM))
 	}
 }
 

@@ -10,17 +10,18 @@ import (
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
-const recordSeparator = '\x1e'
+// RS is the record separator.
+const RS = '\x1e'
 
 // An openRecord is the progress through a record whose end has not been read yet.
 type openRecord struct {
 	isOpen   bool
-	isBroken bool // only the next RS ends it, or its remaining lines could pass for records
+	isBroken bool // its syntax is bad, so only the next RS ends it; its other lines must not pass for records
 	breaks   int  // the LFs inside it
 	splitter scan.Splitter
 }
 
-// record is line for the record that starts with RS at the first buffered byte, or has been opened there.
+// record passes the record that starts at the first buffered byte, if that is whole.
 func (r *Reader) record(buffered []byte) (line Line, ok bool) {
 	o := &r.open
 	if !o.isOpen {
@@ -36,7 +37,7 @@ func (r *Reader) record(buffered []byte) (line Line, ok bool) {
 	if end < 0 {
 		end = len(buffered)
 	}
-	line = Line{Text: bytes.TrimRight(buffered[:end], "\r\n"), Number: r.number + 1, Offset: r.start}
+	line = Line{Text: bytes.TrimRight(buffered[:end], "\r\n"), Number: r.number + 1, Offset: r.start, AfterRS: true}
 	line.TooLong = r.dropping || r.limit > 0 && len(line.Text) > r.limit+1
 	if last := len(line.Text) - 1; last >= 0 && last == end-1 {
 		line.MayBeCut = line.Text[last]-'0' <= 9 && scan.Valid(line.Text)
@@ -54,7 +55,7 @@ func (r *Reader) recordEnd(buffered []byte) int {
 		if i < 0 {
 			return -1
 		}
-		if end += i; buffered[end] == recordSeparator {
+		if end += i; buffered[end] == RS {
 			return end
 		}
 		end, o.breaks = end+1, o.breaks+1

@@ -72,10 +72,10 @@ func startsAsJSON(head []byte) bool {
 
 // isForeignControl reports whether c is a control byte that a log would not have, as it might ESC for colours.
 func isForeignControl(c byte) bool {
-	return c < ' ' && c != '\x1b' && c != recordSeparator && !scan.IsSpace(c)
+	return c < ' ' && c != '\x1b' && c != RS && !scan.IsSpace(c)
 }
 
-// binaryBytes counts such bytes, and those that are not UTF-8.
+// binaryBytes counts foreign control bytes, and bytes that are not UTF-8.
 func binaryBytes(data []byte) (count int) {
 	for len(data) > 0 {
 		r, size := utf8.DecodeRune(data)
@@ -89,6 +89,6 @@ func binaryBytes(data []byte) (count int) {
 
 // isRecord reports whether line is JSON that binary data would not hold by chance.
 func isRecord(line []byte) bool {
-	line = bytes.TrimLeft(line, string(recordSeparator))
+	line = bytes.TrimLeft(line, string(RS))
 	return len(bytes.TrimSpace(line)) >= len(`{"":0}`) && scan.Valid(line)
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/report/standard"
-	"github.com/machjson/machjson/internal/stream/cursor"
 	"github.com/machjson/machjson/internal/stream/values"
+	"github.com/machjson/machjson/internal/text/cursor"
 )
 
 // A Decoder reads values and tokens from a stream, as [encoding/json.Decoder] does.

@@ -11,8 +11,8 @@ import (
 	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/report/standard"
 	"github.com/machjson/machjson/internal/stdlib"
-	"github.com/machjson/machjson/internal/stream/cursor"
 	"github.com/machjson/machjson/internal/stream/values"
+	"github.com/machjson/machjson/internal/text/cursor"
 )
 
 // A successor is a decoder of encoding/json that carries on a stream in which

@@ -8,7 +8,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/machjson/machjson/internal/stream/cursor"
+	"github.com/machjson/machjson/internal/text/cursor"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 

@@ -20,9 +20,6 @@ import (
 // call has consumed.
 func (w *Walker) Place(back int) (explain.Tracker, []trail.Step) {
 	w.catchUp(back)
-	if w.Source != nil {
-		w.tracker.Encoding = w.Source.Encoding()
-	}
 	var path []trail.Step
 	for i := range w.open {
 		if w.open[i].inItem {
@@ -42,48 +39,31 @@ func (w *Walker) ahead(pos int) (explain.Tracker, []trail.Step, []byte) {
 
 // checkText reports the first of the next n buffered bytes that is not UTF-8, if there is one.
 func (w *Walker) checkText(n int, inputStops bool) error {
-	if w.AnyBytes {
-		return nil
-	}
-	bad := explain.NotText(w.Stream.Buffered()[:n], inputStops)
-	if bad < 0 {
-		return nil
-	}
-	tracker, path, after := w.ahead(bad)
-	return tracker.Report(after, path, tracker.Encoding.Complaint(after[0]), nil)
+	return w.checkUTF8(w.Stream.Buffered(), n, 0, inputStops)
 }
 
 // CheckConsumed reports the first byte that is not UTF-8 in value, which the last call has consumed.
 func (w *Walker) CheckConsumed(value []byte) error {
-	if w.AnyBytes {
-		return nil
-	}
-	bad := explain.NotText(value, false)
-	if bad < 0 {
-		return nil
-	}
-	tracker, path := w.Place(len(value))
-	tracker.Advance(value[:bad])
-	return tracker.Report(value[bad:], append(path, trail.Path(value, bad)...), tracker.Encoding.Complaint(value[bad]), nil)
+	return w.checkUTF8(value, len(value), len(value), false)
 }
 
-// checkKeys reports the first repeated key in value, which starts at the first buffered byte.
-func (w *Walker) checkKeys(value []byte) error {
-	if w.Keys == nil {
+// checkUTF8 checks text[:end], which starts back bytes before the first unconsumed one.
+func (w *Walker) checkUTF8(text []byte, end, back int, inputStops bool) error {
+	if w.AnyBytes || scan.ValidUTF8(text[:end]) {
 		return nil
 	}
-	pos := w.Keys.First(value, true)
-	if pos < 0 {
-		return nil
+	tracker, path := w.Place(back)
+	if report := tracker.NotText(text, end, path, inputStops); report != nil {
+		return report
 	}
-	return w.duplicate(pos)
+	return nil
 }
 
 // duplicate reports the key that lies pos bytes ahead.
 func (w *Walker) duplicate(pos int) error {
 	tracker, path, after := w.ahead(pos)
 	end, _, _ := scan.String(after, 0)
-	cause := fmt.Errorf("duplicate key %q", unquoted(after[:end]))
+	cause := fmt.Errorf("duplicate key %q", scan.Text(after[:end]))
 	broken := &report.RuleError{Path: trail.Text(path), Offset: int(tracker.Offset), Err: cause}
 	return tracker.Report(after, path, explain.Message(cause.Error()), broken)
 }
@@ -120,12 +100,12 @@ func (w *Walker) readError(err error) error {
 	if err == io.EOF || err == values.ErrCutOff { //nolint:errorlint // never wrapped
 		return w.syntax(end, scan.UnexpectedEnd)
 	}
-	if fault, ok := errors.AsType[textfile.Fault](err); ok {
+	if errors.Is(err, textfile.ErrOpenComment) {
 		if err := w.checkText(end, false); err != nil {
 			return err
 		}
 		tracker, path, after := w.ahead(end)
-		return tracker.Report(after, path, string(fault), nil)
+		return tracker.Report(after, path, err.Error(), nil)
 	}
 	return err
 }

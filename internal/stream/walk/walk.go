@@ -6,11 +6,10 @@ import (
 	"io"
 
 	"github.com/machjson/machjson/internal/report/explain"
-	"github.com/machjson/machjson/internal/stream/cursor"
 	"github.com/machjson/machjson/internal/stream/values"
+	"github.com/machjson/machjson/internal/text/cursor"
 	"github.com/machjson/machjson/internal/text/repeats"
 	"github.com/machjson/machjson/internal/text/scan"
-	"github.com/machjson/machjson/internal/text/textfile"
 	"github.com/machjson/machjson/internal/text/trail"
 )
 
@@ -24,9 +23,6 @@ type Walker struct {
 	// AnyBytes lets strings hold bytes that are not UTF-8.
 	AnyBytes bool
 
-	// Source, if set, is what decodes the file. It tells the encoding to blame for such bytes.
-	Source *textfile.Decoder
-
 	// Keys, if set, makes a repeated key an error in all that the walker itself passes.
 	Keys *repeats.Stack
 
@@ -34,7 +30,8 @@ type Walker struct {
 	at      cursor.Cursor
 	open    []level // the path, with one level for each container that at is inside of
 
-	// misses counts containers that were not whole in the buffer that ends at missedAt.
+	// misses counts the containers that the end of the buffer has cut off, while that end lay at the
+	// offset missedAt.
 	misses   int
 	missedAt int64
 }
@@ -138,7 +135,7 @@ func (w *Walker) key(l *level) error {
 	if err != nil {
 		return err
 	}
-	if w.Keys != nil && !w.Keys.Add(unquoted(text)) {
+	if w.Keys != nil && !w.Keys.Add(scan.Text(text)) {
 		return w.duplicate(0)
 	}
 	l.key, l.inItem = append(l.key[:0], text...), true
@@ -156,12 +153,6 @@ func (w *Walker) passSeparator() error {
 	return nil
 }
 
-// unquoted returns a copy of the text of a valid string.
-func unquoted(literal []byte) []byte {
-	text, _ := scan.Unquote(nil, literal[1:len(literal)-1], true)
-	return text
-}
-
 func (w *Walker) expect(want byte) error {
 	c, err := w.Peek()
 	if err == nil && c != want {
@@ -175,7 +166,7 @@ func (l *level) step() trail.Step {
 	if l.inArray {
 		return trail.Step{Index: max(l.index, 0), InArray: true}
 	}
-	return trail.Step{Key: string(unquoted(l.key))}
+	return trail.Step{Key: string(scan.Text(l.key))}
 }
 
 // whole buffers the next value, and returns it unconsumed.
@@ -282,8 +273,10 @@ func (w *Walker) begin(sink Sink) error {
 		sink.Punctuation(c)
 		return w.Enter(c)
 	}
-	if err := w.checkKeys(text); err != nil {
-		return err
+	if w.Keys != nil {
+		if pos := w.Keys.First(text, true); pos >= 0 {
+			return w.duplicate(pos)
+		}
 	}
 	sink.Value(text)
 	w.Stream.Consume(len(text))
@@ -305,7 +298,8 @@ func (w *Walker) RunsOn(first byte) bool {
 	return first != '"'
 }
 
-// IsAstray reports whether the next token has been read, and cannot follow the value that has just been passed.
+// IsAstray reports whether the next token is buffered already, and cannot follow the value that has
+// just been passed. It reads nothing.
 func (w *Walker) IsAstray() bool {
 	rest := w.Stream.Buffered()
 	i := scan.SkipSpace(rest, 0)

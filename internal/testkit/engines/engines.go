@@ -7,10 +7,10 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"runtime/metrics"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/machjson/machjson/internal/jit"
 	"github.com/machjson/machjson/internal/text/scan"
@@ -55,17 +55,15 @@ func skipWithoutJIT(t *testing.T) {
 	t.Skip(why)
 }
 
-// ExpectLinear ends the process if the test is still running after a minute. It
-// is for tests whose input takes under a second at linear cost, and many minutes
-// at quadratic cost.
-func ExpectLinear(t *testing.T) {
-	t.Helper()
-	name, limit := t.Name(), time.Minute
-	if os.Getenv("MACHJSON_TEST_RUNNER") != "" || jit.RaceDetector {
-		limit *= 5
+// CollectAll frees all that is unreachable, in pools too, and lets its cleanups run.
+func CollectAll() {
+	cleanups := []metrics.Sample{{Name: "/gc/cleanups/queued:cleanups"}, {Name: "/gc/cleanups/executed:cleanups"}}
+	for range 4 { // pools last for two collections, and a cleanup may let go of more
+		runtime.GC()
+		for metrics.Read(cleanups); cleanups[1].Value.Uint64() < cleanups[0].Value.Uint64(); metrics.Read(cleanups) {
+			runtime.Gosched()
+		}
 	}
-	timer := time.AfterFunc(limit, func() { panic(name + " has run for " + limit.String() + ", so its cost is not linear") })
-	t.Cleanup(func() { timer.Stop() })
 }
 
 // Each runs test once on each engine, as subtests. It fails unless machine

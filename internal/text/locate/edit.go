@@ -13,7 +13,7 @@ import (
 // path is created, in place of a null too; an array grows only at its end.
 // Here and in [Delete], bytes that are not UTF-8 become U+FFFD.
 func Set(doc, value []byte, path []any) ([]byte, Fault) {
-	return editAsUTF8(doc, view.Bytes(scan.AsUTF8(view.String(value))), path)
+	return editAsUTF8(doc, asUTF8(value), path)
 }
 
 // Delete returns a copy of doc without the value at path, which must not be empty.
@@ -23,7 +23,7 @@ func Delete(doc []byte, path []any) ([]byte, Fault) {
 }
 
 func editAsUTF8(doc, value []byte, path []any) ([]byte, Fault) {
-	text := view.Bytes(scan.AsUTF8(view.String(doc)))
+	text := asUTF8(doc)
 	out, fault := edit(text, value, path)
 	if fault.Kind != None && len(text) != len(doc) {
 		fault.Pos = offsetBeforeRepair(doc, fault.Pos)
@@ -54,7 +54,7 @@ type editor struct {
 type output struct {
 	out    []byte
 	copied int // how much of doc has been copied to out, or dropped
-	added  int // the most that is written at the first cut
+	added  int // the most that the new text may take, which the first cut leaves room for
 }
 
 func edit(doc, value []byte, path []any) ([]byte, Fault) {

@@ -75,7 +75,10 @@ func wrongKind(b []byte, i, step int, isKey bool) Fault {
 
 // Find returns the offset at which the value at path starts. It reads nothing from there on,
 // and takes the first of duplicate keys. Unless b is known to be valid, [Confirm] its fault.
-func Find(b []byte, path []any) (int, Fault) {
+func Find(b []byte, path []any) (int, Fault) { return find(b, path, false) }
+
+// find compares bytes first. With repaired, b has been made UTF-8, and so are the keys of path.
+func find(b []byte, path []any, repaired bool) (int, Fault) {
 	i := scan.SkipSpace(b, 0)
 	for step, item := range path {
 		first := byteAt(b, i)
@@ -86,10 +89,15 @@ func Find(b []byte, path []any) (int, Fault) {
 		var code scan.Code
 		inside, found := scan.Enter(b, i)
 		if found && isKey {
+			if repaired {
+				key = scan.AsUTF8(key)
+			}
 			var member int
 			member, i, code = scan.FindMember(b, inside, key)
-			if found = member >= 0; !found && code == scan.OK && isUncertain(key) {
-				i, found, code = findUncertain(b, inside, key)
+			if found = member >= 0; !found && code == scan.OK && !repaired && isUncertain(key) {
+				start, fault := find(asUTF8(b), path, true)
+				fault.Pos = offsetBeforeRepair(b, fault.Pos)
+				return offsetBeforeRepair(b, start), fault
 			}
 		} else if found {
 			i, found, code = scan.FindElement(b, inside, index)
@@ -110,27 +118,7 @@ func isUncertain(key string) bool {
 	return !scan.IsASCII(view.Bytes(key)) && strings.ContainsRune(key, utf8.RuneError)
 }
 
-// findUncertain searches an object for such a key, from the member that starts at b[i].
-func findUncertain(b []byte, i int, key string) (at int, found bool, code scan.Code) {
-	var name []byte
-	key = scan.AsUTF8(key)
-	for more := true; more; {
-		bodyEnd, at, _, code := scan.Key(b, i)
-		if code != scan.OK {
-			return at, false, code
-		}
-		if name, _ = scan.Unquote(name[:0], b[i+1:bodyEnd], true); string(name) == key {
-			return at, true, scan.OK
-		}
-		if i, code = scan.SkipLoose(b, at); code == scan.OK {
-			i, more, code = scan.Next(b, i, '}')
-		}
-		if code != scan.OK {
-			return i, false, code
-		}
-	}
-	return i, false, scan.OK
-}
+func asUTF8(b []byte) []byte { return view.Bytes(scan.AsUTF8(view.String(b))) }
 
 // End returns where the value ends that path has led to, and that starts at b[start].
 // With validate it checks all of the value, and otherwise only its brackets.
@@ -166,9 +154,9 @@ func End(b []byte, start int, path []any, validate bool) (int, Fault) {
 
 // Resolve adapts a path from a JSON Pointer to the values that it meets in b: an index becomes a
 // key in an object. [Dash] becomes a key there too, the length of an array, and 0 where b has no
-// value yet. If b lacks a value on the path, the fault says why.
-func Resolve(b []byte, path []any) (fault Fault) {
-	i := scan.SkipSpace(b, 0)
+// value yet. It returns what [Find] would for the adapted path.
+func Resolve(b []byte, path []any) (i int, fault Fault) {
+	i = scan.SkipSpace(b, 0)
 	for step, item := range path {
 		var first byte
 		if fault.Kind == None {
@@ -193,7 +181,7 @@ func Resolve(b []byte, path []any) (fault Fault) {
 			i += start
 		}
 	}
-	return fault
+	return i, fault
 }
 
 // arrayLength counts the elements of the array that opens at b[i], as far as it can follow them.

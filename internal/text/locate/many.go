@@ -90,7 +90,7 @@ func (s *search) value(i int, group []int, step int, toEnd bool) (int, Fault) {
 
 func (s *search) container(i int, group []int, step int, toEnd bool) (int, Fault) {
 	closer := s.b[i] + 2
-	c := cursor{group: group, step: step}
+	c := progress{group: group, step: step}
 	i, more := scan.Enter(s.b, i)
 	for left := len(group); more && left > 0; {
 		var wanted []int
@@ -121,8 +121,8 @@ func leave(b []byte, i int) (int, Fault) {
 	return i + 1, syntax(i, code)
 }
 
-// A cursor is the progress of a search through one container.
-type cursor struct {
+// A progress says how far a search has come in one container.
+type progress struct {
 	group []int
 	step  int
 	index int    // in an array: of the next element
@@ -139,7 +139,7 @@ func (s *search) sameItem(group []int, step int) []int {
 }
 
 // nextMember reads the key at b[i] and returns where its value is, and the paths that want it.
-func (s *search) nextMember(c *cursor, i int) (at int, wanted []int, code scan.Code) {
+func (s *search) nextMember(c *progress, i int) (at int, wanted []int, code scan.Code) {
 	bodyEnd, at, flags, code := scan.Key(s.b, i)
 	if code != scan.OK {
 		return at, nil, code
@@ -164,7 +164,7 @@ func (s *search) nextMember(c *cursor, i int) (at int, wanted []int, code scan.C
 }
 
 // nextElement moves to the next element that some paths want, or else to the closing bracket.
-func (s *search) nextElement(c *cursor, i int) (at int, wanted []int, code scan.Code) {
+func (s *search) nextElement(c *progress, i int) (at int, wanted []int, code scan.Code) {
 	index, _ := s.paths[c.group[0]][c.step].(int)
 	at, found, code := scan.FindElement(s.b, i, index-c.index)
 	if !found {

@@ -2,7 +2,7 @@
 //
 // An edit validates the document and then searches it. Validating one member at a time finds the
 // end of each on the way, so the search can start far down the path. That costs a call for each
-// member, so it pays only while the members are large. It gains 10% to 20% on documents of records.
+// member, so it pays only while the members are large. It gains 10% to 25% on documents of records.
 
 package locate
 
@@ -16,7 +16,7 @@ const (
 	sampleSize, minSampleBytes = 16, 4 << 10
 )
 
-// A narrower validates a document, and finds the last value that is alone on a path.
+// A narrower validates a document, and follows a path into it for as long as each key occurs once.
 type narrower struct {
 	doc  []byte
 	path []any

@@ -39,11 +39,16 @@ func (s *Stack) Close() {
 	s.levels = s.levels[:len(s.levels)-1]
 }
 
-// Reset ends all objects, and lets go of memory that only deep nesting needed.
-func (s *Stack) Reset() {
-	for len(s.levels) > 0 {
+// closeTo ends objects until only the given number are open.
+func (s *Stack) closeTo(depth int) {
+	for len(s.levels) > depth {
 		s.Close()
 	}
+}
+
+// Reset ends all objects, and lets go of memory that only deep nesting needed.
+func (s *Stack) Reset() {
+	s.closeTo(0)
 	if cap(s.levels)+cap(s.keys) > 16*maxListed {
 		*s = Stack{}
 	}
@@ -105,18 +110,11 @@ func (s *Stack) None(text []byte, fixUTF8 bool) bool {
 
 // first returns the offset of a repeat, or of an object that lies inside maxDepth others, or -1.
 func (s *Stack) first(value []byte, fixUTF8 bool, maxDepth int) (pos int) {
-	outside := len(s.levels)
-	pos = s.search(value, outside, fixUTF8, maxDepth)
-	for len(s.levels) > outside {
-		s.Close()
-	}
-	return pos
-}
-
-func (s *Stack) search(value []byte, outside int, fixUTF8 bool, maxDepth int) (pos int) {
 	if bytes.IndexByte(value, '{') < 0 {
 		return -1
 	}
+	outside := len(s.levels)
+	defer s.closeTo(outside)
 	fixUTF8 = fixUTF8 && !scan.ValidUTF8(value)
 	start := 0      // of the member, or of the space before it
 	backslash := -1 // the first at or after the last key's start
@@ -131,9 +129,7 @@ func (s *Stack) search(value []byte, outside int, fixUTF8 bool, maxDepth int) (p
 		case ',':
 			start = i + 1
 		case '}':
-			if len(s.levels) > outside {
-				s.Close()
-			}
+			s.closeTo(max(outside, len(s.levels)-1))
 		case ':':
 			first, end := scan.SkipSpace(value, start), i
 			for end > first && value[end-1] != '"' {

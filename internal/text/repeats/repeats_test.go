@@ -1,6 +1,7 @@
 package repeats
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -60,5 +61,17 @@ func TestNoneGivesUpAtTheLimitOfNesting(t *testing.T) {
 	}
 	if s.None([]byte(strings.Repeat("{", 20*scan.MaxDepth)), false) || cap(s.levels) > 2*scan.MaxDepth {
 		t.Errorf("went on, with room for %d objects", cap(s.levels))
+	}
+}
+
+// A key is compared with at most the listed ones, even if input gives all of them one fingerprint.
+func TestALargeObjectListsFewKeys(t *testing.T) {
+	var s Stack
+	s.Open()
+	for i := range 10 * maxListed {
+		key := fmt.Appendf(nil, "the same start %04d and the same end", i)
+		if !s.Add(key) || s.Add(key) || len(s.keys) > maxListed {
+			t.Fatalf("wrong at key %d, with %d listed", i, len(s.keys))
+		}
 	}
 }

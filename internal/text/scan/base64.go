@@ -13,13 +13,12 @@ const (
 	base64Block = 32 // how many letters the kernel takes at once
 	base64Group = 4  // how many letters stand for three bytes
 
-	// From this many letters on, it is cheaper to let the kernel decode some for a second time.
-	base64Overlap = 3 * base64Group
-
 	// shortBase64 is the most letters that are decoded group by group. Without a kernel, the
 	// standard package is as fast on more.
 	shortBase64 = 128
 )
+
+const base64Alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 
 // notLetter is a bit outside the three bytes of a group.
 const notLetter = 1 << 31
@@ -28,12 +27,11 @@ const notLetter = 1 << 31
 var letterBits [base64Group][256]uint32
 
 func init() {
-	const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 	for place := range letterBits {
 		for c := range letterBits[place] {
 			letterBits[place][c] = notLetter
 		}
-		for value, letter := range alphabet {
+		for value, letter := range base64Alphabet {
 			letterBits[place][letter] = bits.ReverseBytes32(uint32(value) << (32 - 6 - 6*place))
 		}
 	}
@@ -56,7 +54,7 @@ func DecodeBase64(dst, text []byte) ([]byte, error) {
 	size := int(uint64(letters) * 3 / base64Group)
 	dst = bulk.Grow(dst, size)
 	out, read := dst[len(dst):len(dst)+size], 0
-	if len(text) >= base64Block+base64Group && haveDecoders && useKernels() {
+	if len(text) >= base64Block+base64Group && useKernels() {
 		read = decodeBase64Blocks(out, text[:len(text)&^(base64Group-1)-base64Group])
 	}
 	written := read / base64Group * 3
@@ -66,14 +64,12 @@ func DecodeBase64(dst, text []byte) ([]byte, error) {
 	return finishBase64(dst[:len(dst)+written], text, read)
 }
 
-// decodeBase64Blocks lets the kernel decode a prefix of text, which is whole groups, and at least a block.
+// decodeBase64Blocks lets the kernel decode a prefix of text, which is whole groups.
 func decodeBase64Blocks(out, text []byte) (read int) {
-	for len(text)-read >= base64Overlap {
-		from := min(read, len(text)-base64Block)
-		letters := min(len(text)-from, pieceSize) &^ (base64Block - 1)
-		n := decodeBase64Kernel(out[from/base64Group*3:], text[from:from+letters])
-		read = max(read, from+n)
-		if n < letters {
+	for len(text)-read >= base64Block {
+		letters := min(len(text)-read, pieceSize) &^ (base64Block - 1)
+		n := decodeBase64Kernel(out[read/base64Group*3:], text[read:read+letters])
+		if read += n; n < letters {
 			break
 		}
 	}

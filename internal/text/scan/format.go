@@ -1,6 +1,10 @@
 package scan
 
-import "github.com/machjson/machjson/internal/memory/bulk"
+import (
+	"bytes"
+
+	"github.com/machjson/machjson/internal/memory/bulk"
+)
 
 // Compact appends src without its insignificant space. If src is not a valid document,
 // dst is returned as it was.
@@ -55,11 +59,11 @@ func hasHTML(b []byte) bool {
 // isSeparator reports whether the separatorLead at b[i] starts U+2028 or U+2029.
 func isSeparator(b []byte, i int) bool { return i+2 < len(b) && b[i+1] == 0x80 && b[i+2]&^1 == 0xa8 }
 
+var blankBlock = [blockSize]byte(bytes.Repeat([]byte(" "), blockSize))
+
 // padded fills the last part of a document up to a block.
-func padded(tail []byte) (block [blockSize]byte) {
-	for i := 0; i < blockSize; i += 8 {
-		store(block[:], i, ones*' ')
-	}
+func padded(tail []byte) [blockSize]byte {
+	block := blankBlock
 	copy(block[:], tail)
 	return block
 }
@@ -108,10 +112,10 @@ func findHTML(b []byte, i int) int {
 		return min(i, len(b))
 	}
 	for ; i+8 <= len(b); i += 8 {
-		w := load(b, i)
+		w := Word(b, i)
 		lead := w ^ ones*separatorLead
 		if m := markHTML(w) | (lead-ones)&^lead&marks; m != 0 {
-			return i + firstByte(m)
+			return i + FirstByte(m)
 		}
 	}
 	for i < len(b) && !isHTML(b[i]) && b[i] != separatorLead {

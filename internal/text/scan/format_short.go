@@ -62,7 +62,7 @@ func CompactShort(room *[ShortRoom]byte, src []byte) (n int) {
 		case kind == wantCloser && open != 1 && c == ']'|byte(open&inObject)<<5:
 			open, expected = open>>1, wantEnd
 		case kind == wantScalar:
-			end, code := scalar(src, i)
+			end, code := Scalar(src, i)
 			if code != OK {
 				return 0
 			}

@@ -8,8 +8,6 @@ import (
 	"github.com/machjson/machjson/internal/switches"
 )
 
-const haveKernels = true
-
 // kernelState is laid out in _asm/walk.go, and its last word in _asm/validate.go.
 type kernelState [5]uint64
 
@@ -30,34 +28,6 @@ func whyNoKernels() string {
 	}
 	return "the CPU lacks AVX2 or BMI2"
 }
-
-// These functions, and validateKernel, are all that another instruction set has to supply.
-//
-// A kernel that takes (b, i) needs i < len(b) and walks at most pieceSize bytes. If it finds
-// nothing, at is where the next call continues, with the same *carried. It reads whole aligned
-// blocks, which may reach outside b but never into another page, so an at of len(b) or more
-// means that b holds no match, whatever found says.
-
-// findSpaceEndKernel finds a byte that is not space.
-//
-//go:noescape
-func findSpaceEndKernel(b []byte, i int) (at int, found bool)
-
-// findHTMLKernel finds '<', '>', '&' or 0xe2, the first byte of U+2028 and U+2029.
-//
-//go:noescape
-func findHTMLKernel(b []byte, i int) (at int, found bool)
-
-// findStringStopKernel finds a quote, a backslash or a control byte. nonASCII is zero if all
-// the bytes before it are ASCII.
-//
-//go:noescape
-func findStringStopKernel(b []byte, i int) (at int, found bool, nonASCII uint64)
-
-// skipStringKernel finds a quote that is not escaped.
-//
-//go:noescape
-func skipStringKernel(c *carried, b []byte, i int) (at int, found bool)
 
 // skipContainerKernel finds the bracket that brings c.nesting, a positive depth, to zero.
 //
@@ -81,25 +51,6 @@ func skipMembersKernel(c *carried, b []byte, i int, prefix, mask uint64, plain s
 //
 //go:noescape
 func splitKernel(c *carried, b []byte, i int, offsets []uint32) (at int, found bool)
-
-// validateStringKernel finds the closing quote of a string whose body is valid from b[i] on.
-// It gives up, with at = len(b), on any error.
-//
-//go:noescape
-func validateStringKernel(c *carried, b []byte, i int) (at int, found bool)
-
-// checkUTF8Kernel reports whether s, of 1 to pieceSize bytes, is valid UTF-8, and whether it
-// holds U+2028 or U+2029.
-//
-//go:noescape
-func checkUTF8Kernel(s string) (valid, separators bool)
-
-// escapeKernel copies a prefix of s to dst with its ASCII escapes, and may scribble on the rest
-// of dst. It stops when dst is nearly full, where reading on could leave the page, and with
-// stopAtRunes at a byte above 0x7f.
-//
-//go:noescape
-func escapeKernel(dst []byte, s string, html, stopAtRunes bool) (read, written int)
 
 // compactKernel copies whole blocks without the space outside strings. dst is as long as src,
 // and may overlap it if it does not start later.

@@ -4,108 +4,6 @@
 
 #include "textflag.h"
 
-// func findSpaceEndKernel(b []byte, i int) (at int, found bool)
-// Requires: AVX, AVX2, BMI, CMOV
-TEXT ·findSpaceEndKernel(SB), $144-41
-	VMOVDQU   spaces<>+0(SB), Y0
-	MOVQ      b_base+0(FP), CX
-	MOVQ      b_len+8(FP), DX
-	MOVQ      i+24(FP), AX
-	ADDQ      CX, DX
-	ADDQ      CX, AX
-	MOVQ      AX, BX
-	ANDQ      $-64, AX
-	LEAQ      65536(AX), CX
-	CMPQ      DX, CX
-	CMOVQCS   DX, CX
-	MOVQ      CX, 128(SP)
-	MOVQ      DX, 136(SP)
-	VMOVDQU   all_20<>+0(SB), Y1
-	ANDL      $0x3f, BX
-	LEAQ      ramp<>+64(SB), CX
-	SUBQ      BX, CX
-	VMOVDQU   (CX), Y2
-	VMOVDQU   32(CX), Y3
-	VPBLENDVB Y2, (AX), Y1, Y2
-	VPBLENDVB Y3, 32(AX), Y1, Y3
-	JMP       loaded
-
-block:
-	VMOVDQU (AX), Y2
-	VMOVDQU 32(AX), Y3
-
-loaded:
-	VPSHUFB   Y2, Y0, Y1
-	VPCMPEQB  Y2, Y1, Y1
-	VPMOVMSKB Y1, CX
-	VPSHUFB   Y3, Y0, Y1
-	VPCMPEQB  Y3, Y1, Y1
-	VPMOVMSKB Y1, DX
-	SHLQ      $0x20, DX
-	ORQ       DX, CX
-	NOTQ      CX
-	TESTQ     CX, CX
-	JNE       hit
-	ADDQ      $0x40, AX
-	CMPQ      AX, 128(SP)
-	JCS       block
-	MOVQ      b_base+0(FP), CX
-	SUBQ      CX, AX
-	MOVQ      AX, at+32(FP)
-	XORL      AX, AX
-	MOVB      AL, found+40(FP)
-	VZEROUPPER
-	RET
-
-hit:
-	TZCNTQ CX, CX
-	MOVQ   b_base+0(FP), DX
-	SUBQ   DX, AX
-	ADDQ   CX, AX
-	MOVQ   AX, at+32(FP)
-	MOVL   $0x00000001, AX
-	MOVB   AL, found+40(FP)
-	VZEROUPPER
-	RET
-
-DATA spaces<>+0(SB)/8, $0x0000000000000020
-DATA spaces<>+8(SB)/8, $0x00000d00000a0900
-DATA spaces<>+16(SB)/8, $0x0000000000000020
-DATA spaces<>+24(SB)/8, $0x00000d00000a0900
-DATA spaces<>+32(SB)/8, $0x0000000000000020
-DATA spaces<>+40(SB)/8, $0x00000d00000a0900
-DATA spaces<>+48(SB)/8, $0x0000000000000020
-DATA spaces<>+56(SB)/8, $0x00000d00000a0900
-GLOBL spaces<>(SB), RODATA|NOPTR, $64
-
-DATA all_20<>+0(SB)/8, $0x2020202020202020
-DATA all_20<>+8(SB)/8, $0x2020202020202020
-DATA all_20<>+16(SB)/8, $0x2020202020202020
-DATA all_20<>+24(SB)/8, $0x2020202020202020
-DATA all_20<>+32(SB)/8, $0x2020202020202020
-DATA all_20<>+40(SB)/8, $0x2020202020202020
-DATA all_20<>+48(SB)/8, $0x2020202020202020
-DATA all_20<>+56(SB)/8, $0x2020202020202020
-GLOBL all_20<>(SB), RODATA|NOPTR, $64
-
-DATA ramp<>+0(SB)/8, $0x0000000000000000
-DATA ramp<>+8(SB)/8, $0x0000000000000000
-DATA ramp<>+16(SB)/8, $0x0000000000000000
-DATA ramp<>+24(SB)/8, $0x0000000000000000
-DATA ramp<>+32(SB)/8, $0x0000000000000000
-DATA ramp<>+40(SB)/8, $0x0000000000000000
-DATA ramp<>+48(SB)/8, $0x0000000000000000
-DATA ramp<>+56(SB)/8, $0x0000000000000000
-DATA ramp<>+64(SB)/8, $0xffffffffffffffff
-DATA ramp<>+72(SB)/8, $0xffffffffffffffff
-DATA ramp<>+80(SB)/8, $0xffffffffffffffff
-DATA ramp<>+88(SB)/8, $0xffffffffffffffff
-DATA ramp<>+96(SB)/8, $0xffffffffffffffff
-DATA ramp<>+104(SB)/8, $0xffffffffffffffff
-DATA ramp<>+112(SB)/8, $0xffffffffffffffff
-DATA ramp<>+120(SB)/8, $0xffffffffffffffff
-GLOBL ramp<>(SB), RODATA|NOPTR, $128
-
 // func findStringStopKernel(b []byte, i int) (at int, found bool, nonASCII uint64)
 // Requires: AVX, AVX2, BMI, CMOV
 TEXT ·findStringStopKernel(SB), $144-56
@@ -218,6 +116,34 @@ DATA string_stops<>+48(SB)/8, $0x00000000002200ff
 DATA string_stops<>+56(SB)/8, $0x0000005c00000000
 GLOBL string_stops<>(SB), RODATA|NOPTR, $64
 
+DATA all_20<>+0(SB)/8, $0x2020202020202020
+DATA all_20<>+8(SB)/8, $0x2020202020202020
+DATA all_20<>+16(SB)/8, $0x2020202020202020
+DATA all_20<>+24(SB)/8, $0x2020202020202020
+DATA all_20<>+32(SB)/8, $0x2020202020202020
+DATA all_20<>+40(SB)/8, $0x2020202020202020
+DATA all_20<>+48(SB)/8, $0x2020202020202020
+DATA all_20<>+56(SB)/8, $0x2020202020202020
+GLOBL all_20<>(SB), RODATA|NOPTR, $64
+
+DATA ramp<>+0(SB)/8, $0x0000000000000000
+DATA ramp<>+8(SB)/8, $0x0000000000000000
+DATA ramp<>+16(SB)/8, $0x0000000000000000
+DATA ramp<>+24(SB)/8, $0x0000000000000000
+DATA ramp<>+32(SB)/8, $0x0000000000000000
+DATA ramp<>+40(SB)/8, $0x0000000000000000
+DATA ramp<>+48(SB)/8, $0x0000000000000000
+DATA ramp<>+56(SB)/8, $0x0000000000000000
+DATA ramp<>+64(SB)/8, $0xffffffffffffffff
+DATA ramp<>+72(SB)/8, $0xffffffffffffffff
+DATA ramp<>+80(SB)/8, $0xffffffffffffffff
+DATA ramp<>+88(SB)/8, $0xffffffffffffffff
+DATA ramp<>+96(SB)/8, $0xffffffffffffffff
+DATA ramp<>+104(SB)/8, $0xffffffffffffffff
+DATA ramp<>+112(SB)/8, $0xffffffffffffffff
+DATA ramp<>+120(SB)/8, $0xffffffffffffffff
+GLOBL ramp<>(SB), RODATA|NOPTR, $128
+
 DATA all_1f<>+0(SB)/8, $0x1f1f1f1f1f1f1f1f
 DATA all_1f<>+8(SB)/8, $0x1f1f1f1f1f1f1f1f
 DATA all_1f<>+16(SB)/8, $0x1f1f1f1f1f1f1f1f
@@ -315,354 +241,6 @@ DATA all_e2<>+48(SB)/8, $0xe2e2e2e2e2e2e2e2
 DATA all_e2<>+56(SB)/8, $0xe2e2e2e2e2e2e2e2
 GLOBL all_e2<>(SB), RODATA|NOPTR, $64
 
-// func skipStringKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, BMI, BMI2, CMOV
-TEXT ·skipStringKernel(SB), $160-49
-	CMPB      ·wideKernels+0(SB), $0x00
-	JNE       wide
-	MOVQ      c+0(FP), AX
-	MOVQ      24(AX), CX
-	VMOVDQU   all_22<>+0(SB), Y0
-	VMOVDQU   all_5c<>+0(SB), Y1
-	MOVQ      b_base+8(FP), BX
-	MOVQ      b_len+16(FP), SI
-	MOVQ      i+32(FP), DX
-	ADDQ      BX, SI
-	ADDQ      BX, DX
-	MOVQ      DX, DI
-	ANDQ      $-64, DX
-	LEAQ      65536(DX), BX
-	CMPQ      SI, BX
-	CMOVQCS   SI, BX
-	MOVQ      BX, 128(SP)
-	MOVQ      SI, 136(SP)
-	VMOVDQU   all_20<>+0(SB), Y2
-	ANDL      $0x3f, DI
-	LEAQ      ramp<>+64(SB), BX
-	SUBQ      DI, BX
-	VMOVDQU   (BX), Y3
-	VMOVDQU   32(BX), Y4
-	VPBLENDVB Y3, (DX), Y2, Y3
-	VPBLENDVB Y4, 32(DX), Y2, Y4
-	JMP       loaded
-	VMOVDQU (DX), Y3
-	VMOVDQU 32(DX), Y4
-
-loaded:
-	VPCMPEQB  Y0, Y3, Y2
-	VPMOVMSKB Y2, BX
-	VPCMPEQB  Y0, Y4, Y2
-	VPMOVMSKB Y2, SI
-	SHLQ      $0x20, SI
-	ORQ       SI, BX
-	VPCMPEQB  Y1, Y3, Y2
-	VPCMPEQB  Y1, Y4, Y5
-	VPOR      Y2, Y5, Y6
-	VPMOVMSKB Y6, SI
-	ORQ       CX, SI
-	JNE       backslashes
-
-quotes_known:
-	TESTQ BX, BX
-	JNE   hit
-	LEAQ  64(DX), BX
-
-glide:
-	ADDQ      $0x40, DX
-	CMPQ      DX, 128(SP)
-	JCC       glided
-	VMOVDQU   (DX), Y3
-	VMOVDQU   32(DX), Y4
-	VPCMPEQB  Y0, Y3, Y2
-	VPCMPEQB  Y0, Y4, Y5
-	VPOR      Y2, Y5, Y2
-	VPMOVMSKB Y2, SI
-	TESTQ     SI, SI
-	JEQ       glide
-
-glided:
-	MOVQ DX, SI
-
-look_back:
-	CMPQ SI, BX
-	JEQ  looked_back
-	DECQ SI
-	CMPB (SI), $0x5c
-	JEQ  look_back
-	NOTQ SI
-	ANDL $0x01, SI
-	MOVQ SI, CX
-
-looked_back:
-	CMPQ DX, 128(SP)
-	JCS  loaded
-	MOVQ CX, 24(AX)
-	MOVQ b_base+8(FP), AX
-	SUBQ AX, DX
-	MOVQ DX, at+40(FP)
-	XORL AX, AX
-	MOVB AL, found+48(FP)
-	VZEROUPPER
-	RET
-
-hit:
-	TZCNTQ BX, AX
-	MOVQ   b_base+8(FP), CX
-	SUBQ   CX, DX
-	ADDQ   AX, DX
-	MOVQ   DX, at+40(FP)
-	MOVL   $0x00000001, AX
-	MOVB   AL, found+48(FP)
-	VZEROUPPER
-	RET
-
-backslashes:
-	VPMOVMSKB Y2, SI
-	VPMOVMSKB Y5, DI
-	SHLQ      $0x20, DI
-	ORQ       DI, SI
-	MOVQ      CX, DI
-	MOVQ      $0xaaaaaaaaaaaaaaaa, CX
-	ANDNQ     SI, DI, R8
-	LEAQ      (R8)(R8*1), R9
-	ORQ       CX, R9
-	SUBQ      R8, R9
-	XORQ      CX, R9
-	ORQ       SI, DI
-	XORQ      R9, DI
-	ANDQ      SI, R9
-	SHRQ      $0x3f, R9
-	MOVQ      R9, CX
-	ANDNQ     BX, DI, BX
-	JMP       quotes_known
-
-wide:
-	MOVQ      c+0(FP), AX
-	MOVQ      24(AX), CX
-	VMOVDQU64 all_22<>+0(SB), Z0
-	VMOVDQU64 all_5c<>+0(SB), Z1
-	MOVQ      b_base+8(FP), BX
-	MOVQ      b_len+16(FP), SI
-	MOVQ      i+32(FP), DX
-	ADDQ      BX, SI
-	ADDQ      BX, DX
-	MOVQ      DX, DI
-	ANDQ      $-64, DX
-	LEAQ      65536(DX), BX
-	CMPQ      SI, BX
-	CMOVQCS   SI, BX
-	MOVQ      BX, 144(SP)
-	MOVQ      SI, 152(SP)
-	VMOVDQU64 all_20<>+0(SB), Z2
-	MOVQ      $-1, BX
-	SHLXQ     DI, BX, BX
-	KMOVQ     BX, K1
-	VMOVDQU8  (DX), K1, Z2
-	JMP       wide_loaded
-	VMOVDQU64 (DX), Z2
-
-wide_loaded:
-	VPCMPEQB Z0, Z2, K1
-	KMOVQ    K1, BX
-	VPCMPEQB Z1, Z2, K1
-	KMOVQ    K1, SI
-	ORQ      CX, SI
-	JNE      wide_backslashes
-
-wide_quotes_known:
-	TESTQ BX, BX
-	JNE   wide_hit
-
-wide_glide:
-	ADDQ      $0x40, DX
-	CMPQ      DX, 144(SP)
-	JCC       wide_paused
-	VMOVDQU64 (DX), Z2
-	VPCMPEQB  Z0, Z2, K1
-	KMOVQ     K1, BX
-	TESTQ     BX, BX
-	JNE       wide_loaded
-	MOVWLZX   62(DX), BX
-	CMPL      BX, $0x00005c5c
-	JEQ       wide_loaded
-	SHRL      $0x08, BX
-	XORL      CX, CX
-	CMPL      BX, $0x5c
-	SETEQ     CL
-	JMP       wide_glide
-
-wide_paused:
-	MOVQ CX, 24(AX)
-	MOVQ b_base+8(FP), AX
-	SUBQ AX, DX
-	MOVQ DX, at+40(FP)
-	XORL AX, AX
-	MOVB AL, found+48(FP)
-	VZEROUPPER
-	RET
-
-wide_hit:
-	TZCNTQ BX, AX
-	MOVQ   b_base+8(FP), CX
-	SUBQ   CX, DX
-	ADDQ   AX, DX
-	MOVQ   DX, at+40(FP)
-	MOVL   $0x00000001, AX
-	MOVB   AL, found+48(FP)
-	VZEROUPPER
-	RET
-
-wide_backslashes:
-	KMOVQ K1, SI
-	MOVQ  CX, DI
-	MOVQ  $0xaaaaaaaaaaaaaaaa, CX
-	ANDNQ SI, DI, R8
-	LEAQ  (R8)(R8*1), R9
-	ORQ   CX, R9
-	SUBQ  R8, R9
-	XORQ  CX, R9
-	ORQ   SI, DI
-	XORQ  R9, DI
-	ANDQ  SI, R9
-	SHRQ  $0x3f, R9
-	MOVQ  R9, CX
-	ANDNQ BX, DI, BX
-	JMP   wide_quotes_known
-
-DATA all_22<>+0(SB)/8, $0x2222222222222222
-DATA all_22<>+8(SB)/8, $0x2222222222222222
-DATA all_22<>+16(SB)/8, $0x2222222222222222
-DATA all_22<>+24(SB)/8, $0x2222222222222222
-DATA all_22<>+32(SB)/8, $0x2222222222222222
-DATA all_22<>+40(SB)/8, $0x2222222222222222
-DATA all_22<>+48(SB)/8, $0x2222222222222222
-DATA all_22<>+56(SB)/8, $0x2222222222222222
-GLOBL all_22<>(SB), RODATA|NOPTR, $64
-
-DATA all_5c<>+0(SB)/8, $0x5c5c5c5c5c5c5c5c
-DATA all_5c<>+8(SB)/8, $0x5c5c5c5c5c5c5c5c
-DATA all_5c<>+16(SB)/8, $0x5c5c5c5c5c5c5c5c
-DATA all_5c<>+24(SB)/8, $0x5c5c5c5c5c5c5c5c
-DATA all_5c<>+32(SB)/8, $0x5c5c5c5c5c5c5c5c
-DATA all_5c<>+40(SB)/8, $0x5c5c5c5c5c5c5c5c
-DATA all_5c<>+48(SB)/8, $0x5c5c5c5c5c5c5c5c
-DATA all_5c<>+56(SB)/8, $0x5c5c5c5c5c5c5c5c
-GLOBL all_5c<>(SB), RODATA|NOPTR, $64
-
-// func skipShortKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
-// Requires: AVX, AVX2, BMI, CMOV, PCLMULQDQ, POPCNT
-TEXT ·skipShortKernel(SB), NOSPLIT, $0-49
-	XORL    CX, CX
-	MOVL    $0x00000001, AX
-	MOVQ    i+32(FP), DX
-	MOVQ    b_base+8(FP), BX
-	MOVQ    b_len+16(FP), SI
-	ADDQ    BX, DX
-	ADDQ    BX, SI
-	LEAQ    -1(SI), BX
-	ORQ     $0x00000fff, BX
-	SUBQ    $0x1e, BX
-	LEAQ    320(DX), DI
-	CMPQ    BX, SI
-	CMOVQCS BX, SI
-	CMPQ    DI, SI
-	CMOVQCS DI, SI
-	CMPQ    DX, SI
-	JCC     paused
-
-vector:
-	VMOVDQU    (DX), Y0
-	VPCMPEQB   all_5c<>+0(SB), Y0, Y1
-	VPMOVMSKB  Y1, BX
-	TESTQ      BX, BX
-	JNE        paused
-	VPCMPEQB   all_22<>+0(SB), Y0, Y1
-	VPMOVMSKB  Y1, BX
-	VMOVQ      BX, X1
-	VPCLMULQDQ $0x00, all_ff<>+0(SB), X1, X1
-	VMOVQ      X1, BX
-	XORQ       CX, BX
-	MOVQ       BX, CX
-	SARQ       $0x3f, CX
-	VPOR       all_20<>+0(SB), Y0, Y0
-	VPCMPEQB   all_7b<>+0(SB), Y0, Y1
-	VPMOVMSKB  Y1, DI
-	ANDNQ      DI, BX, DI
-	VPCMPEQB   all_7d<>+0(SB), Y0, Y0
-	VPMOVMSKB  Y0, R8
-	ANDNQ      R8, BX, BX
-	JEQ        goes_on
-
-closer:
-	BLSMSKQ BX, R8
-	ANDQ    DI, R8
-	POPCNTQ R8, R8
-	DECQ    AX
-	ADDQ    AX, R8
-	JEQ     last_closer
-	BLSRQ   BX, BX
-	JNE     closer
-
-goes_on:
-	POPCNTQ DI, BX
-	ADDQ    BX, AX
-	ADDQ    $0x20, DX
-	CMPQ    DX, SI
-	JCS     vector
-
-paused:
-	MOVQ c+0(FP), BX
-	MOVQ AX, (BX)
-	MOVQ CX, 16(BX)
-	MOVQ b_base+8(FP), AX
-	SUBQ AX, DX
-	MOVQ DX, at+40(FP)
-	XORL AX, AX
-	MOVB AL, found+48(FP)
-	VZEROUPPER
-	RET
-
-last_closer:
-	TZCNTQ BX, AX
-	MOVQ   b_base+8(FP), CX
-	SUBQ   CX, DX
-	ADDQ   AX, DX
-	MOVQ   DX, at+40(FP)
-	MOVL   $0x00000001, AX
-	MOVB   AL, found+48(FP)
-	VZEROUPPER
-	RET
-
-DATA all_ff<>+0(SB)/8, $0xffffffffffffffff
-DATA all_ff<>+8(SB)/8, $0xffffffffffffffff
-DATA all_ff<>+16(SB)/8, $0xffffffffffffffff
-DATA all_ff<>+24(SB)/8, $0xffffffffffffffff
-DATA all_ff<>+32(SB)/8, $0xffffffffffffffff
-DATA all_ff<>+40(SB)/8, $0xffffffffffffffff
-DATA all_ff<>+48(SB)/8, $0xffffffffffffffff
-DATA all_ff<>+56(SB)/8, $0xffffffffffffffff
-GLOBL all_ff<>(SB), RODATA|NOPTR, $64
-
-DATA all_7b<>+0(SB)/8, $0x7b7b7b7b7b7b7b7b
-DATA all_7b<>+8(SB)/8, $0x7b7b7b7b7b7b7b7b
-DATA all_7b<>+16(SB)/8, $0x7b7b7b7b7b7b7b7b
-DATA all_7b<>+24(SB)/8, $0x7b7b7b7b7b7b7b7b
-DATA all_7b<>+32(SB)/8, $0x7b7b7b7b7b7b7b7b
-DATA all_7b<>+40(SB)/8, $0x7b7b7b7b7b7b7b7b
-DATA all_7b<>+48(SB)/8, $0x7b7b7b7b7b7b7b7b
-DATA all_7b<>+56(SB)/8, $0x7b7b7b7b7b7b7b7b
-GLOBL all_7b<>(SB), RODATA|NOPTR, $64
-
-DATA all_7d<>+0(SB)/8, $0x7d7d7d7d7d7d7d7d
-DATA all_7d<>+8(SB)/8, $0x7d7d7d7d7d7d7d7d
-DATA all_7d<>+16(SB)/8, $0x7d7d7d7d7d7d7d7d
-DATA all_7d<>+24(SB)/8, $0x7d7d7d7d7d7d7d7d
-DATA all_7d<>+32(SB)/8, $0x7d7d7d7d7d7d7d7d
-DATA all_7d<>+40(SB)/8, $0x7d7d7d7d7d7d7d7d
-DATA all_7d<>+48(SB)/8, $0x7d7d7d7d7d7d7d7d
-DATA all_7d<>+56(SB)/8, $0x7d7d7d7d7d7d7d7d
-GLOBL all_7d<>(SB), RODATA|NOPTR, $64
-
 // func skipContainerKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
 TEXT ·skipContainerKernel(SB), $160-49
@@ -677,7 +255,7 @@ TEXT ·skipContainerKernel(SB), $160-49
 	VMOVDQU   all_20<>+0(SB), Y2
 	VMOVDQU   all_7b<>+0(SB), Y3
 	VMOVDQU   all_7d<>+0(SB), Y4
-	MOVL      $0x00000010, BX
+	MOVQ      $0x00000010, BX
 	MOVQ      b_base+8(FP), DI
 	MOVQ      b_len+16(FP), R8
 	MOVQ      i+32(FP), SI
@@ -1060,29 +638,20 @@ backslashes:
 	VPMOVMSKB Y8, R9
 	SHLQ      $0x20, R9
 	ORQ       R9, R8
-	LEAQ      (DX)(R8*2), R9
-	TESTQ     R9, R8
-	JNE       runs
+	MOVQ      DX, R9
+	MOVQ      $0xaaaaaaaaaaaaaaaa, DX
+	ANDNQ     R8, R9, R10
+	LEAQ      (R10)(R10*1), R11
+	ORQ       DX, R11
+	SUBQ      R10, R11
+	XORQ      DX, R11
+	ORQ       R8, R9
+	XORQ      R11, R9
+	ANDQ      R8, R11
+	SHRQ      $0x3f, R11
+	MOVQ      R11, DX
 	ANDNQ     DI, R9, DI
-	SHRQ      $0x3f, R8
-	MOVQ      R8, DX
 	JMP       quotes_known
-
-runs:
-	MOVQ  DX, R9
-	MOVQ  $0xaaaaaaaaaaaaaaaa, DX
-	ANDNQ R8, R9, R10
-	LEAQ  (R10)(R10*1), R11
-	ORQ   DX, R11
-	SUBQ  R10, R11
-	XORQ  DX, R11
-	ORQ   R8, R9
-	XORQ  R11, R9
-	ANDQ  R8, R11
-	SHRQ  $0x3f, R11
-	MOVQ  R11, DX
-	ANDNQ DI, R9, DI
-	JMP   quotes_known
 
 shallow:
 	MOVQ    DI, R10
@@ -1131,6 +700,7 @@ wide:
 	VMOVDQU64 all_20<>+0(SB), Z2
 	VMOVDQU64 all_7b<>+0(SB), Z3
 	VMOVDQU64 all_7d<>+0(SB), Z4
+	MOVQ      $0x00000010, BX
 	MOVQ      b_base+8(FP), SI
 	MOVQ      b_len+16(FP), DI
 	MOVQ      i+32(FP), BX
@@ -1200,15 +770,6 @@ wide_deep:
 
 wide_backslashes:
 	KMOVQ K1, DI
-	LEAQ  (DX)(DI*2), R8
-	TESTQ R8, DI
-	JNE   wide_runs
-	ANDNQ SI, R8, SI
-	SHRQ  $0x3f, DI
-	MOVQ  DI, DX
-	JMP   wide_quotes_known
-
-wide_runs:
 	MOVQ  DX, R8
 	MOVQ  $0xaaaaaaaaaaaaaaaa, DX
 	ANDNQ DI, R8, R9
@@ -1225,29 +786,30 @@ wide_runs:
 	JMP   wide_quotes_known
 
 wide_shallow:
-	MOVQ    DI, R9
-	ORQ     SI, R9
-	PEXTQ   R9, DI, R10
-	PEXTQ   R9, SI, R9
-	ADDQ    R10, R10
-	ANDNQ   R9, R10, R9
+	MOVQ    SI, R9
+	SUBQ    DI, R9
+	ANDQ    SI, R9
 	POPCNTQ R9, R9
 	CMPQ    CX, R9
 	JHI     wide_deep
-	MOVQ    CX, R9
+	MOVQ    DI, R9
+	LEAQ    -1(CX), R10
+	XORL    R11, R11
+	MOVQ    $-1, R12
+	BZHIQ   R10, R12, R12
 
-wide_closer:
-	BLSMSKQ SI, R10
-	ANDQ    DI, R10
-	POPCNTQ R10, R10
-	DECQ    R9
-	ADDQ    R9, R10
-	JEQ     wide_surfaces
-	BLSRQ   SI, SI
-	JNE     wide_closer
-	JMP     wide_deep
-
-wide_surfaces:
+wide_peel:
+	MOVQ   SI, R10
+	SHRQ   $0x01, R12
+	SBBQ   R9, R10
+	ORQ    R10, R11
+	ANDQ   R10, SI
+	ANDNQ  R9, R10, R9
+	MOVQ   R9, R10
+	ORQ    R12, R10
+	JNE    wide_peel
+	TESTQ  SI, SI
+	JEQ    wide_deep
 	TZCNTQ SI, AX
 	MOVQ   b_base+8(FP), CX
 	SUBQ   CX, BX
@@ -1257,6 +819,56 @@ wide_surfaces:
 	MOVB   AL, found+48(FP)
 	VZEROUPPER
 	RET
+
+DATA all_22<>+0(SB)/8, $0x2222222222222222
+DATA all_22<>+8(SB)/8, $0x2222222222222222
+DATA all_22<>+16(SB)/8, $0x2222222222222222
+DATA all_22<>+24(SB)/8, $0x2222222222222222
+DATA all_22<>+32(SB)/8, $0x2222222222222222
+DATA all_22<>+40(SB)/8, $0x2222222222222222
+DATA all_22<>+48(SB)/8, $0x2222222222222222
+DATA all_22<>+56(SB)/8, $0x2222222222222222
+GLOBL all_22<>(SB), RODATA|NOPTR, $64
+
+DATA all_5c<>+0(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA all_5c<>+8(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA all_5c<>+16(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA all_5c<>+24(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA all_5c<>+32(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA all_5c<>+40(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA all_5c<>+48(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA all_5c<>+56(SB)/8, $0x5c5c5c5c5c5c5c5c
+GLOBL all_5c<>(SB), RODATA|NOPTR, $64
+
+DATA all_7b<>+0(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA all_7b<>+8(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA all_7b<>+16(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA all_7b<>+24(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA all_7b<>+32(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA all_7b<>+40(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA all_7b<>+48(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA all_7b<>+56(SB)/8, $0x7b7b7b7b7b7b7b7b
+GLOBL all_7b<>(SB), RODATA|NOPTR, $64
+
+DATA all_7d<>+0(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA all_7d<>+8(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA all_7d<>+16(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA all_7d<>+24(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA all_7d<>+32(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA all_7d<>+40(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA all_7d<>+48(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA all_7d<>+56(SB)/8, $0x7d7d7d7d7d7d7d7d
+GLOBL all_7d<>(SB), RODATA|NOPTR, $64
+
+DATA all_ff<>+0(SB)/8, $0xffffffffffffffff
+DATA all_ff<>+8(SB)/8, $0xffffffffffffffff
+DATA all_ff<>+16(SB)/8, $0xffffffffffffffff
+DATA all_ff<>+24(SB)/8, $0xffffffffffffffff
+DATA all_ff<>+32(SB)/8, $0xffffffffffffffff
+DATA all_ff<>+40(SB)/8, $0xffffffffffffffff
+DATA all_ff<>+48(SB)/8, $0xffffffffffffffff
+DATA all_ff<>+56(SB)/8, $0xffffffffffffffff
+GLOBL all_ff<>(SB), RODATA|NOPTR, $64
 
 DATA all_7c<>+0(SB)/8, $0x7c7c7c7c7c7c7c7c
 DATA all_7c<>+8(SB)/8, $0x7c7c7c7c7c7c7c7c
@@ -1292,7 +904,7 @@ TEXT ·skipElementsKernel(SB), $160-49
 	VMOVDQU   all_20<>+0(SB), Y2
 	VMOVDQU   all_7b<>+0(SB), Y3
 	VMOVDQU   all_7d<>+0(SB), Y4
-	MOVL      $0x00000010, BX
+	MOVQ      $0x00000010, BX
 	MOVQ      b_base+8(FP), DI
 	MOVQ      b_len+16(FP), R8
 	MOVQ      i+32(FP), SI
@@ -1677,29 +1289,20 @@ backslashes:
 	VPMOVMSKB Y8, R9
 	SHLQ      $0x20, R9
 	ORQ       R9, R8
-	LEAQ      (DX)(R8*2), R9
-	TESTQ     R9, R8
-	JNE       runs
+	MOVQ      DX, R9
+	MOVQ      $0xaaaaaaaaaaaaaaaa, DX
+	ANDNQ     R8, R9, R10
+	LEAQ      (R10)(R10*1), R11
+	ORQ       DX, R11
+	SUBQ      R10, R11
+	XORQ      DX, R11
+	ORQ       R8, R9
+	XORQ      R11, R9
+	ANDQ      R8, R11
+	SHRQ      $0x3f, R11
+	MOVQ      R11, DX
 	ANDNQ     DI, R9, DI
-	SHRQ      $0x3f, R8
-	MOVQ      R8, DX
 	JMP       quotes_known
-
-runs:
-	MOVQ  DX, R9
-	MOVQ  $0xaaaaaaaaaaaaaaaa, DX
-	ANDNQ R8, R9, R10
-	LEAQ  (R10)(R10*1), R11
-	ORQ   DX, R11
-	SUBQ  R10, R11
-	XORQ  DX, R11
-	ORQ   R8, R9
-	XORQ  R11, R9
-	ANDQ  R8, R11
-	SHRQ  $0x3f, R11
-	MOVQ  R11, DX
-	ANDNQ DI, R9, DI
-	JMP   quotes_known
 
 shallow:
 	MOVQ    R9, R11
@@ -1767,38 +1370,25 @@ visited:
 	JNE   closed
 	TESTQ AX, AX
 	JEQ   next
-	LEAQ  64(SI), DI
 
 glide:
 	ADDQ      $0x40, SI
 	CMPQ      SI, 128(SP)
-	JCC       glided
+	JCC       paused
 	VMOVDQU   (SI), Y6
 	VMOVDQU   32(SI), Y7
 	VPCMPEQB  Y0, Y6, Y5
 	VPCMPEQB  Y0, Y7, Y8
 	VPOR      Y5, Y8, Y5
-	VPMOVMSKB Y5, R8
-	TESTQ     R8, R8
-	JEQ       glide
-
-glided:
-	MOVQ SI, R8
-
-look_back:
-	CMPQ R8, DI
-	JEQ  looked_back
-	DECQ R8
-	CMPB (R8), $0x5c
-	JEQ  look_back
-	NOTQ R8
-	ANDL $0x01, R8
-	MOVQ R8, DX
-
-looked_back:
-	CMPQ SI, 128(SP)
-	JCS  loaded
-	JMP  paused
+	VPMOVMSKB Y5, DI
+	TESTQ     DI, DI
+	JNE       loaded
+	CMPW      62(SI), $0x5c5c
+	JEQ       loaded
+	XORL      DX, DX
+	CMPB      63(SI), $0x5c
+	SETEQ     DL
+	JMP       glide
 
 closed:
 	TZCNTQ R9, AX
@@ -1821,6 +1411,7 @@ wide:
 	VMOVDQU64 all_20<>+0(SB), Z2
 	VMOVDQU64 all_7b<>+0(SB), Z3
 	VMOVDQU64 all_7d<>+0(SB), Z4
+	MOVQ      $0x00000010, BX
 	MOVQ      b_base+8(FP), SI
 	MOVQ      b_len+16(FP), DI
 	MOVQ      i+32(FP), BX
@@ -1894,15 +1485,6 @@ wide_paused:
 
 wide_backslashes:
 	KMOVQ K1, DI
-	LEAQ  (DX)(DI*2), R8
-	TESTQ R8, DI
-	JNE   wide_runs
-	ANDNQ SI, R8, SI
-	SHRQ  $0x3f, DI
-	MOVQ  DI, DX
-	JMP   wide_quotes_known
-
-wide_runs:
 	MOVQ  DX, R8
 	MOVQ  $0xaaaaaaaaaaaaaaaa, DX
 	ANDNQ DI, R8, R9
@@ -1919,52 +1501,50 @@ wide_runs:
 	JMP   wide_quotes_known
 
 wide_shallow:
-	TESTQ   CX, CX
-	JEQ     wide_surfaces
-	MOVQ    DI, R10
-	ORQ     R8, R10
-	PEXTQ   R10, DI, R11
-	PEXTQ   R10, R8, R10
-	ADDQ    R11, R11
-	ANDNQ   R10, R11, R10
-	POPCNTQ R10, R10
-	CMPQ    CX, R10
-	JHI     wide_deep
-	MOVQ    R8, R10
-	MOVQ    CX, R11
-
-wide_closer:
-	BLSMSKQ R10, R12
-	ANDQ    DI, R12
-	POPCNTQ R12, R12
-	DECQ    R11
-	ADDQ    R11, R12
-	JEQ     wide_surfaces
-	BLSRQ   R10, R10
-	JNE     wide_closer
-	JMP     wide_deep
-
-wide_surfaces:
+	MOVQ     R8, R10
+	SUBQ     DI, R10
+	ANDQ     R8, R10
+	POPCNTQ  R10, R10
+	CMPQ     CX, R10
+	JHI      wide_deep
 	VPCMPEQB all_2c<>+0(SB), Z5, K1
-	KMOVQ    K1, R9
-	ANDNQ    R9, SI, SI
-	MOVQ     DI, R9
-	ORQ      R8, R9
+	KMOVQ    K1, R10
+	ANDNQ    R10, SI, SI
+	MOVQ     CX, R10
+	MOVQ     DI, R11
+	ORQ      R8, R11
+	JEQ      wide_visit
+	SUBQ     R9, CX
+	POPCNTQ  DI, R9
+	ADDQ     R9, CX
+	XORL     R9, R9
+	MOVQ     $-1, R11
+	BZHIQ    R10, R11, R11
 
-wide_span:
-	TESTQ   CX, CX
-	JNE     wide_visited
-	BLSMSKQ R9, R10
-	ANDQ    SI, R10
-	MOVQ    c+0(FP), R11
-	POPCNTQ R10, R12
-	SUBQ    R12, 8(R11)
+wide_peel:
+	MOVQ    R8, R10
+	SHRQ    $0x01, R11
+	SBBQ    DI, R10
+	ORQ     R10, R9
+	ANDQ    R10, R8
+	ANDNQ   DI, R10, DI
+	MOVQ    DI, R10
+	ORQ     R11, R10
+	JNE     wide_peel
+	ANDNQ   SI, R9, SI
+	BLSMSKQ R8, DI
+	ANDQ    DI, SI
+
+wide_visit:
+	MOVQ    c+0(FP), DI
+	POPCNTQ SI, R9
+	SUBQ    R9, 8(DI)
 	JHI     wide_visited
-	ADDQ    8(R11), R12
-	DECQ    R12
+	ADDQ    8(DI), R9
+	DECQ    R9
 	XORL    AX, AX
-	BTSQ    R12, AX
-	PDEPQ   R10, AX, AX
+	BTSQ    R9, AX
+	PDEPQ   SI, AX, AX
 	TZCNTQ  AX, AX
 	MOVQ    b_base+8(FP), CX
 	SUBQ    CX, BX
@@ -1976,29 +1556,8 @@ wide_span:
 	RET
 
 wide_visited:
-	BLSMSKQ R9, R10
-	ANDNQ   SI, R10, SI
-	ANDQ    R9, R10
-	JEQ     wide_spans_done
-	BLSRQ   R9, R9
-	ANDQ    DI, R10
-	NEGQ    R10
-	ADCQ    $0x00, CX
-	NEGQ    R10
-	ADCQ    $-1, CX
-	JPL     wide_span
-	ANDNQ   R8, R9, R9
-	BSRQ    R9, R9
-	MOVQ    b_base+8(FP), AX
-	SUBQ    AX, BX
-	ADDQ    R9, BX
-	MOVQ    BX, at+40(FP)
-	MOVL    $0x00000001, AX
-	MOVB    AL, found+48(FP)
-	VZEROUPPER
-	RET
-
-wide_spans_done:
+	TESTQ R8, R8
+	JNE   wide_closed
 	TESTQ AX, AX
 	JEQ   wide_next
 
@@ -2011,14 +1570,23 @@ wide_glide:
 	KMOVQ     K1, SI
 	TESTQ     SI, SI
 	JNE       wide_loaded
-	MOVWLZX   62(BX), SI
-	CMPL      SI, $0x00005c5c
+	CMPW      62(BX), $0x5c5c
 	JEQ       wide_loaded
-	SHRL      $0x08, SI
 	XORL      DX, DX
-	CMPL      SI, $0x5c
+	CMPB      63(BX), $0x5c
 	SETEQ     DL
 	JMP       wide_glide
+
+wide_closed:
+	TZCNTQ R8, AX
+	MOVQ   b_base+8(FP), CX
+	SUBQ   CX, BX
+	ADDQ   AX, BX
+	MOVQ   BX, at+40(FP)
+	MOVL   $0x00000001, AX
+	MOVB   AL, found+48(FP)
+	VZEROUPPER
+	RET
 
 DATA all_2c<>+0(SB)/8, $0x2c2c2c2c2c2c2c2c
 DATA all_2c<>+8(SB)/8, $0x2c2c2c2c2c2c2c2c
@@ -2044,7 +1612,7 @@ TEXT ·skipMembersKernel(SB), $160-81
 	VMOVDQU   all_20<>+0(SB), Y2
 	VMOVDQU   all_7b<>+0(SB), Y3
 	VMOVDQU   all_7d<>+0(SB), Y4
-	MOVL      $0x00000010, BX
+	MOVQ      $0x00000010, BX
 	MOVQ      b_base+8(FP), DI
 	MOVQ      b_len+16(FP), R8
 	MOVQ      i+32(FP), SI
@@ -2429,29 +1997,20 @@ backslashes:
 	VPMOVMSKB Y8, R9
 	SHLQ      $0x20, R9
 	ORQ       R9, R8
-	LEAQ      (DX)(R8*2), R9
-	TESTQ     R9, R8
-	JNE       runs
+	MOVQ      DX, R9
+	MOVQ      $0xaaaaaaaaaaaaaaaa, DX
+	ANDNQ     R8, R9, R10
+	LEAQ      (R10)(R10*1), R11
+	ORQ       DX, R11
+	SUBQ      R10, R11
+	XORQ      DX, R11
+	ORQ       R8, R9
+	XORQ      R11, R9
+	ANDQ      R8, R11
+	SHRQ      $0x3f, R11
+	MOVQ      R11, DX
 	ANDNQ     DI, R9, DI
-	SHRQ      $0x3f, R8
-	MOVQ      R8, DX
 	JMP       quotes_known
-
-runs:
-	MOVQ  DX, R9
-	MOVQ  $0xaaaaaaaaaaaaaaaa, DX
-	ANDNQ R8, R9, R10
-	LEAQ  (R10)(R10*1), R11
-	ORQ   DX, R11
-	SUBQ  R10, R11
-	XORQ  DX, R11
-	ORQ   R8, R9
-	XORQ  R11, R9
-	ANDQ  R8, R11
-	SHRQ  $0x3f, R11
-	MOVQ  R11, DX
-	ANDNQ DI, R9, DI
-	JMP   quotes_known
 
 shallow:
 	MOVQ    R9, R11
@@ -2510,10 +2069,10 @@ comma:
 	CMPQ      R10, 136(SP)
 	JHI       candidate
 	VMOVDQU   (R8), Y5
-	VMOVDQU   spaces<>+0(SB), Y8
-	VPSHUFB   Y5, Y8, Y8
-	VPCMPEQB  Y5, Y8, Y8
-	VPMOVMSKB Y8, R10
+	VMOVDQU   spaces<>+0(SB), Y6
+	VPSHUFB   Y5, Y6, Y6
+	VPCMPEQB  Y5, Y6, Y6
+	VPMOVMSKB Y6, R10
 	NOTQ      R10
 	TZCNTQ    R10, R10
 	ADDQ      R10, R8
@@ -2593,38 +2152,25 @@ visited:
 	JNE   closed
 	TESTQ AX, AX
 	JEQ   next
-	LEAQ  64(SI), DI
 
 glide:
 	ADDQ      $0x40, SI
 	CMPQ      SI, 128(SP)
-	JCC       glided
+	JCC       paused
 	VMOVDQU   (SI), Y6
 	VMOVDQU   32(SI), Y7
 	VPCMPEQB  Y0, Y6, Y5
 	VPCMPEQB  Y0, Y7, Y8
 	VPOR      Y5, Y8, Y5
-	VPMOVMSKB Y5, R8
-	TESTQ     R8, R8
-	JEQ       glide
-
-glided:
-	MOVQ SI, R8
-
-look_back:
-	CMPQ R8, DI
-	JEQ  looked_back
-	DECQ R8
-	CMPB (R8), $0x5c
-	JEQ  look_back
-	NOTQ R8
-	ANDL $0x01, R8
-	MOVQ R8, DX
-
-looked_back:
-	CMPQ SI, 128(SP)
-	JCS  loaded
-	JMP  paused
+	VPMOVMSKB Y5, DI
+	TESTQ     DI, DI
+	JNE       loaded
+	CMPW      62(SI), $0x5c5c
+	JEQ       loaded
+	XORL      DX, DX
+	CMPB      63(SI), $0x5c
+	SETEQ     DL
+	JMP       glide
 
 closed:
 	TZCNTQ R9, AX
@@ -2647,6 +2193,7 @@ wide:
 	VMOVDQU64 all_20<>+0(SB), Z2
 	VMOVDQU64 all_7b<>+0(SB), Z3
 	VMOVDQU64 all_7d<>+0(SB), Z4
+	MOVQ      $0x00000010, BX
 	MOVQ      b_base+8(FP), SI
 	MOVQ      b_len+16(FP), DI
 	MOVQ      i+32(FP), BX
@@ -2720,15 +2267,6 @@ wide_paused:
 
 wide_backslashes:
 	KMOVQ K1, DI
-	LEAQ  (DX)(DI*2), R8
-	TESTQ R8, DI
-	JNE   wide_runs
-	ANDNQ SI, R8, SI
-	SHRQ  $0x3f, DI
-	MOVQ  DI, DX
-	JMP   wide_quotes_known
-
-wide_runs:
 	MOVQ  DX, R8
 	MOVQ  $0xaaaaaaaaaaaaaaaa, DX
 	ANDNQ DI, R8, R9
@@ -2745,106 +2283,125 @@ wide_runs:
 	JMP   wide_quotes_known
 
 wide_shallow:
-	TESTQ   CX, CX
-	JEQ     wide_surfaces
-	MOVQ    DI, R10
-	ORQ     R8, R10
-	PEXTQ   R10, DI, R11
-	PEXTQ   R10, R8, R10
-	ADDQ    R11, R11
-	ANDNQ   R10, R11, R10
-	POPCNTQ R10, R10
-	CMPQ    CX, R10
-	JHI     wide_deep
-	MOVQ    R8, R10
-	MOVQ    CX, R11
-
-wide_closer:
-	BLSMSKQ R10, R12
-	ANDQ    DI, R12
-	POPCNTQ R12, R12
-	DECQ    R11
-	ADDQ    R11, R12
-	JEQ     wide_surfaces
-	BLSRQ   R10, R10
-	JNE     wide_closer
-	JMP     wide_deep
-
-wide_surfaces:
+	MOVQ     R8, R10
+	SUBQ     DI, R10
+	ANDQ     R8, R10
+	POPCNTQ  R10, R10
+	CMPQ     CX, R10
+	JHI      wide_deep
 	VPCMPEQB all_2c<>+0(SB), Z5, K1
-	KMOVQ    K1, R9
-	ANDNQ    R9, SI, SI
-	MOVQ     DI, R9
-	ORQ      R8, R9
+	KMOVQ    K1, R10
+	ANDNQ    R10, SI, SI
+	MOVQ     CX, R10
+	MOVQ     DI, R11
+	ORQ      R8, R11
+	JEQ      wide_visit
+	SUBQ     R9, CX
+	POPCNTQ  DI, R9
+	ADDQ     R9, CX
+	XORL     R9, R9
+	MOVQ     $-1, R11
+	BZHIQ    R10, R11, R11
 
-wide_span:
-	TESTQ   CX, CX
-	JNE     wide_visited
-	BLSMSKQ R9, R10
-	ANDQ    SI, R10
-	TESTQ   R10, R10
-	JEQ     wide_visited
+wide_peel:
+	MOVQ    R8, R10
+	SHRQ    $0x01, R11
+	SBBQ    DI, R10
+	ORQ     R10, R9
+	ANDQ    R10, R8
+	ANDNQ   DI, R10, DI
+	MOVQ    DI, R10
+	ORQ     R11, R10
+	JNE     wide_peel
+	ANDNQ   SI, R9, SI
+	BLSMSKQ R8, DI
+	ANDQ    DI, SI
+
+wide_visit:
+	TESTQ SI, SI
+	JEQ   wide_visited
 
 wide_comma:
-	TZCNTQ    R10, R11
-	LEAQ      1(BX)(R11*1), R11
-	LEAQ      9(R11), R12
-	CMPQ      R12, 152(SP)
+	TZCNTQ    SI, DI
+	LEAQ      1(BX)(DI*1), DI
+	LEAQ      9(DI), R9
+	CMPQ      R9, 152(SP)
 	JHI       wide_candidate
-	CMPB      (R11), $0x22
+	CMPB      (DI), $0x22
 	JEQ       wide_key
-	LEAQ      41(R11), R12
-	CMPQ      R12, 152(SP)
+	LEAQ      41(DI), R9
+	CMPQ      R9, 152(SP)
 	JHI       wide_candidate
-	VMOVDQU   (R11), Y5
+	VMOVDQU   (DI), Y5
 	VMOVDQU   spaces<>+0(SB), Y6
 	VPSHUFB   Y5, Y6, Y6
 	VPCMPEQB  Y5, Y6, Y6
-	VPMOVMSKB Y6, R12
-	NOTQ      R12
-	TZCNTQ    R12, R12
-	ADDQ      R12, R11
-	CMPB      (R11), $0x22
+	VPMOVMSKB Y6, R9
+	NOTQ      R9
+	TZCNTQ    R9, R9
+	ADDQ      R9, DI
+	CMPB      (DI), $0x22
 	JNE       wide_candidate
 
 wide_key:
-	MOVQ 1(R11), R12
-	XORQ prefix+40(FP), R12
-	ANDQ mask+48(FP), R12
+	MOVQ 1(DI), R9
+	XORQ prefix+40(FP), R9
+	ANDQ mask+48(FP), R9
 	JEQ  wide_alike
 
 wide_differs:
-	TZCNTQ R12, R12
-	SHRL   $0x03, R12
-	CMPB   1(R11)(R12*1), $0x5c
-	JEQ    wide_candidate
-	BLSRQ  R10, R10
-	JNE    wide_comma
-	JMP    wide_visited
+	MOVQ   R9, R10
+	TZCNTQ R9, R9
+	SHRL   $0x03, R9
+	CMPB   1(DI)(R9*1), $0x5c
+	JEQ    wide_escape
+
+wide_ruled_out:
+	BLSRQ SI, SI
+	JNE   wide_comma
+	JMP   wide_visited
+
+wide_escape:
+	LEAQ    7(DI)(R9*1), DI
+	CMPQ    DI, 152(SP)
+	JHI     wide_candidate
+	CMPB    -5(DI), $0x75
+	JNE     wide_candidate
+	SHLL    $0x03, R9
+	SHRXQ   R9, R10, R10
+	XORB    $0x5c, R10
+	JMI     wide_candidate
+	ANDL    $0x0f, R10
+	LEAQ    hex_digits<>+0(SB), R9
+	MOVBLZX -1(DI), DI
+	ORL     $0x20, DI
+	CMPB    DI, (R9)(R10*1)
+	JNE     wide_ruled_out
+	JMP     wide_candidate
 
 	// The last word may overlap the one before it.
 wide_alike:
-	MOVQ plain_base+56(FP), R13
-	MOVQ plain_len+64(FP), R14
-	LEAQ 1(R11)(R14*1), R12
-	CMPQ R12, 152(SP)
+	MOVQ plain_base+56(FP), R10
+	MOVQ plain_len+64(FP), R11
+	LEAQ 1(DI)(R11*1), R9
+	CMPQ R9, 152(SP)
 	JHI  wide_candidate
 
 wide_word:
-	SUBQ    $0x08, R14
+	SUBQ    $0x08, R11
 	JLE     wide_candidate
-	MOVL    $0x00000008, R12
-	CMPQ    R14, R12
-	CMOVQLT R14, R12
-	ADDQ    R12, R11
-	ADDQ    R12, R13
-	MOVQ    1(R11), R12
-	XORQ    (R13), R12
+	MOVL    $0x00000008, R9
+	CMPQ    R11, R9
+	CMOVQLT R11, R9
+	ADDQ    R9, DI
+	ADDQ    R9, R10
+	MOVQ    1(DI), R9
+	XORQ    (R10), R9
 	JEQ     wide_word
 	JMP     wide_differs
 
 wide_candidate:
-	TZCNTQ R10, AX
+	TZCNTQ SI, AX
 	MOVQ   b_base+8(FP), CX
 	SUBQ   CX, BX
 	ADDQ   AX, BX
@@ -2855,29 +2412,8 @@ wide_candidate:
 	RET
 
 wide_visited:
-	BLSMSKQ R9, R10
-	ANDNQ   SI, R10, SI
-	ANDQ    R9, R10
-	JEQ     wide_spans_done
-	BLSRQ   R9, R9
-	ANDQ    DI, R10
-	NEGQ    R10
-	ADCQ    $0x00, CX
-	NEGQ    R10
-	ADCQ    $-1, CX
-	JPL     wide_span
-	ANDNQ   R8, R9, R9
-	BSRQ    R9, R9
-	MOVQ    b_base+8(FP), AX
-	SUBQ    AX, BX
-	ADDQ    R9, BX
-	MOVQ    BX, at+72(FP)
-	MOVL    $0x00000001, AX
-	MOVB    AL, found+80(FP)
-	VZEROUPPER
-	RET
-
-wide_spans_done:
+	TESTQ R8, R8
+	JNE   wide_closed
 	TESTQ AX, AX
 	JEQ   wide_next
 
@@ -2890,170 +2426,37 @@ wide_glide:
 	KMOVQ     K1, SI
 	TESTQ     SI, SI
 	JNE       wide_loaded
-	MOVWLZX   62(BX), SI
-	CMPL      SI, $0x00005c5c
+	CMPW      62(BX), $0x5c5c
 	JEQ       wide_loaded
-	SHRL      $0x08, SI
 	XORL      DX, DX
-	CMPL      SI, $0x5c
+	CMPB      63(BX), $0x5c
 	SETEQ     DL
 	JMP       wide_glide
+
+wide_closed:
+	TZCNTQ R8, AX
+	MOVQ   b_base+8(FP), CX
+	SUBQ   CX, BX
+	ADDQ   AX, BX
+	MOVQ   BX, at+72(FP)
+	MOVL   $0x00000001, AX
+	MOVB   AL, found+80(FP)
+	VZEROUPPER
+	RET
+
+DATA spaces<>+0(SB)/8, $0x0000000000000020
+DATA spaces<>+8(SB)/8, $0x00000d00000a0900
+DATA spaces<>+16(SB)/8, $0x0000000000000020
+DATA spaces<>+24(SB)/8, $0x00000d00000a0900
+DATA spaces<>+32(SB)/8, $0x0000000000000020
+DATA spaces<>+40(SB)/8, $0x00000d00000a0900
+DATA spaces<>+48(SB)/8, $0x0000000000000020
+DATA spaces<>+56(SB)/8, $0x00000d00000a0900
+GLOBL spaces<>(SB), RODATA|NOPTR, $64
 
 DATA hex_digits<>+0(SB)/8, $0x3736353433323130
 DATA hex_digits<>+8(SB)/8, $0x6665646362613938
 GLOBL hex_digits<>(SB), RODATA|NOPTR, $16
-
-// func splitShortKernel(c *[7]uint64, b []byte, i int, offsets []uint32) (at int, found bool)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
-TEXT ·splitShortKernel(SB), NOSPLIT, $0-73
-	XORL    AX, AX
-	XORL    CX, CX
-	XORL    DX, DX
-	MOVQ    i+32(FP), BX
-	MOVQ    b_base+8(FP), SI
-	MOVQ    b_len+16(FP), DI
-	ADDQ    SI, BX
-	ADDQ    SI, DI
-	LEAQ    -1(DI), SI
-	ORQ     $0x00000fff, SI
-	SUBQ    $0x3e, SI
-	LEAQ    320(BX), R8
-	CMPQ    SI, DI
-	CMOVQCS SI, DI
-	CMPQ    R8, DI
-	CMOVQCS R8, DI
-	CMPQ    BX, DI
-	JCC     paused
-
-block:
-	VMOVDQU    (BX), Y0
-	VMOVDQU    32(BX), Y1
-	VPCMPEQB   all_5c<>+0(SB), Y0, Y2
-	VPCMPEQB   all_5c<>+0(SB), Y1, Y3
-	VPOR       Y2, Y3, Y2
-	VPMOVMSKB  Y2, SI
-	TESTQ      SI, SI
-	JNE        paused
-	VPCMPEQB   all_22<>+0(SB), Y0, Y2
-	VPMOVMSKB  Y2, SI
-	VPCMPEQB   all_22<>+0(SB), Y1, Y2
-	VPMOVMSKB  Y2, R8
-	SHLQ       $0x20, R8
-	ORQ        R8, SI
-	VMOVQ      SI, X2
-	VPCLMULQDQ $0x00, all_ff<>+0(SB), X2, X2
-	VMOVQ      X2, SI
-	XORQ       CX, SI
-	VPOR       all_20<>+0(SB), Y0, Y2
-	VPOR       all_20<>+0(SB), Y1, Y3
-	VPCMPEQB   all_7b<>+0(SB), Y2, Y4
-	VPMOVMSKB  Y4, R8
-	VPCMPEQB   all_7b<>+0(SB), Y3, Y4
-	VPMOVMSKB  Y4, R9
-	SHLQ       $0x20, R9
-	ORQ        R9, R8
-	ANDNQ      R8, SI, R8
-	VPCMPEQB   all_7d<>+0(SB), Y2, Y2
-	VPMOVMSKB  Y2, R9
-	VPCMPEQB   all_7d<>+0(SB), Y3, Y2
-	VPMOVMSKB  Y2, R10
-	SHLQ       $0x20, R10
-	ORQ        R10, R9
-	ANDNQ      R9, SI, R9
-	VMOVDQU    separators<>+0(SB), Y2
-	VPSHUFB    Y0, Y2, Y3
-	VPCMPEQB   Y0, Y3, Y0
-	VPMOVMSKB  Y0, R10
-	VPSHUFB    Y1, Y2, Y0
-	VPCMPEQB   Y1, Y0, Y0
-	VPMOVMSKB  Y0, R11
-	SHLQ       $0x20, R11
-	ORQ        R11, R10
-	ANDNQ      R10, SI, R10
-	POPCNTQ    R8, R11
-	POPCNTQ    R9, R12
-	SUBQ       R12, R11
-	XORL       R12, R12
-	MOVQ       $-1, R13
-	BZHIQ      AX, R13, R13
-
-peel:
-	MOVQ    R9, R14
-	SHRQ    $0x01, R13
-	SBBQ    R8, R14
-	ORQ     R14, R12
-	ANDQ    R14, R9
-	ANDNQ   R8, R14, R8
-	MOVQ    R8, R14
-	ORQ     R13, R14
-	JNE     peel
-	ANDNQ   R10, R12, R10
-	BLSMSKQ R9, R8
-	ANDQ    R8, R10
-	POPCNTQ R10, R8
-	JEQ     stored
-	ADDQ    DX, R8
-	CMPQ    R8, offsets_len+48(FP)
-	JCC     paused
-	MOVQ    offsets_base+40(FP), CX
-	MOVQ    BX, R8
-	SUBQ    b_base+8(FP), R8
-
-separator:
-	TZCNTQ R10, R12
-	ADDL   R8, R12
-	MOVL   R12, (CX)(DX*4)
-	INCQ   DX
-	BLSRQ  R10, R10
-	JNE    separator
-
-stored:
-	TESTQ R9, R9
-	JNE   closed
-	SARQ  $0x3f, SI
-	MOVQ  SI, CX
-	ADDQ  $0x40, BX
-	ADDQ  R11, AX
-	CMPQ  AX, $0x40
-	JHI   paused
-	CMPQ  BX, DI
-	JCS   block
-
-paused:
-	MOVQ c+0(FP), SI
-	MOVQ AX, (SI)
-	MOVQ CX, 16(SI)
-	MOVQ DX, 8(SI)
-	MOVQ b_base+8(FP), AX
-	SUBQ AX, BX
-	MOVQ BX, at+64(FP)
-	XORL AX, AX
-	MOVB AL, found+72(FP)
-	VZEROUPPER
-	RET
-
-closed:
-	MOVQ   c+0(FP), AX
-	MOVQ   DX, 8(AX)
-	TZCNTQ R9, AX
-	MOVQ   b_base+8(FP), CX
-	SUBQ   CX, BX
-	ADDQ   AX, BX
-	MOVQ   BX, at+64(FP)
-	MOVL   $0x00000001, AX
-	MOVB   AL, found+72(FP)
-	VZEROUPPER
-	RET
-
-DATA separators<>+0(SB)/8, $0x00000000000000ff
-DATA separators<>+8(SB)/8, $0x0000002c003a0000
-DATA separators<>+16(SB)/8, $0x00000000000000ff
-DATA separators<>+24(SB)/8, $0x0000002c003a0000
-DATA separators<>+32(SB)/8, $0x00000000000000ff
-DATA separators<>+40(SB)/8, $0x0000002c003a0000
-DATA separators<>+48(SB)/8, $0x00000000000000ff
-DATA separators<>+56(SB)/8, $0x0000002c003a0000
-GLOBL separators<>(SB), RODATA|NOPTR, $64
 
 // func splitKernel(c *[7]uint64, b []byte, i int, offsets []uint32) (at int, found bool)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
@@ -3070,7 +2473,7 @@ TEXT ·splitKernel(SB), $160-73
 	VMOVDQU   all_20<>+0(SB), Y3
 	VMOVDQU   all_7b<>+0(SB), Y4
 	VMOVDQU   all_7d<>+0(SB), Y5
-	MOVL      $0x00000010, BX
+	MOVQ      $0x00000010, BX
 	MOVQ      b_base+8(FP), DI
 	MOVQ      b_len+16(FP), R8
 	MOVQ      i+32(FP), SI
@@ -3455,29 +2858,20 @@ backslashes:
 	VPMOVMSKB Y9, R9
 	SHLQ      $0x20, R9
 	ORQ       R9, R8
-	LEAQ      (DX)(R8*2), R9
-	TESTQ     R9, R8
-	JNE       runs
+	MOVQ      DX, R9
+	MOVQ      $0xaaaaaaaaaaaaaaaa, DX
+	ANDNQ     R8, R9, R10
+	LEAQ      (R10)(R10*1), R11
+	ORQ       DX, R11
+	SUBQ      R10, R11
+	XORQ      DX, R11
+	ORQ       R8, R9
+	XORQ      R11, R9
+	ANDQ      R8, R11
+	SHRQ      $0x3f, R11
+	MOVQ      R11, DX
 	ANDNQ     DI, R9, DI
-	SHRQ      $0x3f, R8
-	MOVQ      R8, DX
 	JMP       quotes_known
-
-runs:
-	MOVQ  DX, R9
-	MOVQ  $0xaaaaaaaaaaaaaaaa, DX
-	ANDNQ R8, R9, R10
-	LEAQ  (R10)(R10*1), R11
-	ORQ   DX, R11
-	SUBQ  R10, R11
-	XORQ  DX, R11
-	ORQ   R8, R9
-	XORQ  R11, R9
-	ANDQ  R8, R11
-	SHRQ  $0x3f, R11
-	MOVQ  R11, DX
-	ANDNQ DI, R9, DI
-	JMP   quotes_known
 
 shallow:
 	MOVQ    R9, R11
@@ -3562,38 +2956,25 @@ visited:
 	JNE   closed
 	TESTQ AX, AX
 	JEQ   next
-	LEAQ  64(SI), DI
 
 glide:
 	ADDQ      $0x40, SI
 	CMPQ      SI, 128(SP)
-	JCC       glided
+	JCC       paused
 	VMOVDQU   (SI), Y7
 	VMOVDQU   32(SI), Y8
 	VPCMPEQB  Y1, Y7, Y6
 	VPCMPEQB  Y1, Y8, Y9
 	VPOR      Y6, Y9, Y6
-	VPMOVMSKB Y6, R8
-	TESTQ     R8, R8
-	JEQ       glide
-
-glided:
-	MOVQ SI, R8
-
-look_back:
-	CMPQ R8, DI
-	JEQ  looked_back
-	DECQ R8
-	CMPB (R8), $0x5c
-	JEQ  look_back
-	NOTQ R8
-	ANDL $0x01, R8
-	MOVQ R8, DX
-
-looked_back:
-	CMPQ SI, 128(SP)
-	JCS  loaded
-	JMP  paused
+	VPMOVMSKB Y6, DI
+	TESTQ     DI, DI
+	JNE       loaded
+	CMPW      62(SI), $0x5c5c
+	JEQ       loaded
+	XORL      DX, DX
+	CMPB      63(SI), $0x5c
+	SETEQ     DL
+	JMP       glide
 
 closed:
 	TZCNTQ R9, AX
@@ -3617,6 +2998,7 @@ wide:
 	VMOVDQU64 all_20<>+0(SB), Z3
 	VMOVDQU64 all_7b<>+0(SB), Z4
 	VMOVDQU64 all_7d<>+0(SB), Z5
+	MOVQ      $0x00000010, BX
 	MOVQ      b_base+8(FP), SI
 	MOVQ      b_len+16(FP), DI
 	MOVQ      i+32(FP), BX
@@ -3690,15 +3072,6 @@ wide_paused:
 
 wide_backslashes:
 	KMOVQ K1, DI
-	LEAQ  (DX)(DI*2), R8
-	TESTQ R8, DI
-	JNE   wide_runs
-	ANDNQ SI, R8, SI
-	SHRQ  $0x3f, DI
-	MOVQ  DI, DX
-	JMP   wide_quotes_known
-
-wide_runs:
 	MOVQ  DX, R8
 	MOVQ  $0xaaaaaaaaaaaaaaaa, DX
 	ANDNQ DI, R8, R9
@@ -3715,69 +3088,67 @@ wide_runs:
 	JMP   wide_quotes_known
 
 wide_shallow:
-	TESTQ   CX, CX
-	JEQ     wide_surfaces
-	MOVQ    DI, R10
-	ORQ     R8, R10
-	PEXTQ   R10, DI, R11
-	PEXTQ   R10, R8, R10
-	ADDQ    R11, R11
-	ANDNQ   R10, R11, R10
-	POPCNTQ R10, R10
-	CMPQ    CX, R10
-	JHI     wide_deep
-	MOVQ    R8, R10
-	MOVQ    CX, R11
-
-wide_closer:
-	BLSMSKQ R10, R12
-	ANDQ    DI, R12
-	POPCNTQ R12, R12
-	DECQ    R11
-	ADDQ    R11, R12
-	JEQ     wide_surfaces
-	BLSRQ   R10, R10
-	JNE     wide_closer
-	JMP     wide_deep
-
-wide_surfaces:
+	MOVQ     R8, R10
+	SUBQ     DI, R10
+	ANDQ     R8, R10
+	POPCNTQ  R10, R10
+	CMPQ     CX, R10
+	JHI      wide_deep
 	VPSHUFB  Z6, Z0, Z7
 	VPCMPEQB Z6, Z7, K1
-	KMOVQ    K1, R9
-	ANDNQ    R9, SI, SI
-	MOVQ     DI, R9
-	ORQ      R8, R9
+	KMOVQ    K1, R10
+	ANDNQ    R10, SI, SI
+	MOVQ     CX, R10
+	MOVQ     DI, R11
+	ORQ      R8, R11
+	JEQ      wide_visit
+	SUBQ     R9, CX
+	POPCNTQ  DI, R9
+	ADDQ     R9, CX
+	XORL     R9, R9
+	MOVQ     $-1, R11
+	BZHIQ    R10, R11, R11
 
-wide_span:
-	TESTQ   CX, CX
-	JNE     wide_visited
-	BLSMSKQ R9, R10
-	ANDQ    SI, R10
-	TESTQ   R10, R10
-	JEQ     wide_visited
-	MOVQ    c+0(FP), R11
-	MOVQ    8(R11), R11
-	MOVQ    offsets_base+40(FP), R12
-	MOVQ    BX, R13
-	SUBQ    b_base+8(FP), R13
+wide_peel:
+	MOVQ    R8, R10
+	SHRQ    $0x01, R11
+	SBBQ    DI, R10
+	ORQ     R10, R9
+	ANDQ    R10, R8
+	ANDNQ   DI, R10, DI
+	MOVQ    DI, R10
+	ORQ     R11, R10
+	JNE     wide_peel
+	ANDNQ   SI, R9, SI
+	BLSMSKQ R8, DI
+	ANDQ    DI, SI
+
+wide_visit:
+	TESTQ SI, SI
+	JEQ   wide_visited
+	MOVQ  c+0(FP), DI
+	MOVQ  8(DI), DI
+	MOVQ  offsets_base+40(FP), R9
+	MOVQ  BX, R10
+	SUBQ  b_base+8(FP), R10
 
 wide_separator:
-	TZCNTQ R10, R14
-	ADDL   R13, R14
-	MOVL   R14, (R12)(R11*4)
-	INCQ   R11
-	CMPQ   R11, offsets_len+48(FP)
+	TZCNTQ SI, R11
+	ADDL   R10, R11
+	MOVL   R11, (R9)(DI*4)
+	INCQ   DI
+	CMPQ   DI, offsets_len+48(FP)
 	JEQ    wide_full
-	BLSRQ  R10, R10
+	BLSRQ  SI, SI
 	JNE    wide_separator
-	MOVQ   c+0(FP), R10
-	MOVQ   R11, 8(R10)
+	MOVQ   c+0(FP), SI
+	MOVQ   DI, 8(SI)
 	JMP    wide_visited
 
 wide_full:
 	MOVQ   c+0(FP), AX
-	MOVQ   R11, 8(AX)
-	TZCNTQ R10, AX
+	MOVQ   DI, 8(AX)
+	TZCNTQ SI, AX
 	MOVQ   b_base+8(FP), CX
 	SUBQ   CX, BX
 	ADDQ   AX, BX
@@ -3788,29 +3159,8 @@ wide_full:
 	RET
 
 wide_visited:
-	BLSMSKQ R9, R10
-	ANDNQ   SI, R10, SI
-	ANDQ    R9, R10
-	JEQ     wide_spans_done
-	BLSRQ   R9, R9
-	ANDQ    DI, R10
-	NEGQ    R10
-	ADCQ    $0x00, CX
-	NEGQ    R10
-	ADCQ    $-1, CX
-	JPL     wide_span
-	ANDNQ   R8, R9, R9
-	BSRQ    R9, R9
-	MOVQ    b_base+8(FP), AX
-	SUBQ    AX, BX
-	ADDQ    R9, BX
-	MOVQ    BX, at+64(FP)
-	MOVL    $0x00000001, AX
-	MOVB    AL, found+72(FP)
-	VZEROUPPER
-	RET
-
-wide_spans_done:
+	TESTQ R8, R8
+	JNE   wide_closed
 	TESTQ AX, AX
 	JEQ   wide_next
 
@@ -3823,14 +3173,33 @@ wide_glide:
 	KMOVQ     K1, SI
 	TESTQ     SI, SI
 	JNE       wide_loaded
-	MOVWLZX   62(BX), SI
-	CMPL      SI, $0x00005c5c
+	CMPW      62(BX), $0x5c5c
 	JEQ       wide_loaded
-	SHRL      $0x08, SI
 	XORL      DX, DX
-	CMPL      SI, $0x5c
+	CMPB      63(BX), $0x5c
 	SETEQ     DL
 	JMP       wide_glide
+
+wide_closed:
+	TZCNTQ R8, AX
+	MOVQ   b_base+8(FP), CX
+	SUBQ   CX, BX
+	ADDQ   AX, BX
+	MOVQ   BX, at+64(FP)
+	MOVL   $0x00000001, AX
+	MOVB   AL, found+72(FP)
+	VZEROUPPER
+	RET
+
+DATA separators<>+0(SB)/8, $0x00000000000000ff
+DATA separators<>+8(SB)/8, $0x0000002c003a0000
+DATA separators<>+16(SB)/8, $0x00000000000000ff
+DATA separators<>+24(SB)/8, $0x0000002c003a0000
+DATA separators<>+32(SB)/8, $0x00000000000000ff
+DATA separators<>+40(SB)/8, $0x0000002c003a0000
+DATA separators<>+48(SB)/8, $0x00000000000000ff
+DATA separators<>+56(SB)/8, $0x0000002c003a0000
+GLOBL separators<>(SB), RODATA|NOPTR, $64
 
 // func validateKernel(c *[14]uint64, b []byte, i int, contexts []byte) (at int, found bool)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, PCLMULQDQ, POPCNT
@@ -9126,8 +8495,6 @@ TEXT ·validateShortKernel(SB), NOSPLIT, $0-40
 	JCC     decline
 	XORL    DX, DX
 	XORL    BX, BX
-	CMPB    (AX), $0x22
-	JEQ     lone_string
 	MOVQ    CX, SI
 	SUBQ    AX, SI
 	CMPQ    SI, $0x10
@@ -9208,7 +8575,7 @@ text:
 	JCS    text_not_in_block
 	ADDQ   R9, AX
 	CMPB   (AX), $0x22
-	JNE    text_escape
+	JNE    decline
 	INCQ   AX
 
 after_value:
@@ -9230,60 +8597,10 @@ after_value:
 closed:
 	TESTQ DX, DX
 	JNE   after_value
-
-accept:
-	SUBQ b_base+0(FP), AX
-	MOVQ AX, end+32(FP)
+	SUBQ  b_base+0(FP), AX
+	MOVQ  AX, end+32(FP)
 	VZEROUPPER
 	RET
-
-lone_string:
-	MOVQ      AX, SI
-	VMOVDQU   (AX), Y0
-	VMOVDQU   32(AX), Y1
-	VMOVDQU   string_stops<>+0(SB), Y2
-	VPSHUFB   Y0, Y2, Y3
-	VPCMPEQB  Y0, Y3, Y3
-	VPMINUB   all_1f<>+0(SB), Y0, Y4
-	VPCMPEQB  Y0, Y4, Y4
-	VPOR      Y4, Y3, Y3
-	VPMOVMSKB Y3, DX
-	VPSHUFB   Y1, Y2, Y2
-	VPCMPEQB  Y1, Y2, Y2
-	VPMINUB   all_1f<>+0(SB), Y1, Y3
-	VPCMPEQB  Y1, Y3, Y3
-	VPOR      Y3, Y2, Y2
-	VPMOVMSKB Y2, BX
-	SHLQ      $0x20, BX
-	ORQ       BX, DX
-	MOVQ      DX, DI
-	VPADDB    all_46<>+0(SB), Y0, Y0
-	VPCMPGTB  all_75<>+0(SB), Y0, Y0
-	VPMOVMSKB Y0, DX
-	VPADDB    all_46<>+0(SB), Y1, Y0
-	VPCMPGTB  all_75<>+0(SB), Y0, Y0
-	VPMOVMSKB Y0, BX
-	SHLQ      $0x20, BX
-	ORQ       BX, DX
-	MOVQ      DX, R8
-	NOTQ      R8
-	INCQ      AX
-
-lone_text:
-	MOVQ   AX, DX
-	SUBQ   SI, DX
-	CMPQ   DX, $0x40
-	JCC    lone_text_past_block
-	SHRXQ  DX, DI, DX
-	TZCNTQ DX, DX
-	JCS    lone_text_not_in_block
-	ADDQ   DX, AX
-	CMPB   (AX), $0x22
-	JNE    lone_text_escape
-	CMPQ   AX, CX
-	JCC    decline
-	INCQ   AX
-	JMP    accept
 
 comma:
 	TESTB $0x01, BL
@@ -9426,31 +8743,6 @@ text_past_block:
 	NOTQ      R8
 	JMP       text
 
-text_escape:
-	LEAQ    escape_classes<>+0(SB), R9
-	CMPB    (AX), $0x5c
-	JNE     decline
-	ADDQ    $0x02, AX
-	MOVBLZX -1(AX), R10
-	TESTB   $0x01, (R9)(R10*1)
-	JNE     text
-	CMPB    -1(AX), $0x75
-	JNE     decline
-	MOVBLZX (AX), R10
-	TESTB   $0x02, (R9)(R10*1)
-	JEQ     decline
-	MOVBLZX 1(AX), R10
-	TESTB   $0x02, (R9)(R10*1)
-	JEQ     decline
-	MOVBLZX 2(AX), R10
-	TESTB   $0x02, (R9)(R10*1)
-	JEQ     decline
-	MOVBLZX 3(AX), R10
-	TESTB   $0x02, (R9)(R10*1)
-	JEQ     decline
-	ADDQ    $0x04, AX
-	JMP     text
-
 empty:
 	CMPQ AX, CX
 	JCC  decline
@@ -9512,68 +8804,6 @@ after_value_after_run:
 	JEQ       decline
 	ADDQ      R9, AX
 	JMP       after_value
-
-lone_text_not_in_block:
-	LEAQ 64(SI), AX
-
-lone_text_past_block:
-	CMPQ      AX, CX
-	JCC       decline
-	MOVQ      AX, SI
-	VMOVDQU   (AX), Y0
-	VMOVDQU   32(AX), Y1
-	VMOVDQU   string_stops<>+0(SB), Y2
-	VPSHUFB   Y0, Y2, Y3
-	VPCMPEQB  Y0, Y3, Y3
-	VPMINUB   all_1f<>+0(SB), Y0, Y4
-	VPCMPEQB  Y0, Y4, Y4
-	VPOR      Y4, Y3, Y3
-	VPMOVMSKB Y3, DX
-	VPSHUFB   Y1, Y2, Y2
-	VPCMPEQB  Y1, Y2, Y2
-	VPMINUB   all_1f<>+0(SB), Y1, Y3
-	VPCMPEQB  Y1, Y3, Y3
-	VPOR      Y3, Y2, Y2
-	VPMOVMSKB Y2, BX
-	SHLQ      $0x20, BX
-	ORQ       BX, DX
-	MOVQ      DX, DI
-	VPADDB    all_46<>+0(SB), Y0, Y0
-	VPCMPGTB  all_75<>+0(SB), Y0, Y0
-	VPMOVMSKB Y0, DX
-	VPADDB    all_46<>+0(SB), Y1, Y0
-	VPCMPGTB  all_75<>+0(SB), Y0, Y0
-	VPMOVMSKB Y0, BX
-	SHLQ      $0x20, BX
-	ORQ       BX, DX
-	MOVQ      DX, R8
-	NOTQ      R8
-	JMP       lone_text
-
-lone_text_escape:
-	LEAQ    escape_classes<>+0(SB), DX
-	CMPB    (AX), $0x5c
-	JNE     decline
-	ADDQ    $0x02, AX
-	MOVBLZX -1(AX), BX
-	TESTB   $0x01, (DX)(BX*1)
-	JNE     lone_text
-	CMPB    -1(AX), $0x75
-	JNE     decline
-	MOVBLZX (AX), BX
-	TESTB   $0x02, (DX)(BX*1)
-	JEQ     decline
-	MOVBLZX 1(AX), BX
-	TESTB   $0x02, (DX)(BX*1)
-	JEQ     decline
-	MOVBLZX 2(AX), BX
-	TESTB   $0x02, (DX)(BX*1)
-	JEQ     decline
-	MOVBLZX 3(AX), BX
-	TESTB   $0x02, (DX)(BX*1)
-	JEQ     decline
-	ADDQ    $0x04, AX
-	JMP     lone_text
 
 key_text_not_in_block:
 	LEAQ 64(SI), AX
@@ -9685,40 +8915,6 @@ decline:
 	MOVQ AX, end+32(FP)
 	VZEROUPPER
 	RET
-
-DATA escape_classes<>+0(SB)/8, $0x0000000000000000
-DATA escape_classes<>+8(SB)/8, $0x0000000000000000
-DATA escape_classes<>+16(SB)/8, $0x0000000000000000
-DATA escape_classes<>+24(SB)/8, $0x0000000000000000
-DATA escape_classes<>+32(SB)/8, $0x0000000000010000
-DATA escape_classes<>+40(SB)/8, $0x0100000000000000
-DATA escape_classes<>+48(SB)/8, $0x0202020202020202
-DATA escape_classes<>+56(SB)/8, $0x0000000000000202
-DATA escape_classes<>+64(SB)/8, $0x0002020202020200
-DATA escape_classes<>+72(SB)/8, $0x0000000000000000
-DATA escape_classes<>+80(SB)/8, $0x0000000000000000
-DATA escape_classes<>+88(SB)/8, $0x0000000100000000
-DATA escape_classes<>+96(SB)/8, $0x0003020202030200
-DATA escape_classes<>+104(SB)/8, $0x0001000000000000
-DATA escape_classes<>+112(SB)/8, $0x0000000100010000
-DATA escape_classes<>+120(SB)/8, $0x0000000000000000
-DATA escape_classes<>+128(SB)/8, $0x0000000000000000
-DATA escape_classes<>+136(SB)/8, $0x0000000000000000
-DATA escape_classes<>+144(SB)/8, $0x0000000000000000
-DATA escape_classes<>+152(SB)/8, $0x0000000000000000
-DATA escape_classes<>+160(SB)/8, $0x0000000000000000
-DATA escape_classes<>+168(SB)/8, $0x0000000000000000
-DATA escape_classes<>+176(SB)/8, $0x0000000000000000
-DATA escape_classes<>+184(SB)/8, $0x0000000000000000
-DATA escape_classes<>+192(SB)/8, $0x0000000000000000
-DATA escape_classes<>+200(SB)/8, $0x0000000000000000
-DATA escape_classes<>+208(SB)/8, $0x0000000000000000
-DATA escape_classes<>+216(SB)/8, $0x0000000000000000
-DATA escape_classes<>+224(SB)/8, $0x0000000000000000
-DATA escape_classes<>+232(SB)/8, $0x0000000000000000
-DATA escape_classes<>+240(SB)/8, $0x0000000000000000
-DATA escape_classes<>+248(SB)/8, $0x0000000000000000
-GLOBL escape_classes<>(SB), RODATA|NOPTR, $256
 
 // func validateStringKernel(c *[7]uint64, b []byte, i int) (at int, found bool)
 // Requires: AVX, AVX2, BMI, CMOV
@@ -10637,96 +9833,86 @@ quotes_known:
 	SARQ       $0x3f, DI
 	MOVQ       DI, 16(CX)
 	VPSHUFB    Y3, Y2, Y5
-	VPCMPEQB   Y3, Y5, Y5
-	VPMOVMSKB  Y5, DI
-	VPSHUFB    Y4, Y2, Y5
-	VPCMPEQB   Y4, Y5, Y5
-	VPMOVMSKB  Y5, R8
+	VPCMPEQB   Y3, Y5, Y3
+	VPMOVMSKB  Y3, DI
+	VPSHUFB    Y4, Y2, Y3
+	VPCMPEQB   Y4, Y3, Y3
+	VPMOVMSKB  Y3, R8
 	SHLQ       $0x20, R8
 	ORQ        R8, DI
 	ANDNQ      DI, SI, SI
-	XORQ       $-1, SI
-	CMPQ       SI, $-1
-	JNE        squeeze
-	VMOVDQU    Y3, (AX)
-	VMOVDQU    Y4, 32(AX)
-	ADDQ       $0x40, AX
-	JMP        copied
-
-squeeze:
-	MOVQ    $0x0101010101010101, DI
-	MOVQ    (DX), R9
-	PDEPQ   DI, SI, R8
-	SHRQ    $0x08, SI
-	POPCNTQ R8, R10
-	IMUL3Q  $0x000000ff, R8, R8
-	PEXTQ   R8, R9, R9
-	MOVQ    R9, (AX)
-	ADDQ    R10, AX
-	MOVQ    8(DX), R9
-	PDEPQ   DI, SI, R8
-	SHRQ    $0x08, SI
-	POPCNTQ R8, R10
-	IMUL3Q  $0x000000ff, R8, R8
-	PEXTQ   R8, R9, R9
-	MOVQ    R9, (AX)
-	ADDQ    R10, AX
-	MOVQ    16(DX), R9
-	PDEPQ   DI, SI, R8
-	SHRQ    $0x08, SI
-	POPCNTQ R8, R10
-	IMUL3Q  $0x000000ff, R8, R8
-	PEXTQ   R8, R9, R9
-	MOVQ    R9, (AX)
-	ADDQ    R10, AX
-	MOVQ    24(DX), R9
-	PDEPQ   DI, SI, R8
-	SHRQ    $0x08, SI
-	POPCNTQ R8, R10
-	IMUL3Q  $0x000000ff, R8, R8
-	PEXTQ   R8, R9, R9
-	MOVQ    R9, (AX)
-	ADDQ    R10, AX
-	MOVQ    32(DX), R9
-	PDEPQ   DI, SI, R8
-	SHRQ    $0x08, SI
-	POPCNTQ R8, R10
-	IMUL3Q  $0x000000ff, R8, R8
-	PEXTQ   R8, R9, R9
-	MOVQ    R9, (AX)
-	ADDQ    R10, AX
-	MOVQ    40(DX), R9
-	PDEPQ   DI, SI, R8
-	SHRQ    $0x08, SI
-	POPCNTQ R8, R10
-	IMUL3Q  $0x000000ff, R8, R8
-	PEXTQ   R8, R9, R9
-	MOVQ    R9, (AX)
-	ADDQ    R10, AX
-	MOVQ    48(DX), R9
-	PDEPQ   DI, SI, R8
-	SHRQ    $0x08, SI
-	POPCNTQ R8, R10
-	IMUL3Q  $0x000000ff, R8, R8
-	PEXTQ   R8, R9, R9
-	MOVQ    R9, (AX)
-	ADDQ    R10, AX
-	MOVQ    56(DX), R8
-	PDEPQ   DI, SI, DI
-	SHRQ    $0x08, SI
-	POPCNTQ DI, SI
-	IMUL3Q  $0x000000ff, DI, DI
-	PEXTQ   DI, R8, R8
-	MOVQ    R8, (AX)
-	ADDQ    SI, AX
-
-copied:
-	ADDQ $0x40, DX
-	CMPQ DX, BX
-	JCS  block
-	MOVQ dst_base+8(FP), CX
-	SUBQ CX, AX
-	MOVQ AX, written+56(FP)
+	NOTQ       SI
+	MOVQ       $0x0101010101010101, DI
+	MOVQ       (DX), R9
+	PDEPQ      DI, SI, R8
+	SHRQ       $0x08, SI
+	POPCNTQ    R8, R10
+	IMUL3Q     $0x000000ff, R8, R8
+	PEXTQ      R8, R9, R9
+	MOVQ       R9, (AX)
+	ADDQ       R10, AX
+	MOVQ       8(DX), R9
+	PDEPQ      DI, SI, R8
+	SHRQ       $0x08, SI
+	POPCNTQ    R8, R10
+	IMUL3Q     $0x000000ff, R8, R8
+	PEXTQ      R8, R9, R9
+	MOVQ       R9, (AX)
+	ADDQ       R10, AX
+	MOVQ       16(DX), R9
+	PDEPQ      DI, SI, R8
+	SHRQ       $0x08, SI
+	POPCNTQ    R8, R10
+	IMUL3Q     $0x000000ff, R8, R8
+	PEXTQ      R8, R9, R9
+	MOVQ       R9, (AX)
+	ADDQ       R10, AX
+	MOVQ       24(DX), R9
+	PDEPQ      DI, SI, R8
+	SHRQ       $0x08, SI
+	POPCNTQ    R8, R10
+	IMUL3Q     $0x000000ff, R8, R8
+	PEXTQ      R8, R9, R9
+	MOVQ       R9, (AX)
+	ADDQ       R10, AX
+	MOVQ       32(DX), R9
+	PDEPQ      DI, SI, R8
+	SHRQ       $0x08, SI
+	POPCNTQ    R8, R10
+	IMUL3Q     $0x000000ff, R8, R8
+	PEXTQ      R8, R9, R9
+	MOVQ       R9, (AX)
+	ADDQ       R10, AX
+	MOVQ       40(DX), R9
+	PDEPQ      DI, SI, R8
+	SHRQ       $0x08, SI
+	POPCNTQ    R8, R10
+	IMUL3Q     $0x000000ff, R8, R8
+	PEXTQ      R8, R9, R9
+	MOVQ       R9, (AX)
+	ADDQ       R10, AX
+	MOVQ       48(DX), R9
+	PDEPQ      DI, SI, R8
+	SHRQ       $0x08, SI
+	POPCNTQ    R8, R10
+	IMUL3Q     $0x000000ff, R8, R8
+	PEXTQ      R8, R9, R9
+	MOVQ       R9, (AX)
+	ADDQ       R10, AX
+	MOVQ       56(DX), R8
+	PDEPQ      DI, SI, DI
+	SHRQ       $0x08, SI
+	POPCNTQ    DI, SI
+	IMUL3Q     $0x000000ff, DI, DI
+	PEXTQ      DI, R8, R8
+	MOVQ       R8, (AX)
+	ADDQ       SI, AX
+	ADDQ       $0x40, DX
+	CMPQ       DX, BX
+	JCS        block
+	MOVQ       dst_base+8(FP), CX
+	SUBQ       CX, AX
+	MOVQ       AX, written+56(FP)
 	VZEROUPPER
 	RET
 

@@ -4,10 +4,8 @@ package scan
 
 import "github.com/machjson/machjson/internal/text/utf8pairs"
 
-// The contracts of the kernels are in kernels_amd64.go. Some are partly Go here, over the bit masks
-// from followKernel or classifyKernel.
-
-const haveKernels = true
+// The kernels that kernels_amd64.go declares are partly Go here, in walk_arm64.go. They work on the
+// bit masks from followKernel or classifyKernel.
 
 func kernelSet() string { return "NEON" }
 
@@ -19,21 +17,14 @@ func whyNoKernels() string { return "" }
 //go:noescape
 func classifyKernel(dst []classes, src []byte)
 
-//go:noescape
-func findSpaceEndKernel(b []byte, i int) (at int, found bool)
-
-//go:noescape
-func findHTMLKernel(b []byte, i int) (at int, found bool)
-
-//go:noescape
-func findStringStopKernel(b []byte, i int) (at int, found bool, nonASCII uint64)
-
-//go:noescape
-func checkUTF8Kernel(s string) (valid, separators bool)
-
-//go:noescape
-func escapeKernel(dst []byte, s string, html, stopAtRunes bool) (read, written int)
-
 var utf8Pairs = utf8pairs.Tables()
 
-var _, _ = &classOf, &utf8Pairs // only the assembly reads them
+// base64Values has the value of each letter of the alphabet, with the top bit set.
+var base64Values = func() (values [128]byte) {
+	for value, letter := range base64Alphabet {
+		values[letter] = 0x80 | byte(value)
+	}
+	return values
+}()
+
+var _, _, _ = &classOf, &utf8Pairs, &base64Values // only the assembly reads them

@@ -77,28 +77,6 @@
 	MOVB R5, found+40(FP); \
 	RET
 
-// func findSpaceEndKernel(b []byte, i int) (at int, found bool)
-TEXT ·findSpaceEndKernel(SB), 0, $128-41
-	START_SEARCH
-	VMOVI $0x20, V16.B16
-	VMOVI $0x09, V17.B16
-	VMOVI $0x0a, V18.B16
-	VMOVI $0x0d, V19.B16
-
-vector:
-	VLD1  (R2), [V0.B16]
-	VCMEQ V16.B16, V0.B16, V1.B16
-	EITHER(V17)
-	EITHER(V18)
-	EITHER(V19)
-	MASK(V1, R4)
-	BIC   R4, R3, R4
-	CBNZ  R4, done
-	ADVANCE(vector)
-
-done:
-	FINISH
-
 // func findHTMLKernel(b []byte, i int) (at int, found bool)
 TEXT ·findHTMLKernel(SB), 0, $128-41
 	START_SEARCH

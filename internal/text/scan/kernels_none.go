@@ -19,10 +19,8 @@ func whyNoKernels() string {
 
 // useKernels is constantly false here, so the compiler drops every call to these.
 
-func findSpaceEndKernel([]byte, int) (int, bool)            { panic(whyNoKernels()) }
 func findHTMLKernel([]byte, int) (int, bool)                { panic(whyNoKernels()) }
 func findStringStopKernel([]byte, int) (int, bool, uint64)  { panic(whyNoKernels()) }
-func skipStringKernel(*carried, []byte, int) (int, bool)    { panic(whyNoKernels()) }
 func skipContainerKernel(*carried, []byte, int) (int, bool) { panic(whyNoKernels()) }
 func skipElementsKernel(*carried, []byte, int) (int, bool)  { panic(whyNoKernels()) }
 func skipMembersKernel(*carried, []byte, int, uint64, uint64, string) (int, bool) {
@@ -35,3 +33,5 @@ func checkUTF8Kernel(string) (bool, bool)                     { panic(whyNoKerne
 func escapeKernel([]byte, string, bool, bool) (int, int)      { panic(whyNoKernels()) }
 func compactKernel(*carried, []byte, []byte) int              { panic(whyNoKernels()) }
 func markLayoutKernel(*carried, []uint64, []byte)             { panic(whyNoKernels()) }
+func unquoteKernel([]byte, []byte) (int, int)                 { panic(whyNoKernels()) }
+func decodeBase64Kernel([]byte, []byte) int                   { panic(whyNoKernels()) }

@@ -19,13 +19,11 @@ func results(values ...any) []any { return values }
 
 // twins has an entry for each kernel: a call whose results must not depend on the tier.
 var twins = map[string]func(b []byte) []any{
-	"findSpaceEnd": func(b []byte) []any { return results(SkipSpace(b, 0), SkipSpace(b, len(b)/2)) },
-	"findHTML":     func(b []byte) []any { return results(HTMLEscape(nil, b)) },
+	"findHTML": func(b []byte) []any { return results(HTMLEscape(nil, b)) },
 	"findStringStop": func(b []byte) []any {
-		end, f, code := stringRest(b, bytes.IndexByte(b, '"')+1)
+		end, f, code := String(b, bytes.IndexByte(b, '"'))
 		return results(end, f, code)
 	},
-	"skipString":    func(b []byte) []any { return results(looseString(b, bytes.IndexByte(b, '"')+1)) },
 	"skipContainer": func(b []byte) []any { return results(looseContainer(b, bytes.IndexAny(b, "[{")+1)) },
 	"skipElements":  func(b []byte) []any { return results(SkipElements(b, bytes.IndexAny(b, "[{")+1, 1+len(b)%4)) },
 	"skipMembers": func(b []byte) []any {
@@ -142,7 +140,7 @@ func checkKernelAcceptsString(t *testing.T, b []byte) {
 	i := bytes.IndexByte(b, '"') + 1
 	end, ok := tryString(b, i)
 	defer SetSIMD(false)()
-	if want, _, code := stringRest(b, i); ok != (code == OK) || ok && end != want {
+	if want, _, code := String(b, i-1); ok != (code == OK) || ok && end != want {
 		t.Fatalf("tryString(%q) = %d, %v; Go says %d, %q", b, end, ok, want, code.Message())
 	}
 }
@@ -196,7 +194,11 @@ func TestQuoteAfterEveryRunOfBackslashes(t *testing.T) {
 			for extra := range 4 {
 				run := strings.Repeat(`\`, blocks*blockSize+extra)
 				doc := []byte(`["` + strings.Repeat("x", blockSize+lead) + run + `"],"` + strings.Repeat("y", lead) + `"]`)
-				for _, name := range []string{"skipString", "skipContainer", "skipElements"} {
+				want, _, _ := String(doc, 1)
+				if end, code := looseString(doc, 2); end != want || code != OK {
+					t.Fatalf("looseString(%s) = %d, %q; want %d", doc, end, code.Message(), want)
+				}
+				for _, name := range []string{"skipContainer", "skipElements"} {
 					got := twins[name](doc)
 					restore := SetSIMD(false)
 					want := twins[name](doc)
@@ -312,10 +314,8 @@ func TestKernelsReturnAfterOnePiece(t *testing.T) {
 	needKernels(t)
 	b := append([]byte("["), bytes.Repeat([]byte(" "), 3*pieceSize)...)
 	at := map[string]int{}
-	at["findSpaceEnd"], _ = findSpaceEndKernel(b, 1)
 	at["findHTML"], _ = findHTMLKernel(b, 1)
 	at["findStringStop"], _, _ = findStringStopKernel(b, 1)
-	at["skipString"], _ = skipStringKernel(&carried{}, b, 1)
 	at["skipContainer"], _ = skipContainerKernel(&carried{nesting: 1}, b, 1)
 	at["skipElements"], _ = skipElementsKernel(&carried{commas: 1}, b, 1)
 	at["skipMembers"], _ = skipMembersKernel(&carried{}, b, 1, 0, 0, "")

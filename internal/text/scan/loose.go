@@ -1,5 +1,7 @@
 package scan
 
+import "bytes"
+
 // SkipLoose skips space at b[i] and then one value. Inside strings and containers it looks only
 // at quotes, backslashes and brackets, so it accepts text that Value rejects. A number or a
 // literal that stands alone is validated.
@@ -13,7 +15,7 @@ func SkipLoose(b []byte, i int) (end int, code Code) {
 	case '[', '{':
 		return looseContainer(b, i+1)
 	}
-	return scalar(b, i)
+	return Scalar(b, i)
 }
 
 // SkipElements passes n > 0 elements of the container that b[i] is directly inside, as loosely
@@ -39,8 +41,8 @@ func looseContainer(b []byte, i int) (end int, code Code) {
 		}
 		return i, code
 	}
-	var c carried
-	for i, found := skipShortKernel(&c, b, i); i < len(b); i, found = skipContainerKernel(&c, b, i) {
+	c := carried{nesting: 1}
+	for found := false; i < len(b); i, found = skipContainerKernel(&c, b, i) {
 		if found {
 			return i + 1, OK
 		}
@@ -80,35 +82,12 @@ func looseGo(b []byte, i, n int) (at int, code Code) {
 
 // looseString returns the offset past the first quote at or after b[i] that is not escaped.
 func looseString(b []byte, i int) (end int, code Code) {
-	for short := i + shortString; i < len(b); {
-		if i >= short && useKernels() {
-			return looseLongString(b, i)
-		}
-		if i+8 <= len(b) {
-			m := markQuotes(load(b, i))
-			if m == 0 {
-				i += 8
-				continue
-			}
-			i += firstByte(m)
-		}
-		switch b[i] {
-		case '"':
-			return i + 1, OK
-		case '\\':
-			i++
-			short = i
-		}
-		i++
-	}
-	return len(b), UnexpectedEnd
-}
-
-func looseLongString(b []byte, i int) (end int, code Code) {
-	var c carried
-	for found := false; i < len(b); i, found = skipStringKernel(&c, b, i) {
-		if found {
-			return i + 1, OK
+	for start := i; i < len(b); {
+		n := bytes.IndexByte(b[i:min(len(b), i+pieceSize)], '"')
+		if n < 0 {
+			i += pieceSize
+		} else if i += n + 1; !isEscaped(b, start, i-1) {
+			return i, OK
 		}
 	}
 	return len(b), UnexpectedEnd

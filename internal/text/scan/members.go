@@ -36,7 +36,7 @@ func Key(b []byte, i int) (bodyEnd, at int, f StringFlags, code Code) {
 		at, code = failAt(b, i, InvalidChar)
 		return 0, at, 0, code
 	}
-	if i, f, code = stringRest(b, i+1); code != OK {
+	if i, f, code = String(b, i); code != OK {
 		return 0, i, f, code
 	}
 	at, code = colon(b, i)
@@ -70,7 +70,7 @@ func FindMember(b []byte, i int, key string) (member, at int, code Code) {
 		}
 		end, hasWord, word, differing := 0, i+9 <= len(b), uint64(0), uint64(0)
 		if hasWord {
-			word = load(b, i+1)
+			word = Word(b, i+1)
 			differing = word&mask ^ prefix
 		}
 		switch {
@@ -103,32 +103,24 @@ func FindMember(b []byte, i int, key string) (member, at int, code Code) {
 	return -1, i, OK
 }
 
-// spell returns, under mask, the first bytes of key that JSON can write without an escape.
-// whole says that they reach to the closing quote.
+// spell returns the first word that follows the opening quote where key is written without escapes.
+// mask has the bytes of it that are certain, and whole says that they reach to the closing quote.
 func spell(key string) (prefix, mask uint64, whole bool) {
-	switch n := len(key); { // the loads for a short key overlap, which saves a loop
-	case n >= 8:
-		prefix = loadString(key, 0)
-	case n >= 4:
-		prefix = loadHalf(key) | loadHalf(key[n-4:])<<(8*(n-4)&63) | '"'<<(8*n&63)
-	case n > 0:
-		prefix = uint64(key[0]) | uint64(key[n/2])<<(8*(n/2)&63) | uint64(key[n-1])<<(8*(n-1)&63) | '"'<<(8*n&63)
-	default:
+	if len(key) >= 8 {
+		prefix = TextWord(key, 0)
+	} else {
 		prefix = '"'
+		for n := len(key) - 1; n >= 0; n-- {
+			prefix = prefix<<8 | uint64(key[n])
+		}
 	}
-	stops := markStringStops(prefix)
+	stops := StringStops(prefix)
 	mask = stops ^ (stops - 1) // up to the first stop, and with it
 	whole = len(key) < 8 && stops&mask == 0x80<<(8*len(key)&63)
 	if stops != 0 && !whole {
 		mask >>= 8
 	}
 	return prefix & mask, mask, whole
-}
-
-// loadHalf returns the first four bytes of s, the first in the lowest.
-func loadHalf(s string) uint64 {
-	_ = s[3]
-	return uint64(uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24)
 }
 
 // plainStart returns the start of key that JSON can write without an escape. Its length is
@@ -161,7 +153,7 @@ func skipMembers(b []byte, i int, prefix, mask uint64, plain string) (at int, co
 // and otherwise 0.
 func matchString(b []byte, i int, text string) (end int) {
 	n := 0
-	for n+8 <= len(text) && i+8 <= len(b) && load(b, i) == loadString(text, n) && markStringStops(load(b, i)) == 0 {
+	for n+8 <= len(text) && i+8 <= len(b) && Word(b, i) == TextWord(text, n) && StringStops(Word(b, i)) == 0 {
 		i, n = i+8, n+8
 	}
 	for i < len(b) {
@@ -193,11 +185,11 @@ func matchEscape(b []byte, i int, text string) (end, size int) {
 		return 0, 0
 	}
 	if b[i+1] == 'u' && b[i+2]|0x20 == 'd' && end < len(b) && b[end] == '\\' {
-		if _, code = escape(b, end); code != OK { // unescape reads the second half of a pair
+		if _, code = escape(b, end); code != OK { // Unescape reads the second half of a pair
 			return 0, 0
 		}
 	}
-	r, end, _ := unescape(b, i)
+	r, end, _ := Unescape(b, i)
 	if got, size := utf8.DecodeRuneInString(text); got == r && size == utf8.RuneLen(r) {
 		return end, size
 	}
@@ -224,7 +216,7 @@ func Split(b []byte, i int, offsets []uint32) []uint32 {
 		return nil
 	}
 	var c carried
-	for i, found := splitShortKernel(&c, b, i, offsets); i < len(b); i, found = splitKernel(&c, b, i, offsets) {
+	for found := false; i < len(b); i, found = splitKernel(&c, b, i, offsets) {
 		if !found {
 			continue
 		}
@@ -241,9 +233,9 @@ func Split(b []byte, i int, offsets []uint32) []uint32 {
 // such text within eight bytes of the end of b, which keeps it small enough to be inlined.
 func IsPlain(b []byte, i, end int) bool {
 	for ; i < end && i+8 <= len(b); i += 8 {
-		w := load(b, i)
+		w := Word(b, i)
 		if m := markBackslashes(w) | w&marks; m != 0 {
-			return i+firstByte(m) >= end
+			return i+FirstByte(m) >= end
 		}
 	}
 	return i >= end

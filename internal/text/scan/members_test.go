@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"maps"
 	"math/rand/v2"
 	"testing"
 )
@@ -49,4 +50,24 @@ func TestFindMemberWithKeysOfEveryShortLength(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestContainerEnds(t *testing.T) {
+	eachTier(t, func(t *testing.T) {
+		eachDocument(200, func(doc []byte) {
+			ends := ContainerEnds(doc) // bad text must not make it panic
+			if !Valid(doc) {
+				return
+			}
+			want := map[int]int{}
+			for i := range Punctuation(doc) {
+				if end, _ := Value(doc, i, 0); opensContainer(doc, i) && end-i >= LargeContainer {
+					want[i] = end
+				}
+			}
+			if !maps.Equal(ends, want) {
+				t.Fatalf("%s: got %v, want %v", doc, ends, want)
+			}
+		})
+	})
 }

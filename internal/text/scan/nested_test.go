@@ -85,3 +85,46 @@ func TestFindMemberAmongEscapedKeys(t *testing.T) {
 		}
 	})
 }
+
+func checkLooseContainer(t *testing.T, b []byte) {
+	t.Helper()
+	end, code := looseContainer(b, 1)
+	defer SetSIMD(false)()
+	if want, wantCode := looseContainer(b, 1); end != want || code != wantCode {
+		t.Fatalf("looseContainer(%q) = %d, %v; Go says %d, %v", b, end, code, want, wantCode)
+	}
+}
+
+// A block may end at any place, inside a string or not, and at any depth.
+func TestSkippingAcrossTheEndsOfBlocks(t *testing.T) {
+	needKernels(t)
+	region := guardpage.New(t, 1<<12)
+	for n := range 7 * blockSize {
+		for _, unit := range []string{"x", "[", `"]",`, "[]"} {
+			for _, last := range []string{`"]}"`, `"\"]"`, `"\\"`} {
+				text := "[[" + strings.Repeat(unit, n/len(unit)) + last + strings.Repeat("]", n+3)
+				checkLooseContainer(t, region.AtStart([]byte(text)))
+				checkLooseContainer(t, region.AtEnd([]byte(text)))
+			}
+		}
+	}
+}
+
+func TestSplittingAcrossTheEndsOfBlocks(t *testing.T) {
+	needKernels(t)
+	region := guardpage.New(t, 1<<12)
+	for n := range 7 * blockSize {
+		for _, first := range []string{
+			`"` + strings.Repeat(",", n) + `"`,
+			strings.Repeat("1,", n/2) + "1",
+			strings.Repeat("[", n) + `1` + strings.Repeat(",2]", n),
+			strings.Repeat("[", n) + `1` + strings.Repeat("]", n),
+		} {
+			for _, last := range []string{`{"a":"],"}`, `"\",",3`} {
+				doc := []byte("[" + first + "," + last + "]")
+				checkSplit(t, region.AtStart(doc))
+				checkSplit(t, region.AtEnd(doc))
+			}
+		}
+	}
+}

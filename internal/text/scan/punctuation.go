@@ -25,3 +25,67 @@ func Punctuation(b []byte) iter.Seq[int] {
 		}
 	}
 }
+
+// A layoutMarker finds, outside strings, the brackets, commas and colons and the starts of space.
+type layoutMarker struct {
+	carried
+	pos int // how far the Go twin has come, which is past the last block if a string crosses it
+}
+
+// next fills a prefix of words with one bit for each byte from src[base] on, and returns it.
+func (m *layoutMarker) next(words []uint64, src []byte, base int) []uint64 {
+	left := len(src) - base
+	switch {
+	case !useKernels():
+		words = words[:min(len(words), (left+blockSize-1)/blockSize)]
+		m.markGo(words, src, base)
+	case left < blockSize:
+		words = words[:1]
+		last := padded(src[base:])
+		markLayoutKernel(&m.carried, words, last[:])
+		words[0] &= 1<<left - 1
+	default:
+		words = words[:min(len(words), left/blockSize)]
+		markLayoutKernel(&m.carried, words, src[base:base+len(words)*blockSize])
+	}
+	return words
+}
+
+func (m *layoutMarker) markGo(words []uint64, src []byte, base int) {
+	clear(words)
+	i := m.pos
+	for stop := min(len(src), base+len(words)*blockSize); i < stop; {
+		switch src[i] {
+		case '"':
+			i, _ = looseString(src, i+1)
+		case '[', ']', '{', '}', ',', ':', ' ', '\t', '\n', '\r':
+			words[uint(i-base)/blockSize] |= 1 << (uint(i) % blockSize)
+			i = max(i+1, SkipSpace(src, i))
+		default:
+			i++
+		}
+	}
+	m.pos = i
+}
+
+// LargeContainer is the length from which it pays to remember where a container ends.
+const LargeContainer = 256
+
+// ContainerEnds maps the start of each large container in b to the offset just past it. It is for
+// a reader that would otherwise skip the same text once for each level around it.
+func ContainerEnds(b []byte) map[int]int {
+	ends := map[int]int{}
+	var open []int
+	for i := range Punctuation(b) {
+		switch c, top := b[i], len(open)-1; {
+		case c == '{' || c == '[':
+			open = append(open, i)
+		case (c == '}' || c == ']') && top >= 0:
+			if i+1-open[top] >= LargeContainer {
+				ends[open[top]] = i + 1
+			}
+			open = open[:top]
+		}
+	}
+	return ends
+}

@@ -62,13 +62,13 @@ func appendEscapedGo(dst []byte, s string, f QuoteFlags) []byte {
 			// The last word overlaps bytes that are done; shifting them out leaves zeros,
 			// which are marked as control bytes at len(s).
 			at := min(i, len(s)-8)
-			w := loadString(s, at) >> (uint(i-at) * 8 & 63)
-			m := markStringStops(w) | markHTML(w)&stopHTML | w&stopRunes
+			w := TextWord(s, at) >> (uint(i-at) * 8 & 63)
+			m := StringStops(w) | markHTML(w)&stopHTML | w&stopRunes
 			if m == 0 {
 				i += 8
 				continue
 			}
-			if i += firstByte(m); i >= len(s) {
+			if i += FirstByte(m); i >= len(s) {
 				break
 			}
 		}

@@ -67,20 +67,12 @@ func TextEnd(b []byte) int {
 	return end
 }
 
-// longSpace is the length from which a run of space repays the call of a kernel.
-const longSpace = 64
-
 // skipSpaceRun takes indentation a word at a time.
 func skipSpaceRun(b []byte, i int) int {
-	for long := i + longSpace; uint(i) < uint(len(b)) && IsSpace(b[i]); {
-		if i >= long && useKernels() {
-			i, _ = findSpaceEndKernel(b, i)
-			i = min(i, len(b))
-			continue
-		}
-		for i++; i+8 <= len(b) && b[i] == ' ' && (i < long || !useKernels()); i += 8 {
-			if other := load(b, i) ^ (ones * ' '); other != 0 {
-				i += firstByte(other)
+	for uint(i) < uint(len(b)) && IsSpace(b[i]) {
+		for i++; i+8 <= len(b) && b[i] == ' '; i += 8 {
+			if other := Word(b, i) ^ (ones * ' '); other != 0 {
+				i += FirstByte(other)
 				break
 			}
 		}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 )
 
 func TestDocumentErrors(t *testing.T) {
@@ -150,23 +149,26 @@ func TestSplitter(t *testing.T) {
 	})
 }
 
-// A Splitter that went back over its input would need many minutes for these, not milliseconds.
+// All that the Splitter has passed is spoilt behind it, so it fails if it reads anything again.
+// Only a number is read a second time, once its end has come.
 func TestSplitterIsLinearInBytewiseReads(t *testing.T) {
-	const n = 1 << 19
-	for _, unit := range [][3]string{{`"`, "a", `"`}, {`"`, `\\`, `"`}, {"[0.", "1", "]"}, {"[", " ", "]"}, {"[", "[],", "1]"}} {
-		doc := []byte(unit[0] + strings.Repeat(unit[1], n) + unit[2])
-		var s Splitter
-		end, code, deadline := 0, UnexpectedEnd, time.Now().Add(time.Minute)
-		for i := 0; code == UnexpectedEnd && i <= len(doc); i++ {
-			end, code = s.Scan(doc[:i], false)
-			if i%4096 == 0 && time.Now().After(deadline) {
-				t.Fatalf("%q: only %d bytes in a minute", unit, i)
+	const n, start, longestEscape = 1 << 10, len("[0"), len(`\u0000`) // the start of a token shows its kind
+	eachTier(t, func(t *testing.T) {
+		for _, unit := range [][3]string{{`"`, "a", `"`}, {`"`, `\\`, `"`}, {"[0.", "1", "]"}, {"[", " ", "]"}, {"[", "[],", "1]"}} {
+			text := unit[0] + strings.Repeat(unit[1], n) + unit[2]
+			var s Splitter
+			doc := []byte(text)
+			for i := range len(doc) {
+				if end, code := s.Scan(doc[:i], false); code != UnexpectedEnd {
+					t.Fatalf("%q: got %d, %q after %d bytes", unit, end, code.Message(), i)
+				}
+				clear(doc[start:max(start, i-longestEscape)])
+			}
+			if end, code := s.Scan([]byte(text), false); end != len(doc) || code != OK {
+				t.Errorf("%q: got %d, %q", unit, end, code.Message())
 			}
 		}
-		if end != len(doc) || code != OK {
-			t.Errorf("%q: got %d, %q", unit, end, code.Message())
-		}
-	}
+	})
 }
 
 func FuzzSplitter(f *testing.F) {

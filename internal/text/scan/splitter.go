@@ -1,40 +1,30 @@
 package scan
 
+import "github.com/machjson/machjson/internal/text/cursor"
+
 // A Splitter finds the end of one value in a buffer that grows, and validates it on the way.
 // Its cost is linear in the value's length however small the reads are. The zero value is ready.
 type Splitter struct {
-	pos      int         // everything before it is valid
-	expect   expectation // what may stand at pos, or after the string that pos is in
+	pos      int           // everything before it is valid
+	at       cursor.Cursor // at pos, or after the string that pos is in
 	inString bool
-	digits   int    // if above pos: the number at pos was cut off here, in a run of digits
-	closers  []byte // the closing bracket of each open container
-	tries    int    // how often this Scan may still run the kernel in vain
+	digits   int // if above pos: the number at pos was cut off here, in a run of digits
+	tries    int // how often this Scan may still run the kernel in vain
 }
 
 // The kernel is tried on each container, and fails on those that the buffer cuts off, at the
 // price of a pass over the new bytes. maxTries bounds that waste in deep documents.
 const maxTries = 8
 
-type expectation uint8
-
-const (
-	expectValue expectation = iota
-	expectValueOrClose
-	expectKey
-	expectKeyOrClose
-	expectColon
-	expectCommaOrClose
-)
-
 // Reset prepares s for the next value.
-func (s *Splitter) Reset() { *s = Splitter{closers: s.closers[:0]} }
+func (s *Splitter) Reset() { *s = Splitter{at: cursor.Cursor{Outer: s.at.Outer[:0]}} }
 
 // Scan continues the search. b starts at the value, or at space before it, and extends the b of
 // the last call. UnexpectedEnd asks for more input; after any other result s must be Reset.
 // atEOF says that no more input will come, which completes a top-level number.
 func (s *Splitter) Scan(b []byte, atEOF bool) (end int, code Code) {
 	s.tries = maxTries
-	for s.inString || s.expect != expectCommaOrClose || len(s.closers) > 0 {
+	for {
 		if s.inString {
 			end, code = s.finishString(b)
 		} else if s.pos = SkipSpace(b, s.pos); s.pos < len(b) {
@@ -45,56 +35,47 @@ func (s *Splitter) Scan(b []byte, atEOF bool) (end int, code Code) {
 		if code != OK {
 			return end, code
 		}
-		s.pos = end
+		if s.pos = end; s.at.Place == cursor.Top && !s.inString {
+			return end, OK
+		}
 	}
-	return s.pos, OK
 }
 
 // token takes the token at s.pos, or just the opening quote of a string.
 func (s *Splitter) token(b []byte, atEOF bool) (end int, code Code) {
-	c, top := b[s.pos], len(s.closers)-1
-	mayClose := s.expect == expectValueOrClose || s.expect == expectKeyOrClose || s.expect == expectCommaOrClose
-	switch {
-	case mayClose && c == s.closers[top]:
-		s.closers, s.expect = s.closers[:top], expectCommaOrClose
-	case s.expect <= expectValueOrClose:
-		return s.value(b, atEOF)
-	case s.expect <= expectKeyOrClose && c == '"':
-		s.inString, s.expect = true, expectColon
-	case s.expect == expectColon && c == ':':
-		s.expect = expectValue
-	case s.expect == expectCommaOrClose && c == ',':
-		if s.expect = expectValue; s.closers[top] == '}' {
-			s.expect = expectKey
-		}
-	default:
+	switch c := b[s.pos]; {
+	case c == '"' && (s.at.TakesKey() || s.at.TakesValue()):
+		s.inString = true
+		s.at.PassValue()
+	case c == 0: // the cursor's way to say that it takes no separator, or no closer
 		return s.pos, InvalidChar
+	case c == s.at.Separator():
+		s.at.PassSeparator()
+	case c == s.at.Closer():
+		s.at.Close()
+	case !s.at.TakesValue():
+		return s.pos, InvalidChar
+	case c == '[' || c == '{':
+		return s.container(b)
+	default:
+		return s.scalar(b, atEOF)
 	}
 	return s.pos + 1, OK
 }
 
-func (s *Splitter) value(b []byte, atEOF bool) (end int, code Code) {
-	switch c := b[s.pos]; c {
-	case '"':
-		s.inString, s.expect = true, expectCommaOrClose
-	case '[', '{':
-		if len(s.closers) >= MaxDepth {
-			return s.pos, TooDeep
-		}
-		if useKernels() && s.tries > 0 {
-			if end, ok := tryContainer(b, s.pos, len(s.closers)); ok {
-				s.expect = expectCommaOrClose
-				return end, OK
-			}
-			s.tries--
-		}
-		s.closers = append(s.closers, c+2)
-		if s.expect = expectValueOrClose; c == '{' {
-			s.expect = expectKeyOrClose
-		}
-	default:
-		return s.scalar(b, atEOF)
+// container takes all of the container at s.pos if the kernel can, and else its bracket.
+func (s *Splitter) container(b []byte) (end int, code Code) {
+	if s.at.Depth() >= MaxDepth {
+		return s.pos, TooDeep
 	}
+	if useKernels() && s.tries > 0 {
+		if end, ok := tryContainer(b, s.pos, s.at.Depth()); ok {
+			s.at.PassValue()
+			return end, OK
+		}
+		s.tries--
+	}
+	s.at.Open(b[s.pos])
 	return s.pos + 1, OK
 }
 
@@ -106,7 +87,7 @@ func (s *Splitter) scalar(b []byte, atEOF bool) (end int, code Code) {
 		}
 	}
 	s.digits = 0
-	if end, code = scalar(b, s.pos); code != OK {
+	if end, code = Scalar(b, s.pos); code != OK {
 		return end, code
 	}
 	if end == len(b) && isDigit(b[end-1]) && !atEOF {
@@ -115,12 +96,12 @@ func (s *Splitter) scalar(b []byte, atEOF bool) (end int, code Code) {
 		}
 		return end, UnexpectedEnd
 	}
-	s.expect = expectCommaOrClose
+	s.at.PassValue()
 	return end, OK
 }
 
 func (s *Splitter) finishString(b []byte) (end int, code Code) {
-	end, _, code = stringRest(b, s.pos)
+	end, _, code = stringAfter(b, s.pos, s.pos+shortString)
 	switch code {
 	case OK:
 		s.inString = false

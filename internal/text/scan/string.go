@@ -18,12 +18,8 @@ func String(b []byte, i int) (end int, f StringFlags, code Code) {
 // shortString is how many plain bytes of a string Go takes before it calls a kernel.
 const shortString = 32
 
-// stringRest is String from any offset in the body that is not inside an escape.
-func stringRest(b []byte, i int) (end int, f StringFlags, code Code) {
-	return stringAfter(b, i, i+shortString)
-}
-
-// stringAfter is stringRest that calls no kernel before the offset short.
+// stringAfter is String from any offset i in the body that is not inside an escape. It calls no
+// kernel before the offset short.
 func stringAfter(b []byte, i, short int) (end int, f StringFlags, code Code) {
 	var seen uint64
 	for {
@@ -37,14 +33,14 @@ func stringAfter(b []byte, i, short int) (end int, f StringFlags, code Code) {
 				continue
 			}
 		case i+8 <= len(b):
-			w := load(b, i)
-			m := markStringStops(w)
+			w := Word(b, i)
+			m := StringStops(w)
 			seen |= w & (m ^ (m - 1))
 			if m == 0 {
 				i += 8
 				continue
 			}
-			i += firstByte(m)
+			i += FirstByte(m)
 		default:
 			for ; i < len(b) && b[i] >= ' ' && b[i] != '"' && b[i] != '\\'; i++ {
 				seen |= uint64(b[i])

@@ -4,8 +4,8 @@ func isDigit(c byte) bool { return c-'0' < 10 }
 
 func skipDigits(b []byte, i int) int {
 	for ; i+8 <= len(b); i += 8 {
-		if m := markNonDigits(load(b, i)); m != 0 {
-			return i + firstByte(m)
+		if m := markNonDigits(Word(b, i)); m != 0 {
+			return i + FirstByte(m)
 		}
 	}
 	for i < len(b) && isDigit(b[i]) {
@@ -51,8 +51,8 @@ func Number(b []byte, i int) (end int, code Code) {
 	return i, OK
 }
 
-// scalar validates the number or literal at b[i], which must exist.
-func scalar(b []byte, i int) (end int, code Code) {
+// Scalar validates the number, true, false or null at b[i], which must exist.
+func Scalar(b []byte, i int) (end int, code Code) {
 	var word string
 	switch c := b[i]; {
 	case c == '-' || isDigit(c):

@@ -28,7 +28,7 @@ func hex4(b []byte) rune {
 // That room may be scribbled on.
 func Unquote(dst, body []byte, fixUTF8 bool) (out []byte, loneSurrogate int) {
 	fixUTF8 = fixUTF8 && !ValidUTF8(body)
-	byKernel := haveDecoders && useKernels() && !fixUTF8 && len(body) >= unquoteBlock
+	byKernel := useKernels() && !fixUTF8 && len(body) >= unquoteBlock
 	if room := len(body); byKernel || room > pieceSize { // append would grow dst without yielding
 		if fixUTF8 {
 			room += (len("\ufffd") - 1) * invalidBytes(body)
@@ -60,16 +60,7 @@ func Unquote(dst, body []byte, fixUTF8 bool) (out []byte, loneSurrogate int) {
 			i += len(run)
 			continue
 		}
-		if c := body[i+1]; c != 'u' {
-			dst = append(dst, unescaped[c])
-			i += 2
-			continue
-		}
-		if out, n := appendPlainRunes(dst, body[i:]); n > 0 {
-			dst, i = out, i+n
-			continue
-		}
-		r, end, lone := unescape(body, i)
+		r, end, lone := Unescape(body, i)
 		if lone && loneSurrogate < 0 {
 			loneSurrogate = i
 		}
@@ -78,26 +69,16 @@ func Unquote(dst, body []byte, fixUTF8 bool) (out []byte, loneSurrogate int) {
 	return dst, loneSurrogate
 }
 
-// appendPlainRunes decodes the run of \u escapes that starts b, up to any surrogate, and returns
-// its length. Text in other alphabets is often written as nothing else.
-func appendPlainRunes(dst, b []byte) (out []byte, n int) {
-	for ; n+6 <= len(b) && string(b[n:n+2]) == `\u`; n += 6 {
-		switch r := hex4(b[n+2 : n+6]); {
-		case r < utf8.RuneSelf:
-			dst = append(dst, byte(r))
-		case r < 0x800:
-			dst = append(dst, 0xc0|byte(r>>6), 0x80|byte(r)&0x3f)
-		case utf16.IsSurrogate(r):
-			return dst, n
-		default:
-			dst = append(dst, 0xe0|byte(r>>12), 0x80|byte(r>>6)&0x3f, 0x80|byte(r)&0x3f)
-		}
-	}
-	return dst, n
+// Text returns the text of a literal that passed String, in memory of its own. Each byte that is
+// not UTF-8 becomes U+FFFD.
+func Text(literal []byte) []byte {
+	text, _ := Unquote(make([]byte, 0, len(literal)-len(`""`)), literal[1:len(literal)-1], true)
+	return text
 }
 
-// unescape decodes the valid escape, or pair of surrogates, whose backslash is body[i].
-func unescape(body []byte, i int) (r rune, end int, loneSurrogate bool) {
+// Unescape decodes the valid escape, or pair of surrogates, whose backslash is body[i].
+// A lone surrogate gives U+FFFD.
+func Unescape(body []byte, i int) (r rune, end int, loneSurrogate bool) {
 	if c := body[i+1]; c != 'u' {
 		return rune(unescaped[c]), i + 2, false
 	}

@@ -63,10 +63,8 @@ func AsUTF8(s string) string {
 }
 
 func appendFixedUTF8(dst, text []byte) []byte {
-	for len(text) > 0 {
-		r, size := utf8.DecodeRune(text)
+	for _, r := range view.String(text) {
 		dst = utf8.AppendRune(dst, r)
-		text = text[size:]
 	}
 	return dst
 }

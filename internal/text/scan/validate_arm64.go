@@ -17,9 +17,6 @@ func (v *validation) step(b []byte, i int, contexts []byte) (at int, found bool)
 	return validateKernel(v, b, i, contexts)
 }
 
-//go:noescape
-func validateStringKernel(c *carried, b []byte, i int) (at int, found bool)
-
 // The bits of an entry of byteKinds.
 const (
 	shortEscapeBit = iota // it may follow a backslash, and ends the escape

@@ -16,11 +16,8 @@ func Document(b []byte) (pos int, code Code) {
 		if ok, _ := tryDocument(b, pos); ok {
 			return len(b), OK
 		}
-		pos, code = Value(b, pos, 0) // the value itself may be valid
-	} else {
-		pos, code = valueGo(b, pos, 0)
 	}
-	if code != OK {
+	if pos, code = Value(b, pos, 0); code != OK { // if text follows it, the value itself may be valid
 		return pos, code
 	}
 	if pos = SkipSpace(b, pos); pos < len(b) {
@@ -48,7 +45,7 @@ func Value(b []byte, i, depth int) (end int, code Code) {
 
 // isShort reports whether b[i:] is text for validateShortKernel.
 func isShort(b []byte, i int) bool {
-	return len(b)-i <= shortValue && useKernels() && uint(i) < uint(len(b)) && (b[i] == '"' || b[i]|0x20 == '{')
+	return len(b)-i <= shortValue && useKernels() && opensContainer(b, i)
 }
 
 func opensContainer(b []byte, i int) bool { return uint(i) < uint(len(b)) && b[i]|0x20 == '{' }
@@ -65,7 +62,7 @@ value:
 	}
 	switch c := b[i]; {
 	case c == '"':
-		i, _, code = stringRest(b, i+1)
+		i, _, code = String(b, i)
 	case c <= '9' && c >= '-' && c != '.' && c != '/':
 		i, code = Number(b, i)
 	case c|0x20 == '{':
@@ -92,7 +89,7 @@ value:
 	case i+5 <= len(b) && string(b[i:i+5]) == "false":
 		i += 5
 	default:
-		i, code = scalar(b, i)
+		i, code = Scalar(b, i)
 	}
 	if code != OK {
 		return i, code
@@ -122,7 +119,7 @@ key:
 	if i = SkipSpace(b, i); uint(i) >= uint(len(b)) || b[i] != '"' {
 		return failAt(b, i, InvalidChar)
 	}
-	if i, _, code = stringRest(b, i+1); code != OK {
+	if i, _, code = String(b, i); code != OK {
 		return i, code
 	}
 	if i = SkipSpace(b, i); uint(i) >= uint(len(b)) || b[i] != ':' {

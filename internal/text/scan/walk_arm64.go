@@ -7,9 +7,6 @@ import (
 	"unicode/utf8"
 )
 
-//go:noescape
-func skipStringKernel(c *carried, b []byte, i int) (at int, found bool)
-
 // separators says which bytes at depth zero followKernel stops for.
 type separators uint8
 
@@ -77,8 +74,8 @@ func skipMembersKernel(c *carried, b []byte, i int, prefix, mask uint64, _ strin
 			if body+8 > len(b) || b[body-1] != '"' {
 				break
 			}
-			differs := (load(b, body) ^ prefix) & mask
-			if n := firstByte(differs); differs == 0 || mayStandFor(b[body+n:], byte(prefix>>(8*n))) {
+			differs := (Word(b, body) ^ prefix) & mask
+			if n := FirstByte(differs); differs == 0 || mayStandFor(b[body+n:], byte(prefix>>(8*n))) {
 				break
 			}
 		}

@@ -15,67 +15,6 @@
 #define DEPTH R6
 #define FROM R26
 
-// GLIDE follows a block that lies wholly in a string, and passes the next ones for as long as they
-// have no quote at all. Their backslashes matter only at the very end: unless a block ends in two,
-// its last byte starts an escape exactly if it is one. It stops at the last block that it has passed.
-#define GLIDE(loop, stopped) \
-	SUB   $128, R3, R24; \
-	MOVD  $0x5c5c, R25; \
-loop: \
-	CMP   R24, R1; \
-	BHI   stopped; \
-	MOVHU 126(R1), R10; \
-	CMP   R25, R10; \
-	BEQ   stopped; \
-	ADD   $64, R1, R11; \
-	VLD1  (R11), [V0.B16, V1.B16, V2.B16, V3.B16]; \
-	VCMEQ V16.B16, V0.B16, V0.B16; \
-	VCMEQ V16.B16, V1.B16, V1.B16; \
-	VCMEQ V16.B16, V2.B16, V2.B16; \
-	VCMEQ V16.B16, V3.B16, V3.B16; \
-	VORR  V1.B16, V0.B16, V0.B16; \
-	VORR  V3.B16, V2.B16, V2.B16; \
-	VORR  V2.B16, V0.B16, V0.B16; \
-	VADDP V0.B16, V0.B16, V0.B16; \
-	VMOV  V0.D[0], R23; \
-	CBNZ  R23, stopped; \
-	MOVD  R11, R1; \
-	EOR   R25, R10; \
-	CMP   $0x100, R10; \
-	CSET  LO, R5; \
-	B     loop
-
-// func skipStringKernel(c *carried, b []byte, i int) (at int, found bool)
-TEXT ·skipStringKernel(SB), 0, $128-49
-	START_BLOCKS
-	VMOVI $0x22, V16.B16
-	VMOVI $0x5c, V17.B16
-
-block:
-	LOAD_BLOCK(R1, R2, FROM, loaded)
-	EQUAL(V16, V7)
-	EQUAL(V17, V8)
-	TWO_MASKS(QUOTES, BACKSLASHES)
-	DROP_ESCAPED(QUOTES, BACKSLASHES, R5, plain)
-	CBNZ QUOTES, quote
-	GLIDE(glide, next)
-
-next:
-	NEXT_BLOCK(block)
-	MOVB ZR, found+48(FP)
-	B    done
-
-quote:
-	FIRST_BIT(QUOTES, R23)
-	ADD  R23, R1
-	MOVD $1, R23
-	MOVB R23, found+48(FP)
-
-done:
-	END_BLOCKS
-	MOVD R1, at+40(FP)
-	RET
-
 // COUNT_BITS sets dst to the number of bits in mask.
 #define COUNT_BITS(mask, dst) \
 	FMOVD   mask, F4; \
@@ -176,8 +115,36 @@ separate:
 	CBZ   R23, next
 	B     done
 
+	// The block lies wholly in a string. This loop passes the next ones for as long as they
+	// have no quote at all. Their backslashes matter only at the very end: unless a block ends in two,
+	// its last byte starts an escape exactly if it is one. It stops at the last block that it has passed.
 in_string:
-	GLIDE(glide, next)
+	SUB   $128, R3, R24
+	MOVD  $0x5c5c, R25
+
+glide:
+	CMP   R24, R1
+	BHI   next
+	MOVHU 126(R1), R10
+	CMP   R25, R10
+	BEQ   next
+	ADD   $64, R1, R11
+	VLD1  (R11), [V0.B16, V1.B16, V2.B16, V3.B16]
+	VCMEQ V16.B16, V0.B16, V0.B16
+	VCMEQ V16.B16, V1.B16, V1.B16
+	VCMEQ V16.B16, V2.B16, V2.B16
+	VCMEQ V16.B16, V3.B16, V3.B16
+	VORR  V1.B16, V0.B16, V0.B16
+	VORR  V3.B16, V2.B16, V2.B16
+	VORR  V2.B16, V0.B16, V0.B16
+	VADDP V0.B16, V0.B16, V0.B16
+	VMOV  V0.D[0], R23
+	CBNZ  R23, next
+	MOVD  R11, R1
+	EOR   R25, R10
+	CMP   $0x100, R10
+	CSET  LO, R5
+	B     glide
 
 closed:
 	MOVD R23, UNMATCHED

@@ -12,28 +12,23 @@ const (
 	marks = 0x8080808080808080
 )
 
-func load(b []byte, i int) uint64 { return binary.LittleEndian.Uint64(b[i : i+8 : len(b)]) }
+// Word returns the eight bytes at b[i], the first in the lowest.
+func Word(b []byte, i int) uint64 { return binary.LittleEndian.Uint64(b[i : i+8 : len(b)]) }
 
-func store(b []byte, i int, w uint64) { binary.LittleEndian.PutUint64(b[i:i+8:len(b)], w) }
-
-func loadString(s string, i int) uint64 {
+// TextWord is Word for a string.
+func TextWord(s string, i int) uint64 {
 	s = s[i : i+8]
 	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
 		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
-// firstByte returns the index of the lowest byte of w that is not zero, or 8.
-func firstByte(w uint64) int { return bits.TrailingZeros64(w) >> 3 }
+// FirstByte returns the index of the lowest byte of w that is not zero, or 8.
+func FirstByte(w uint64) int { return bits.TrailingZeros64(w) >> 3 }
 
-// markStringStops marks quotes, backslashes and control bytes.
+// StringStops marks quotes, backslashes and control bytes, so FirstByte of the result finds the first.
 // Flipping bit 1 moves the quote to 0x20, next to the control bytes.
-func markStringStops(w uint64) uint64 {
+func StringStops(w uint64) uint64 {
 	return ((w ^ ones*2 - ones*0x21) | (w ^ ones*'\\' - ones)) &^ w & marks
-}
-
-// markQuotes marks quotes and backslashes.
-func markQuotes(w uint64) uint64 {
-	return ((w ^ ones*'"' - ones) | (w ^ ones*'\\' - ones)) &^ w & marks
 }
 
 // markBackslashes marks backslashes.

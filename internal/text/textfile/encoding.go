@@ -1,118 +1,100 @@
+// Package textfile turns JSON as people save it into JSON as the standard has
+// it. Every character stays on its line and in its column, so a position in
+// the result is a position in the original.
 package textfile
 
 import (
-	"bytes"
-	"fmt"
-	"unicode/utf16"
+	"bufio"
+	"io"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
-
-	"github.com/machjson/machjson/internal/text/scan"
 )
 
-// Encoding is a way to write Unicode as bytes.
-type Encoding uint8
+// BOM is the byte order mark in UTF-8.
+const BOM = "\uFEFF"
 
-// UTF8 is the encoding that JSON must have.
-const UTF8 Encoding = 0
+// An Encoding is the way in which a file writes Unicode as bytes.
+type Encoding struct {
+	Name  string            // empty for UTF-8
+	bom   int               // the length of the file's byte order mark
+	codec encoding.Encoding // nil for UTF-8, whose faults must reach the parser as they are
+}
 
-// encodings is indexed by Encoding. UTF-32 comes before UTF-16, whose marks are prefixes of its own.
-var encodings = [...]struct {
-	unit  int // in bytes
-	codec encoding.Encoding
+var (
+	utf32BE, utf32LE = utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
+	utf16BE, utf16LE = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+)
+
+// starts is the table of RFC 4627, section 3, and the byte order marks. An x stands for any ASCII
+// character but zero. UTF-32 comes first, because its patterns start as those of UTF-16 do.
+var starts = [...]struct {
+	pattern string
+	Encoding
 }{
-	UTF8: {1, nil},
-	{4, utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)},
-	{4, utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)},
-	{2, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
-	{2, unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
+	{"\x00\x00\x00x", Encoding{"UTF-32", 0, utf32BE}}, {"\x00\x00\xfe\xff", Encoding{"UTF-32", 4, utf32BE}},
+	{"x\x00\x00\x00", Encoding{"UTF-32", 0, utf32LE}}, {"\xff\xfe\x00\x00", Encoding{"UTF-32", 4, utf32LE}},
+	{"\x00x", Encoding{"UTF-16", 0, utf16BE}}, {"\xfe\xff", Encoding{"UTF-16", 2, utf16BE}},
+	{"x\x00", Encoding{"UTF-16", 0, utf16LE}}, {"\xff\xfe", Encoding{"UTF-16", 2, utf16LE}},
+	{BOM, Encoding{bom: len(BOM)}},
 }
 
-// Mark is the byte order mark in UTF-8.
-const Mark = "\uFEFF"
-
-func (e Encoding) String() string { return fmt.Sprint("UTF-", 8*encodings[e].unit) }
-
-// Sniff returns the encoding of a file that starts with head, and the length of its byte order
-// mark. It takes the place of x/text's BOMOverride, which knows neither UTF-32 nor files without
-// a mark. Zero bytes give those away, because JSON starts with ASCII and never holds U+0000.
-func Sniff(head []byte) (e Encoding, mark int) {
-	if bytes.HasPrefix(head, []byte(Mark)) {
-		return UTF8, len(Mark)
-	}
-	for e := UTF8 + 1; int(e) < len(encodings); e++ {
-		unit := encodings[e].unit
-		switch first, _ := e.decode(nil, head[:min(unit, len(head))], true); {
-		case string(first) == Mark:
-			return e, unit
-		case len(first) == 1 && first[0] > 0 && first[0] < utf8.RuneSelf:
-			return e, 0
+// EncodingOf tells the encoding of a file by its first four bytes. That works without a byte order
+// mark too, because JSON starts with ASCII and never holds U+0000.
+func EncodingOf(head []byte) Encoding {
+	var four [4]byte
+	pattern := four[:copy(four[:], head)]
+	for i, c := range pattern {
+		if c > 0 && c < utf8.RuneSelf {
+			pattern[i] = 'x'
 		}
 	}
-	return UTF8, 0
+	for _, s := range starts {
+		if strings.HasPrefix(string(pattern), s.pattern) {
+			return s.Encoding
+		}
+	}
+	return Encoding{}
 }
 
-// decode appends src, which is not in UTF-8, as UTF-8.
-//
-// x/text turns what is no character into U+FFFD, which would damage data in silence. So unless
-// the file itself holds that character, a byte that is invalid in UTF-8 takes its place.
-func (e Encoding) decode(dst, src []byte, atEOF bool) (out []byte, used int) {
-	const replacement, invalid = "\uFFFD", "\xFF"
-	codec, piece := encodings[e].codec, make([]byte, min(3*len(src), 512))
-	for decoder := codec.NewDecoder(); ; {
-		written, read, _ := decoder.Transform(piece, src[used:], atEOF) // it fails only for want of input or room
-		if read == 0 {
-			return dst, used
-		}
-		text, _, replaced := bytes.Cut(piece[:written], []byte(replacement))
-		dst = append(dst, text...)
-		if !replaced {
-			used += read
-			continue
-		}
-		used += e.Size(text)
-		genuine, _ := codec.NewEncoder().Bytes([]byte(replacement)) // every encoding has it
-		if bytes.HasPrefix(src[used:], genuine) {
-			dst = append(dst, replacement...)
-		} else {
-			dst = append(dst, invalid...)
-		}
-		used = min(used+len(genuine), len(src))
+// NewReader reads the start of the file r, and returns a reader of its text in UTF-8, without a byte
+// order mark. In UTF-16 and UTF-32, what is no character becomes U+FFFD, as a \ud800 in JSON does.
+func NewReader(r io.Reader) io.Reader {
+	file := bufio.NewReaderSize(r, 4)
+	head, err := file.Peek(2)
+	if err == nil && (head[0] == 0 || head[0] >= utf8.RuneSelf || head[1] == 0) {
+		head, err = file.Peek(4) // only now, because a live stream may pause after a short line
 	}
+	e := EncodingOf(head)
+	_, _ = file.Discard(e.bom) // those bytes are buffered
+	if r = file; err != nil {
+		r = io.MultiReader(io.LimitReader(file, int64(file.Buffered())), failing{err})
+	}
+	if e.codec == nil {
+		return r
+	}
+	return e.codec.NewDecoder().Reader(r)
 }
 
-// Size returns how many bytes the UTF-8 text takes in e.
-func (e Encoding) Size(text []byte) (size int) {
-	if e == UTF8 {
-		return len(text)
+type failing struct{ err error }
+
+func (f failing) Read([]byte) (int, error) { return 0, f.err }
+
+// Decode is [NewReader] for a file in memory. If that is in UTF-8, the text is a part of it.
+func (e Encoding) Decode(file []byte) (text []byte) {
+	if text = file[e.bom:]; e.codec != nil {
+		text, _ = e.codec.NewDecoder().Bytes(text) // it replaces what it cannot read
 	}
-	for _, r := range string(text) {
-		size += max(encodings[e].unit, 2*utf16.RuneLen(r))
-	}
-	return size
+	return text
 }
 
-// Complaint says why the byte b, which was read from a file in e, is not text.
-func (e Encoding) Complaint(b byte) string {
-	if e == UTF8 {
-		return fmt.Sprintf("the byte 0x%02X is not UTF-8; the file may be in Latin-1 or Windows-1252, so save it as UTF-8", b)
+// OffsetAfter returns the offset in the file that follows text, a prefix of what Decode has returned.
+func (e Encoding) OffsetAfter(text []byte) int {
+	if e.codec != nil {
+		text, _ = e.codec.NewEncoder().Bytes(text) // every character can be written
 	}
-	return "the file starts as " + e.String() + ", but this is not a character in it"
-}
-
-// ValidPrefix returns the offset of the first byte of text that is not UTF-8, or len(text).
-func ValidPrefix(text []byte) (n int) {
-	if scan.ValidUTF8(text) {
-		return len(text)
-	}
-	for {
-		r, size := utf8.DecodeRune(text[n:])
-		if r == utf8.RuneError && size <= 1 {
-			return n
-		}
-		n += size
-	}
+	return e.bom + len(text)
 }

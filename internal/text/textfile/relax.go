@@ -1,6 +1,10 @@
 package textfile
 
 import (
+	"errors"
+
+	"github.com/machjson/machjson/internal/text/scan"
+
 	"io"
 	"unicode/utf8"
 )
@@ -32,32 +36,58 @@ const (
 	inBlockComment
 )
 
+// ErrOpenComment ends the text at the start of a comment that has no end.
+var ErrOpenComment = errors.New("this /* comment is never closed")
+
 // Reader returns a reader that applies x to the UTF-8 text of r.
-// It fails with a [Fault] at a comment that is never closed.
 func (x *Relaxer) Reader(r io.Reader) io.Reader {
-	return &relaxedReader{filter{from: r, step: x.step}, x}
+	return &relaxedReader{relaxer: x, from: r, in: make([]byte, 0, 64<<10)}
 }
 
 type relaxedReader struct {
-	filter
 	relaxer *Relaxer
+	from    io.Reader
+	in, out []byte
+	sent    int // of out
+	err     error
 }
 
 func (r *relaxedReader) Read(p []byte) (int, error) {
-	if x := r.relaxer; x.Hurried && x.comma && x.state != inBlockComment && r.sent == len(r.out) {
+	x := r.relaxer
+	if x.Hurried && x.comma && x.state != inBlockComment && r.sent == len(r.out) {
 		r.out, r.sent = x.release(r.out[:0]), 0
 	}
-	return r.filter.Read(p)
+	for r.sent == len(r.out) {
+		if r.err != nil {
+			return 0, r.err
+		}
+		n, readErr := r.from.Read(r.in[len(r.in):cap(r.in)])
+		if n == 0 && readErr == nil {
+			return 0, nil
+		}
+		r.in = r.in[:len(r.in)+n]
+		var used int
+		r.out, used, r.err = x.step(r.out[:0], r.in, readErr != nil)
+		r.in, r.sent = r.in[:copy(r.in, r.in[used:])], 0
+		if r.err == nil || readErr != nil && readErr != io.EOF {
+			r.err = readErr // it explains whatever the step made of an early end
+		}
+	}
+	n := copy(p, r.out[r.sent:])
+	r.sent += n
+	return n, nil
 }
 
-// Append applies x to a whole text, on which no earlier text has any effect. After a [Fault],
-// the result ends where the fault is.
+// Append applies x to a whole text, on which no earlier text has any effect. With
+// [ErrOpenComment], the result ends where that comment starts.
 func (x *Relaxer) Append(dst, text []byte) ([]byte, error) {
 	*x = Relaxer{SawComment: x.SawComment, held: x.held[:0]}
 	dst, _, err := x.step(dst, text, true)
 	return dst, err
 }
 
+// step appends to dst what it makes of src, and says how much of src it used.
+// It may leave a few bytes for the next call, except at the end of the file.
 func (x *Relaxer) step(dst, src []byte, atEOF bool) (out []byte, used int, err error) {
 	for used < len(src) {
 		// What a slash, star or backslash means depends on the next byte.
@@ -83,7 +113,7 @@ func (x *Relaxer) step(dst, src []byte, atEOF bool) (out []byte, used int, err e
 		used += n
 	}
 	if atEOF && x.state == inBlockComment {
-		return append(dst, x.held[:x.openedAt]...), used, Fault("this /* comment is never closed")
+		return append(dst, x.held[:x.openedAt]...), used, ErrOpenComment
 	}
 	if atEOF {
 		dst = x.release(dst)
@@ -107,7 +137,7 @@ func (x *Relaxer) release(dst []byte) []byte {
 
 func (x *Relaxer) between(dst []byte, c, next byte) (out []byte, used int) {
 	switch {
-	case c == ' ' || c == '\n' || c == '\t' || c == '\r':
+	case scan.IsSpace(c):
 		return x.emit(dst, c), 1
 	case c == '/' && (next == '/' || next == '*'):
 		x.state, x.SawComment = inLineComment, true

@@ -14,8 +14,8 @@ type Step struct {
 // A Level is a container that is open at some place.
 type Level struct {
 	Start            int // of its bracket
-	KeyStart, KeyEnd int // KeyEnd is 0 between members
-	Index            int
+	KeyStart, KeyEnd int // of the current member's key and any space after it; KeyEnd is 0 until that key is whole
+	Index            int // of the current element
 	InArray          bool
 }
 
@@ -29,8 +29,7 @@ func Path(src []byte, pos int) []Step {
 		if l.InArray {
 			path = append(path, Step{Index: l.Index, InArray: true})
 		} else if l.KeyEnd != 0 {
-			key, _ := scan.Unquote(nil, src[l.KeyStart+1:l.KeyEnd-1], true)
-			path = append(path, Step{Key: string(key)})
+			path = append(path, Step{Key: string(scan.Text(src[l.KeyStart:scan.TextEnd(src[:l.KeyEnd])]))})
 		}
 	}
 	return path
@@ -38,71 +37,72 @@ func Path(src []byte, pos int) []Step {
 
 // Opening returns the offset of the bracket of the innermost container that is
 // open at pos, or 0 if there is none.
-func Opening(src []byte, pos int) int {
-	open := levelsAt(src, pos)
-	if len(open) == 0 {
-		return 0
-	}
-	return open[len(open)-1].Start
-}
+func Opening(src []byte, pos int) int { return innermostAt(src, pos).Start }
 
 // KeyBefore returns the offset of the key whose value starts at or after pos,
 // where pos lies past the colon.
-func KeyBefore(src []byte, pos int) int {
-	open := levelsAt(src, pos)
-	if len(open) == 0 {
-		return 0
+func KeyBefore(src []byte, pos int) int { return innermostAt(src, pos).KeyStart }
+
+func innermostAt(src []byte, pos int) Level {
+	if open := levelsAt(src, pos); len(open) > 0 {
+		return open[len(open)-1]
 	}
-	return open[len(open)-1].KeyStart
+	return Level{}
 }
 
 // levelsAt returns the containers that are open at pos, outermost first.
 func levelsAt(src []byte, pos int) []Level {
-	var open []Level
-	for i := 0; i < min(pos, len(src)); i++ {
-		switch c, top := src[i], len(open)-1; {
+	text := src[:max(0, min(pos, len(src)))]
+	open, _ := follow(text)
+	return withKeys(open, text)
+}
+
+// AtLastComma returns the offset of the last comma in text, or 0, and the containers that are open
+// just before it. text must be the start of valid JSON.
+func AtLastComma(text []byte) (open []Level, offset int) {
+	open, last := follow(text)
+	if last.offset == 0 {
+		return nil, 0
+	}
+	// The outer ones may have closed since, but without a comma no other can have taken their place.
+	return withKeys(append(open[:last.depth], last.level), text), last.offset
+}
+
+// A comma is a place in a container that lies inside depth others.
+type comma struct {
+	offset, depth int
+	level         Level // as it was before the comma
+}
+
+// follow returns the containers that are open at the end of text, and the last comma in it.
+// It reads no keys: each KeyStart is only where the member starts, or the space before it.
+func follow(text []byte) (open []Level, last comma) {
+	for i := range scan.Punctuation(text) {
+		switch c, top := text[i], len(open)-1; {
 		case c == '{' || c == '[':
-			open = append(open, Level{Start: i, InArray: c == '['})
-		case c == '"':
-			end, _, code := scan.String(src, i)
-			if code == scan.OK && end <= pos && top >= 0 && !open[top].InArray && open[top].KeyEnd == 0 {
-				open[top].KeyStart, open[top].KeyEnd = i, end
-			}
-			i = max(i, end-1)
+			open = append(open, Level{Start: i, KeyStart: i + 1, InArray: c == '['})
 		case top < 0:
 		case c == '}' || c == ']':
 			open = open[:top]
 		case c == ',':
-			open[top].Index++
-			open[top].KeyEnd = 0
-		}
-	}
-	return open
-}
-
-// AtLastComma returns the offset of the last comma in text, or 0, and the containers that are open
-// there. text must be the start of valid JSON without space. Only an array's Index is counted.
-func AtLastComma(text []byte) (open []Level, comma int) {
-	var innermost Level
-	depth, memberStart := 0, 0
-	for i := range scan.Punctuation(text) {
-		switch c, top := text[i], len(open)-1; c {
-		case '{', '[':
-			open, memberStart = append(open, Level{Start: i, InArray: c == '['}), i+1
-		case '}', ']':
-			open = open[:top]
-		case ':':
-			open[top].KeyStart, open[top].KeyEnd = memberStart, i
-		case ',':
-			innermost, depth, comma, memberStart = open[top], top, i, i+1
-			if innermost.InArray {
+			last = comma{i, top, open[top]}
+			if open[top].KeyStart = i + 1; open[top].InArray {
 				open[top].Index++
 			}
 		}
 	}
-	if comma == 0 {
-		return nil, 0
+	return open, last
+}
+
+// withKeys finds the keys of levels that come from follow.
+func withKeys(open []Level, text []byte) []Level {
+	for n := range open {
+		l := &open[n]
+		if l.KeyStart = scan.SkipSpace(text, l.KeyStart); !l.InArray && l.KeyStart < len(text) && text[l.KeyStart] == '"' {
+			if end, _, code := scan.String(text, l.KeyStart); code == scan.OK {
+				l.KeyEnd = scan.SkipSpace(text, end)
+			}
+		}
 	}
-	// The outer ones may have closed since, but without a comma no other can have taken their place.
-	return append(open[:depth], innermost), comma
+	return open
 }

@@ -14,7 +14,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 )
 
 func check(t *testing.T, err error) {
@@ -97,7 +96,7 @@ func TestMain(m *testing.M) {
 		_ = Replace(path, MustKeepAll, func(io.Writer) error {
 			err := syscall.Kill(os.Getpid(), syscall.Signal(number))
 			if !signal.Ignored(syscall.Signal(number)) {
-				time.Sleep(time.Minute)
+				select {} // until the signal ends the process
 			}
 			return errors.Join(err, io.EOF)
 		})

@@ -2,7 +2,9 @@
 package infer
 
 import (
-	"bytes"
+	"github.com/machjson/machjson/ast"
+	"github.com/machjson/machjson/internal/memory/view"
+
 	"reflect"
 	"strconv"
 	"strings"
@@ -46,12 +48,12 @@ type shape struct {
 // Type returns a type that holds the valid document data without loss. Objects
 // become structs, or maps if their keys look like data.
 func Type(data []byte) (reflect.Type, error) {
-	tokens := json.NewDecoder(bytes.NewReader(data))
-	tokens.UseNumber()
-	var root shape
-	if err := root.read(tokens); err != nil {
+	tree := ast.NewRaw(view.String(data))
+	if err := tree.Check(); err != nil {
 		return nil, err
 	}
+	var root shape
+	root.read(&tree)
 	return root.goType(0), nil
 }
 
@@ -72,58 +74,40 @@ func (s *shape) elementShape() *shape {
 	return s.element
 }
 
-func (s *shape) read(tokens *json.Decoder) error {
-	token, err := tokens.Token()
+// read adds what the valid node n holds.
+func (s *shape) read(n *ast.Node) {
 	s.count++
-	switch t := token.(type) {
-	case nil:
+	switch n.TypeSafe() {
+	case ast.V_NULL:
 		s.kinds |= null
-	case bool:
+	case ast.V_TRUE, ast.V_FALSE:
 		s.kinds |= boolean
-	case string:
+	case ast.V_STRING:
 		s.kinds |= text
-	case json.Number:
-		s.kinds |= numberKind(t)
-	case json.Delim:
-		return s.readContainer(tokens, t == '{')
+	case ast.V_NUMBER:
+		s.kinds |= numberKind(n)
+	case ast.V_ARRAY:
+		s.kinds |= list
+		for _, element := range n.Elements() {
+			s.elementShape().read(element)
+		}
+	case ast.V_OBJECT:
+		s.kinds |= object
+		s.objects++
+		for key, value := range n.Members() {
+			s.member(key).read(value)
+		}
 	}
-	return err
 }
 
-func numberKind(n json.Number) kinds {
-	if _, err := n.Int64(); err == nil {
+func numberKind(n *ast.Node) kinds {
+	if _, err := n.StrictInt64(); err == nil {
 		return integer
 	}
 	if _, err := n.Float64(); err == nil {
 		return float
 	}
 	return hugeNumber
-}
-
-func (s *shape) readContainer(tokens *json.Decoder, isObject bool) error {
-	if isObject {
-		s.kinds |= object
-		s.objects++
-	} else {
-		s.kinds |= list
-	}
-	for tokens.More() {
-		var inner *shape
-		if isObject {
-			key, err := tokens.Token()
-			if err != nil {
-				return err
-			}
-			inner = s.member(key.(string))
-		} else {
-			inner = s.elementShape()
-		}
-		if err := inner.read(tokens); err != nil {
-			return err
-		}
-	}
-	_, err := tokens.Token()
-	return err
 }
 
 func (s *shape) merge(other *shape) {

@@ -1,7 +1,6 @@
 package sortkeys
 
 import (
-	"bytes"
 	"cmp"
 	"unicode/utf8"
 
@@ -28,25 +27,8 @@ func firstCharacter(text []byte) (r rune, size int) {
 	case '"':
 		return endOfString, 0
 	case '\\':
-		return firstEscape(text)
+		r, size, _ = scan.Unescape(text, 0)
+		return r, size
 	}
 	return utf8.DecodeRune(text)
-}
-
-func firstEscape(text []byte) (r rune, size int) {
-	const short, single, pair = len(`\n`), len(`\u0000`), len(`\ud83d\ude42`)
-	size = short
-	if text[1] == 'u' {
-		size = single
-		if bytes.HasPrefix(text[single:], []byte(`\u`)) {
-			size = pair
-		}
-	}
-	var room [pair]byte
-	unquoted, _ := scan.Unquote(room[:0], text[:size], false)
-	r, length := utf8.DecodeRune(unquoted)
-	if length < len(unquoted) { // the two escapes were no pair
-		size = single
-	}
-	return r, size
 }

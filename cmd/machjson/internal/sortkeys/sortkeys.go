@@ -57,36 +57,21 @@ func write[O offset](w *bufio.Writer, src []byte) error {
 	return s.copy(w, span[O]{0, O(len(src))})
 }
 
-// read notes the objects in the value that starts at i, and returns its end.
-func (s *sorter[O]) read(i int) (end int) {
-	switch s.src[i] {
-	case '{':
-		return s.readObject(i + 1)
-	case '[':
-		for i++; s.src[i] != ']'; {
-			i = s.read(s.pastComma(i))
+// read notes the objects in the value at src[start], and returns its end.
+func (s *sorter[O]) read(start int) (end int) {
+	opener := s.src[start]
+	if opener != '{' && opener != '[' {
+		end, _ = scan.SkipLoose(s.src, start)
+		return end
+	}
+	first := s.open
+	i, more := scan.Enter(s.src, start)
+	for ; more; i, more, _ = scan.Next(s.src, end, opener+2) {
+		if end = s.read(i); opener == '{' { // that was the key
+			end = s.read(end + len(":"))
+			s.members[s.open] = span[O]{O(i), O(end)}
+			s.open++
 		}
-		return i + 1
-	}
-	end, _ = scan.SkipLoose(s.src, i)
-	return end
-}
-
-func (s *sorter[O]) pastComma(i int) int {
-	if s.src[i] == ',' {
-		return i + 1
-	}
-	return i
-}
-
-func (s *sorter[O]) readObject(start int) (end int) {
-	first, i := s.open, start
-	for s.src[i] != '}' {
-		key := s.pastComma(i)
-		colon := s.read(key)
-		i = s.read(colon + 1)
-		s.members[s.open] = span[O]{O(key), O(i)}
-		s.open++
 	}
 	own := s.members[first:s.open]
 	s.open = first
@@ -94,7 +79,7 @@ func (s *sorter[O]) readObject(start int) (end int) {
 		slices.SortFunc(own, s.compare)
 		s.sorted -= len(own)
 		copy(s.members[s.sorted:], own)
-		s.objects = append(s.objects, object[O]{span[O]{O(start), O(i)}, span[O]{O(s.sorted), O(s.sorted + len(own))}})
+		s.objects = append(s.objects, object[O]{span[O]{O(start + 1), O(i)}, span[O]{O(s.sorted), O(s.sorted + len(own))}})
 	}
 	return i + 1
 }

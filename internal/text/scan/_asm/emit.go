@@ -27,16 +27,17 @@ func twoWidths(name, signature string, body func()) {
 // labelPrefix keeps the labels of a kernel's two forms apart.
 var labelPrefix string
 
-// twoForms emits body twice, the second time with isSecond set. A Go variable chooses the second form.
-func twoForms(name, signature, variable, second string, isSecond *bool, body func()) {
+// twoForms emits body twice: as usual, and then under the label other, with isOther set.
+// At run time the Go variable of the given name chooses the other form.
+func twoForms(name, signature, variable, other string, isOther *bool, body func()) {
 	kernel(name, signature)
 	CMPB(NewDataAddr(Symbol{Name: "·" + variable}, 0), U8(0))
-	JNE(LabelRef(second))
+	JNE(LabelRef(other))
 	body()
-	Label(second)
-	*isSecond, labelPrefix = true, second+"_"
+	Label(other)
+	*isOther, labelPrefix = true, other+"_"
 	body()
-	*isSecond, labelPrefix = false, ""
+	*isOther, labelPrefix = false, ""
 }
 
 func to(name string) LabelRef { return LabelRef(labelPrefix + name) }

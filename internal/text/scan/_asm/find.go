@@ -2,37 +2,19 @@ package main
 
 import (
 	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/reg"
 )
 
-const findSignature = "func(b []byte, i int) (at int, found bool)"
-
-// find emits a search for the first byte in the mask that hits returns.
-func find(hits func(block) GPVirtual) {
+func findHTML() {
+	kernel("findHTMLKernel", "func(b []byte, i int) (at int, found bool)")
+	isHTML := anyOf(memberOf(inRegister(setTable("html", "<>&"))), is(0xe2))
 	w := startWalk()
-	m := hits(w.b)
-	TESTQ(m, m)
+	hits := w.b.mask(isHTML)
+	TESTQ(hits, hits)
 	JNE(to("hit"))
 	w.advance()
 	w.finish(nil, false)
 	label("hit")
-	w.finish(lowest(m), true)
-}
-
-func findSpaceEnd() {
-	kernel("findSpaceEndKernel", findSignature)
-	isSpace := spaceTest()
-	find(func(b block) GPVirtual {
-		m := b.mask(isSpace)
-		NOTQ(m)
-		return m
-	})
-}
-
-func findHTML() {
-	kernel("findHTMLKernel", findSignature)
-	isHTML := anyOf(memberOf(inRegister(setTable("html", "<>&"))), is(0xe2))
-	find(func(b block) GPVirtual { return b.mask(isHTML) })
+	w.finish(lowest(hits), true)
 }
 
 func findStringStop() {

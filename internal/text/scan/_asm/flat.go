@@ -8,30 +8,18 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// A flatGlide is a short loop for text that has no bracket and no backslash. There the depth cannot
-// change, and the places of the quotes do not matter. Only their number does, so the loop folds
-// them into one vector, and needs a third of the usual instructions. The AVX-512 form has none.
+// firstCredit is how often glideWhileFlat may start in vain.
+const firstCredit = 16
+
+// glideWhileFlat is walk.advance with a short loop for text that has no bracket and no backslash, at a
+// depth above zero. There the depth cannot change, and the places of the quotes do not matter. Only their
+// number does, so the loop folds them into one vector, and needs a third of the usual instructions.
+// The AVX-512 form has no such loop.
 //
 // Leaving the loop costs a mispredicted branch, which only long runs repay. So each block in the
 // loop earns one credit, and each start costs one. Once the credit is spent, the rest of the piece
 // is left to glideWhileNested.
-type flatGlide struct {
-	credit GPVirtual
-}
-
-const firstCredit = 16
-
-func newFlatGlide() flatGlide {
-	if wide {
-		return flatGlide{}
-	}
-	g := flatGlide{GP64()}
-	MOVL(U32(firstCredit), g.credit.As32())
-	return g
-}
-
-// advance is walk.advance, but glides while the depth is above zero.
-func (g flatGlide) advance(w bracketWalk, f *quoteFinder) {
+func (w bracketWalk) glideWhileFlat(f *quoteFinder, credit GPVirtual) {
 	if wide {
 		w.advance()
 		return
@@ -43,9 +31,9 @@ func (g flatGlide) advance(w bracketWalk, f *quoteFinder) {
 	JEQ(to("block"))
 	CMPQ(f.escaped, U8(0))
 	JNE(to("block"))
-	TESTQ(g.credit, g.credit)
+	TESTQ(credit, credit)
 	JEQ(to("no_credit"))
-	DECQ(g.credit)
+	DECQ(credit)
 	quotes := YMM()
 	VPXOR(quotes, quotes, quotes)
 
@@ -57,7 +45,7 @@ func (g flatGlide) advance(w bracketWalk, f *quoteFinder) {
 	for _, marks := range w.b.each(f.quote) {
 		VPXOR(marks, quotes, quotes)
 	}
-	INCQ(g.credit)
+	INCQ(credit)
 	ADDQ(U8(64), w.p)
 	CMPQ(w.p, w.stop)
 	JCS(to("flat"))

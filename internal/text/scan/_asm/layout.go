@@ -46,17 +46,9 @@ func squeeze(dst, src Register, size int, keep GPVirtual) {
 func compact() {
 	kernel("compactKernel", "func(c *[7]uint64, dst, src []byte) (written int)")
 	dst := Load(Param("dst").Base(), GP64())
-	eachBlock(func(p Register, b block, keep, _ GPVirtual) {
-		XORQ(I8(-1), keep)
-		CMPQ(keep, I8(-1))
-		JNE(to("squeeze"))
-		VMOVDQU(b[0], Mem{Base: dst})
-		VMOVDQU(b[1], Mem{Base: dst, Disp: 32})
-		ADDQ(U8(64), dst)
-		JMP(to("copied"))
-		label("squeeze")
+	eachBlock(func(p Register, _ block, keep, _ GPVirtual) {
+		NOTQ(keep)
 		squeeze(dst, p, 64, keep)
-		label("copied")
 	}, func() {
 		SUBQ(Load(Param("dst").Base(), GP64()), dst)
 		Store(dst, Return("written"))

@@ -1,4 +1,5 @@
-// Command asm writes the amd64 kernels of package scan. Their contracts are in ../kernels_amd64.go.
+// Command asm writes the amd64 kernels of package scan. Their contracts are in ../kernels.go and
+// ../kernels_amd64.go.
 package main
 
 import (
@@ -14,16 +15,12 @@ import (
 
 func main() {
 	ConstraintExpr("!purego,!easyjson_nounsafe,!appengine")
-	findSpaceEnd()
 	findStringStop()
 	findHTML()
 	const walk, result = "func(c *[7]uint64, b []byte, i int", ") (at int, found bool)"
-	twoWidths("skipStringKernel", walk+result, skipString)
-	skipShort()
 	twoWidths("skipContainerKernel", walk+result, skipContainer)
 	twoWidths("skipElementsKernel", walk+result, skipElements)
 	twoWidths("skipMembersKernel", walk+", prefix, mask uint64, plain string"+result, skipMembers)
-	splitShort()
 	twoWidths("splitKernel", walk+", offsets []uint32"+result, split)
 	const validator = "func(c *[14]uint64, b []byte, i int, contexts []byte" + result
 	withAndWithoutPext("validateKernel", validator, func() { validate(newCountedEnd) })

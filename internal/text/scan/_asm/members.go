@@ -43,26 +43,17 @@ func skipMembers() {
 		ANDQ(resolve(Param("mask")), t)
 		JEQ(to("alike"))
 		label("differs")
-		var difference GPVirtual
-		if !wide {
-			difference = clone(t)
-		}
+		difference := clone(t)
 		TZCNTQ(t, t)
 		SHRL(U8(3), t.As32())
 		CMPB(Mem{Base: key, Index: t, Scale: 1, Disp: 1}, U8('\\'))
-		if wide {
-			JEQ(to("candidate"))
-		} else {
-			JEQ(to("escape"))
-		}
+		JEQ(to("escape"))
 		label("ruled_out")
 		BLSRQ(commas, commas)
 		JNE(to("comma"))
 		JMP(to("visited"))
-		if !wide {
-			label("escape")
-			ruleOutEscape(w, key, t, difference)
-		}
+		label("escape")
+		ruleOutEscape(w, key, t, difference)
 
 		Comment("The last word may overlap the one before it.")
 		label("alike")

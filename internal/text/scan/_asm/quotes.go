@@ -65,27 +65,18 @@ func newQuoteFinder(escaped Op) *quoteFinder {
 	return f
 }
 
+// find returns the mask of the quotes.
 func (f *quoteFinder) find(b block) GPVirtual {
-	return f.findWith(b, f.dropEscaped)
-}
-
-// findWith returns the mask of the quotes. If any could be escaped, detour gets it and that of the backslashes.
-func (f *quoteFinder) findWith(b block, detour func(quotes, slashes GPVirtual)) GPVirtual {
 	quotes, slashes := b.mask(f.quote), b.each(f.backslash)
 	ORQ(f.escaped, slashes.some())
 	JNE(to("backslashes"))
 	label("quotes_known")
 	f.detour = func() {
 		label("backslashes")
-		detour(quotes, slashes.mask(itself))
+		ANDNQ(quotes, escapedBytes(slashes.mask(itself), f.escaped), quotes)
+		JMP(to("quotes_known"))
 	}
 	return quotes
-}
-
-// dropEscaped is the detour for runs of backslashes of any length.
-func (f *quoteFinder) dropEscaped(quotes, slashes GPVirtual) {
-	ANDNQ(quotes, escapedBytes(slashes, f.escaped), quotes)
-	JMP(to("quotes_known"))
 }
 
 // noteEscape sets carry if the next block starts escaped. The last byte must not be an escaped backslash.
@@ -99,49 +90,9 @@ func noteEscape(last Mem, carry Op) {
 // glideInString passes the blocks without a quote. Their last two bytes show whether the next
 // block starts escaped, unless both are backslashes.
 func (f *quoteFinder) glideInString(w walk) {
-	if !wide {
-		f.glideAndLookBack(w)
-		return
-	}
 	w.glide(f.quote, func() {
-		last, escaped := GP32(), GP64()
-		MOVWLZX(Mem{Base: w.p, Disp: 62}, last)
-		CMPL(last, U32('\\'<<8|'\\'))
+		CMPW(Mem{Base: w.p, Disp: 62}, U16('\\'<<8|'\\'))
 		JEQ(to("loaded"))
-		SHRL(U8(8), last)
-		XORL(escaped.As32(), escaped.As32())
-		CMPL(last, U8('\\'))
-		SETEQ(escaped.As8())
-		MOVQ(escaped, f.escaped)
+		noteEscape(Mem{Base: w.p, Disp: 63}, f.escaped)
 	})
-}
-
-// glideAndLookBack is glideInString that asks only once whether a block starts escaped. That is so if
-// an odd run of backslashes comes before it.
-func (f *quoteFinder) glideAndLookBack(w walk) {
-	first := address(Mem{Base: w.p, Disp: 64})
-	label("glide")
-	ADDQ(U8(64), w.p)
-	CMPQ(w.p, w.stop)
-	JCC(to("glided"))
-	w.load()
-	some := w.b.each(f.quote).some()
-	TESTQ(some, some)
-	JEQ(to("glide"))
-
-	label("glided")
-	run := clone(w.p)
-	label("look_back")
-	CMPQ(run, first)
-	JEQ(to("looked_back")) // the run is whole blocks, so the carry from before it stands
-	DECQ(run)
-	CMPB(Mem{Base: run}, U8('\\'))
-	JEQ(to("look_back"))
-	NOTQ(run) // blocks are aligned, so the run is odd if the byte before it has an even address
-	ANDL(U8(1), run.As32())
-	MOVQ(run, f.escaped)
-	label("looked_back")
-	CMPQ(w.p, w.stop)
-	JCS(to("loaded"))
-	JMP(to("paused"))
 }

@@ -1,4 +1,4 @@
-// This file validates a short string or container token by token. The validator of validate.go takes longer to
+// This file validates a short container token by token. The validator of validate.go takes longer to
 // start and to finish than this takes for a dozen tokens.
 
 package main
@@ -40,23 +40,13 @@ func validateShort() {
 	CMPL(inPage.As32(), U32(pageSize-shortReach))
 	JCC(to("decline"))
 	v.depth, v.objects, v.block, v.stringStops, v.nonDigits = zero(), zero(), GP64(), GP64(), GP64()
-	CMPB(v.at(0), U8('"'))
-	JEQ(to("lone_string"))
 	v.declineManyTokens()
 	v.markBlock()
 	v.value()
 	v.afterValue()
-	label("accept")
 	SUBQ(resolve(Param("b").Base()), v.p)
 	Store(v.p, Return("end"))
 	leave()
-
-	label("lone_string")
-	v.markBlock()
-	v.stringBody("lone_text")
-	v.needMore()
-	INCQ(v.p)
-	JMP(to("accept"))
 
 	v.key()
 	v.number()
@@ -126,58 +116,6 @@ func (v *shortValidator) skipTo(name string, marks GPVirtual) {
 	})
 }
 
-// stringBody moves p from the opening quote of a string to its closing one.
-func (v *shortValidator) stringBody(name string) {
-	INCQ(v.p)
-	v.skipTo(name, v.stringStops)
-	CMPB(v.at(0), U8('"'))
-	JNE(to(name + "_escape"))
-	v.detours = append(v.detours, func() {
-		label(name + "_escape")
-		v.escape(name)
-	})
-}
-
-// The bits of escapeClasses.
-const (
-	endsEscape = 1 << iota
-	hexDigit
-)
-
-func escapeClasses() Mem {
-	table := make([]byte, 256)
-	for _, c := range `"\/bfnrt` {
-		table[c] |= endsEscape
-	}
-	for _, c := range "0123456789abcdefABCDEF" {
-		table[c] |= hexDigit
-	}
-	return constant("escape_classes", table)
-}
-
-// escape passes the escape at p, and goes to the label back.
-func (v *shortValidator) escape(back string) {
-	table := address(escapeClasses())
-	test := func(offset int, class uint8) {
-		c := GP64()
-		MOVBLZX(v.at(offset), c.As32())
-		TESTB(U8(class), Mem{Base: table, Index: c, Scale: 1})
-	}
-	CMPB(v.at(0), U8('\\'))
-	JNE(to("decline"))
-	ADDQ(U8(2), v.p)
-	test(-1, endsEscape)
-	JNE(to(back))
-	CMPB(v.at(-1), U8('u'))
-	JNE(to("decline"))
-	for offset := range 4 {
-		test(offset, hexDigit)
-		JEQ(to("decline"))
-	}
-	ADDQ(U8(4), v.p)
-	JMP(to(back))
-}
-
 // space passes some of the space that must be at p, and goes to the label back.
 func (v *shortValidator) space(back string) {
 	v.needMore()
@@ -215,7 +153,10 @@ func (v *shortValidator) value() {
 	v.needMore()
 	CMPB(v.at(0), U8('"'))
 	JNE(to("not_string"))
-	v.stringBody("text")
+	INCQ(v.p)
+	v.skipTo("text", v.stringStops)
+	CMPB(v.at(0), U8('"'))
+	JNE(to("decline"))
 	INCQ(v.p)
 
 	v.detours = append(v.detours, func() {

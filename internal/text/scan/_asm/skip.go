@@ -8,23 +8,6 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-func skipString() {
-	c := loadCarried()
-	escaped := clone(c.escaped())
-	f := newQuoteFinder(escaped)
-	w := startWalk()
-	quotes := f.find(w.b)
-	TESTQ(quotes, quotes)
-	JNE(to("hit"))
-	f.glideInString(w)
-	label("paused")
-	MOVQ(escaped, c.escaped())
-	w.finish(nil, false)
-	label("hit")
-	w.finish(lowest(quotes), true)
-	f.detour()
-}
-
 // A bracketWalk follows the depth of nesting. Its loop falls through at a block in which the depth
 // is zero, or may fall to zero. From there the label "deep" passes the block after all.
 type bracketWalk struct {
@@ -35,17 +18,15 @@ type bracketWalk struct {
 	depth, inString       GPVirtual
 	opens, closes, inside GPVirtual
 	closed                GPVirtual // the number of closes
-	closer                GPVirtual // see findSurfaceByClosers
 	resume                func()    // emits the way on to the next block, once depth has been brought up to date
 }
 
-func walkBrackets(mayStartAtZero bool) bracketWalk {
+func walkBrackets() bracketWalk {
 	c := loadCarried()
 	depth, escaped, inString := clone(c.nesting()), clone(c.escaped()), clone(c.inString())
 	f := newQuoteFinder(escaped)
 	bit5, isOpen, isClose := inRegister(splat(0x20)), equals(inRegister(splat('{'))), equals(inRegister(splat('}')))
-
-	flat := newFlatGlide()
+	credit := clone(U32(firstCredit))
 
 	w := bracketWalk{walk: startWalk(), depth: depth, inString: inString, bit5: bit5, isOpen: isOpen, isClose: isClose}
 	w.resume = func() {
@@ -53,7 +34,7 @@ func walkBrackets(mayStartAtZero bool) bracketWalk {
 		JEQ(to("next"))
 		f.glideInString(w.walk)
 	}
-	w.inside = stringBytes(f.findAmongLoneBackslashes(w.b), inString)
+	w.inside = stringBytes(f.find(w.b), inString)
 	folded := w.b.folded(bit5)
 	w.opens, w.closes = without(folded.mask(isOpen), w.inside), without(folded.mask(isClose), w.inside)
 	w.closed = count(w.closes)
@@ -63,7 +44,7 @@ func walkBrackets(mayStartAtZero bool) bracketWalk {
 	SUBQ(w.closed, w.depth)
 	ADDQ(count(w.opens), w.depth)
 	label("next")
-	flat.advance(w, f)
+	w.glideWhileFlat(f, credit)
 	label("paused")
 	c = loadCarried()
 	MOVQ(w.depth, c.nesting())
@@ -73,10 +54,6 @@ func walkBrackets(mayStartAtZero bool) bracketWalk {
 	f.detour()
 
 	label("shallow")
-	if wide {
-		w.findSurfaceByClosers(mayStartAtZero)
-		return w
-	}
 	CMPQ(w.depth, count(unpairedClosers(w.opens, w.closes)))
 	JHI(to("deep"))
 	label("may_surface")
@@ -116,11 +93,7 @@ func peel(opens, closes, containers GPVirtual) (nested GPVirtual) {
 }
 
 func skipContainer() {
-	w := walkBrackets(false)
-	if wide {
-		w.finish(lowest(w.closer), true)
-		return
-	}
+	w := walkBrackets()
 	outside := clone(w.closes)
 	peel(clone(w.opens), outside, address(Mem{Base: w.depth, Disp: -1}))
 	TESTQ(outside, outside)
@@ -131,11 +104,7 @@ func skipContainer() {
 // walkSeparators looks for separators only in the blocks that may reach depth zero. visit gets those
 // at depth zero, and either returns from the kernel or goes to the label "visited".
 func walkSeparators(isSeparator test, visit func(w walk, commas GPVirtual)) {
-	w := walkBrackets(true)
-	if wide {
-		w.visitSpans(isSeparator, visit)
-		return
-	}
+	w := walkBrackets()
 	commas, before := without(w.b.mask(isSeparator), w.inside), clone(w.depth)
 	union(w.opens, w.closes)
 	JEQ(to("visit"))
@@ -172,30 +141,21 @@ func split() {
 	walkSeparators(separatorTest(), func(w walk, separators GPVirtual) {
 		TESTQ(separators, separators)
 		JEQ(to("visited"))
-		filled := clone(loadCarried().commas())
-		w.storeOffsets(separators, filled, func() {
-			CMPQ(filled, resolve(Param("offsets").Len()))
-			JEQ(to("full"))
-		})
+		filled, offsets, start := clone(loadCarried().commas()), clone(resolve(Param("offsets").Base())), clone(w.p)
+		SUBQ(resolve(Param("b").Base()), start)
+		label("separator")
+		offset := lowest(separators)
+		ADDL(start.As32(), offset.As32())
+		MOVL(offset.As32(), Mem{Base: offsets, Index: filled, Scale: 4})
+		INCQ(filled)
+		CMPQ(filled, resolve(Param("offsets").Len()))
+		JEQ(to("full"))
+		BLSRQ(separators, separators)
+		JNE(to("separator"))
 		MOVQ(filled, loadCarried().commas())
 		JMP(to("visited"))
 		label("full")
 		MOVQ(filled, loadCarried().commas())
 		w.finish(lowest(separators), true)
 	})
-}
-
-// storeOffsets appends the places of separators, which has at least one, to the parameter offsets.
-// It counts them in filled, and calls stored after each.
-func (w walk) storeOffsets(separators, filled GPVirtual, stored func()) {
-	offsets, start := clone(resolve(Param("offsets").Base())), clone(w.p)
-	SUBQ(resolve(Param("b").Base()), start)
-	label("separator")
-	offset := lowest(separators)
-	ADDL(start.As32(), offset.As32())
-	MOVL(offset.As32(), Mem{Base: offsets, Index: filled, Scale: 4})
-	INCQ(filled)
-	stored()
-	BLSRQ(separators, separators)
-	JNE(to("separator"))
 }

@@ -1,8 +1,11 @@
+// This file has the constants and the operations on vectors that the kernels are written with.
+
 package main
 
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -26,8 +29,7 @@ func constant(name string, data []byte) Mem {
 
 // splat is a vector with c in every byte.
 func splat(c byte) Mem {
-	const hex = "0123456789abcdef"
-	return constant("all_"+string([]byte{hex[c>>4], hex[c&15]}), bytes.Repeat([]byte{c}, 64))
+	return constant(fmt.Sprintf("all_%02x", c), bytes.Repeat([]byte{c}, 64))
 }
 
 func quadword(name string, n uint64) Mem {
@@ -88,23 +90,13 @@ func compare(instruction func(...Op), a, b Op) Register {
 }
 
 func or(a, b Op) Register {
-	switch {
-	case IsK(a):
-		k := K()
-		KORQ(a, b, k)
-		return k
-	case wide:
+	if wide {
 		return apply(VPORQ, a, b)
 	}
 	return apply(func(o ...Op) { VPOR(o[0], o[1], o[2]) }, a, b)
 }
 
-func and(a, b Op) Register {
-	if wide {
-		return apply(VPANDQ, a, b)
-	}
-	return apply(func(o ...Op) { VPAND(o[0], o[1], o[2]) }, a, b)
-}
+func and(a, b Op) Register { return apply(func(o ...Op) { VPAND(o[0], o[1], o[2]) }, a, b) }
 
 // andNot returns a &^ b.
 func andNot(a, b Register) Register {
@@ -112,6 +104,7 @@ func andNot(a, b Register) Register {
 }
 
 // A test marks the bytes of v that pass: by their top bits in a vector, or in a mask register.
+// The AVX-512 kernels can use only the tests that end in a comparison.
 type test func(v Register) Register
 
 func equals(want Op) test {
@@ -206,13 +199,7 @@ func (b block) folded(bit5 Op) block {
 func (b block) mask(t test) GPVirtual {
 	low, high := GP64(), GP64()
 	if wide {
-		marks := t(b[0])
-		if !IsK(marks) {
-			k := K()
-			VPMOVB2M(marks, k)
-			marks = k
-		}
-		KMOVQ(marks, low)
+		KMOVQ(t(b[0]), low)
 		return low
 	}
 	VPMOVMSKB(t(b[0]), low.As32())

@@ -2,6 +2,12 @@
 
 package scan
 
+// Only amd64 has kernels of their own for short values and for whole documents.
+
+const shortValue = 0
+
+func validateShortKernel([]byte, int) (end int) { return 0 }
+
 // tryDocument is tryContainer for a container that only space may follow. It never knows b to be tight.
 func tryDocument(b []byte, i int) (ok, tight bool) {
 	end, ok := tryContainer(b, i, 0)

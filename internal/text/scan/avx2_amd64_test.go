@@ -4,8 +4,8 @@ package scan
 
 import "testing"
 
-// The other tests run the widest kernels that the processor has. This one makes sure of the narrow ones.
-func TestNarrowKernels(t *testing.T) {
+// The other tests run the widest kernels that the processor has. This one makes sure of those for AVX2.
+func TestAVX2Kernels(t *testing.T) {
 	needKernels(t)
 	defer func(before bool) { wideKernels = before }(wideKernels)
 	wideKernels = false
@@ -18,6 +18,9 @@ func TestNarrowKernels(t *testing.T) {
 	t.Run("escapes", TestEveryPairOfEscapesAtEveryOffset)
 	t.Run("letters", TestEveryByteAfterABackslash)
 	t.Run("keys", TestFindMemberAmongKeysThatStartAlike)
+	t.Run("blocks", TestSkippingAcrossTheEndsOfBlocks)
+	t.Run("split", TestSplittingAcrossTheEndsOfBlocks)
+	t.Run("backslashes", TestQuoteAfterEveryRunOfBackslashes)
 	t.Run("dense", TestSkippingMatchesTwinsInDenseText)
 	t.Run("closers", TestSkippingOutOfManyContainersAtOnce)
 	t.Run("escaped keys", TestFindMemberAmongEscapedKeys)
