@@ -16,8 +16,11 @@ func Document(b []byte) (pos int, code Code) {
 		if ok, _ := tryDocument(b, pos); ok {
 			return len(b), OK
 		}
+		pos, code = Value(b, pos, 0) // the value itself may be valid
+	} else {
+		pos, code = valueGo(b, pos, 0)
 	}
-	if pos, code = Value(b, pos, 0); code != OK { // if text follows it, the value itself may be valid
+	if code != OK {
 		return pos, code
 	}
 	if pos = SkipSpace(b, pos); pos < len(b) {
