@@ -243,3 +243,15 @@ func TestWhatAllTakes(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+// A formatter that goes by the path alone would take v1 for the version of a package named api.
+func TestTrimmingKeepsTheImportsThatAreUsed(t *testing.T) {
+	enterEmptyModule(t,
+		"api/v1/v1.go", "package v1\ntype Spec struct{ N int }",
+		"p/a.go", "package p\nimport \"time\""+marked("A struct{ T [][]time.Month }"),
+		"p/b.go", "package p\nimport \"github.com/machjson/machjson/scratch/api/v1\""+marked("B struct{ S v1.Spec }"))
+	generate(t, Options{}, "p")
+	generate(t, Options{}, "p/a.go")
+	expectFiles(t, "p/*_easyjson*", "p/a_easyjson.go p/p_easyjson.go")
+	goCommand(t, "vet", "./p")
+}
