@@ -63,7 +63,7 @@ func linked(t *testing.T, tag string) (packages [][]string) {
 
 func TestNoEngineIsLinked(t *testing.T) {
 	allowed := []string{"internal/text/scan", "internal/text/number", "internal/memory/view", "internal/memory/bulk", "internal/schema", "internal/schema/dialect",
-		"internal/text/utf8pairs", "internal/report/lexer", "internal/switches", "cmd/machjson/internal/gen/frozen", "golang.org/x/sys/cpu"}
+		"internal/text/cursor", "internal/text/utf8pairs", "internal/report/lexer", "internal/switches", "cmd/machjson/internal/gen/frozen", "golang.org/x/sys/cpu"}
 	for _, p := range linked(t, "") {
 		if !strings.HasPrefix(p[0], "easyjson") && !slices.Contains(allowed, p[0]) {
 			t.Errorf("%s is linked", p[0])
