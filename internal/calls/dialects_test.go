@@ -25,10 +25,10 @@ type (
 	}
 )
 
-func (*refusing) UnmarshalJSON([]byte) error            { return errors.New("no") }
-func (k *twoReaders) UnmarshalJSON([]byte) error        { *k = "json"; return nil }
-func (k *twoReaders) UnmarshalText([]byte) error        { *k = "text"; return nil }
-func (appending) MarshalText() ([]byte, error)          { return []byte("marshal"), nil }
+func (*refusing) UnmarshalJSON([]byte) error          { return errors.New("no") }
+func (k *twoReaders) UnmarshalJSON([]byte) error      { *k = "json"; return nil }
+func (k *twoReaders) UnmarshalText([]byte) error      { *k = "text"; return nil }
+func (appending) MarshalText() ([]byte, error)        { return []byte("marshal"), nil }
 func (appending) AppendText(b []byte) ([]byte, error) { return append(b, "append"...), nil }
 
 // A codec is one way to call encoding/json.

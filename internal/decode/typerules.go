@@ -209,30 +209,7 @@ func (s *State) lookPast(i int) int {
 	}
 	s.lookedAhead += max(end-i, 0)
 	if s.ends == nil && s.lookedAhead > 8*len(s.src) {
-		s.ends = largeContainers(s.src)
+		s.ends = scan.ContainerEnds(s.src)
 	}
 	return end
-}
-
-// largeContainers returns the end of each container in src that is not quick to pass, by its start.
-func largeContainers(src []byte) map[int]int {
-	const large = 256
-	ends := map[int]int{}
-	var open []int
-	for i := 0; i < len(src); i++ {
-		switch c := src[i]; {
-		case c == '"':
-			end, _, _ := scan.String(src, i)
-			i = max(i, end-1)
-		case c == '{' || c == '[':
-			open = append(open, i)
-		case (c == '}' || c == ']') && len(open) > 0:
-			start := open[len(open)-1]
-			open = open[:len(open)-1]
-			if i-start >= large {
-				ends[start] = i + 1
-			}
-		}
-	}
-	return ends
 }

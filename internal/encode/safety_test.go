@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 	"unsafe"
 	"weak"
 
@@ -275,10 +274,13 @@ func TestTypeTooLargeForOneCompilation(t *testing.T) {
 	engines.Each(t, func(t *testing.T) { expectStandard(t, v) })
 }
 
-type swapped struct{ List *[]float64 }
+type swapped struct {
+	Start jsonHook
+	List  *[]float64
+}
 
 // Another goroutine replaces a pointer while the encoder is inside its target, and no method is
-// involved. The result must be of the old list or of the new one.
+// involved there. The result must be of the old list or of the new one.
 func TestSwappedPointerOutlivesCollection(t *testing.T) {
 	if jit.RaceDetector {
 		t.Skip("this is a data race, if a harmless one")
@@ -289,17 +291,18 @@ func TestSwappedPointerOutlivesCollection(t *testing.T) {
 	n := engines.Rounds(2_000_000)
 	engines.Each(t, func(t *testing.T) {
 		for range 3 {
-			root := &swapped{new(slices.Repeat([]float64{1.5}, n))}
+			started := make(chan bool)
+			root := &swapped{jsonHook{func() { close(started) }}, new(slices.Repeat([]float64{1.5}, n))}
 			var wg sync.WaitGroup
 			wg.Go(func() {
-				time.Sleep(time.Millisecond)
+				<-started
 				root.List = new([]float64{})
 				runtime.GC()
 				runtime.GC()
 			})
 			got, err := with(0).Marshal(root)
 			wg.Wait()
-			if count := bytes.Count(got, []byte("1.5")); err != nil || count != n && string(got) != `{"List":[]}` {
+			if count := bytes.Count(got, []byte("1.5")); err != nil || count != n && string(got) != `{"Start":0,"List":[]}` {
 				t.Fatalf("%d of %d elements are right; %v", count, n, err)
 			}
 		}

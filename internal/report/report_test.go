@@ -60,8 +60,8 @@ func TestSonicsErrorsHaveTheirPlaces(t *testing.T) {
 func TestBrokenRulesAreNamed(t *testing.T) {
 	s := &schema.Schema{Table: dialect.Linked, Rules: schema.Rules{Custom: true, RequireFields: true, UniqueKeys: true}}
 	for text, want := range map[string]string{
-		`{}`:                              `the required field "id" is missing`,
-		`{"id":1,"id":2}`:                 `duplicate key "id"`,
+		`{}`:                             `the required field "id" is missing`,
+		`{"id":1,"id":2}`:                `duplicate key "id"`,
 		`{"id":1,"ByID":{"1":1,"+1":2}}`: "duplicate key",
 	} {
 		if got := fmt.Sprint(report.Breach(problemIn(t, s, text), []byte(text))); !strings.HasPrefix(got, want) {

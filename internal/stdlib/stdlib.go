@@ -1,4 +1,5 @@
 // This file calls encoding/json's own implementation.
+
 package stdlib
 
 import (

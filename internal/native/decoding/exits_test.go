@@ -23,7 +23,7 @@ func staysInMachineCode[T any](t *testing.T, values ...string) {
 		for range 3 { // the first calls plan the struct, and size the blocks
 			before := jit.Entries()
 			mustDecode(t, doc, new([]struct{ V T }), decode.ShareMemory|decode.FixUTF8)
-			entries = uint64(jit.Entries() - before)
+			entries = jit.Entries() - before
 		}
 		if entries == 0 || entries > count/10 {
 			t.Errorf("%s as %v: machine code was entered %d times for %d values", value, reflect.TypeFor[T](), entries, count)

@@ -96,15 +96,15 @@ func (r *runner) finishString(b []byte, m *compile.Machine, held *compile.Held) 
 // assist serves an exit that concerns a node or a field.
 func (r *runner) assist(b []byte, m *compile.Machine, exit compile.Exit, site *compile.Site) ([]byte, error) {
 	n, p := site.Node, m.Argument()
-	switch reason := exit.Reason(); {
-	case reason == compile.NeedOmitTest:
+	switch exit.Reason() {
+	case compile.NeedOmitTest:
 		m.SetOmitted(encode.IsOmitted(site.Field, p))
 		return b, nil
-	case reason == compile.NeedFallback:
+	case compile.NeedFallback:
 		return r.CloseWithFallback(b, n, p)
-	case reason == compile.NeedSubtree:
+	case compile.NeedSubtree:
 		return r.Run(b, n, p)
-	case reason == compile.NeedContent:
+	case compile.NeedContent:
 		return r.content(b, m, n, p)
 	default:
 		return r.Value(b, n, p)
