@@ -107,14 +107,14 @@ func sizeTable(payloads []payload) [][]string {
 	rows := [][]string{{"Size, MB", "Decode, MB/s", "Bytes allocated per byte", "Encode, MB/s", "Bytes allocated per byte"}}
 	ours, record := standardCodec(product), compact(payloads[slices.IndexFunc(payloads, func(p payload) bool { return p.name == "medium" })])
 	for _, megabytes := range []int{1, 10, 100} {
-		p, value := newPayload("list", repeat(record, megabytes<<20/len(record))), new([]model.Medium)
+		p, value := newPayload("list", repeat(record, megabytes<<20/len(record))), new([]model.Twitter)
 		harness.Check(ours.unmarshal(p, value))
 		row := []string{fmt.Sprint(megabytes)}
 		for _, job := range []struct {
 			size int
 			work func()
 		}{
-			{len(p.data), func() { harness.Check(ours.unmarshal(p, new([]model.Medium))) }},
+			{len(p.data), func() { harness.Check(ours.unmarshal(p, new([]model.Twitter))) }},
 			{len(harness.Must(ours.marshal(value))), func() { harness.Must(ours.marshal(value)) }},
 		} {
 			runtime.GC()

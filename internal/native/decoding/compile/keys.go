@@ -79,3 +79,57 @@ func (c *compiler) keyTable(o *plan.Object, matched []macro.Label, unknown, inGo
 	}
 	c.EndData()
 }
+
+// keyRoutine looks up the key at the cursor in rTable, and jumps on.
+func (c *compiler) keyRoutine() {
+	c.findKey = c.startPiece("find key")
+	leaves, inGo, escaped := c.leaves, c.NewLabel(), c.NewLabel()
+	c.Move(rStart, rCursor)
+	leaves.search(escaped, inGo, func() {
+		c.afterKey(inGo, func() {
+			// The field's code adds a constant, so the cursor need not wait for the lookup.
+			if c.variant&Pretty == 0 {
+				c.Sub(rCursor, macro.Imm(1))
+			}
+			leaves.jumpVia(rEntry, entryJump)
+		}, c.enterField)
+	}, func() {
+		c.afterKey(inGo, func() {
+			c.Address(rCursor, pastKey(keyExtra-1+int(c.variant&Pretty)))
+			leaves.jumpVia(rTable, tableUnknown)
+		}, func() { leaves.jumpVia(rTable, tableUnknown) })
+	})
+	c.Bind(escaped)
+	leaves.escapedKey(inGo)
+	c.Bind(inGo)
+	c.Move(rCursor, rStart)
+	leaves.jumpVia(rTable, tableInGo)
+}
+
+// enterField goes to the field of rEntry, from just after the colon of a key of length t1.
+func (c *compiler) enterField() {
+	c.Sub(rCursor, t1)
+	c.Sub(rCursor, macro.Imm(keyExtra))
+	c.leaves.jumpVia(rEntry, entryJump)
+}
+
+// afterKey checks what follows the key. If that is spaced as the variant
+// expects, tight's code runs with the cursor unmoved. Otherwise loose's
+// runs with the cursor after the colon. Neither may fall through.
+func (c *compiler) afterKey(inGo macro.Label, tight, loose func()) {
+	other := c.later(func() {
+		colon := c.NewLabel()
+		c.Address(rCursor, pastKey(3))
+		c.JumpIf8(input(-1), macro.NotEqual, ' ', colon)
+		c.Add(rCursor, macro.Imm(1))
+		c.Bind(colon)
+		c.JumpIf8(input(-1), macro.NotEqual, ':', inGo)
+		loose()
+	})
+	if c.variant&Pretty != 0 {
+		c.JumpIf16(pastKey(2), macro.NotEqual, ':'|' '<<8, other)
+	} else {
+		c.JumpIf8(pastKey(2), macro.NotEqual, ':', other)
+	}
+	tight()
+}

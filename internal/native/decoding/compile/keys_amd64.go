@@ -9,6 +9,7 @@ import (
 
 	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/jit/amd64"
+	"github.com/machjson/machjson/internal/jit/macro"
 )
 
 // rEntry points to an entry of the key table.
@@ -48,38 +49,8 @@ func (c leafWriter) jumpVia(base amd64.Reg, offset int) {
 	c.JmpTo(ax)
 }
 
-// keyRoutine looks up the key at the cursor in rTable, and jumps on.
-func (c leafWriter) keyRoutine() {
-	c.findKey = c.startPiece("find key")
-	inGo, escaped := c.NewLabel(), c.NewLabel()
-	c.Mov(rStart, rCursor)
-	c.search(escaped, inGo, func() {
-		c.afterKey(inGo, func() {
-			// The field's code adds a constant, so the cursor need not wait for the lookup.
-			if c.variant&Pretty == 0 {
-				c.Sub(rCursor, amd64.Imm(1))
-			}
-			c.jumpVia(rEntry, entryJump)
-		}, c.enterField)
-	}, func() {
-		c.afterKey(inGo, func() {
-			c.Lea(rCursor, amd64.Indexed(rCursor, cx, 1, keyExtra-1+int(c.variant&Pretty)))
-			c.jumpVia(rTable, tableUnknown)
-		}, func() { c.jumpVia(rTable, tableUnknown) })
-	})
-	c.Bind(escaped)
-	c.escapedKey(inGo)
-	c.Bind(inGo)
-	c.Mov(rCursor, rStart)
-	c.jumpVia(rTable, tableInGo)
-}
-
-// enterField goes to the field of rEntry, from just after the colon of a key of length CX.
-func (c leafWriter) enterField() {
-	c.Sub(rCursor, cx)
-	c.Sub(rCursor, amd64.Imm(keyExtra))
-	c.jumpVia(rEntry, entryJump)
-}
+// pastKey addresses the byte that lies offset beyond the cursor, plus the length that search has just measured.
+func pastKey(offset int) macro.Mem { return amd64.Indexed(rCursor, cx, 1, offset) }
 
 // search runs the code of found or of absent, with the key's length in CX.
 // Neither may fall through. A key that is not plain ASCII leads to notPlain.
@@ -200,28 +171,4 @@ func (c leafWriter) probe(long bool, absent amd64.Label) {
 	}
 	c.Bzhi(dx, dx, cx)
 	c.J(amd64.NotZero, other)
-}
-
-// afterKey checks what follows the key of length CX. If that is spaced as the
-// variant expects, tight's code runs with the cursor unmoved. Otherwise loose's
-// runs with the cursor after the colon. Neither may fall through.
-func (c leafWriter) afterKey(inGo amd64.Label, tight, loose func()) {
-	other := c.later(func() {
-		c.Lea(rCursor, amd64.Indexed(rCursor, cx, 1, 3))
-		colon := c.NewLabel()
-		c.Cmp8(input(-1), amd64.Imm(' '))
-		c.J(amd64.NotEqual, colon)
-		c.Add(rCursor, amd64.Imm(1))
-		c.Bind(colon)
-		c.Cmp8(input(-1), amd64.Imm(':'))
-		c.J(amd64.NotEqual, inGo)
-		loose()
-	})
-	if after := amd64.Indexed(rCursor, cx, 1, 2); c.variant&Pretty != 0 {
-		c.Cmp16(after, amd64.Imm(':'|' '<<8))
-	} else {
-		c.Cmp8(after, amd64.Imm(':'))
-	}
-	c.J(amd64.NotEqual, other)
-	tight()
 }

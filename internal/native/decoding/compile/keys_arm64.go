@@ -63,38 +63,8 @@ func (c leafWriter) jumpVia(base arm64.Reg, offset int) {
 	c.Br(t0)
 }
 
-// keyRoutine looks up the key at the cursor in rTable, and jumps on.
-func (c leafWriter) keyRoutine() {
-	c.findKey = c.startPiece("find key")
-	inGo, escaped := c.NewLabel(), c.NewLabel()
-	c.Mov(rStart, rCursor)
-	c.search(escaped, inGo, func() {
-		c.afterKey(inGo, func() {
-			// The field's code adds a constant, so the cursor need not wait for the lookup.
-			if c.variant&Pretty == 0 {
-				c.Sub(rCursor, rCursor, arm64.Imm(1))
-			}
-			c.jumpVia(rEntry, entryJump)
-		}, c.enterField)
-	}, func() {
-		c.afterKey(inGo, func() {
-			c.Add(rCursor, rKeyEnd, arm64.Imm(keyExtra-1+c.variant&Pretty))
-			c.jumpVia(rTable, tableUnknown)
-		}, func() { c.jumpVia(rTable, tableUnknown) })
-	})
-	c.Bind(escaped)
-	c.escapedKey(inGo)
-	c.Bind(inGo)
-	c.Mov(rCursor, rStart)
-	c.jumpVia(rTable, tableInGo)
-}
-
-// enterField goes to the field of rEntry, from just after the colon of a key of length t1.
-func (c leafWriter) enterField() {
-	c.Sub(rCursor, rCursor, t1)
-	c.Sub(rCursor, rCursor, arm64.Imm(keyExtra))
-	c.jumpVia(rEntry, entryJump)
-}
+// pastKey addresses the byte that lies offset beyond the cursor, plus the length that search has just measured.
+func pastKey(offset int) macro.Mem { return arm64.At(rKeyEnd, offset) }
 
 // search runs the code of found or of absent, with the key's length in t1.
 // Neither may fall through. A key that is not plain ASCII leads to notPlain.
@@ -220,26 +190,4 @@ func (c leafWriter) probe(absent arm64.Label) {
 		}
 	}))
 	c.Bind(equal)
-}
-
-// afterKey checks what follows the key. If that is spaced as the variant
-// expects, tight's code runs with the cursor unmoved. Otherwise loose's
-// runs with the cursor after the colon. Neither may fall through.
-func (c leafWriter) afterKey(inGo arm64.Label, tight, loose func()) {
-	other := c.later(func() {
-		c.Add(rCursor, rKeyEnd, arm64.Imm(3))
-		colon := c.NewLabel()
-		c.JumpIf8(input(-1), macro.NotEqual, ' ', colon)
-		c.Add(rCursor, rCursor, arm64.Imm(1))
-		c.Bind(colon)
-		c.JumpIf8(input(-1), macro.NotEqual, ':', inGo)
-		loose()
-	})
-	after := arm64.At(rKeyEnd, 2)
-	if c.variant&Pretty != 0 {
-		c.JumpIf16(after, macro.NotEqual, ':'|' '<<8, other)
-	} else {
-		c.JumpIf8(after, macro.NotEqual, ':', other)
-	}
-	tight()
 }

@@ -45,7 +45,7 @@ func (c *compiler) sharedRoutines() {
 	c.leaves.integerRoutines()
 	c.leaves.floatRoutines()
 	c.leaves.textRoutines()
-	c.leaves.keyRoutine()
+	c.keyRoutine()
 	c.leaves.skipRoutine()
 }
 
