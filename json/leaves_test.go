@@ -172,3 +172,23 @@ func TestKeysOfEveryLength(t *testing.T) {
 		}
 	}
 }
+
+// A call whose whole value is one scalar takes a path of its own.
+func TestLoneScalars(t *testing.T) {
+	texts := strings.Fields(`0 -0 -1 127 128 -129 256 01 1. 1.5 1e2 1e999 - 18446744073709551615 18446744073709551616 true tru false fals null
+		"" "a" "a\n" "é" "12345678" "1234567\"" "a "`)
+	texts = append(texts, "\"\xff\"", "\"a\tb\"", `"`+strings.Repeat("a", 62)+`"`, `"`+strings.Repeat("a", 63)+`"`)
+	for _, text := range texts {
+		for _, doc := range []string{text, text + " \n", " " + text, text + "x", text + " 1"} {
+			for _, before := range []any{true, int8(7), uint8(7), 7, uint64(7), float32(7), 7.0, "old"} {
+				got, want := reflect.New(reflect.TypeOf(before)), reflect.New(reflect.TypeOf(before))
+				got.Elem().Set(reflect.ValueOf(before))
+				want.Elem().Set(reflect.ValueOf(before))
+				err, wantErr := json.Unmarshal([]byte(doc), got.Interface()), std.Unmarshal([]byte(doc), want.Interface())
+				if fmt.Sprint(got.Elem(), err) != fmt.Sprint(want.Elem(), wantErr) {
+					t.Errorf("%q into %T: got %v, %v; want %v, %v", doc, before, got.Elem(), err, want.Elem(), wantErr)
+				}
+			}
+		}
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/machjson/machjson/internal/testkit/engines"
 	"github.com/machjson/machjson/json"
@@ -34,6 +35,7 @@ func TestMapsOfEveryShape(t *testing.T) {
 		{reflect.TypeFor[map[name]float32](), `%d.5`},
 		{reflect.TypeFor[map[name]float64](), `%d.25`},
 		{reflect.TypeFor[map[name]uint](), `%d`},
+		{reflect.TypeFor[map[name]struct{}](), `{"x":%d}`},
 	} {
 		t.Run(c.typ.String(), func(t *testing.T) {
 			engines.Each(t, func(t *testing.T) {
@@ -42,7 +44,13 @@ func TestMapsOfEveryShape(t *testing.T) {
 					for i := range members {
 						members[i] = fmt.Sprintf(`"k%d":`+c.value, i, i)
 					}
-					expectSameMap(t, c.typ, []byte("{"+strings.Join(members, ",")+"}"))
+					doc := "{" + strings.Join(members, ",") + "}"
+					expectSameMap(t, c.typ, []byte(doc))
+					for key, start := range map[reflect.Type]string{
+						reflect.TypeFor[time.Duration](): `"-92233720368547`, reflect.TypeFor[uint64](): `"18446744073709551`, reflect.TypeFor[int32](): `"1`,
+					} {
+						expectSameMap(t, reflect.MapOf(key, c.typ.Elem()), []byte(strings.ReplaceAll(doc, `"k`, start)))
+					}
 				}
 			})
 		})

@@ -64,6 +64,8 @@ func (s *State) Measured(n *plan.Node, p unsafe.Pointer, start, end int) int {
 		return s.time(n, p, start)
 	case plan.Bytes:
 		return s.base64(n, (*[]byte)(p), start)
+	case plan.TextMethod:
+		return s.textMethod(n, p, start)
 	case plan.JSONMethod:
 		return s.jsonMethod(n, p, start)
 	default:

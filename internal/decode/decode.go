@@ -57,6 +57,7 @@ type Decoder struct {
 	Plan        *plan.Plan
 	Accelerator Accelerator // or nil
 	footprint   plan.Footprint
+	primitive   *plan.Node // the root, if it is one
 	states      sync.Pool
 	accelerate  func(*Decoder) Accelerator // for the decoders that this one leads to
 }
@@ -82,7 +83,9 @@ func (c *Settings) DecoderFor(target reflect.Type) (*Decoder, error) {
 	if d.Plan.Err != nil {
 		return nil, d.Plan.Err
 	}
-	d.footprint = d.Plan.Footprint()
+	if d.footprint = d.Plan.Footprint(); d.Plan.Root.IsPrimitive() {
+		d.primitive = d.Plan.Root
+	}
 	if c.Accelerate != nil {
 		d.Accelerator = c.Accelerate(d)
 	}
@@ -140,12 +143,17 @@ func (c *Settings) Decode(src []byte, v any, e *Extent) (int, *Problem) {
 	if d == nil || target == nil {
 		return c.decodeFirst(src, v, e)
 	}
+	if d.primitive != nil {
+		if end := c.primitive(d.primitive, src, target, e); end != Stop {
+			return end, nil
+		}
+	}
 	s := d.acquire(len(src))
 	defer s.release()
 	s.src, s.opts, s.Extent, s.standard = src, c.Options, *e, c.Standard
 
-	undoable := !s.Validated && d.isZero(target)
 	start, end := scan.SkipSpace(src, 0), Stop
+	undoable := !s.Validated && !(s.Whole && looksCut(src, start)) && d.isZero(target)
 	if undoable || s.validate() {
 		end = s.runner.Run(target, start)
 	}
@@ -158,6 +166,12 @@ func (c *Settings) Decode(src []byte, v any, e *Extent) (int, *Problem) {
 		s.completeProblem(start, end)
 	}
 	return end, s.problem
+}
+
+// looksCut reports whether a container opens at start that the last byte cannot close. Decoding it would be wasted.
+func looksCut(src []byte, start int) bool {
+	opener, last := at(src, start), at(src, len(src)-1)
+	return last != opener+2 && last > ' ' && opener|0x20 == '{' // in ASCII, for both kinds of bracket
 }
 
 // decodeFirst is Decode for a target whose type has no decoder yet, or cannot have one.

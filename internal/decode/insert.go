@@ -37,6 +37,8 @@ func (s *State) Insert(n *plan.Node, p, entries unsafe.Pointer, count, i int) {
 		insertAs[uint32](n, p, entries, count)
 	case layout.MapOf64Bits:
 		insertAs[uint64](n, p, entries, count)
+	case layout.MapOfNothing:
+		insertAs[struct{}](n, p, entries, count)
 	default:
 		s.insertByReflection(n, p, entries, count)
 	}
@@ -81,21 +83,21 @@ func mapValue(n *plan.Node, p unsafe.Pointer) reflect.Value {
 	return reflect.ValueOf(layout.Interface{Type: n.MapWord, Data: *(*unsafe.Pointer)(p)}.Any()) // an interface holds a map directly
 }
 
-type entry[V any] struct {
-	key   string
+type entry[K, V any] struct {
+	key   K
 	value V
 }
 
-// insertInto is insert for a map of the shape that map[string]V has. It is not inlined,
+// insertInto is insert for a map of the shape that map[K]V has. It is not inlined,
 // because its loop would then save and restore all the variables of its caller.
 //
 //go:noinline
-func insertInto[V any](m *map[string]V, pending []entry[V], isScratch bool) {
+func insertInto[K comparable, V any](m *map[K]V, pending []entry[K, V], isScratch bool) {
 	if *m == nil {
 		if len(pending) <= smallMap {
-			*m = map[string]V{}
+			*m = map[K]V{}
 		} else {
-			*m = make(map[string]V, len(pending))
+			*m = make(map[K]V, len(pending))
 		}
 	}
 	for i := range pending {
@@ -109,5 +111,9 @@ func insertInto[V any](m *map[string]V, pending []entry[V], isScratch bool) {
 
 // insertAs is insertInto for memory that has the types which that names.
 func insertAs[V any](n *plan.Node, p, entries unsafe.Pointer, count int) {
-	insertInto((*map[string]V)(p), unsafe.Slice((*entry[V])(entries), count), n.Store.Use == block.Scratch)
+	if n.StringKeys {
+		insertInto((*map[string]V)(p), unsafe.Slice((*entry[string, V])(entries), count), n.Store.Use == block.Scratch)
+	} else {
+		insertInto((*map[uint64]V)(p), unsafe.Slice((*entry[uint64, V])(entries), count), n.Store.Use == block.Scratch)
+	}
 }

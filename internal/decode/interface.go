@@ -77,6 +77,15 @@ func boxed(sample any, p unsafe.Pointer) any {
 	return layout.Interface{Type: layout.Words(sample).Type, Data: p}.Any()
 }
 
+// Boxed returns an interface that holds text, as a value of sample's type.
+func (s *State) Boxed(sample any, text string) any {
+	box := s.Bytes.Box(text)
+	if box == nil {
+		box = unsafe.Pointer(new(text))
+	}
+	return boxed(sample, box)
+}
+
 func (s *State) emptyInterface(p *any, i int) int {
 	if *p != nil && s.follows(*p, unsafe.Pointer(p), i) {
 		return s.through(*p, i)
@@ -85,7 +94,7 @@ func (s *State) emptyInterface(p *any, i int) int {
 	case c == '"':
 		var text string
 		end := s.string(&text, i)
-		*p = boxed("", s.stringBox(dynamic.Strings, text, i))
+		*p = s.Boxed("", text)
 		return end
 	case c == '{':
 		*p = map[string]any(nil) // the data word is the map, as layout.Check confirms
@@ -95,7 +104,7 @@ func (s *State) emptyInterface(p *any, i int) int {
 		*p = boxed([]any(nil), box)
 		return s.slice(dynamic.List, (*layout.Slice)(box), i)
 	case startsNumber(c):
-		return s.dynamicNumber(p, dynamic, i)
+		return s.dynamicNumber(p, i)
 	case hasWord(s.src, i, nullWord):
 		*p = nil
 		return i + len("null")
@@ -109,11 +118,11 @@ func (s *State) emptyInterface(p *any, i int) int {
 	return Stop
 }
 
-func (s *State) dynamicNumber(p *any, dynamic *plan.Dynamic, i int) int {
+func (s *State) dynamicNumber(p *any, i int) int {
 	if s.opts&UseNumber != 0 {
 		var text string
 		end := s.numberText(nil, &text, i)
-		*p = boxed(json.Number(""), s.stringBox(dynamic.Strings, text, i))
+		*p = s.Boxed(json.Number(""), text)
 		return end
 	}
 	box := s.Bytes.Scalar(len(s.src) - i)

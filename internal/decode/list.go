@@ -153,6 +153,7 @@ func (s *State) GrowList(n *plan.Node, old List, count, i int) (l List) {
 	}
 	switch isSmall := uintptr(count+1)*size <= largest/2; {
 	case isSmall && n.HasOwnArrays():
+		s.Pool(n.Store).NoteFull(old.Room)
 		l = s.ownArray(n, 2*count)
 		l.Origin = InBlock // so that machine code closes it
 	case isSmall:

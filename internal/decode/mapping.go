@@ -151,7 +151,8 @@ func (s *State) Member(n *plan.Node, entry unsafe.Pointer, i int) (end int, kept
 		}
 		return end, end != Stop
 	}
-	end = s.colon(s.span(i))
+	keyEnd := s.span(i)
+	end = s.colon(keyEnd)
 	if end == Stop || s.schema.UniqueKeys && !s.noteMapKey(n.Key, i) {
 		return Stop, false
 	}
@@ -159,9 +160,11 @@ func (s *State) Member(n *plan.Node, entry unsafe.Pointer, i int) (end int, kept
 	case !s.schema.KeyBeforeValue:
 		end = s.Value(n.Elem, value, end)
 		if end != Stop {
+			s.knownStart, s.knownEnd = i, keyEnd
 			end, kept = s.mapKey(n.Key, entry, i, end)
 		}
 	default:
+		s.knownStart, s.knownEnd = i, keyEnd
 		end, kept = s.mapKey(n.Key, entry, i, end)
 		if kept {
 			end = s.Value(n.Elem, value, end)
@@ -195,7 +198,7 @@ func (s *State) mapKey(key *plan.Node, p unsafe.Pointer, i, next int) (end int, 
 		if s.Value(key, own.UnsafePointer(), i) == Stop {
 			return Stop, false
 		}
-		reflect.NewAt(key.Type, p).Elem().Set(own.Elem())
+		reflect.ValueOf(receiver(key, p)).Elem().Set(own.Elem())
 		return next, s.methodFailures == failures
 	case plan.Foreign:
 		return s.foreignKey(key, p, i, next)

@@ -83,7 +83,7 @@ func (s *State) time(n *plan.Node, p unsafe.Pointer, i int) int {
 	if end == Stop {
 		return Stop
 	}
-	if t, ok := parseUTC(s.src[i:end]); ok {
+	if t, ok := parseTime(s.src[i:end]); ok {
 		*(*time.Time)(p) = t
 		return end
 	}

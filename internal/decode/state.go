@@ -32,7 +32,8 @@ type State struct {
 	schema  *schema.Schema
 	runner  Runner
 
-	scratch []byte // for keys and text that need unescaping
+	// Scratch is for text that is used up at once, such as a key with escapes.
+	Scratch []byte
 
 	// Only the changes of these two matter, so they may wrap around.
 	problems       uint32 // how many there have been, though only the first is kept
@@ -71,7 +72,10 @@ type call struct {
 	keysRepeat     bool // a map's keys were mostly repeats, so their number is no guide to its size
 }
 
-const maxKeptScratch, maxKeptMaps = 16 << 10, 64
+// MaxKeptScratch is the largest [State.Scratch] that outlives a call.
+const MaxKeptScratch = 64 << 10
+
+const maxKeptMaps = 64
 
 // newState returns a state that runs on the given accelerator, or on the portable engine if that is nil.
 func (d *Decoder) newState(a Accelerator) (s *State) {
@@ -115,8 +119,8 @@ func (s *State) release() {
 	if s.ruleState != nil {
 		s.resetRules()
 	}
-	if cap(s.scratch) > maxKeptScratch {
-		s.scratch = nil
+	if cap(s.Scratch) > MaxKeptScratch {
+		s.Scratch = nil
 	}
 	if cap(s.maps) > maxKeptMaps {
 		s.maps = nil

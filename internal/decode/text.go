@@ -18,17 +18,26 @@ func frozen(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b))
 
 // own returns a piece of the input as a string that outlives the call.
 func (s *State) own(text []byte, i int) string {
-	switch {
-	case len(text) == 0:
-		return ""
-	case s.opts&Borrow != 0:
+	if len(text) > 0 && s.opts&Borrow != 0 {
 		return frozen(text)
+	}
+	return s.Keep(text, i)
+}
+
+// Keep returns a copy of text. The input has been read up to i.
+func (s *State) Keep(text []byte, i int) string {
+	if len(text) == 0 {
+		return ""
 	}
 	return frozen(s.Bytes.Clone(text, len(s.src)-i))
 }
 
 // literal scans the string at i. verbatim says that its text is its body.
 func (s *State) literal(i int) (body []byte, verbatim bool, end int) {
+	const quickToCheck = 128
+	if end = s.knownEnd; i == s.knownStart && uint(end-i-len(`""`)) < quickToCheck && scan.IsPlain(s.src, i+1, end-1) {
+		return s.src[i+1 : end-1 : end-1], true, end
+	}
 	end, flags, code := scan.String(s.src, i)
 	if code != scan.OK {
 		return nil, false, Stop
@@ -112,11 +121,11 @@ func (s *State) transient(i int) (text []byte, end int) {
 	if verbatim || end == Stop {
 		return text, end
 	}
-	text, ok := s.unquote(s.scratch[:0], text, i)
+	text, ok := s.unquote(s.Scratch[:0], text, i)
 	if !ok {
 		return nil, Stop
 	}
-	s.scratch = text
+	s.Scratch = text
 	return text, end
 }
 

@@ -5,16 +5,20 @@ package decode
 import (
 	"bytes"
 	"encoding/binary"
+	"sync/atomic"
 	"time"
 )
 
-// parseUTC reads the most common form of a timestamp, "2006-01-02T15:04:05Z"
-// with an optional fraction, from a whole JSON string. It declines all else,
-// and February 29, which needs a calendar.
-func parseUTC(text []byte) (t time.Time, ok bool) {
+// parseTime reads the common forms of a timestamp, "2006-01-02T15:04:05Z" with an optional fraction
+// or with a zone, from a whole JSON string. It declines all else, and February 29, which needs a calendar.
+func parseTime(text []byte) (t time.Time, ok bool) {
 	const shortest = len(`"2006-01-02T15:04:05Z"`)
-	if len(text) < shortest || text[0] != '"' || text[len(text)-2] != 'Z' {
+	if len(text) < shortest || text[0] != '"' {
 		return t, false
+	}
+	zone := len(text) - len(`Z"`)
+	if text[zone] != 'Z' {
+		zone = len(text) - len(`+07:00"`)
 	}
 	head := (*[shortest]byte)(text)
 	date, dateFaults := datePattern.read(head[1:])
@@ -27,8 +31,8 @@ func parseUTC(text []byte) (t time.Time, ok bool) {
 		return t, false
 	}
 	var nanos uint32
-	if len(text) > shortest {
-		nanos, ok = parseNanos(text[20 : len(text)-2])
+	if zone != 20 {
+		nanos, ok = parseNanos(text[20:max(zone, 20)])
 		if !ok {
 			return t, false
 		}
@@ -40,7 +44,36 @@ func parseUTC(text []byte) (t time.Time, ok bool) {
 	}
 	const daysToEpoch = 865_625
 	sinceEpoch := int64((year+400)*365+leapYears/4-leapYears/100+leapYears/400+daysBefore[month-1]+day) - daysToEpoch
-	return time.Unix(sinceEpoch*86400+int64(hour*3600+minute*60+second), int64(nanos)).UTC(), true
+	seconds := sinceEpoch*86400 + int64(hour*3600+minute*60+second)
+	if len(text)-zone == len(`Z"`) {
+		return time.Unix(seconds, int64(nanos)).UTC(), true
+	}
+	return inZone(seconds, int64(nanos), text[zone:])
+}
+
+// fixedZones holds the zones that are whole quarters of an hour, as they are met.
+var fixedZones [2 * 24 * 4]atomic.Pointer[time.Location]
+
+// inZone returns the time at which the clock in the zone that starts text shows the given time.
+// As in package time, the local zone is preferred if it has the same offset.
+func inZone(seconds, nanos int64, text []byte) (t time.Time, ok bool) {
+	const quarter = 15 * 60
+	digits := uint64(binary.LittleEndian.Uint32(text[1:])) | uint64(text[5])<<32
+	pairs, faults := zonePattern.fit(digits)
+	hours, minutes := int(pair(pairs, 0)), int(pair(pairs, 3))
+	if faults != 0 || hours > 23 || minutes > 59 || minutes%15 != 0 || text[0] != '+' && text[0] != '-' {
+		return t, false
+	}
+	offset := (hours*3600 + minutes*60) * (',' - int(text[0])) // the comma lies between the two signs
+	t = time.Unix(seconds-int64(offset), nanos).Local()
+	if _, local := t.Zone(); local == offset {
+		return t, true
+	}
+	known := &fixedZones[len(fixedZones)/2+offset/quarter]
+	if known.Load() == nil {
+		known.Store(time.FixedZone("", offset))
+	}
+	return t.In(known.Load()), true
 }
 
 var daysBefore = [13]uint32{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
@@ -52,6 +85,8 @@ type pattern struct {
 }
 
 var datePattern, dayPattern, clockPattern = patternOf("0000-00-"), patternOf("00T00:00"), patternOf("00:00:00")
+
+var zonePattern = patternOf("00:00\x00\x00\x00")
 
 func patternOf(zeros string) pattern {
 	var bias [8]byte
@@ -67,7 +102,11 @@ func patternOf(zeros string) pattern {
 // read returns, in each byte of pairs, the number that the text spells there and in the next.
 // faults is zero if the text fits the pattern.
 func (p *pattern) read(text []byte) (pairs, faults uint64) {
-	digits := binary.LittleEndian.Uint64(text) ^ p.zeros
+	return p.fit(binary.LittleEndian.Uint64(text))
+}
+
+func (p *pattern) fit(word uint64) (pairs, faults uint64) {
+	digits := word ^ p.zeros
 	return digits*10 + digits>>8, (digits + p.bias | digits) & highBits
 }
 

@@ -1,15 +1,16 @@
 package decode
 
 import (
+	"reflect"
 	"testing"
 	"time"
 )
 
-func TestParseUTCAgreesWithTheTimePackage(t *testing.T) {
+func TestParseTimeAgreesWithTheTimePackage(t *testing.T) {
 	compare := func(text []byte) bool {
 		var want time.Time
-		got, ok := parseUTC(text)
-		if ok && (want.UnmarshalJSON(text) != nil || got != want) { // the representation must be the same too
+		got, ok := parseTime(text)
+		if ok && (want.UnmarshalJSON(text) != nil || !reflect.DeepEqual(got, want) || (got.Location() == time.Local) != (want.Location() == time.Local)) { // the representation must be the same too
 			t.Fatalf("%s: got %v, want %v", text, got, want)
 		}
 		return ok
@@ -19,12 +20,17 @@ func TestParseUTCAgreesWithTheTimePackage(t *testing.T) {
 			t.Fatalf("%s was declined", text)
 		}
 	}
-	const valid = `"2023-10-31T23:59:59.25Z"`
-	for at := range len(valid) - 1 {
-		for c := range 256 {
-			text := []byte(valid)
-			text[at] = byte(c)
-			compare(text)
+	for _, valid := range []string{`"2023-10-31T23:59:59.25Z"`, `"2023-10-31T23:59:59+00:00"`, `"0000-01-01T00:00:00.5-23:45"`} {
+		if !compare([]byte(valid)) {
+			t.Errorf("%s was declined", valid)
+		}
+		for at := range len(valid) - 1 {
+			compare([]byte(valid[:at] + valid[at+1:]))
+			for c := range 256 {
+				text := []byte(valid)
+				text[at] = byte(c)
+				compare(text)
+			}
 		}
 	}
 }

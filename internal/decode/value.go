@@ -175,16 +175,6 @@ func (s *State) pointee(n *plan.Node, p *unsafe.Pointer, i int) unsafe.Pointer {
 	return *p
 }
 
-// stringBox returns the address of a copy of text's header.
-func (s *State) stringBox(store *block.Store, text string, i int) unsafe.Pointer {
-	if store.Use == block.Objects {
-		return unsafe.Pointer(new(text))
-	}
-	box := s.box(store, i)
-	*(*string)(box) = text
-	return box
-}
-
 // box returns one zero value from store.
 func (s *State) box(store *block.Store, i int) unsafe.Pointer {
 	span := s.Pool(store).Free()

@@ -14,7 +14,7 @@ func (c Settings) Marshal(v any) ([]byte, error) {
 	e, root := c.acquire(v)
 	b, err := e.encode(e.beginOwned(&root.compact), root, v)
 	if err != nil {
-		return nil, err
+		return nil, e.abandon(err)
 	}
 	var result []byte
 	if e.isSmall(b, &root.compact) {
@@ -39,7 +39,7 @@ func (c Settings) Append(dst []byte, v any) ([]byte, error) {
 	}
 	b, err := e.encode(b, root, v)
 	if err != nil {
-		return dst, err
+		return dst, e.abandon(err)
 	}
 	before := len(dst)
 	dst = e.finishAfter(dst, b)
@@ -114,7 +114,7 @@ func (c Settings) Write(w io.Writer, v any, in *Indentation) (valueErr, writeErr
 	if in.Prefix == "" && in.Indent == "" {
 		b, err := e.encode(e.beginTransient(&root.compact), root, v)
 		if err != nil {
-			return err, nil
+			return e.abandon(err), nil
 		}
 		if !e.isSmall(b, &root.compact) {
 			b = e.finishTransient(b, &root.compact)

@@ -29,21 +29,21 @@ func mapAt(n *plan.Node, p unsafe.Pointer) reflect.Value {
 // the caller closes when it has written the members. b is the output so far, for errors.
 func (e *State) Gather(b []byte, n *plan.Node, p unsafe.Pointer) (members []Member, values unsafe.Pointer, err error) {
 	level := e.maps.next()
-	switch n.Shape { // each cast is to the type that the shape stands for
+	switch n.Shape { // each list has the type that the shape stands for
 	case layout.MapOfInterface:
-		members, values = gatherKnown(e, level, &level.interfaces, *(*map[string]any)(p))
+		members, values = gatherAs(e, level, &level.interfaces, n.Key.Kind, p)
 	case layout.MapOfString:
-		members, values = gatherKnown(e, level, &level.strings, *(*map[string]string)(p))
+		members, values = gatherAs(e, level, &level.strings, n.Key.Kind, p)
 	case layout.MapOfSlice:
-		members, values = gatherKnown(e, level, &level.slices, *(*map[string][]string)(p))
+		members, values = gatherAs(e, level, &level.slices, n.Key.Kind, p)
 	case layout.MapOfPointer:
-		members, values = gatherKnown(e, level, &level.pointers, *(*map[string]unsafe.Pointer)(p))
+		members, values = gatherAs(e, level, &level.pointers, n.Key.Kind, p)
 	case layout.MapOf8Bits:
-		members, values = gatherKnown(e, level, &level.bits8, *(*map[string]uint8)(p))
+		members, values = gatherAs(e, level, &level.bits8, n.Key.Kind, p)
 	case layout.MapOf32Bits:
-		members, values = gatherKnown(e, level, &level.bits32, *(*map[string]uint32)(p))
+		members, values = gatherAs(e, level, &level.bits32, n.Key.Kind, p)
 	case layout.MapOf64Bits:
-		members, values = gatherKnown(e, level, &level.bits64, *(*map[string]uint64)(p))
+		members, values = gatherAs(e, level, &level.bits64, n.Key.Kind, p)
 	default:
 		if !n.AsWords {
 			return e.gatherByReflection(b, level, n, mapAt(n, p))
@@ -51,6 +51,47 @@ func (e *State) Gather(b []byte, n *plan.Node, p unsafe.Pointer) (members []Memb
 		members, values = wordGatherers[n.Elem.Size/layout.Word](e, level, n, p)
 	}
 	return members, values, nil
+}
+
+// gatherAs gathers the map at p, whose shape has values of type V.
+func gatherAs[V any](e *State, level *mapLevel, room *[]V, keys plan.Kind, p unsafe.Pointer) ([]Member, unsafe.Pointer) {
+	if keys == plan.String {
+		return gatherKnown(e, level, room, *(*map[string]V)(p))
+	}
+	return gatherNumbered(e, level, room, *(*map[uint64]V)(p), keys.IsSigned())
+}
+
+// gatherNumbered is gatherKnown for integers as keys. It lays each key out as it is to be written.
+func gatherNumbered[V any](e *State, level *mapLevel, room *[]V, m map[uint64]V, signed bool) ([]Member, unsafe.Pointer) {
+	count := len(m)
+	if count == 0 {
+		return nil, nil
+	}
+	e.maps.push()
+	if count > len(*room) {
+		extend(level, room, count)
+	}
+	members, values, text, i := level.memberRoom(count), (*room)[:count], level.keyText[:0], 0
+	for key, value := range m {
+		if cap(text)-len(text) < StepRoom { // the keys so far stay where they are
+			text = allocate(2*cap(text) + 4*StepRoom)
+		}
+		start := len(text) + len(`"`)
+		if text = append(text, '"'); signed {
+			text = putInt(text, int64(key))
+		} else {
+			text = text[:start+number.PutUint(numberRoom(text), key)]
+		}
+		digits := view.String(text[start:])
+		members[i], values[i] = Member{Key: digits, Index: uint32(i), LiteralLen: uint16(len(digits) + len(`"":`))}, value
+		text = append(text, '"', ':')
+		i++
+	}
+	level.keyText, members = text, members[:i] // fewer only in a data race
+	if e.opts&SortMapKeys != 0 {
+		members = level.sort(members)
+	}
+	return members, unsafe.Pointer(&values[0])
 }
 
 // gatherKnown gathers m, with its values in room, which is one of the level's lists.
@@ -66,7 +107,7 @@ func gatherKnown[V any](e *State, level *mapLevel, room *[]V, m map[string]V) ([
 	values := (*room)[:count]
 	base := unsafe.Pointer(&values[0])
 	slot := e.maps.slotFor(count)
-	if slot != nil {
+	if slot != nil && slot.isWorthTrying() {
 	candidates:
 		for way, known := range &slot.shapes {
 			if known == nil || len(known.members) != count {
@@ -82,6 +123,7 @@ func gatherKnown[V any](e *State, level *mapLevel, room *[]V, m map[string]V) ([
 				values[i] = value
 			}
 			slot.moveToFront(way)
+			slot.inRow = 0
 			level.shape = known
 			return members, base
 		}
@@ -93,14 +135,18 @@ func gatherKnown[V any](e *State, level *mapLevel, room *[]V, m map[string]V) ([
 func rangeOver[V any](e *State, level *mapLevel, slot *shapeSlot, m map[string]V, values []V) []Member {
 	members, i := level.memberRoom(len(values)), 0
 	for key, value := range m {
-		members[i], values[i] = newMember(key, i), value
+		members[i], values[i] = Member{Key: key, Index: uint32(i)}, value
+		if slot != nil { // the keys of a larger map are mostly identifiers, and reading them now would stall
+			members[i].Place = placeOf(key)
+		}
 		i++
 	}
 	members = members[:i] // fewer only in a data race, which must not expose stale members
 	if slot != nil && slot.missed() {
-		e.maps.learn(slot, level.sort(members))
+		members = level.sort(members)
+		e.maps.learn(slot, members)
 	} else if e.opts&SortMapKeys != 0 {
-		level.sort(members)
+		members = level.sort(members)
 	}
 	return members
 }
@@ -156,13 +202,14 @@ func (e *State) gatherByReflection(b []byte, level *mapLevel, n *plan.Node, m re
 		default:
 			return nil, nil, e.fail(b, Problem{Cause: KeyFailed, Node: n, Err: err})
 		}
-		members = append(members, newMember(key, i))
+		members = append(members, Member{Key: key, Index: uint32(i), Place: placeOf(key)})
 	}
 	if n.Key.Kind == plan.Converted {
-		return members, base, e.checkConvertedKeys(b, n, level.sort(members))
+		members = level.sort(members)
+		return members, base, e.checkConvertedKeys(b, n, members)
 	}
 	if e.opts&SortMapKeys != 0 {
-		level.sort(members)
+		members = level.sort(members)
 	}
 	return members, base, nil
 }

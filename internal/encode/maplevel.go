@@ -50,7 +50,7 @@ type mapLevel struct {
 
 	// For sorting. They grow no larger than members does, so size need not count them.
 	order, spareOrder []uint64
-	unsorted          []Member
+	sorted            []Member
 }
 
 // A valueStore is typed memory for the entries of one type of map.
@@ -99,7 +99,7 @@ func (l *mapLevel) forget() {
 		return
 	}
 	empty(&l.members)
-	empty(&l.unsorted)
+	empty(&l.sorted)
 	empty(&l.interfaces)
 	empty(&l.strings)
 	empty(&l.slices)

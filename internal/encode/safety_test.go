@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
+	"math"
 	"reflect"
 	"runtime"
 	"slices"
@@ -304,6 +306,34 @@ func TestSwappedPointerOutlivesCollection(t *testing.T) {
 			wg.Wait()
 			if count := bytes.Count(got, []byte("1.5")); err != nil || count != n && string(got) != `{"Start":0,"List":[]}` {
 				t.Fatalf("%d of %d elements are right; %v", count, n, err)
+			}
+		}
+	})
+}
+
+func TestStateServesAgainAfterAnError(t *testing.T) {
+	type tree struct {
+		By   map[string][]any
+		Next *tree
+	}
+	build := func(last any) (root *tree) {
+		root = &tree{By: map[string][]any{"a": {records(30)}, "b": {map[int]any{1: last}}}}
+		for range 60 {
+			root = &tree{By: map[string][]any{"k": {root}}}
+		}
+		return root
+	}
+	cycle := new(tree)
+	cycle.Next = cycle
+	engines.Each(t, func(t *testing.T) {
+		for range 20 {
+			for _, bad := range []any{math.NaN(), make(chan int), cycle, []any{records(9000), math.Inf(1)}} {
+				_, err := Standard.Marshal(build(bad))
+				_, appendErr := Standard.Append(make([]byte, 0, 4<<10), build(bad))
+				if writeErr, _ := Standard.Write(io.Discard, build(bad), new(Indentation)); err == nil || appendErr == nil || writeErr == nil {
+					t.Fatalf("%T gives %v, %v and %v", bad, err, appendErr, writeErr)
+				}
+				expectStandard(t, build(1))
 			}
 		}
 	})

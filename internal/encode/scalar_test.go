@@ -3,6 +3,7 @@ package encode
 import (
 	"encoding/json"
 	"math"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -103,6 +104,19 @@ func TestKeysThatStartAlikeAreSorted(t *testing.T) {
 		keys[key+engines.Pick(g, "", "a", "b", "\x00")] = true
 	}
 	engines.Each(t, func(t *testing.T) { expectStandard(t, keys) })
+}
+
+func TestMapsOfEverySizeAreSorted(t *testing.T) {
+	g := engines.NewGenerator(4)
+	engines.Each(t, func(t *testing.T) {
+		for size := range 350 {
+			m, prefix := map[string]int{}, engines.Pick(g, "", "", "a common start ")
+			for len(m) < size {
+				m[prefix+strings.Repeat(engines.Pick(g, "\x00", "ab", "é"), g.IntN(9))+strconv.Itoa(g.IntN(size))[g.IntN(2):]] = len(m)
+			}
+			expectStandard(t, m)
+		}
+	})
 }
 
 // Text is made of runs of one kind, so that every kind of block follows every other. Small buffers

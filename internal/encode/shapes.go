@@ -21,6 +21,9 @@ const (
 
 	// missesPerLesson keeps down the cost of keys that never repeat.
 	missesPerLesson = 8
+
+	// After so many misses in a row a slot rests: of each round of that length, it tries only the first few maps.
+	missesToRest, triesPerRound = 64, 4
 )
 
 // A shape is the sorted key list of a map seen earlier. Maps at the same place in a document
@@ -39,17 +42,17 @@ type shapeTable struct {
 // A shapeSlot holds shapes for one place and length, the one used last in front.
 type shapeSlot struct {
 	shapes [4]*shape
-	misses uint
+	misses uint32
+	inRow  uint32 // since the last hit
 }
 
-// newMember gives the member a place that tells it from most of its neighbours. Keys that begin
+// placeOf returns a number that tells a key from most of its neighbours. Keys that begin
 // with a digit are taken for identifiers, whose values are all alike.
-func newMember(key string, index int) Member {
-	m := Member{Key: key, Index: uint32(index)}
-	if len(key) > 0 && key[0] > '9' {
-		m.Place = uint16(key[0])<<9 ^ uint16(key[len(key)-1])<<4 ^ uint16(len(key))
+func placeOf(key string) uint16 {
+	if len(key) == 0 || key[0] <= '9' {
+		return 0
 	}
-	return m
+	return uint16(key[0])<<9 ^ uint16(key[len(key)-1])<<4 ^ uint16(len(key))
 }
 
 // slotFor returns the slot for a map of count keys at the current place, or nil.
@@ -77,7 +80,15 @@ func (s *shapeSlot) moveToFront(way int) {
 // missed records a miss, and reports whether it is time to learn a shape.
 func (s *shapeSlot) missed() bool {
 	s.misses++
+	s.inRow++
+	if s.inRow > missesToRest {
+		return s.inRow%missesToRest == 1
+	}
 	return s.misses%missesPerLesson == 1
+}
+
+func (s *shapeSlot) isWorthTrying() bool {
+	return s.inRow < missesToRest || s.inRow%missesToRest < triesPerRound
 }
 
 // learn remembers the keys of sorted, in the memory of the slot's oldest shape.
@@ -111,7 +122,7 @@ func (s *shape) add(key string) {
 	start := len(s.keys)
 	s.keys = append(append(append(s.keys, '"'), key...), `":`...)
 	// The bytes change only when the shape is learned anew, which drops all its members.
-	m := newMember(unsafe.String(&s.keys[start+1], len(key)), len(s.members))
+	m := Member{Key: unsafe.String(&s.keys[start+1], len(key)), Index: uint32(len(s.members)), Place: placeOf(key)}
 	if size := len(s.keys) - start; size <= plan.KeyRoom && key != "" && cleanPrefix(view.Bytes(key)) == len(key) {
 		m.LiteralLen = uint16(size)
 	}

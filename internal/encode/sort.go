@@ -11,20 +11,25 @@ import (
 	"github.com/machjson/machjson/internal/memory/view"
 )
 
-// sort orders members by key, in place, and returns them.
+// sort returns members in the order of their keys, perhaps in other memory of the level.
 func (l *mapLevel) sort(members []Member) []Member {
-	if len(members) <= fewKeys {
+	count := len(members)
+	if count <= fewKeys {
 		sortFew(members)
 		return members
 	}
-	if len(members) > len(l.unsorted) {
-		l.order, l.unsorted = resized(l.order, len(members)), resized(l.unsorted, len(members))
+	if count > len(l.sorted) {
+		l.order, l.spareOrder, l.sorted = resized(l.order, count), resized(l.spareOrder, count), resized(l.sorted, count)
 	}
-	l.sortAfter(0, members, l.order[:len(members)])
-	return members
+	skip := 0
+	if count >= worthMerging {
+		skip = commonPrefix(members, 0)
+	}
+	l.sortAfter(skip, l.sorted[:count], members, l.order[:count])
+	return l.sorted[:count]
 }
 
-const fewKeys = 4
+const fewKeys, worthMerging = 2, 14
 
 func sortFew(members []Member) {
 	for i := 1; i < len(members); i++ {
@@ -34,48 +39,57 @@ func sortFew(members []Member) {
 	}
 }
 
-// sortAfter orders keys that agree in their first skip bytes. It sorts plain integers that hold
-// the next bytes in which the keys differ above an index, and then does the same for each tie.
-func (l *mapLevel) sortAfter(skip int, members []Member, order []uint64) {
-	skip = commonPrefix(members, skip)
-	indexMask := uint64(1)<<bits.Len(uint(len(members))) - 1
-	unsorted := l.unsorted[:len(members)]
-	for i, m := range members {
-		order[i], unsorted[i] = leadingWord(m.Key[skip:])&^indexMask|uint64(i), m
+// sortAfter fills to with the members in from, whose keys agree in their first skip bytes. It sorts
+// plain integers that hold the next bytes above an index, and then does the same for each tie.
+func (l *mapLevel) sortAfter(skip int, to, from []Member, order []uint64) {
+	indexMask := uint64(1)<<bits.Len(uint(len(from))) - 1
+	words := l.spareOrder[:len(from)]
+	for i := range from {
+		words[i] = leadingWord(from[i].Key[skip:])&^indexMask | uint64(i)
 	}
-	l.sortWords(order, indexMask)
+	sortWords(order, words, indexMask)
 	for i, word := range order {
-		members[i] = unsorted[word&indexMask]
+		to[i] = from[word&indexMask]
 	}
-	for start, end := 0, 1; start < len(order); start, end = end, end+1 {
-		for end < len(order) && order[end]^order[start] <= indexMask {
+	for end := 1; end < len(order); end++ {
+		if order[end]^order[end-1] > indexMask {
+			continue
+		}
+		start := end - 1
+		for end++; end < len(order) && order[end]^order[start] <= indexMask; {
 			end++
 		}
-		switch tied := members[start:end]; {
-		case len(tied) <= fewKeys:
+		tied := to[start:end]
+		if len(tied) <= 2*fewKeys {
 			sortFew(tied)
-		case len(tied) < len(members):
-			l.sortAfter(skip, tied, order[start:end])
-		default: // keys that are equal, or that only zero bytes tell apart
+		} else if longer := commonPrefix(tied, skip); longer > skip {
+			for i := range tied { //nolint:staticcheck // copy cannot be interrupted
+				from[start+i] = tied[i]
+			}
+			l.sortAfter(longer, tied, from[start:end], order[start:end])
+		} else { // keys that are equal, or that only zero bytes tell apart
 			slices.SortFunc(tied, compareKeys)
 		}
 	}
 }
 
-// sortWords orders words, perhaps without regard to the bits in ignored. Many are sorted by one byte
-// after the other, from the lowest, which has no branches for the processor to guess at.
-func (l *mapLevel) sortWords(words []uint64, ignored uint64) {
-	const worthCounting = 96
+// sortWords fills sorted with distinct words in their order, perhaps without regard to the bits in ignored.
+// It changes words. Many are sorted by one byte after the other, from the lowest. No way of sorting
+// here has branches for the processor to guess at.
+func sortWords(sorted, words []uint64, ignored uint64) {
+	const worthCounting = 320
 	if len(words) < worthCounting {
-		slices.Sort(words)
+		if len(words) >= worthMerging {
+			copy(sorted, words)
+		}
+		mergeSort(sorted, words)
 		return
 	}
 	var differing uint64
 	for _, word := range words {
 		differing |= word ^ words[0]
 	}
-	l.spareOrder = resized(l.spareOrder, len(words))
-	from, to := words, l.spareOrder
+	from, to := words, sorted
 	for shift := 0; shift < 64; shift += 8 {
 		if byte(differing&^ignored>>shift) != 0 {
 			sortByByte(to, from, shift)
@@ -83,7 +97,38 @@ func (l *mapLevel) sortWords(words []uint64, ignored uint64) {
 		}
 	}
 	for i, word := range from { //nolint:staticcheck // copy cannot be interrupted
-		words[i] = word
+		sorted[i] = word
+	}
+}
+
+// mergeSort orders the distinct words in to. It needs a copy of them in from, which it changes. For a few, that copy alone will do.
+func mergeSort(to, from []uint64) {
+	if len(to) < worthMerging { // a word's place is the number of smaller ones
+		for _, word := range from {
+			var place uint64
+			for _, other := range from {
+				_, isSmaller := bits.Sub64(other, word, 0)
+				place += isSmaller
+			}
+			to[place] = word
+		}
+		return
+	}
+	half := len(to) / 2
+	mergeSort(from[:half], to[:half])
+	mergeSort(from[half:], to[half:])
+	// Half of the words are taken from the front, and half from the back, so neither run can be passed.
+	a, b, y, z := 0, half, half-1, len(to)-1
+	for i := range half {
+		_, takesB := bits.Sub64(from[b], from[a], 0)
+		_, takesY := bits.Sub64(from[z], from[y], 0)
+		to[i], to[len(to)-1-i] = min(from[a], from[b]), max(from[y], from[z])
+		a, b, y, z = a+1-int(takesB), b+int(takesB), y-int(takesY), z-1+int(takesY)
+	}
+	if len(to)%2 != 0 {
+		if to[half] = from[b]; a <= y {
+			to[half] = from[a]
+		}
 	}
 }
 
@@ -128,12 +173,14 @@ func commonPrefix(members []Member, known int) int {
 }
 
 // leadingWord returns the first eight bytes of s, padded with zeros, as a big-endian number.
-func leadingWord(s string) (word uint64) {
-	if len(s) >= 8 {
-		return binary.BigEndian.Uint64(view.Bytes(s[:8]))
+func leadingWord(s string) uint64 {
+	switch b, n := view.Bytes(s), len(s); {
+	case n >= 8:
+		return binary.BigEndian.Uint64(b)
+	case n >= 4: // two loads that overlap
+		return uint64(binary.BigEndian.Uint32(b))<<32 | uint64(binary.BigEndian.Uint32(b[n-4:]))<<((64-8*n)&63)
+	case n > 0:
+		return uint64(b[0])<<56 | uint64(b[n/2])<<((56-8*(n/2))&63) | uint64(b[n-1])<<((64-8*n)&63)
 	}
-	for i := range len(s) {
-		word |= uint64(s[i]) << (56 - 8*i)
-	}
-	return word
+	return 0
 }

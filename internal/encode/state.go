@@ -13,8 +13,7 @@ import (
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
-// A State is the pooled memory of one call. After an error or a panic it is dropped, so that
-// nothing has to be unwound.
+// A State is the pooled memory of one call. After a panic it is dropped, so that nothing has to be unwound.
 type State struct {
 	output
 	attemptState
@@ -60,7 +59,7 @@ func (s *Stack[T]) Push() *T {
 func (s *Stack[T]) Pop() { s.open-- }
 
 // rootBits is the width of the hash by which a state files the types that it was called with.
-const rootBits = 5
+const rootBits = 6
 
 // A Root is what a state remembers about a type that it was called with.
 type Root struct {
@@ -127,6 +126,14 @@ func (e *State) encode(b []byte, root *Root, v any) (_ []byte, err error) {
 		return nil, e.halted
 	}
 	return b, err
+}
+
+// abandon ends a call in which encode has returned err, and returns that.
+func (e *State) abandon(err error) error {
+	e.output = output{scratch: e.scratch, host: e.host, contiguous: e.contiguous}
+	e.Depth, e.visiting, e.text, e.wireString = 0, nil, nil, ""
+	pool.Put(e)
+	return err
 }
 
 // apart returns the JSON for the value at p, which lies at the given depth. Another state writes

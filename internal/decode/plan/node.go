@@ -72,6 +72,7 @@ type Node struct {
 	ValueOffset uintptr // of V in an entry
 	Shape       layout.MapShape
 	MapWord     unsafe.Pointer // the type word of the map
+	StringKeys  bool           // by their kind, whatever reads them
 	ExtendedKey bool           // encoding/json does not read such keys
 	NotesKeys   bool           // a rule forbids repeats, and one key has several spellings
 

@@ -230,7 +230,7 @@ func (p *Plan) linkEntries(n *Node, t *schema.Type, plain bool) {
 		}
 	}
 	n.Store, n.ValueOffset, n.Shape, n.MapWord = p.store(entry, use), entry.Field(1).Offset, layout.ShapeOf(n.Type), layout.TypeWord(n.Type)
-	n.KeyLens, n.ValueLens = layout.LensFor(key), layout.LensFor(value)
+	n.KeyLens, n.ValueLens, n.StringKeys = layout.LensFor(key), layout.LensFor(value), key.Kind() == reflect.String
 	n.ExtendedKey = n.Key.Op == Bool || n.Key.Op == Float && !p.Schema.MoreKeys
 	n.NotesKeys = p.Schema.UniqueKeys && !p.Schema.HandsBackErrors && n.Key.Op != String
 }

@@ -167,7 +167,7 @@ func (b builder) mapParts(n *Node, t *schema.Type, v Variant) {
 		return
 	}
 	n.Elem = b.node(n.Type.Elem(), v&^addressable)
-	if n.Key.Kind == String {
+	if n.Key.Kind == String || n.Key.Kind == Int64 || n.Key.Kind == Uint64 {
 		n.Shape, n.AsWords = layout.ShapeOf(n.Type), layout.ReadsAsWords(n.Type)
 	}
 	if n.Key.Kind == SelfCoded {

@@ -23,8 +23,8 @@ func TestClonesNeverOverlap(t *testing.T) {
 				if p := a.Bytes.Scalar(1000); uintptr(p)%8 != 0 || *(*uint64)(p) != 0 {
 					t.Fatalf("a scalar at %p holds %x", p, *(*uint64)(p))
 				}
-				if a.Bytes.size > a.Bytes.Largest() {
-					t.Fatalf("a block of %d bytes, with shared %v", a.Bytes.size, shared)
+				if size := a.Bytes.inBlock() + a.Bytes.Room(); size > a.Bytes.Largest() {
+					t.Fatalf("a block of %d bytes, with shared %v", size, shared)
 				}
 			}
 			a.Release()

@@ -14,6 +14,7 @@ const (
 	Slack = 32
 
 	firstBytes = 256
+	maxStock   = 8
 
 	// SmallSize is the largest block unless [Bytes.Shared] is set, and so the most that a kept value
 	// holds of its neighbours. In so small a block, slack would be a noticeable waste.
@@ -28,9 +29,15 @@ type Bytes struct {
 	// Shared allows blocks of up to [Size], in place of [SmallSize].
 	Shared bool
 
-	renewed bool // this call has started a block
+	renewed bool // this call has started a shared block
+	tight   bool // the block is a small one, which has no [Slack]
 
-	size uintptr // of the block
+	// Stock holds small blocks that are made a few at a time, so that machine code need not return for
+	// each. It takes the last of the first InStock, and lowers that count. [Bytes.Adopt] must follow.
+	InStock uint8
+	stocked uint8 // the entries of Stock that are not nil
+	batch   uint8 // how many were made last time
+	Stock   *[maxStock]unsafe.Pointer
 
 	expected uintptr // the hint, if the last two calls that were measured both took something
 }
@@ -44,12 +51,13 @@ func (b *Bytes) Largest() uintptr {
 	return SmallSize
 }
 
-// Tight reports whether the block is a small one, which has no [Slack].
-func (b *Bytes) Tight() bool { return b.base != nil && b.size <= SmallSize }
-
 // Refill starts a block with room for need bytes. left is how much input
 // remains, which bounds what can still be asked for.
 func (b *Bytes) Refill(need uintptr, left int) {
+	if !b.Shared && need <= SmallSize {
+		b.takeSmall()
+		return
+	}
 	want := b.nextSize(uintptr(left))
 	if b.hint == 0 {
 		want = max(want, uintptr(min(left, firstBytes)))
@@ -63,8 +71,36 @@ func (b *Bytes) Refill(need uintptr, left int) {
 	default:
 		size = (size + Slack + 15) &^ 15
 	}
-	b.size, b.renewed = size, true
+	b.tight, b.renewed = size <= SmallSize, true
 	b.reset(unsafe.Pointer(unsafe.SliceData(newBytes(size))), size)
+}
+
+func (b *Bytes) takeSmall() {
+	if b.InStock == 0 {
+		if b.Stock == nil {
+			b.Stock = new([maxStock]unsafe.Pointer)
+		}
+		b.batch = min(b.batch+1, maxStock)
+		for i := range b.batch {
+			b.Stock[i] = unsafe.Pointer(new([SmallSize]byte))
+		}
+		b.InStock, b.stocked = b.batch, b.batch
+	}
+	b.InStock--
+	b.Cur = uintptr(b.Stock[b.InStock])
+	b.End = b.Cur + SmallSize
+	b.Adopt()
+}
+
+// Adopt lets go of the blocks that have been taken from the stock, but for the last, which is now the present one.
+func (b *Bytes) Adopt() {
+	if b.stocked == b.InStock {
+		return
+	}
+	b.base, b.tight = b.Stock[b.InStock], true
+	for ; b.stocked > b.InStock; b.stocked-- {
+		b.Stock[b.stocked-1] = nil
+	}
 }
 
 // newBytes returns a block. A large one is not zeroed, since its free part may hold anything.
@@ -81,10 +117,10 @@ func newBytes(size uintptr) []byte {
 // next call, which spares most small inputs an allocation.
 func (b *Bytes) release() {
 	b.expected, b.renewed = 0, false
-	if b.learn() {
+	if b.Shared && b.learn() {
 		b.expected = b.hint
 	}
-	if b.Room() > 0 && b.Tight() {
+	if b.Room() > 0 && b.tight {
 		b.skipTaken()
 	} else {
 		b.drop()
@@ -95,15 +131,22 @@ func (b *Bytes) release() {
 // Like dropping the block, this store shows it to a collection that is under way.
 func (b *Bytes) skipTaken() { b.base = b.Peek() }
 
-// RefillSmall is Refill for machine code, if [Bytes.Shared] is not set and a string has not fitted after
-// written bytes. It declines if a new block would have too little room as well, or if the input
-// that is left would not fill it.
-func (b *Bytes) RefillSmall(written uintptr, left int) bool {
-	if written > SmallSize/2 || left < 2*SmallSize {
-		return false
+// Box returns the address of a copy of text's header for an interface, or nil unless both that and
+// text fit the present block. The garbage collector does not look into a block, and here need not:
+// such a header never changes, and points only into the block that holds it.
+func (b *Bytes) Box(text string) unsafe.Pointer {
+	address := uintptr(unsafe.Pointer(unsafe.StringData(text)))
+	if len(text) == 0 {
+		address = 0
+	} else if address < uintptr(b.base) || address >= b.Cur {
+		return nil
 	}
-	b.Refill(SmallSize, left)
-	return true
+	if b.Align(); b.Room() < 2*layout.Word {
+		return nil
+	}
+	box := (*[2]uintptr)(b.Take(2 * layout.Word)) // integers, since a write barrier would show the collector what stood there
+	box[0], box[1] = address, uintptr(len(text))
+	return unsafe.Pointer(box)
 }
 
 // Spare returns an empty slice with room for n bytes, which must not be zero.

@@ -23,7 +23,7 @@ func (a *Arena) makeObjects(span *Span, p *Pool, left int) {
 	size, proven := elem, span.guessed
 	if p.store.Use == Arrays {
 		size = max(elem, min(p.likelySize(), uintptr(min(left, Size))*growthOverInput))
-		if size != p.ArraySize || size > max(elem, SmallSize) { // the next slices may be much shorter
+		if size > elem+SmallSize { // the next slices may be much shorter
 			span.hint = 0
 		}
 		proven, p.Filled = min(proven, p.Filled), 0 // an array that is taken may yet stay nearly empty
@@ -37,7 +37,7 @@ func (a *Arena) makeObjects(span *Span, p *Pool, left int) {
 		length = max(1, p.store.Count(min(size, elem+granted)))
 	}
 	size = uintptr(length) * elem
-	count := max(1, (elem+granted)/size)
+	count := max(1, min((elem+granted)/size, maxObjects))
 
 	list := (*[maxObjects]unsafe.Pointer)(span.base) // as allocated above
 	p.Typed().fill(list[:count], length)
@@ -47,13 +47,21 @@ func (a *Arena) makeObjects(span *Span, p *Pool, left int) {
 }
 
 // likelySize guesses how many bytes the next slices will need: as many as the shorter of the last
-// two. A slice that leaves much of its array unused has to move when it closes. One that may not
-// move gets no more than it may waste.
+// two. A slice that leaves much of its array unused has to move when it closes. Where lengths
+// vary, it is cheaper still to give each as much as it may waste, if slices often need that.
+// One that may not move gets no more.
 func (p *Pool) likelySize() uintptr {
+	likely := min(p.Used[0], p.Used[1], Size)
 	if p.store.Pinned {
-		return min(p.Used[0], p.Used[1], SmallSize)
+		likely = min(likely, SmallSize)
 	}
-	return min(p.Used[0], p.Used[1], Size)
+	p.ample -= p.ample / 16
+	return max(likely, p.ample)
+}
+
+// NoteFull tells a pool of Arrays that a slice has outgrown an array of so many bytes.
+func (p *Pool) NoteFull(bytes uintptr) {
+	p.ample = min(max(p.ample+p.store.Size/2, bytes+p.store.Size), p.store.Size+SmallSize)
 }
 
 // Wastes reports whether an array of room bytes is too large for a slice that uses only so many.

@@ -68,6 +68,8 @@ type Pool struct {
 	Used      [2]uintptr // by the last two slices
 	Filled    uintptr    // by all slices that have closed since the span was filled
 
+	ample uintptr // what few small slices have outgrown lately
+
 	store  *Store
 	typed  Typed
 	active bool

@@ -156,6 +156,7 @@ func (r *runner) resume(slots *compile.Slots, frames []compile.Frame, target uns
 		if r.Logged != 0 {
 			r.replay(slots)
 		}
+		r.Bytes.Adopt()
 		if index == compile.FinishedSite {
 			return r.offset()
 		}
@@ -170,9 +171,10 @@ func (r *runner) resume(slots *compile.Slots, frames []compile.Frame, target uns
 			place = site.Done
 		case site.Exit == compile.Measured:
 			place = r.goOn(r.serveMeasured(site, open), site.Done)
+		case site.Exit == compile.Spilled && r.Arg != 0:
+			r.keepSpilled(site)
+			place = site.Done
 		case r.Cursor >= r.Limit && site.Retry != 0:
-			place = site.Retry
-		case site.Exit == compile.NeedBytes && r.refillBytes():
 			place = site.Retry
 		case site.Exit == compile.NeedFrames && len(frames) < compile.MaxFrames:
 			r.Resume = r.program.Address(site.Retry)

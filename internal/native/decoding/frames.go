@@ -49,7 +49,10 @@ func (r *runner) publishFrame(f *compile.Frame, site *compile.Site, current uint
 		}
 	case compile.CloseList:
 		h := (*layout.Slice)(owner)
-		if h.Data != f.Start || uintptr(h.Len)*n.Elem.Size <= done {
+		if shown := uintptr(h.Len) * n.Elem.Size; h.Data == f.Start && shown == done && current < f.Link { // as for each in a list of methods
+			h.Len++
+			h.Cap = max(h.Cap, h.Len)
+		} else if h.Data != f.Start || shown <= done {
 			l, count := listOf(f, current, n.Elem.Size)
 			l.Publish(h, n.Elem.Size, max(count+1, h.Len))
 		}

@@ -210,6 +210,38 @@ func TestReplacedStringsStayAlive(t *testing.T) {
 
 var longChain any
 
+// The box of a string in an interface may lie in a block, into which the collector does not look.
+func TestBoxedStringsStayAlive(t *testing.T) {
+	if !engines.InChild(t, checkedCollector...) {
+		return
+	}
+	engines.CollectConstantly(t)
+	var items []string
+	for n := range 700 {
+		items = append(items, `"`+strings.Repeat([]string{"a", "é", `\n`}[n%3], n*n%331%(1<<(n%9)))+`"`, strings.Repeat("1", 1+n%40))
+	}
+	doc := "[" + strings.Join(items, ",") + "]"
+	var want []any
+	dec := json.NewDecoder(strings.NewReader(doc))
+	if dec.UseNumber(); dec.Decode(&want) != nil {
+		t.Fatal("the test made bad JSON")
+	}
+	engines.Each(t, func(t *testing.T) {
+		for round, opts := range slices.Repeat([]decode.Options{0, decode.Borrow, decode.ShareMemory}, 5) {
+			var got []any
+			mustDecode(t, doc, &got, opts|decode.UseNumber)
+			for i := range got {
+				if (i+round)%23 != 0 { // so that most blocks and texts have no other user
+					got[i] = want[i]
+				}
+			}
+			if engines.CollectAll(); !reflect.DeepEqual(got, want) {
+				t.Fatalf("options %b: a string has changed", opts)
+			}
+		}
+	})
+}
+
 func TestUndoSparesFieldsThatAreNotOurs(t *testing.T) {
 	type guarded struct {
 		mu    sync.Mutex

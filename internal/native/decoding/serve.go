@@ -18,11 +18,15 @@ import (
 // serve handles an exit. It returns the place at which the code goes on, or none if decoding stops.
 func (r *runner) serve(site *compile.Site, open []compile.Frame) compile.Place {
 	switch i := r.offset(); site.Exit {
-	case compile.NeedBytes: // refillBytes has declined
-		return r.goOn(r.serveValue(&r.program.Sites[site.Fallback], open, i))
+	case compile.Spilled: // but not in full
+		next, place := r.serveValue(&r.program.Sites[site.Fallback], open, i)
+		if size := min(2*(next-i)+block.SmallSize, decode.MaxKeptScratch); size/2 > cap(r.Scratch) { // for the next such string
+			r.Scratch = make([]byte, 0, size)
+		}
+		return r.goOn(next, place)
 	case compile.NeedRoom:
 		if site.Store == nil {
-			r.Bytes.Refill(8, len(r.Input())-i)
+			r.Bytes.Refill(block.Slack, len(r.Input())-i)
 		} else {
 			r.Refill(site.Store, 1, len(r.Input())-i)
 		}
@@ -50,22 +54,20 @@ func (r *runner) serve(site *compile.Site, open []compile.Frame) compile.Place {
 	return site.Done
 }
 
-// refillBytes serves NeedBytes with a new block. It reports false if Go had
-// better decode the string: one that is malformed or large, or meant for a block
-// without slack.
-func (r *runner) refillBytes() bool {
-	if r.Arg == 0 {
-		return false
+// keepSpilled stores the string that lies in the scratch space.
+func (r *runner) keepSpilled(site *compile.Site) {
+	text, p := r.Keep(r.Scratch[:r.Arg-1], r.offset()), toPointer(r.Dst+site.Offset)
+	if r.Bytes.Room() == 0 { // machine code takes even an empty string from a block
+		r.Bytes.Refill(1, len(r.Input())-r.offset())
 	}
-	i := r.offset()
-	if !r.Bytes.Shared {
-		return r.Bytes.RefillSmall(r.Arg, len(r.Input())-i)
+	switch site.Holder {
+	case compile.Itself:
+		*(*string)(p) = text
+	case compile.Pointer:
+		**(**string)(p) = text
+	case compile.Interface:
+		*(*any)(p) = r.Boxed("", text)
 	}
-	if r.Arg > block.Large || r.Bytes.Tight() {
-		return false
-	}
-	r.Bytes.Refill(max(2*r.Arg-2, block.Slack), len(r.Input())-i)
-	return true
 }
 
 // closeMap moves the entries of f, the innermost frame, into their map, and pops the frame.

@@ -25,7 +25,9 @@ func (r *runner) run(b []byte, code *compile.Code, p unsafe.Pointer) (_ []byte, 
 	exit := compile.Exit(jit.Enter(code.Entry, unsafe.Pointer(m), unsafe.Pointer(&held)))
 	b = m.Appended(b)
 	if exit != compile.Done {
-		b, err = r.serve(b, m, exit, &held)
+		if b, err = r.serve(b, m, exit, &held); err != nil {
+			m.Abandon()
+		}
 	}
 	r.machines.Pop()
 	return b, err

@@ -33,6 +33,7 @@ type runner struct {
 	flags     compile.Flags
 	machines  encode.Stack[compile.Machine]
 	inspected layout.Interface // see content
+	rootWord  unsafe.Pointer   // gives the data word of a call's value an address
 }
 
 // Accelerate is for [encode.Host].
@@ -58,6 +59,8 @@ func (r *runner) Restyle(style encode.Style) {
 type program struct {
 	code atomic.Pointer[compile.Code]
 	heat atomic.Int64
+
+	shortcut atomic.Pointer[shortcut]
 }
 
 func programOf(n *plan.Node) *program { return schema.Kept[program](&n.Native) }
@@ -125,25 +128,51 @@ func (r *runner) RunLong(b []byte, n *plan.Node, p unsafe.Pointer) (_ []byte, do
 	return b, code != nil, err
 }
 
-// A shortcut is the code that writes what the data word of an interface points to, and how much deeper that runs.
+// A shortcut says how to write the value of a call, once no more code is to come for its type.
 type shortcut struct {
-	code  *compile.Code
-	depth int
+	code      *compile.Code // as codeForHeld returns it, with the next two
+	depth     int
+	byAddress bool
+	leaf      *plan.Node // if there is no code: what the data word points to
 }
 
 // Root implements [encode.Runner].
 func (r *runner) Root(b []byte, root *encode.Root, data unsafe.Pointer) (_ []byte, err error) {
-	if s, ok := root.Shortcut.(*shortcut); ok && data != nil && jit.Current() != jit.Off && root.Node.Replacement.Load() == nil {
-		r.Depth = s.depth
-		b, err = r.run(b, s.code, data)
-		r.Depth = 0
-		return b, err
+	s, _ := root.Shortcut.(*shortcut)
+	if s == nil {
+		s = shortcutFor(root.Node)
+		root.Shortcut = s
 	}
-	b, err = r.Held(b, root.Node, data)
-	if code, depth, byAddress := codeForHeld(root.Node); code != nil && !byAddress && root.Shortcut == nil {
-		root.Shortcut = &shortcut{code, depth}
+	switch {
+	case s == nil || data == nil || root.Node.Replacement.Load() != nil || jit.Current() == jit.Off:
+		return r.Held(b, root.Node, data)
+	case s.code == nil:
+		return r.Value(b, s.leaf, data)
+	case s.byAddress:
+		r.rootWord, data = data, unsafe.Pointer(&r.rootWord)
 	}
+	r.Depth = s.depth
+	b, err = r.run(b, s.code, data)
+	r.Depth, r.rootWord = 0, nil
 	return b, err
+}
+
+// shortcutFor returns the shortcut for an interface that holds n.Type, or nil if there is none yet.
+func shortcutFor(n *plan.Node) *shortcut {
+	p := programOf(n)
+	if s := p.shortcut.Load(); s != nil {
+		return s
+	}
+	leaf := n
+	if n.Kind == plan.Pointer && n.Direct {
+		leaf = n.Elem
+	}
+	if code, depth, byAddress := codeForHeld(n); code != nil {
+		p.shortcut.Store(&shortcut{code, depth, byAddress, nil})
+	} else if leaf.Kind.IsQuotable() { // which is never compiled
+		p.shortcut.Store(&shortcut{leaf: leaf})
+	}
+	return p.shortcut.Load()
 }
 
 // codeForHeld returns the machine code that does all the work of Held for an interface that holds

@@ -32,6 +32,9 @@ func EncodingError(p *encode.Problem) error {
 		return blame(p.Node, standIn(p.Node, p))
 	case encode.BadOutput:
 		return shifted(blame(p.Node, stdlib.JSONStandIn{Text: p.Text}), p, 0)
+	case encode.NotFinite:
+		v := reflect.ValueOf(p.Value)
+		return &json.UnsupportedValueError{Value: v, Str: strconv.FormatFloat(v.Float(), 'g', -1, 64)}
 	case encode.Cycle:
 		err := &json.UnsupportedValueError{Str: "encountered a cycle via " + p.Node.Type.String()}
 		if !p.Dialect.PathsFromRoot {

@@ -28,7 +28,20 @@ func (c *compiler) findRoom(s *block.Store, retry macro.Label) {
 func (c *compiler) findScalarRoom(retry macro.Label) {
 	c.Address(t2, macro.At(rBytes, 7))
 	c.And(t2, macro.Imm(-8))
-	c.JumpIf(t2, macro.AboveEq, mBytesEnd, c.exit(Site{Exit: NeedRoom, Retry: retry}))
+	c.JumpIf(t2, macro.AboveEq, mBytesEnd, c.needBlock(retry))
+}
+
+// needBlock returns the label of a rare path that starts a new block of bytes, and goes on at retry.
+func (c *compiler) needBlock(retry macro.Label) macro.Label {
+	return c.later(func() { c.leaveThrough(c.nextBlock, c.site(Site{Exit: NeedRoom, Retry: retry}), retry) })
+}
+
+// leaveThrough is leave by way of a routine that may find a new block of bytes, and then goes on at retry.
+func (c *compiler) leaveThrough(routine macro.Label, site int, retry macro.Label) {
+	c.Note("exit:", exitNames[c.program.Sites[site].Exit])
+	c.Move(t0, macro.Imm(site))
+	c.Address(t2, macro.AtLabel(retry))
+	c.Jump(routine)
 }
 
 // allocate leaves in t2 the address of a zero value from s, or of a zero scalar if s is nil.

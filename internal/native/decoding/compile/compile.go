@@ -301,7 +301,7 @@ func (c *compiler) checkpoint() {
 var exitNames = [...]string{
 	Finished: "Finished", BadSyntax: "BadSyntax", Yield: "Yield", Value: "Value", Measured: "Measured",
 	Unplanned: "Unplanned", Element: "Element", Embedded: "Embedded", Member: "Member", Key: "Key", Skip: "Skip",
-	Choice: "Choice", RepeatedField: "RepeatedField", MissingField: "MissingField", NeedBytes: "NeedBytes",
+	Choice: "Choice", RepeatedField: "RepeatedField", MissingField: "MissingField", Spilled: "Spilled",
 	NeedRoom: "NeedRoom", NeedFrames: "NeedFrames", GrowList: "GrowList", CloseList: "CloseList",
 	EmptyList: "EmptyList", GrowMap: "GrowMap", CloseMap: "CloseMap", EndArray: "EndArray", EmptyMap: "EmptyMap",
 }

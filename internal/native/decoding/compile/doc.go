@@ -37,7 +37,7 @@
 // # Blocks
 //
 // The code cannot allocate. It takes memory from the blocks of a [block.Arena] by
-// moving an address, and returns to Go when a block is used up.
+// moving an address, and returns to Go when a block and the stock behind it are used up.
 //
 // # Pointers
 //

@@ -47,7 +47,10 @@ const (
 	RepeatedField // the value at the cursor is the second for its field
 	MissingField  // the struct Node closes at the cursor without a required field
 
-	NeedBytes  // make room for a string of more than Arg bytes, or else do as the site Fallback says
+	// The string before the cursor did not fit the block, and lies in the state's Scratch. Arg is its length plus one.
+	// Store it in the value, as Holder says. If Arg is 0, the string is still to be read: do as the site Fallback says.
+	Spilled
+
 	NeedRoom   // make room for one element of Store, or for a scalar if that is nil
 	NeedFrames // provide more frames, or else decode the value
 
@@ -61,6 +64,16 @@ const (
 
 )
 
+// Holder says how a value holds a string.
+type Holder uint8
+
+// The holders.
+const (
+	Itself    Holder = iota // the value is the string
+	Pointer                 // it points to the string, which exists
+	Interface               // it is an empty interface
+)
+
 // FinishedSite is the index of the one site whose exit is Finished.
 const FinishedSite = 0
 
@@ -71,6 +84,7 @@ type Place = macro.Label
 // Site is one place at which the code returns. Its index is the return value.
 type Site struct {
 	Exit               Exit
+	Holder             Holder
 	Retry, Done, Other Place
 	Fallback           int32
 	Offset             uintptr

@@ -16,6 +16,8 @@ import (
 type shared struct {
 	toGo      macro.Label // jumped to with a site in t0, and Machine.Arg in t1
 	badSyntax macro.Label // jumped to
+	nextBlock macro.Label // jumped to in place of toGo, with the address in t2 at which a new block would help
+	spill     macro.Label // the same, when the routine text has declined
 	findKey   macro.Label // jumped to; see keyRoutine
 
 	space    macro.Label // passes up to 32 bytes of space; the signal says that there were any
@@ -45,6 +47,7 @@ func (c *compiler) sharedRoutines() {
 	c.leaves.integerRoutines()
 	c.leaves.floatRoutines()
 	c.leaves.textRoutines()
+	c.blockRoutines()
 	c.keyRoutine()
 	c.leaves.skipRoutine()
 }
@@ -72,8 +75,7 @@ func (c *compiler) gates() {
 	c.Move(rLimit, mLimit)
 	c.Move(rPools, mPools)
 	c.Move(t0, mBytesEnd)
-	c.Sub(t0, macro.Imm(block.Slack)) // negative without a block, so it is compared signed
-	c.Move(bytesLimit, t0)
+	c.limitBytes(t0)
 	c.Inline("load constants, and resume")
 	c.leaves.resume()
 
@@ -89,6 +91,58 @@ func (c *compiler) gates() {
 	c.ShiftRight(rTop, frameShift)
 	c.Move(mDepth, rTop)
 	c.ReturnToGo()
+}
+
+// limitBytes sets the last address at which a vector fits a block that has the given end. It changes that register.
+func (c *compiler) limitBytes(end macro.Reg) {
+	c.Sub(end, macro.Imm(block.Slack)) // negative without a block, so it is compared signed
+	c.Move(bytesLimit, end)
+}
+
+// blockRoutines deal with a block of bytes that is too full. They take another from the stock if they can.
+// Otherwise a string is read again, with the state's Scratch in place of the block. So Go has only to copy it.
+func (c *compiler) blockRoutines() {
+	c.nextBlock = c.startPiece("take a block")
+	c.JumpIf8(mInStock, macro.Equal, 0, c.toGo)
+	c.Load(macro.Bits8, t0, mInStock)
+	c.Sub(t0, macro.Imm(1))
+	c.Store(macro.Bits8, mInStock, t0)
+	c.Move(rBytes, mStock)
+	c.Move(rBytes, macro.Indexed(rBytes, t0, 8, 0))
+	c.Address(t0, macro.At(rBytes, block.SmallSize))
+	c.Move(mBytesEnd, t0)
+	c.limitBytes(t0)
+	c.Move(mResume, t2)
+	c.JumpTo(mResume)
+
+	c.spill = c.startPiece("spill a string")
+	long, declined := c.NewLabel(), c.NewLabel()
+	c.JumpIfZero(t1, c.toGo) // it was not for lack of room
+	c.JumpIf(t1, macro.Above, macro.Imm(block.SmallSize/4), long)
+	c.JumpIf8(mInStock, macro.NotEqual, 0, c.nextBlock)
+	c.Bind(long)
+	mParkedSite, mParkedCur, mParkedEnd := mResume, mBytesCur, mArg // all three are written again before they are read
+	c.Move(mParkedSite, t0)
+	c.Move(mParkedCur, rBytes)
+	c.Move(t0, mBytesEnd)
+	c.Move(mParkedEnd, t0)
+	c.Move(rBytes, mScratch)
+	c.Move(t0, mScratch.Plus(capOffset))
+	c.Add(t0, rBytes)
+	c.Move(mBytesEnd, t0)
+	c.limitBytes(t0)
+	c.Call(c.copyText)
+	c.JumpIfSignal(declined)
+	c.Address(t1, macro.At(t0, 1))
+	back := c.Here()
+	c.Move(rBytes, mParkedCur)
+	c.Move(t0, mParkedEnd)
+	c.Move(mBytesEnd, t0)
+	c.Move(t0, mParkedSite)
+	c.Jump(c.toGo)
+	c.Bind(declined)
+	c.Clear(t1)
+	c.Jump(back)
 }
 
 func (c *compiler) logRoutine() {

@@ -156,19 +156,23 @@ func (c *compiler) measure(n *plan.Node, rule nullRule, w ways) {
 	c.Bind(unmeasured)
 }
 
-// A destination is where a primitive goes: at an offset from Dst, or where the pointer there points.
+// A destination is where a primitive goes: the value at an offset from Dst, or what that points to or holds.
 type destination struct {
-	offset   int
-	indirect bool
+	offset int
+	holder Holder
 }
 
 // address returns the destination as an operand. It may use t1.
 func (c *compiler) address(p destination) macro.Mem {
-	if p.indirect {
+	switch p.holder {
+	case Itself:
+		return inDst(p.offset)
+	case Pointer:
 		c.Move(t1, inDst(p.offset))
-		return macro.At(t1, 0)
+	case Interface:
+		c.Move(t1, inDst(p.offset+dataOffset))
 	}
-	return inDst(p.offset)
+	return macro.At(t1, 0)
 }
 
 // primitive decodes a scalar or a string, and falls through when done.
@@ -263,11 +267,11 @@ func (c *compiler) boolean(p destination, w ways) {
 // string decodes the string at the cursor. One that is short and plain needs no call.
 func (c *compiler) string(p destination, w ways) {
 	have, stored := c.NewLabel(), c.NewLabel()
-	trouble := c.site(Site{Exit: NeedBytes, Retry: w.retry, Fallback: int32(w.site)})
+	trouble := c.site(Site{Exit: Spilled, Holder: p.holder, Offset: uintptr(p.offset), Retry: w.retry, Done: stored, Fallback: int32(w.site)})
 	general := c.later(func() {
 		c.Call(c.text)
 		c.JumpIfNoSignal(have)
-		c.leave(trouble)
+		c.leaveThrough(c.spill, trouble, w.retry)
 	})
 	c.Inline("take a short, plain string")
 	c.leaves.shortString(general)
@@ -305,7 +309,7 @@ func (c *compiler) pointer(n *plan.Node, offset int) {
 	c.JumpIf32(t0, macro.BelowEq, ' ', w.odd)
 	c.ensure(inDst(offset), func() { c.allocate(n.Store, w.retry) })
 	if n.Elem.IsPrimitive() {
-		c.primitive(n.Elem, destination{offset, true}, w)
+		c.primitive(n.Elem, destination{offset, Pointer}, w)
 	} else {
 		c.within(n.Elem, 0)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/jit/macro"
-	"github.com/machjson/machjson/internal/memory/layout"
+	"github.com/machjson/machjson/internal/memory/block"
 )
 
 // maxVerbatim is the longest text that the code copies, a word at a time. Go copies a longer one faster.
@@ -37,7 +37,7 @@ func (c *compiler) verbatim(n *plan.Node, offset int) {
 		c.leave(c.site(s))
 	})
 	c.JumpIfNotZero(inDst(offset), inGo)
-	c.copySkipped(inGo)
+	c.copySkipped(inGo, w.retry)
 	c.Move(inDst(offset), t2)
 	c.Move(inDst(offset+lenOffset), t0)
 	if n.Op == plan.Raw {
@@ -49,16 +49,14 @@ func (c *compiler) verbatim(n *plan.Node, offset int) {
 // numberInInterface makes the nil interface at the given offset hold a json.Number.
 func (c *compiler) numberInInterface(offset int, w ways) {
 	c.expectNumber(w.odd)
-	c.allocate(c.plan.Dynamic().Strings, w.retry)
-	c.Move(inDst(offset+dataOffset), t2)
-	c.Move(t0, macro.Imm(uintptr(layout.Words(json.Number("")).Type)))
-	c.Move(inDst(offset), t0)
+	box := c.Here()
+	c.stringBox(json.Number(""), offset, true, box)
 	c.Call(c.skip)
 	c.JumpIfSignal(w.slow)
 	c.copySkipped(c.later(func() {
 		c.Move(rCursor, rStart)
 		c.Jump(w.slow)
-	}))
+	}), box)
 	c.Move(t1, inDst(offset+dataOffset))
 	c.Move(macro.At(t1, 0), t2)
 	c.Move(macro.At(t1, lenOffset), t0)
@@ -73,14 +71,18 @@ func (c *compiler) expectNumber(otherwise macro.Label) {
 
 // copySkipped copies what the skip routine has just passed to the block of bytes, and leaves the
 // copy's address in t2 and its length in t0. It jumps to declined, with rStart as it was, if the
-// text is long or the block has no room for it and for the rest of its last word.
-func (c *compiler) copySkipped(declined macro.Label) {
+// text is long. If a short one needs a new block, the code goes on at retry, with the cursor before the text.
+func (c *compiler) copySkipped(declined, retry macro.Label) {
 	const word = 8
 	c.Move(t0, rCursor)
 	c.Sub(t0, rStart)
 	c.JumpIf(t0, macro.Above, macro.Imm(maxVerbatim), declined)
 	c.Address(t1, macro.Indexed(rBytes, t0, 1, word))
-	c.JumpIf(t1, macro.Above, mBytesEnd, declined)
+	c.JumpIf(t1, macro.Above, mBytesEnd, c.later(func() {
+		c.JumpIf(t0, macro.Above, macro.Imm(block.Slack-word), declined)
+		c.Move(rCursor, rStart)
+		c.Jump(c.needBlock(retry))
+	}))
 	c.Move(t2, rBytes)
 	next := c.Here()
 	c.Move(t1, macro.At(rStart, 0))

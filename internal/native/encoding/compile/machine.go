@@ -119,6 +119,9 @@ type Machine struct {
 // does the same with [Code.Resume]. No method does that for it, because one could not be inlined.
 func (m *Machine) Begin(p unsafe.Pointer, flags Flags, held *Held) { m.flags, held.value = flags, p }
 
+// Abandon ends a run that is not to be finished.
+func (m *Machine) Abandon() { *m = Machine{targets: m.targets} }
+
 // AppendTo must come before each entry. b must have more than Slack bytes to spare.
 func (m *Machine) AppendTo(b []byte) {
 	base := uintptr(unsafe.Pointer(unsafe.SliceData(b)))
@@ -149,7 +152,7 @@ func (m *Machine) RunPiece(b []byte, piece string, held *Held) (_ []byte, rest s
 // Code returns the code that made the last exit. Through an interface, a run can pass into the code
 // for another type.
 func (m *Machine) Code() *Code {
-	return *(**Code)(unsafe.Pointer(&m.code)) // the plans of the call's profile keep it alive
+	return *(**Code)(unsafe.Pointer(&m.code)) // the plans of the call's schema keep it alive
 }
 
 // Argument returns the address of the value that an exit concerns.
