@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"io"
 	"iter"
-	"reflect"
+	"math"
 
 	"github.com/machjson/machjson/ast"
 	"github.com/machjson/machjson/internal/decode"
@@ -19,7 +19,7 @@ import (
 
 // Elements decodes the elements of one array, in constant memory. The array is
 // the whole document, or lies at a path of string keys and int indexes; null
-// counts as empty. [WithConfig] may follow the path.
+// counts as empty. [WithConfig] and [Parallel] may follow the path.
 //
 // An element that does not fit T yields an [*Explanation], with as much of the
 // element as fitted, and reading goes on. Bad syntax anywhere in the document,
@@ -40,34 +40,40 @@ func Elements[T any](r io.Reader, path ...any) iter.Seq2[T, error] {
 			steps = append(steps, item)
 		}
 	}
+	s := settle(options)
 	return func(yield func(T, error) bool) {
-		s := settle(options)
-		settings, limit := s.decoding()
-		if _, err := settings.DecoderFor(reflect.TypeFor[*T]()); err != nil {
-			yield(*new(T), err)
-			return
+		d, err := newRecordDecoder[T](s)
+		if err == nil {
+			w := walk.New(textfile.NewReader(r))
+			w.AnyBytes, w.Stream.MaxValue = !d.checksText, d.limit
+			if d.settings.Schema.UniqueKeys {
+				w.Keys = new(repeats.Stack)
+			}
+			err = d.document(w, steps, s.parallel, yield)
+			w.Stream.Close()
 		}
-		w := walk.New(textfile.NewReader(r))
-		w.AnyBytes, w.Stream.MaxValue = !s.refusesBadUTF8(), limit
-		if settings.Schema.UniqueKeys {
-			w.Keys = new(repeats.Stack)
-		}
-		found, err := enterArray(w, steps)
-		stopped := false
-		if found {
-			stopped, err = yieldElements(w, settings, yield)
-		}
-		if err == nil && !stopped {
-			err = w.End()
-		}
-		if err != nil {
-			yield(*new(T), public(err))
-		}
+		conclude(err, yield)
 	}
 }
 
-func yieldElements[T any](w *walk.Walker, settings decode.Settings, yield func(T, error) bool) (stopped bool, err error) {
-	for elements := newRecordSource[T](); ; {
+// document yields the elements of the array at path, and passes all else.
+func (d *recordDecoder[T]) document(w *walk.Walker, path []any, parallel bool, yield func(T, error) bool) error {
+	found, err := enterArray(w, path)
+	switch {
+	case found && parallel:
+		err = d.elementsInParallel(w, yield)
+	case found:
+		_, err = d.elements(w, math.MaxInt64, yield)
+	}
+	if err != nil {
+		return err
+	}
+	return w.End()
+}
+
+// elements yields the next element, and those after it up to the offset end. more is false once the array is closed.
+func (d *recordDecoder[T]) elements(w *walk.Walker, end int64, yield func(T, error) bool) (more bool, err error) {
+	for element := (*T)(nil); element == nil || w.Stream.Offset() < end; {
 		if more, err := w.Next(); !more {
 			return false, err
 		}
@@ -75,14 +81,14 @@ func yieldElements[T any](w *walk.Walker, settings decode.Settings, yield func(T
 		if err != nil {
 			return false, err
 		}
-		element := elements.next()
-		src, problem, err := w.Stream.Decode(settings, element, w.Depth())
+		element = d.fresh(element)
+		src, problem, err := w.Stream.Decode(&d.settings, element, w.Depth())
 		if err != nil || problem != nil && problem.Cause == decode.Syntax {
 			return false, w.Stopped(problem, err)
 		}
 		err = public(w.CheckConsumed(src))
 		if err != nil {
-			element = elements.next()
+			element = d.fresh(element)
 		} else if problem != nil {
 			tracker, path := w.Place(len(src))
 			err = explainAt(tracker, path, src, problem)
@@ -92,9 +98,28 @@ func yieldElements[T any](w *walk.Walker, settings decode.Settings, yield func(T
 		}
 		w.Stream.Shrink()
 		if !yield(*element, err) {
-			return true, nil
+			return false, errStopped
 		}
 	}
+	return true, nil
+}
+
+// elementsInParallel yields all the elements that are left, and decodes most of them on other cores.
+func (d *recordDecoder[T]) elementsInParallel(w *walk.Walker, yield func(T, error) bool) (err error) {
+	p := pipeline[T]{yield: yield}
+	defer p.wait()
+	for more := true; more && err == nil; {
+		if fork, end := w.Fork(partBytes, partRecords[T]()); fork != nil {
+			err = p.add(func(yield func(T, error) bool) error {
+				_, err := d.elements(fork, end, yield)
+				fork.Stream.Close()
+				return err
+			})
+		} else if err = p.deliverAllBut(0); err == nil {
+			more, err = d.elements(w, 0, yield)
+		}
+	}
+	return err
 }
 
 // enterArray goes into the array at path. It reports false, with no error, if null is there.

@@ -8,7 +8,7 @@ import (
 	"iter"
 	"reflect"
 	"slices"
-	"time"
+	"sync"
 
 	"github.com/machjson/machjson/decoder"
 	"github.com/machjson/machjson/internal/decode"
@@ -19,15 +19,18 @@ import (
 type SeqOption func(*seqSettings)
 
 type seqSettings struct {
-	config            Config
+	*frozen
 	parallel, asLines bool
 }
 
 // WithConfig uses c in place of the default configuration. Under [Config.TrustUTF8] or
 // [Config.ValidateString] a record that is not UTF-8 is no error: its bytes are kept, or replaced.
-func WithConfig(c Config) SeqOption { return func(s *seqSettings) { s.config = c } }
+func WithConfig(c Config) SeqOption {
+	f := c.freeze()
+	return func(s *seqSettings) { s.frozen = f }
+}
 
-// Parallel makes [Lines] decode on all cores. Records still come in order, on
+// Parallel makes [Lines] and [Elements] decode on all cores. Records still come in order, on
 // the caller's goroutine. It reads up to a few megabytes ahead, and methods such
 // as UnmarshalJSON run on several goroutines at once. If a live source pauses
 // after a burst of 4 KB or more, records may wait for its next input.
@@ -36,64 +39,56 @@ func Parallel() SeqOption { return func(s *seqSettings) { s.parallel = true } }
 // AsLines makes [EncodeSeq] write JSON Lines instead of an array.
 func AsLines() SeqOption { return func(s *seqSettings) { s.asLines = true } }
 
-func settle(options []SeqOption) (s seqSettings) {
+func settle(options []SeqOption) *seqSettings {
+	s := &seqSettings{frozen: defaults}
 	for _, apply := range options {
 		if apply != nil {
-			apply(&s)
+			apply(s)
 		}
 	}
 	return s
 }
 
-// decoding returns the engine's settings, and the limit on one record or 0.
-func (s seqSettings) decoding() (settings decode.Settings, limit int) {
-	f := s.config.freeze()
-	f.checkDecoding()
-	return f.forBytes, max(cmp.Or(s.config.MaxValueBytes, decoder.DefaultMaxValueBytes), 0)
-}
+// errStopped ends a sequence whose caller has left the loop.
+var errStopped = errors.New("machjson: the loop has been left")
 
-// refusesBadUTF8 reports whether a record that is not UTF-8 is a bad one.
-func (s seqSettings) refusesBadUTF8() bool { return !s.config.TrustUTF8 && !s.config.ValidateString }
-
-// A recordSource hands out the variables that records are decoded into.
-type recordSource[T any] struct {
-	shared *T // nil if each record needs its own
-}
-
-func newRecordSource[T any]() recordSource[T] {
-	if hasReceiver(reflect.TypeFor[T]()) {
-		return recordSource[T]{}
+// conclude yields the error that has ended a sequence, if there is one.
+func conclude[T any](err error, yield func(T, error) bool) {
+	if err != nil && err != errStopped { //nolint:errorlint // never wrapped
+		yield(*new(T), public(err))
 	}
-	return recordSource[T]{new(T)}
 }
 
-// next returns a zero record, which may be the one that it returned before.
-func (s recordSource[T]) next() *T {
-	if s.shared == nil {
+// A recordDecoder has what [Lines] and [Elements] need for each record. Goroutines may share it.
+type recordDecoder[T any] struct {
+	settings   decode.Settings
+	limit      int  // on the length of a record, or 0
+	checksText bool // a record that is not UTF-8 is a bad one
+	reuses     bool // no method can keep an address inside a record's variable
+}
+
+func newRecordDecoder[T any](s *seqSettings) (*recordDecoder[T], error) {
+	s.checkDecoding()
+	engine, err := s.forBytes.DecoderFor(reflect.TypeFor[*T]())
+	if err != nil {
+		return nil, err
+	}
+	return &recordDecoder[T]{
+		settings:   s.forBytes,
+		limit:      max(cmp.Or(s.config.MaxValueBytes, decoder.DefaultMaxValueBytes), 0),
+		checksText: !s.config.TrustUTF8 && !s.config.ValidateString,
+		reuses:     !engine.LendsReceiver,
+	}, nil
+}
+
+// fresh returns a zero variable for the next record. That may be last, the one before it.
+func (d *recordDecoder[T]) fresh(last *T) *T {
+	if last == nil || !d.reuses {
 		return new(T)
 	}
 	var zero T
-	*s.shared = zero
-	return s.shared
-}
-
-// hasReceiver reports whether a method may be called with, and keep, an address inside a variable of type t.
-func hasReceiver(t reflect.Type) bool {
-	switch {
-	case t == reflect.TypeFor[time.Time]():
-		return false
-	case reflect.PointerTo(t).NumMethod() > 0, t.Kind() == reflect.Interface && t.NumMethod() > 0:
-		return true
-	case t.Kind() == reflect.Array:
-		return hasReceiver(t.Elem())
-	case t.Kind() == reflect.Struct:
-		for field := range t.Fields() {
-			if hasReceiver(field.Type) {
-				return true
-			}
-		}
-	}
-	return false
+	*last = zero
+	return last
 }
 
 // EncodeSeq writes the values of seq to w as one array and a newline, or as
@@ -103,55 +98,66 @@ func hasReceiver(t reflect.Type) bool {
 // left open, so that no reader takes it for complete. An error from w is
 // returned unchanged.
 func EncodeSeq[T any](w io.Writer, seq iter.Seq[T], options ...SeqOption) error {
-	const flushAt = 64 << 10
 	s := settle(options)
 	if err := s.config.Rules.Err(); err != nil {
 		return err
 	}
-	settings := s.config.freeze().encoder
-	buf := make([]byte, 0, 4<<10)
+	settings, out := s.encoder, seqOutputs.Get().(*seqOutput)
 	if s.asLines {
 		settings.Options |= encode.CompactMarshaler // a method's output may have line breaks
 	} else {
-		buf = append(buf, '[')
+		out.text = append(out.text, '[')
 	}
-	flush := func() error {
-		n, err := w.Write(buf)
-		if err == nil && n < len(buf) {
-			err = io.ErrShortWrite
-		}
-		buf = buf[:0]
-		return err
+	var loop struct { // one allocation for all that the loop's body changes
+		current T // behind a pointer, like the element of a slice
+		series  encode.Series
+		count   int
 	}
-	current, count := new(T), 0 // behind a pointer, like the element of a slice
-	for *current = range seq {
-		whole := len(buf)
-		if count > 0 && !s.asLines {
-			buf = append(buf, ',')
+	loop.series = settings.Series(&loop.current)
+	for loop.current = range seq {
+		text := out.text
+		if loop.count > 0 && !s.asLines {
+			text = append(text, ',')
 		}
-		var err error
-		buf, err = settings.Append(buf, current)
+		text, err := loop.series.Append(text)
 		if err != nil {
-			buf = buf[:whole]
-			return errors.Join(fmt.Errorf("machjson: value %d: %w", count, err), flush())
+			return errors.Join(fmt.Errorf("machjson: value %d: %w", loop.count, err), out.flush(w))
 		}
-		if count++; s.asLines {
-			buf = append(buf, '\n')
+		if loop.count++; s.asLines {
+			text = append(text, '\n')
 		}
-		if len(buf) >= flushAt {
-			if err := flush(); err != nil {
+		if out.text = text; len(text) >= flushAt {
+			if err := out.flush(w); err != nil {
 				return err
 			}
 		}
-		if cap(buf) < 2*flushAt && 2*len(buf) > cap(buf) { // room to encode in place
-			buf = slices.Grow(buf, 2*flushAt)
-		}
 	}
+	loop.series.Close()
 	if !s.asLines {
-		buf = append(buf, ']', '\n')
+		out.text = append(out.text, ']', '\n')
 	}
-	if len(buf) == 0 {
+	err := out.flush(w)
+	if cap(out.text) <= 4*flushAt {
+		seqOutputs.Put(out)
+	}
+	return err
+}
+
+const flushAt = 64 << 10
+
+// A seqOutput holds what [EncodeSeq] has not written yet.
+type seqOutput struct{ text []byte }
+
+var seqOutputs = sync.Pool{New: func() any { return &seqOutput{make([]byte, 0, 4<<10)} }}
+
+func (o *seqOutput) flush(w io.Writer) error {
+	if len(o.text) == 0 {
 		return nil
 	}
-	return flush()
+	n, err := w.Write(slices.Clip(o.text)) // what lies beyond may be another call's text
+	if err == nil && n < len(o.text) {
+		err = io.ErrShortWrite
+	}
+	o.text = o.text[:0]
+	return err
 }

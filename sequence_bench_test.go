@@ -95,6 +95,9 @@ func largeJobs(megabytes int) (jobs map[string]func(*gauge) error, size int64) {
 		"Elements": func(g *gauge) error {
 			return drain(g, machjson.Elements[logRecord](repeatedly(`{"rows":[`, asElements, rounds, "{}]}"), "rows"))
 		},
+		"ElementsParallel": func(g *gauge) error {
+			return drain(g, machjson.Elements[logRecord](repeatedly(`{"rows":[`, asElements, rounds, "{}]}"), "rows", machjson.Parallel()))
+		},
 		"ElementsAfterAHugeSibling": func(g *gauge) error {
 			sibling := io.TeeReader(repeatedly(`{"skip":[[`, asElements, rounds, `{}]],"rows":[{}]}`), writerFunc(func(p []byte) (int, error) {
 				g.calls = -1
@@ -120,7 +123,7 @@ func TestLargeDataTakesConstantMemory(t *testing.T) {
 		return
 	}
 	jobs, size := largeJobs(32)
-	for _, name := range []string{"Lines", "LinesParallel", "Elements", "ElementsAfterAHugeSibling", "EncodeSeq"} {
+	for _, name := range []string{"Lines", "LinesParallel", "Elements", "ElementsParallel", "ElementsAfterAHugeSibling", "EncodeSeq"} {
 		runtime.GC()
 		var g gauge
 		if err := jobs[name](&g); err != nil || g.peak == 0 || g.peak > uint64(size)*2/3 {
@@ -141,7 +144,9 @@ func BenchmarkLargeData(b *testing.B) {
 		}
 		return time.Since(start).Seconds()
 	}
-	for _, pair := range [][2]string{{"Lines", "Unmarshal"}, {"LinesParallel", "Unmarshal"}, {"Elements", "Unmarshal"}, {"EncodeSeq", "Marshal"}} {
+	for _, pair := range [][2]string{
+		{"Lines", "Unmarshal"}, {"LinesParallel", "Lines"}, {"Elements", "Unmarshal"}, {"ElementsParallel", "Elements"}, {"EncodeSeq", "Marshal"},
+	} {
 		b.Run(pair[0], func(b *testing.B) {
 			b.SetBytes(size)
 			var g gauge

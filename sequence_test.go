@@ -343,3 +343,39 @@ func TestFlushInPieces(t *testing.T) {
 		}
 	})
 }
+
+type keptArgument []byte
+
+func (k *keptArgument) UnmarshalJSON(text []byte) error { *k = text; return nil }
+
+// Methods may not keep their argument, but one that does must never find another stream's text there.
+func TestSequencesDoNotShareWhatAMethodKeeps(t *testing.T) {
+	for _, option := range inTurnAndParallel {
+		var kept []keptArgument
+		for i := range 20 {
+			for k := range machjson.Lines[keptArgument](strings.NewReader(fmt.Sprint(2*i)), option) {
+				kept = append(kept, k)
+			}
+			for k := range machjson.Elements[keptArgument](strings.NewReader(fmt.Sprintf("[%d]", 2*i+1)), option) {
+				kept = append(kept, k)
+			}
+		}
+		for i := range 40 {
+			if string(kept[i]) != fmt.Sprint(i) {
+				t.Fatalf("record %d now holds %q", i, kept[i])
+			}
+		}
+	}
+}
+
+func TestAWriterSeesNothingBeyondItsText(t *testing.T) {
+	err := machjson.EncodeSeq(writerFunc(func(p []byte) (int, error) {
+		if cap(p) > len(p) {
+			t.Errorf("%q is followed by %d bytes", p, cap(p)-len(p))
+		}
+		return len(p), nil
+	}), slices.Values([]string{"a", "b"}))
+	if err != nil {
+		t.Error(err)
+	}
+}

@@ -68,7 +68,8 @@ func (d *StreamDecoder) Decode(v any) error {
 		return d.err
 	}
 	origin := d.stream.Offset()
-	src, problem, err := d.stream.Decode(calls.SonicDecoding(uint64(d.opts), rules), v, 0)
+	engine := calls.SonicDecoding(uint64(d.opts), rules)
+	src, problem, err := d.stream.Decode(&engine, v, 0)
 	switch {
 	case err == values.ErrCutOff: //nolint:errorlint // never wrapped
 		d.err, err = io.ErrUnexpectedEOF, io.ErrUnexpectedEOF
@@ -83,6 +84,9 @@ func (d *StreamDecoder) Decode(v any) error {
 		if problem.Cause == decode.Syntax || problem.Cause == decode.Refused {
 			d.err = err
 		}
+	}
+	if d.err != nil {
+		d.stream.Shelve()
 	}
 	d.told = d.err != nil
 	d.stream.Settle()

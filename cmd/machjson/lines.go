@@ -51,10 +51,8 @@ func (in *input) checkLines(w io.Writer) error {
 // refers to the line as visit has left it.
 func (in *input) visitLines(r io.Reader, w io.Writer, visit func(*lines.Line) error) (result error) {
 	source := lines.New(r, decoder.DefaultMaxValueBytes)
-	var line lines.Line
 	for {
-		var err error
-		line, err = source.Next()
+		line, err := source.Next()
 		switch {
 		case err == io.EOF: //nolint:errorlint // only the bare EOF ends a stream
 			return result
@@ -65,7 +63,7 @@ func (in *input) visitLines(r io.Reader, w io.Writer, visit func(*lines.Line) er
 		case line.TooLong:
 			err = &explain.Report{Cause: fmt.Sprintf("the line is longer than %d bytes", decoder.DefaultMaxValueBytes)}
 		default:
-			err = visit(&line)
+			err = visit(line)
 		}
 		if report, ok := errors.AsType[*explain.Report](err); ok {
 			line.Place(report)

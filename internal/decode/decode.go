@@ -31,7 +31,7 @@ const (
 	CaseSensitive                       // keys must match exactly
 	LooseSkip                           // skipped values are only bracket-matched
 	ShareMemory                         // all the values of a call may share allocations; see package block
-	ReadOnly                            // the input is the memory of a string, which foreign code must not get
+	ReadOnly                            // the input is the memory of a string or a pool, which foreign code must not get
 	LooseNames                          // where keys fold only on request, they all do
 	ExtendedKeys                        // maps may have floats and booleans as keys, in every dialect
 	PassOptionsOn                       // the options and rules also hold for what an UnmarshalJSONFrom passes on
@@ -56,10 +56,14 @@ type Settings struct {
 type Decoder struct {
 	Plan        *plan.Plan
 	Accelerator Accelerator // or nil
-	footprint   plan.Footprint
-	primitive   *plan.Node // the root, if it is one
-	states      sync.Pool
-	accelerate  func(*Decoder) Accelerator // for the decoders that this one leads to
+
+	// LendsReceiver says that a user's method may get, and keep, an address inside the target.
+	LendsReceiver bool
+
+	footprint  plan.Footprint
+	primitive  *plan.Node // the root, if it is one
+	states     sync.Pool
+	accelerate func(*Decoder) Accelerator // for the decoders that this one leads to
 }
 
 // known returns the decoder for a type if there is one, and the place where it is kept.
@@ -83,7 +87,8 @@ func (c *Settings) DecoderFor(target reflect.Type) (*Decoder, error) {
 	if d.Plan.Err != nil {
 		return nil, d.Plan.Err
 	}
-	if d.footprint = d.Plan.Footprint(); d.Plan.Root.IsPrimitive() {
+	d.footprint, d.LendsReceiver = d.Plan.Footprint(), c.Schema.Of(target.Elem()).LendsReceiver()
+	if d.Plan.Root.IsPrimitive() {
 		d.primitive = d.Plan.Root
 	}
 	if c.Accelerate != nil {
@@ -152,11 +157,13 @@ func (c *Settings) Decode(src []byte, v any, e *Extent) (int, *Problem) {
 	defer s.release()
 	s.src, s.opts, s.Extent, s.standard = src, c.Options, *e, c.Standard
 
-	start, end := scan.SkipSpace(src, 0), Stop
-	undoable := !s.Validated && !(s.Whole && looksCut(src, start)) && d.isZero(target)
-	if undoable || s.validate() {
-		end = s.runner.Run(target, start)
+	start := scan.SkipSpace(src, 0)
+	undoable := !s.Validated && (!s.Whole || !scan.LooksBroken(src)) && d.isZero(target)
+	if !undoable && !s.validate() {
+		s.finished = true
+		return s.end, s.problem
 	}
+	end := s.runner.Run(target, start)
 	if end == Stop || end != len(s.src) && s.Whole && scan.SkipSpace(s.src, end) != len(s.src) {
 		end = s.conclude(target, undoable)
 	} else {
@@ -166,12 +173,6 @@ func (c *Settings) Decode(src []byte, v any, e *Extent) (int, *Problem) {
 		s.completeProblem(start, end)
 	}
 	return end, s.problem
-}
-
-// looksCut reports whether a container opens at start that the last byte cannot close. Decoding it would be wasted.
-func looksCut(src []byte, start int) bool {
-	opener, last := at(src, start), at(src, len(src)-1)
-	return last != opener+2 && last > ' ' && opener|0x20 == '{' // in ASCII, for both kinds of bracket
 }
 
 // decodeFirst is Decode for a target whose type has no decoder yet, or cannot have one.

@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/machjson/machjson/internal/decode/plan"
+	"github.com/machjson/machjson/internal/text/cursor"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -46,26 +47,29 @@ const (
 
 // Problem is what went wrong in a call, in terms that no face prefers.
 type Problem struct {
-	Cause      Cause
-	Code       scan.Code
-	Breach     Breach
+	Cause  Cause
+	Code   scan.Code
+	Place  cursor.Place // of bad syntax
+	Breach Breach
+
+	Quoted      bool // a Foreign problem in a field with the string option
+	InInterface bool // a Range for a number in an interface
+	NotText     bool // a Mismatch for a type with UnmarshalText
+	FromText    bool // a Method problem is from UnmarshalText
+
 	Start, End int // of the value in the input
 	Type       reflect.Type
 	Err        error
 	Name       string
 	Node       *plan.Node
-	Quoted     bool  // a Foreign problem in a field with the string option
-	Shift      int64 // to be added to the offsets in an error of encoding/json
+	Hidden     reflect.Type // what a Sealed pointer points to
+	Shift      int64        // to be added to the offsets in an error of encoding/json
 
 	// Preserved is the input as it was, if the target may have overwritten it.
 	Preserved []byte
 
-	InInterface bool         // a Range for a number in an interface
-	NotText     bool         // a Mismatch for a type with UnmarshalText
-	FromText    bool         // a Method problem is from UnmarshalText
-	Hidden      reflect.Type // what a Sealed pointer points to
-
-	Route []Leg // innermost first
+	Route    []Leg  // innermost first
+	firstLeg [1]Leg // spares most routes an allocation
 }
 
 // A Leg is a part of the way to a problem: the value at Start was decoded by

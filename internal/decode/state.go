@@ -147,7 +147,13 @@ func (s *State) settings(opts Options) *Settings {
 }
 
 // addLeg notes that the way to the problem leads through the root of this state's plan, at offset i.
-func (s *State) addLeg(i int) { s.problem.Route = append(s.problem.Route, Leg{s.decoder.Plan, i}) }
+func (s *State) addLeg(i int) {
+	p := s.problem
+	if p.Route == nil {
+		p.Route = p.firstLeg[:0]
+	}
+	p.Route = append(p.Route, Leg{s.decoder.Plan, i})
+}
 
 // note records a problem after which decoding goes on. The first one counts.
 func (s *State) note(p Problem) int {

@@ -30,11 +30,11 @@ func (s *State) validateNow() bool {
 	if s.problem != nil && s.problem.Cause == Syntax {
 		return false
 	}
-	if s.Whole && s.Outside == 0 && s.opts&RejectSurrogate == 0 && scan.Valid(s.src) { // that needs no search for the end
+	if s.Whole && s.Outside == 0 && s.opts&RejectSurrogate == 0 && scan.IsSurelyValid(s.src) { // that needs no search for the end
 		s.end, s.Validated = scan.TextEnd(s.src), true
 		return true
 	}
-	end, code := scan.Value(s.src, 0, int(s.Outside))
+	end, code, place := scan.Examine(s.src, 0, int(s.Outside))
 	if s.dependsOnTarget(end, code) {
 		end, code = s.validateByRehearsal()
 	}
@@ -45,7 +45,7 @@ func (s *State) validateNow() bool {
 	}
 	s.end, s.Validated = end, code == scan.OK
 	if !s.Validated {
-		s.problem = &Problem{Cause: Syntax, Code: code, Start: end, End: end}
+		s.problem = &Problem{Cause: Syntax, Code: code, Place: place, Start: end, End: end}
 	}
 	return s.Validated
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/machjson/machjson/internal/memory/layout"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -36,6 +37,16 @@ func (s TextStandIn) MarshalText() ([]byte, error)          { return s.Text, s.E
 func (s *TextStandIn) UnmarshalText([]byte) error           { return s.Err }                       //nolint:revive // see the type
 func (s AppendStandIn) AppendText(b []byte) ([]byte, error) { return append(b, s.Text...), s.Err } //nolint:revive // see the type
 func (w FailingWriter) Write([]byte) (int, error)           { return 0, w.Err }
+
+// MethodError returns what Unmarshal makes of err, from a method for a part of src. It rewords a few
+// errors, some with the input's length, and only those are worth a pass over the input.
+func MethodError(src []byte, err error) error {
+	standIn := &JSONStandIn{Err: err}
+	if layout.Words(Unmarshal([]byte("0"), standIn)) == layout.Words(err) { // not every error can be compared
+		return err
+	}
+	return Unmarshal(src, standIn)
+}
 
 // Number returns a value that is encoded as a json.Number with the given text, perhaps under the string option.
 func Number(text string, quoted bool) any {

@@ -123,7 +123,7 @@ func TestReadersAndNestedCallsMayCollect(t *testing.T) {
 		for range 2 {
 			var got item
 			_, _ = stream.Peek()
-			_, problem, err := stream.Decode(*settingsWith(0), &got, 0)
+			_, problem, err := stream.Decode(settingsWith(0), &got, 0)
 			if problem != nil || err != nil || !reflect.DeepEqual(got, want) || !reflect.DeepEqual(inner, want) {
 				t.Errorf("got %+v and %+v; %v, %v", got, inner, problem, err)
 			}

@@ -53,6 +53,9 @@ func (r *Report) Is(target error) bool {
 
 // Printable escapes whatever a terminal or a log could act on, and bytes that are not UTF-8.
 func Printable(text string) string {
+	if plainPrefix(text) == len(text) {
+		return text
+	}
 	var out strings.Builder
 	for i, r := range text {
 		switch {
@@ -66,6 +69,16 @@ func Printable(text string) string {
 	}
 	return out.String()
 }
+
+// plainPrefix returns how many bytes at the start of text are printable ASCII.
+func plainPrefix(text string) (n int) {
+	for n < len(text) && isPlain(text[n]) {
+		n++
+	}
+	return n
+}
+
+func isPlain(c byte) bool { return c >= ' ' && c <= '~' }
 
 // maxKey is how many characters of a key or a value a message shows.
 const maxKey = 40

@@ -14,7 +14,7 @@ import (
 
 // Syntax describes bad syntax at the place that t has reached.
 func (t *Tracker) Syntax(after []byte, code scan.Code, path []trail.Step, err error) *Report {
-	p := surroundings{before: t.before(), after: string(after[:min(len(after), reach)]), code: code}
+	p := surroundings{before: t.before(), after: string(after[:min(len(after), Reach)]), code: code}
 	p.spansLines = t.Lines-t.leadingLines > lineBreaks([]byte(p.before[len(strings.TrimRight(p.before, space)):]))
 	if end := strings.IndexByte(p.after, '\n'); end >= 0 { // a stream is read no further for a report
 		p.after = p.after[:end+1]
@@ -31,7 +31,7 @@ func (t *Tracker) Syntax(after []byte, code scan.Code, path []trail.Step, err er
 // A stream reads on while it holds, so that the cause does not depend on where a read ends, and
 // no further, because a live source may have nothing more to give.
 func (t *Tracker) NeedsMore(after []byte, code scan.Code) bool {
-	if len(after) >= reach || bytes.IndexByte(after, '\n') >= 0 {
+	if len(after) >= Reach || bytes.IndexByte(after, '\n') >= 0 {
 		return false
 	}
 	const nearStart = len("<?xml") // where a format may yet be recognised

@@ -14,8 +14,8 @@ import (
 	"github.com/machjson/machjson/internal/text/trail"
 )
 
-// reach is how many bytes on each side of a place are looked at.
-const reach = 256
+// Reach is how many bytes on each side of a place are looked at.
+const Reach = 256
 
 // Tracker follows a text, so that it can report on the place it has reached
 // without holding the text. The zero value is at the start. It may be copied.
@@ -27,7 +27,7 @@ type Tracker struct {
 	metText      bool // something other than space has been passed
 	leadingLines int  // that ended before it
 
-	recent [reach]byte
+	recent [Reach]byte
 	kept   int
 }
 
@@ -66,8 +66,8 @@ func (t *Tracker) advance(text []byte) {
 	t.Lines += breaks
 	t.columns += characters(line)
 
-	text = text[max(0, len(text)-reach):]
-	stay := min(t.kept, reach-len(text))
+	text = text[max(0, len(text)-Reach):]
+	stay := min(t.kept, Reach-len(text))
 	copy(t.recent[:], t.recent[t.kept-stay:t.kept])
 	t.kept = stay + copy(t.recent[stay:], text)
 }
@@ -98,7 +98,7 @@ func (t *Tracker) before() string { return string(t.recent[:t.kept]) }
 func (t *Tracker) Report(after []byte, path []trail.Step, cause string, err error) *Report {
 	return &Report{
 		Line: t.Lines + 1, Column: t.columns + 1, Offset: t.Offset, Path: trail.Text(path), Cause: cause, Err: err,
-		Excerpt: pointAt(t.before(), string(after[:min(len(after), reach)])),
+		Excerpt: pointAt(t.before(), string(after[:min(len(after), Reach)])),
 	}
 }
 
@@ -114,11 +114,11 @@ func pointAt(before, after string) string {
 	start, end, indent := len(before), 0, 0
 	for start > 0 && indent < side {
 		_, size := utf8.DecodeLastRuneInString(before[:start])
-		start, indent = start-size, indent+columns(Printable(before[start-size:start]))
+		start, indent = start-size, indent+columns(before[start-size:start])
 	}
 	for shown := 0; end < len(after) && shown < side; {
 		_, size := utf8.DecodeRuneInString(after[end:])
-		end, shown = end+size, shown+columns(Printable(after[end:end+size]))
+		end, shown = end+size, shown+columns(after[end:end+size])
 	}
 	line := Printable(before[start:]) + Printable(after[:end])
 	if start > 0 {
@@ -133,9 +133,12 @@ func pointAt(before, after string) string {
 	return "  " + line + "\n  " + strings.Repeat(" ", indent) + "^"
 }
 
-// columns returns how many columns of a terminal printable text takes.
-func columns(text string) (count int) {
-	for _, r := range text {
+// columns returns how many columns of a terminal a character takes, once it is printable.
+func columns(character string) (count int) {
+	if isPlain(character[0]) {
+		return 1
+	}
+	for _, r := range Printable(character) {
 		switch kind := width.LookupRune(r).Kind(); {
 		case unicode.Is(unicode.Mn, r): // it combines with the character before it
 		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:

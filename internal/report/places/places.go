@@ -63,8 +63,11 @@ func add(list []note, n note) []note {
 // fingerprint sums up both ends of the value text[start:end], and what leads to it.
 func fingerprint(text []byte, start, end int64) uint64 {
 	const reach = 256
-	head, tail := text[max(0, start-reach):min(start+reach, end)], text[max(start, end-reach):end]
-	return maphash.Bytes(seed, head) + 3*maphash.Bytes(seed, tail)
+	sum := maphash.Bytes(seed, text[max(0, start-reach):min(start+reach, end)])
+	if end-start > reach {
+		sum += 3 * maphash.Bytes(seed, text[end-reach:end])
+	}
+	return sum
 }
 
 // Note remembers that err stands for p, and returns err. The offsets of p count in src, which

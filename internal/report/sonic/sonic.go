@@ -102,24 +102,24 @@ func Error(p *decode.Problem, src string, from int) error {
 		src = src[:from] + view.String(p.Preserved)
 	}
 	text := view.Bytes(src[from:])
-	mismatch := &MismatchTypeError{Pos: from + p.Start, Src: src, Type: widened(p.Type)}
+	mismatch := func() error { return &MismatchTypeError{Pos: from + p.Start, Src: src, Type: widened(p.Type)} }
 	switch p.Cause {
 	case decode.Syntax:
 		return SyntaxError{Pos: from + p.Start, Src: src, Code: p.Code}
 	case decode.Mismatch, decode.Fraction, decode.NotNumber:
-		return mismatch
+		return mismatch()
 	case decode.Base64, decode.Method, decode.Refused:
 		return p.Err
 	case decode.BrokenRule:
 		return &report.RuleError{Path: trail.Text(trail.Path(text, p.Start)), Offset: from + p.Start, Input: src, Err: report.Breach(p, text)}
 	case decode.BadKey:
 		if !holdsInteger(text[p.Start:p.End]) {
-			return mismatch
+			return mismatch()
 		}
 	case decode.Foreign:
 		_, outOfRange := errors.AsType[*json.UnmarshalTypeError](p.Err)
 		if p.Quoted && text[p.Start] != '"' {
-			return mismatch
+			return mismatch()
 		}
 		if p.Quoted && (!outOfRange || !holdsInteger(text[p.Start:p.End])) {
 			return SyntaxError{Pos: from + p.Start + 1, Src: src, Code: scan.InvalidChar, Msg: "invalid value in a field with the string option"}

@@ -5,6 +5,7 @@ package standard
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/decode/plan"
@@ -15,8 +16,9 @@ import (
 func rootType(p *decode.Problem) reflect.Type { return p.Route[len(p.Route)-1].Plan.Root.Type }
 
 // retrace follows the way to the problem through the plans. It returns the
-// innermost struct, the names of the fields, and the value's declared type.
-func retrace(p *decode.Problem, src []byte) (owner reflect.Type, names []string, declared reflect.Type) {
+// innermost struct, the names of the fields with dots between them, and the value's declared type.
+func retrace(p *decode.Problem, src []byte) (owner reflect.Type, path string, declared reflect.Type) {
+	names := make([]string, 0, 8)
 	for index, l := range slices.Backward(p.Route) {
 		goal := p.Start
 		if index > 0 {
@@ -25,11 +27,15 @@ func retrace(p *decode.Problem, src []byte) (owner reflect.Type, names []string,
 		if declared == nil {
 			declared = l.Plan.Target
 		}
-		n := l.Plan.Root
-		for _, step := range trail.Path(src[l.Start:], goal-l.Start) {
-			n = holderOf(n, step.Key)
+		n, text := l.Plan.Root, src[l.Start:]
+		for _, level := range trail.LevelsAt(make([]trail.Level, 0, 4), text, goal-l.Start) {
+			if !level.InArray && level.KeyEnd == 0 { // a key belongs to its object
+				continue
+			}
+			key := level.Key(text)
+			n = holderOf(n, key)
 			if n.Op == plan.Struct {
-				index := n.Object().Find([]byte(step.Key), false)
+				index := n.Object().Find(key, false)
 				if index < 0 { // text that was only bracket-matched has led the path astray
 					break
 				}
@@ -44,17 +50,17 @@ func retrace(p *decode.Problem, src []byte) (owner reflect.Type, names []string,
 			declared = n.Type
 		}
 	}
-	return owner, names, declared
+	return owner, strings.Join(names, "."), declared
 }
 
 // holderOf looks through pointers and rules to the node that has the member named key. Of a
 // union's variants it takes the first with such a field, which gives the right names.
-func holderOf(n *plan.Node, key string) *plan.Node {
+func holderOf(n *plan.Node, key []byte) *plan.Node {
 	for n.Op == plan.Pointer || n.Op == plan.Converted {
 		n = n.Elem
 	}
 	for _, v := range n.Variants {
-		if v.Node.Op == plan.Struct && v.Node.Object().Find([]byte(key), false) >= 0 {
+		if v.Node.Op == plan.Struct && v.Node.Object().Find(key, false) >= 0 {
 			return v.Node
 		}
 	}

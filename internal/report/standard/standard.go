@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strconv"
 	"strings"
 
 	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/report/places"
 	"github.com/machjson/machjson/internal/stdlib"
 	"github.com/machjson/machjson/internal/text/scan"
@@ -27,9 +29,9 @@ func Error(p *decode.Problem, src []byte) error {
 		src = p.Preserved
 	}
 	switch p.Cause {
-	case decode.Syntax: // its message is private, so it cannot be built here
-		if err := stdlib.Unmarshal(src, new(json.RawMessage)); err != nil {
-			return err
+	case decode.Syntax:
+		if e := stdlib.SyntaxError(src, p.Start, p.Code, p.Place); e != nil {
+			return e
 		}
 		return errors.New("json: " + p.Code.Message())
 	case decode.Refused:
@@ -37,7 +39,7 @@ func Error(p *decode.Problem, src []byte) error {
 	case decode.InvalidTarget:
 		return &json.InvalidUnmarshalError{Type: p.Type}
 	case decode.UnknownField:
-		return fmt.Errorf("json: unknown field %q", textOf(p, src))
+		return errors.New(string(strconv.AppendQuote(append(make([]byte, 0, 64), "json: unknown field "...), textOf(p, src))))
 	default:
 		if p.Route[0].Plan.Schema.PathsFromRoot {
 			return withPathFromRoot(p, src)
@@ -48,8 +50,7 @@ func Error(p *decode.Problem, src []byte) error {
 
 // textOf returns the text of the problem's value, which is a string.
 func textOf(p *decode.Problem, src []byte) string {
-	text, _ := scan.Unquote(nil, src[p.Start+1:p.End-1], true)
-	return string(text)
+	return view.String(scan.Text(src[p.Start:p.End]))
 }
 
 // typeError builds what all dialects agree on.
@@ -74,7 +75,6 @@ func bareTypeError(err error) *json.UnmarshalTypeError {
 
 // withFieldNames words a problem as Go 1.26 does, with the innermost struct and the names of the fields.
 func withFieldNames(p *decode.Problem, src []byte) error {
-	owner, names, declared := retrace(p, src)
 	var e *json.UnmarshalTypeError
 	switch p.Cause {
 	case decode.Sealed:
@@ -96,27 +96,30 @@ func withFieldNames(p *decode.Problem, src []byte) error {
 			e.Offset = int64(p.Start + 1)
 		case p.InInterface:
 			e.Offset++
-		case p.NotText:
-			e.Type = declared
 		}
 		e.Offset += p.Shift
 	}
+	owner, path, declared := retrace(p, src)
+	if p.NotText {
+		e.Type = declared
+	}
 	if owner != nil {
 		if e.Field != "" {
-			names = append(names, e.Field)
+			path += "." + e.Field
 		}
-		e.Struct, e.Field = owner.Name(), strings.Join(names, ".")
+		e.Struct, e.Field = owner.Name(), path
 	}
 	return e
 }
 
 // withPathFromRoot words a problem as Go 1.27 does, with the root's type and the keys and indexes of the document.
 func withPathFromRoot(p *decode.Problem, src []byte) error {
+	if p.Cause == decode.Method {
+		return stdlib.MethodError(src, p.Err)
+	}
 	path := trail.Path(src, p.Start)
 	var e *json.UnmarshalTypeError
 	switch {
-	case p.Cause == decode.Method:
-		return stdlib.Unmarshal(src, &stdlib.JSONStandIn{Err: p.Err}) // some errors are reworded, with the input's length
 	case p.Cause == decode.Foreign:
 		e = bareTypeError(p.Err)
 		if e == nil {

@@ -4,6 +4,7 @@ package lines
 import (
 	"bytes"
 	"io"
+	"sync"
 
 	"github.com/machjson/machjson/internal/stream/values"
 	"github.com/machjson/machjson/internal/text/scan"
@@ -12,7 +13,7 @@ import (
 
 // Line is one line that is not blank, or one record of RFC 7464.
 type Line struct {
-	Text    []byte // without its ending; good until the next call of the Reader
+	Text    []byte // without its ending
 	Number  int    // from 1
 	Offset  int64
 	TooLong bool // it is longer than the limit, so Text is empty
@@ -27,6 +28,7 @@ type Line struct {
 // inside a record, so it ends lines only in input that has no LF.
 type Reader struct {
 	stream   values.Stream
+	current  Line
 	limit    int
 	number   int
 	ending   byte // LF or CR, whichever ends the lines; zero until that is known
@@ -47,59 +49,95 @@ func New(r io.Reader, limit int) *Reader {
 	return lr
 }
 
-// Next returns the next line, or io.EOF. A line that a failing reader has cut
-// short is not returned, because its start may be valid on its own. Input that
+// Next returns the next line, which is good until the next call, or io.EOF. A line that a failing
+// reader has cut short is not returned, because its start may be valid on its own. Input that
 // is not text gives an [explain.Report], after which r must not be used.
-func (r *Reader) Next() (Line, error) {
+func (r *Reader) Next() (*Line, error) {
 	if !r.checked {
 		r.checked = true
 		if err := r.checkStart(); err != nil {
-			return Line{}, err
+			return nil, err
 		}
 	}
 	for {
-		if line, ok := r.Buffered(); ok {
+		if line := r.buffered(); line != nil {
 			return line, nil
 		}
 		if r.err != nil {
-			return Line{}, r.err
+			return nil, r.err
 		}
 		r.stream.Shrink()
 		r.err = r.stream.Fill()
 	}
 }
 
+// A Run is some lines that stay good until it is closed. It may go to another goroutine.
+type Run struct {
+	Lines  []Line
+	stream values.Stream // holds their text
+}
+
+var runs = sync.Pool{New: func() any { return new(Run) }}
+
+// NextRun is Next for the lines that are buffered once it has gathered size bytes, up to count of them.
+// With an error the run is empty.
+func (r *Reader) NextRun(size, count int) (*Run, error) {
+	if r.err == nil {
+		r.err = r.stream.Gather(size)
+	}
+	run := runs.Get().(*Run)
+	line, err := r.Next()
+	for ; line != nil; line = r.buffered() {
+		if run.Lines = append(run.Lines, *line); len(run.Lines) == count {
+			break
+		}
+	}
+	run.stream = r.stream.Detach()
+	return run, err
+}
+
+// Close lets go of the lines.
+func (r *Run) Close() {
+	r.stream.Close()
+	clear(r.Lines)
+	*r = Run{Lines: r.Lines[:0]}
+	runs.Put(r)
+}
+
+// Close lets go of the buffer. No line that r has returned is good any more.
+func (r *Reader) Close() { r.stream.Close() }
+
 // Trickles reports whether the input comes in small pieces, as that of a live source does.
 func (r *Reader) Trickles() bool { return r.stream.Trickles() }
 
-// Buffered is Next for a line that has been read already.
-func (r *Reader) Buffered() (line Line, ok bool) {
-	for {
-		buffered := r.stream.Buffered()
-		if r.open.isOpen || len(buffered) > 0 && buffered[0] == RS && !r.dropping {
-			line, ok = r.record(buffered)
+// buffered is Next for a line that has been read already. It returns nil if there is none.
+func (r *Reader) buffered() *Line {
+	for line := &r.current; ; {
+		var whole bool
+		if buffered := r.stream.Buffered(); r.open.isOpen || len(buffered) > 0 && buffered[0] == RS && !r.dropping {
+			whole = r.record(buffered)
 		} else {
-			line, ok = r.line(buffered)
+			whole = r.line(buffered)
 		}
-		if !ok {
-			return Line{}, false
+		if !whole {
+			return nil
 		}
 		if line.TooLong {
 			line.Text = nil
-			return line, true
+			return line
 		}
 		if text := line.Text; len(text) > 0 && (text[0] > ' ' && text[0] < 0x80 || !isBlank(text)) {
-			return line, true
+			return line
 		}
 	}
 }
 
-// line passes the first line of buffered, if that is whole.
-func (r *Reader) line(buffered []byte) (line Line, ok bool) {
+// line passes the first line of buffered and makes it the current one, if it is whole.
+func (r *Reader) line(buffered []byte) (whole bool) {
 	end := r.find(buffered)
 	if end < 0 && (r.err != io.EOF || len(buffered) == 0 && !r.dropping) { //nolint:errorlint // only the bare EOF ends a stream
 		r.await(buffered)
-		return Line{}, false
+		return false
 	}
 	if end < 0 {
 		end = len(buffered)
@@ -114,8 +152,8 @@ func (r *Reader) line(buffered []byte) (line Line, ok bool) {
 	if !r.afterCR || end > 0 || ending != '\n' || r.dropping { // else it is the second half of a CRLF
 		r.number++
 	}
-	line = Line{Text: buffered[:end], Number: r.number, Offset: r.start}
-	size := end
+	line, size := &r.current, end
+	line.Text, line.Number, line.Offset, line.AfterRS, line.MayBeCut = buffered[:end], r.number, r.start, false, false
 	if end > 0 && buffered[end-1] == '\r' {
 		line.Text = bytes.TrimRight(line.Text, "\r")
 		size--
@@ -123,7 +161,7 @@ func (r *Reader) line(buffered []byte) (line Line, ok bool) {
 	line.TooLong = r.dropping || r.limit > 0 && size > r.limit
 	r.pass(min(end+1, len(buffered)))
 	r.afterCR = ending == '\r'
-	return line, true
+	return true
 }
 
 // pass consumes the n bytes that are left of the current line.
@@ -175,12 +213,12 @@ const lookAhead = 4 << 20
 // decide sets the ending, if buffered shows what it is.
 func (r *Reader) decide(buffered []byte) {
 	if r.firstCR == 0 {
-		i := bytes.IndexAny(buffered[r.searched:], "\r\n")
+		line, _, hasLF := bytes.Cut(buffered[r.searched:], []byte("\n"))
+		i := bytes.IndexByte(line, '\r')
 		if i < 0 {
-			return
-		}
-		if buffered[r.searched+i] == '\n' {
-			r.ending = '\n'
+			if hasLF {
+				r.ending = '\n'
+			}
 			return
 		}
 		r.firstCR = r.searched + i + 1

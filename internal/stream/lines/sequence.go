@@ -21,8 +21,8 @@ type openRecord struct {
 	splitter scan.Splitter
 }
 
-// record passes the record that starts at the first buffered byte, if that is whole.
-func (r *Reader) record(buffered []byte) (line Line, ok bool) {
+// record is line for the record that starts at the first buffered byte.
+func (r *Reader) record(buffered []byte) (whole bool) {
 	o := &r.open
 	if !o.isOpen {
 		o.splitter.Reset()
@@ -32,19 +32,20 @@ func (r *Reader) record(buffered []byte) (line Line, ok bool) {
 	end := r.recordEnd(buffered)
 	if end < 0 && r.err != io.EOF { //nolint:errorlint // only the bare EOF ends a stream
 		r.await(buffered)
-		return Line{}, false
+		return false
 	}
 	if end < 0 {
 		end = len(buffered)
 	}
-	line = Line{Text: bytes.TrimRight(buffered[:end], "\r\n"), Number: r.number + 1, Offset: r.start, AfterRS: true}
+	line := &r.current
+	*line = Line{Text: bytes.TrimRight(buffered[:end], "\r\n"), Number: r.number + 1, Offset: r.start, AfterRS: true}
 	line.TooLong = r.dropping || r.limit > 0 && len(line.Text) > r.limit+1
 	if last := len(line.Text) - 1; last >= 0 && last == end-1 {
 		line.MayBeCut = line.Text[last]-'0' <= 9 && scan.Valid(line.Text)
 	}
 	r.number, o.isOpen = r.number+o.breaks, false
 	r.pass(end)
-	return line, true
+	return true
 }
 
 // recordEnd returns the offset after the open record, or -1. A record ends with the line that

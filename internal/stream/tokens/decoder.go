@@ -8,6 +8,7 @@ import (
 	"io"
 
 	"github.com/machjson/machjson/internal/decode"
+	"github.com/machjson/machjson/internal/memory/block"
 	"github.com/machjson/machjson/internal/report/standard"
 	"github.com/machjson/machjson/internal/stream/values"
 	"github.com/machjson/machjson/internal/text/cursor"
@@ -19,6 +20,8 @@ type Decoder struct {
 	settings decode.Settings
 	at       cursor.Cursor
 	ended    bool // Decode has returned io.EOF, and will again
+
+	lazyFiller bool // the dialect's, which every token asks for
 
 	separatorEnd int64 // the offset after the last comma or colon
 
@@ -32,6 +35,9 @@ type Decoder struct {
 
 	// successor takes over at the first thing that is not well-formed.
 	successor *successor
+	failure   *failure
+
+	boxes block.Boxes // for tokens
 
 	// pacer is set only in a decoder that must read exactly as encoding/json does.
 	pacer *pacer
@@ -40,7 +46,7 @@ type Decoder struct {
 // Attach gives a new decoder its reader. It will read ahead, but never wait for more than the next
 // value needs.
 func (d *Decoder) Attach(r io.Reader, settings decode.Settings) {
-	d.settings = settings
+	d.settings, d.lazyFiller = settings, settings.Schema.LazyFiller
 	d.stream.Attach(r)
 }
 
@@ -54,36 +60,41 @@ func (d *Decoder) DisallowUnknownFields() { d.settings.Options |= decode.RejectU
 func (d *Decoder) Decode(v any) error {
 	d.pacer.beginCall()
 	switch {
+	case d.failure != nil:
+		return d.failure.err
 	case d.successor != nil:
 		return d.successor.decode(v)
 	case d.ended:
 		return io.EOF
 	}
 	if separator := d.at.Separator(); separator != 0 && d.at.AfterSeparator().TakesValue() {
-		c, err := d.peek()
-		if c != separator {
-			return d.handOver(err, false).decode(v)
+		if d.stream.Ready() != separator {
+			if c, err := d.peek(); c != separator {
+				return d.handOver(err, false).decode(v)
+			}
 		}
 		d.passSeparator()
 	}
 	if !d.at.TakesValue() {
 		return d.handOver(nil, false).decode(v)
 	}
-	before := d.stream.Offset()
-	_, err := d.stream.Peek()
-	space := d.stream.Offset() - before
-	d.scanned += space
-	d.filler += space
-	d.ended = d.isCleanEnd(err)
-	if d.ended {
-		return io.EOF
+	before, space := d.stream.Offset(), int64(0)
+	if d.stream.Ready() == 0 {
+		_, err := d.stream.Peek()
+		space = d.stream.Offset() - before
+		d.scanned += space
+		d.filler += space
+		if d.ended = d.isCleanEnd(err); d.ended {
+			return io.EOF
+		}
+		if err != nil {
+			return d.handOver(err, true).decode(v)
+		}
 	}
-	if err != nil {
-		return d.handOver(err, true).decode(v)
-	}
-	wellFormed, err := d.pacer.readPastScalar()
-	if !wellFormed || err != nil {
-		return d.handOver(err, true).rewind(space).decode(v)
+	if d.pacer != nil && d.pacer.waitsPast() {
+		if _, problem, err := d.next(); problem != nil || err != nil {
+			return d.fail(v, problem, err, space)
+		}
 	}
 	outside := 0
 	if d.settings.Schema.DepthOfStream {
@@ -92,11 +103,11 @@ func (d *Decoder) Decode(v any) error {
 	d.pacer.beginValue()
 	filler := d.filler
 	d.filler = 0 // a method may ask for the offset
-	src, problem, err := d.stream.Decode(d.settings, v, outside)
+	src, problem, err := d.stream.Decode(&d.settings, v, outside)
 	d.pacer.endValue()
 	if err != nil || problem != nil && problem.Cause == decode.Syntax {
 		d.filler = filler
-		return d.handOver(err, true).rewind(space).decode(v)
+		return d.fail(v, problem, err, space)
 	}
 	d.scanned += int64(len(src))
 	d.at.PassValue()
@@ -116,19 +127,19 @@ func (d *Decoder) isCleanEnd(err error) bool {
 
 // Buffered returns what has been read but not consumed. It is good until the next call.
 func (d *Decoder) Buffered() io.Reader {
-	if d.pacer != nil {
+	switch s := d.heir(); {
+	case d.pacer != nil:
 		return bytes.NewReader(d.pacer.buffered())
-	}
-	if d.successor != nil {
-		return io.MultiReader(d.successor.buffered(), bytes.NewReader(d.stream.Buffered()))
+	case s != nil:
+		return io.MultiReader(s.buffered(), bytes.NewReader(d.stream.Buffered()))
 	}
 	return bytes.NewReader(d.stream.Buffered())
 }
 
 // InputOffset returns the offset in the stream that lies between the last token and the next.
 func (d *Decoder) InputOffset() int64 {
-	if d.successor != nil {
-		return d.successor.offset()
+	if s := d.heir(); s != nil {
+		return s.offset()
 	}
 	return d.stream.Offset() - d.filler
 }

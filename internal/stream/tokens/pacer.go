@@ -5,6 +5,7 @@ package tokens
 import (
 	"io"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/machjson/machjson/internal/decode"
@@ -155,24 +156,22 @@ func (p *pacer) endValue() {
 	p.valueStart = noValue
 }
 
-// readPastScalar waits for the byte after a string, true, false or null, if the dialect
-// does so without need. The stream must be at the first byte of a value.
-func (p *pacer) readPastScalar() (wellFormed bool, err error) {
-	if p == nil || p.decoder.settings.Schema.PromptScalars {
-		return true, nil
-	}
-	stream := &p.decoder.stream
-	if c := stream.Buffered()[0]; c != '"' && c != 't' && c != 'f' && c != 'n' {
-		return true, nil
-	}
-	text, problem, err := stream.Next()
-	if problem == nil && err == nil && len(text) == len(stream.Buffered()) {
-		err = stream.Fill()
-		if err == io.EOF { //nolint:errorlint // only the bare EOF ends a stream
+// waitsPast reports whether the dialect waits, without need, for the byte after the value at which
+// the stream is. It may do so for a string, true, false or null.
+func (p *pacer) waitsPast() bool {
+	return p != nil && !p.decoder.settings.Schema.PromptScalars && strings.IndexByte(`"tfn`, p.decoder.stream.Buffered()[0]) >= 0
+}
+
+// next is [values.Stream.Next] with that wait.
+func (d *Decoder) next() (text []byte, problem *decode.Problem, err error) {
+	text, problem, err = d.stream.Next()
+	if err == nil && problem == nil && len(text) == len(d.stream.Buffered()) && d.pacer.waitsPast() {
+		if err = d.stream.Fill(); err == io.EOF { //nolint:errorlint // only the bare EOF ends a stream
 			err = nil
 		}
+		text = d.stream.Buffered()[:len(text)]
 	}
-	return problem == nil, err
+	return text, problem, err
 }
 
 // followSuccessor catches up with what the successor has consumed, if there is one.

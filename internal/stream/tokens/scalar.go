@@ -3,6 +3,7 @@
 package tokens
 
 import (
+	"bytes"
 	"encoding/json"
 
 	"github.com/machjson/machjson/internal/decode"
@@ -11,15 +12,17 @@ import (
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
-// scalarToken returns the value of text, which is one valid scalar, as an empty
+// box returns the value of text, which is one valid scalar, as an empty
 // interface would get it. It reports false for a number that no float64 holds.
-func scalarToken(text []byte, opts decode.Options) (token json.Token, ok bool) {
+func (d *Decoder) box(text []byte) (token json.Token, ok bool) {
+	opts := d.settings.Options
 	switch text[0] {
 	case '"':
-		if len(text) == len(`""`) {
-			return "", true
+		body, fixUTF8 := text[1:len(text)-1], opts&decode.FixUTF8 != 0
+		if bytes.IndexByte(body, '\\') < 0 && (!fixUTF8 || scan.ValidUTF8(body)) {
+			return d.boxes.Text("", body), true
 		}
-		body, _ := scan.Unquote(make([]byte, 0, len(text)-len(`""`)), text[1:len(text)-1], opts&decode.FixUTF8 != 0)
+		body, _ = scan.Unquote(make([]byte, 0, len(body)), body, fixUTF8)
 		return view.String(body), true
 	case 'n':
 		return nil, true
@@ -27,8 +30,8 @@ func scalarToken(text []byte, opts decode.Options) (token json.Token, ok bool) {
 		return text[0] == 't', true
 	}
 	if opts&decode.UseNumber != 0 {
-		return json.Number(text), true
+		return d.boxes.Text(json.Number(""), text), true
 	}
 	v, _, status := number.ParseFloat64(text, 0)
-	return v, status == number.OK
+	return d.boxes.Float(v), status == number.OK
 }

@@ -31,17 +31,50 @@ type successor struct {
 	space    int64             // that we passed before the value at which it took over
 }
 
-// prefixes leads from the start of a container to each place in it.
-var prefixes = [...]struct {
-	text   string
-	tokens int
-}{
-	cursor.ArrayStart: {`[`, 1}, cursor.AfterElement: {`[[]`, 3}, cursor.BeforeElement: {`[[],`, 3},
-	cursor.ObjectStart: {`{`, 1}, cursor.AfterKey: {`{"" `, 2}, cursor.BeforeMemberValue: {`{"":`, 2},
-	cursor.AfterMember: {`{"":[]`, 4}, cursor.BeforeKey: {`{"":[],`, 4},
+const maxGap = 1 << 20
+
+// A failure is the error of a Decode outside all containers, which every later Decode repeats.
+// Few callers go on after it, so the successor is made only if one does.
+type failure struct {
+	err, readErr error
+	space        int64 // before the value
 }
 
-const maxGap = 1 << 20
+// fail ends a Decode that has found no value at the stream's offset, but a problem or readErr.
+func (d *Decoder) fail(v any, problem *decode.Problem, readErr error, space int64) error {
+	src, err := d.stream.Buffered(), error(nil)
+	switch {
+	case d.at.Place != cursor.Top:
+	case readErr == values.ErrCutOff && src[len(src)-1]-'0' > 9: //nolint:errorlint // never wrapped; after a number Go 1.27 reads once more
+		err = io.ErrUnexpectedEOF
+	case problem != nil && src[0] != ',' && src[0] != ':': // a decoder takes those for separators
+		if e := stdlib.SyntaxError(src, problem.Start, problem.Code, problem.Place); e != nil {
+			if err = e; d.settings.Schema.PathsFromRoot {
+				e.Offset += d.stream.Offset()
+			} else {
+				e.Offset += d.scanned
+			}
+		}
+	}
+	if err == nil {
+		return d.handOver(readErr, true).rewind(space).decode(v)
+	}
+	d.failure = &failure{err, readErr, space}
+	d.stream.Shelve()
+	return err
+}
+
+// heir returns the successor, or nil if nothing has gone wrong.
+func (d *Decoder) heir() *successor {
+	if d.failure != nil && d.successor == nil {
+		d.replayFailure()
+	}
+	return d.successor
+}
+
+func (d *Decoder) replayFailure() {
+	_ = d.handOver(d.failure.readErr, true).rewind(d.failure.space).decode(nil) // it fails in the same way
+}
 
 // handOver makes the successor. readErr is what the reader last returned, and
 // inValue says that the trouble is in a value rather than between tokens.
@@ -55,8 +88,8 @@ func (d *Decoder) handOver(readErr error, inValue bool) *successor {
 	var prefix strings.Builder
 	tokens := 0
 	write := func(p cursor.Place) {
-		prefix.WriteString(prefixes[p].text)
-		tokens += prefixes[p].tokens
+		prefix.WriteString(stdlib.Prefixes[p].Text)
+		tokens += stdlib.Prefixes[p].Tokens
 	}
 	for _, p := range d.at.Outer {
 		switch p {
@@ -69,7 +102,7 @@ func (d *Decoder) handOver(readErr error, inValue bool) *successor {
 	}
 	write(d.at.Place)
 	text := prefix.String()
-	if d.settings.Schema.LazyFiller {
+	if d.lazyFiller {
 		text = d.withFiller(text)
 	}
 
@@ -118,7 +151,13 @@ func (s *successor) decode(v any) error {
 	return nil
 }
 
+func (s *successor) more() bool {
+	s.space = 0
+	return s.More()
+}
+
 func (s *successor) token() (json.Token, error) {
+	s.space = 0
 	if s.settings.Options&decode.UseNumber != 0 {
 		s.UseNumber()
 	}

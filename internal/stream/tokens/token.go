@@ -16,27 +16,35 @@ import (
 // [json.Delim], bool, float64, [json.Number], string or nil. It returns io.EOF at the end.
 func (d *Decoder) Token() (json.Token, error) {
 	d.pacer.beginCall()
-	if d.successor != nil {
-		return d.successor.token()
+	if s := d.heir(); s != nil {
+		return s.token()
 	}
 	if d.ended {
-		if d.settings.Schema.LazyFiller {
+		if d.lazyFiller {
 			return nil, io.EOF
 		}
 		return d.handOver(nil, false).token()
 	}
-	c, err := d.peek()
-	if c != 0 && c == d.at.Separator() {
+	if c := d.stream.Ready(); c != 0 && c == d.at.Separator() {
 		d.passSeparator()
-		c, err = d.peek()
+	}
+	c, err := d.stream.Ready(), error(nil)
+	if c == 0 {
+		if c, err = d.peek(); c != 0 && c == d.at.Separator() {
+			d.passSeparator()
+			c, err = d.peek()
+		}
 	}
 	switch {
+	case c == '"' && (d.at.TakesKey() || d.at.TakesValue()):
+		return d.string()
 	case d.isCleanEnd(err):
 		return nil, io.EOF
 	case err != nil:
 	case c != 0 && c == d.at.Closer():
 		d.consume(1)
 		d.at.Close()
+		d.stream.Settle()
 		return json.Delim(c), nil
 	case c == '[' || c == '{':
 		if d.at.TakesValue() && d.at.Depth() < scan.MaxDepth {
@@ -44,7 +52,7 @@ func (d *Decoder) Token() (json.Token, error) {
 			return json.Delim(c), nil
 		}
 	case c == ']' || c == '}' || c == ',' || c == ':':
-	case d.at.TakesValue(), d.at.TakesKey() && c == '"':
+	case d.at.TakesValue():
 		return d.scalar()
 	}
 	return d.handOver(err, false).token()
@@ -63,7 +71,7 @@ func (d *Decoder) peek() (byte, error) {
 
 // passedFiller notes that the stream has passed space or a separator on the way to a token.
 func (d *Decoder) passedFiller() {
-	if !d.settings.Schema.LazyFiller {
+	if !d.lazyFiller {
 		d.filler = 0
 		d.pacer.passedToken()
 	}
@@ -89,19 +97,31 @@ func (d *Decoder) open(bracket byte) {
 	d.at.Open(bracket)
 }
 
-func (d *Decoder) scalar() (json.Token, error) {
-	wellFormed, err := d.pacer.readPastScalar()
-	if !wellFormed || err != nil {
-		return d.handOver(err, true).token()
+// passScalar passes a key or a scalar of n bytes.
+func (d *Decoder) passScalar(n int) {
+	d.consume(n)
+	d.scanned += int64(n)
+	d.at.PassValue()
+}
+
+// string is scalar for a string. Most tokens are short and plain ones.
+func (d *Decoder) string() (json.Token, error) {
+	buffered := d.stream.Buffered()
+	quote := scan.PlainEnd(buffered, 1)
+	if quote == 0 || quote+1 == len(buffered) {
+		return d.scalar()
 	}
-	text, problem, err := d.stream.Next()
+	d.passScalar(quote + 1)
+	return d.boxes.Text("", buffered[1:quote]), nil
+}
+
+func (d *Decoder) scalar() (json.Token, error) {
+	text, problem, err := d.next()
 	if problem != nil || err != nil {
 		return d.handOver(err, true).token()
 	}
-	d.consume(len(text))
-	d.scanned += int64(len(text))
-	d.at.PassValue()
-	token, ok := scalarToken(text, d.settings.Options)
+	d.passScalar(len(text))
+	token, ok := d.box(text)
 	if !ok {
 		offset := int64(len(text)) + 1
 		if d.settings.Schema.PathsFromRoot {
@@ -116,19 +136,22 @@ func (d *Decoder) scalar() (json.Token, error) {
 // More reports whether the open array or object, or the stream, has another element.
 func (d *Decoder) More() bool {
 	d.pacer.beginCall()
-	if d.successor != nil {
-		return d.successor.More()
+	if s := d.heir(); s != nil {
+		return s.more()
 	}
-	if d.ended && d.settings.Schema.LazyFiller && d.pacer == nil {
+	if d.ended && d.lazyFiller && d.pacer == nil {
 		return false
 	}
-	c, err := d.peek()
+	c, err := d.stream.Ready(), error(nil)
+	if c == 0 {
+		c, err = d.peek()
+	}
 	if err == nil {
 		d.filler = 0 // from now on the offset is that of the next token
 	}
 	isCloser := c == ']' || c == '}'
 	switch {
-	case !d.settings.Schema.LazyFiller, d.ended: // an error is dropped; after the end it reads again, although Decode never will
+	case !d.lazyFiller, d.ended: // an error is dropped; after the end it reads again, although Decode never will
 		return err == nil && !isCloser
 	case d.isCleanEnd(err):
 		d.ended = true

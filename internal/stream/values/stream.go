@@ -2,10 +2,12 @@
 package values
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/machjson/machjson/internal/decode"
@@ -34,10 +36,9 @@ type Stream struct {
 	dropped  int64   // bytes that came before buf
 	lastSize int     // of the last value
 	lastRead int
-	soiled   int  // the most that a buffer has held since one was taken from the pool
-	decoding int  // calls that are reading buf; a user's method may come back to the stream
-	hungry   bool // the last read filled the buffer
-	splitter scan.Splitter
+	soiled   int      // the most that a buffer has held since one was taken from the pool
+	decoding int      // calls that are reading buf; a user's method may come back to the stream
+	hungry   bool     // the last read filled the buffer
 	small    [16]byte // holds a few unread bytes while the buffer is back in the pool
 }
 
@@ -68,6 +69,17 @@ func (e *TooLongError) Error() string {
 // Attach gives a new stream its reader.
 func (s *Stream) Attach(r io.Reader) { s.reader = r }
 
+// Detach returns a stream that has the buffer of s, and ends with it. So the consumed bytes stay
+// good until that one is closed. s goes on in another buffer.
+func (s *Stream) Detach() Stream {
+	old := *s
+	old.reader, old.pending, old.BeforeDrop = new(bytes.Reader), nil, nil
+	s.pooled = nil
+	s.makeRoom()
+	s.soiled = 0
+	return old
+}
+
 // Offset returns how many bytes have been consumed.
 func (s *Stream) Offset() int64 { return s.dropped + int64(s.pos) }
 
@@ -79,6 +91,15 @@ func (s *Stream) Consumed() []byte { return s.buf[:s.pos] }
 
 // Consume passes n of the buffered bytes.
 func (s *Stream) Consume(n int) { s.pos += n }
+
+// Ready returns the first buffered byte, or 0 if there is none or it may be space. It is the common
+// case of Peek, in a form that is inlined.
+func (s *Stream) Ready() byte {
+	if uint(s.pos) < uint(len(s.buf)) && s.buf[s.pos] > ' ' {
+		return s.buf[s.pos]
+	}
+	return 0
+}
 
 // Peek consumes space and returns the byte after it. If the reader ends or
 // fails first, a modest amount of space stays unconsumed.
@@ -99,6 +120,7 @@ func (s *Stream) Peek() (byte, error) {
 			s.pos, seen = len(s.buf), 0
 		}
 		if err := s.Fill(); err != nil {
+			s.Settle()
 			return 0, err
 		}
 	}
@@ -132,7 +154,6 @@ func (s *Stream) Fill() error {
 		}
 		if n > 0 {
 			s.buf, s.hungry, s.lastRead = s.buf[:len(s.buf)+n], n == len(room), n
-			s.soiled = max(s.soiled, len(s.buf))
 			if err != io.EOF { // a reader repeats its bare EOF when asked again
 				s.pending = err
 			}
@@ -143,6 +164,14 @@ func (s *Stream) Fill() error {
 		}
 	}
 	return io.ErrNoProgress
+}
+
+// Gather reads until size bytes are buffered, but does not wait for a source that trickles.
+func (s *Stream) Gather(size int) (err error) {
+	for err == nil && len(s.Buffered()) < size && !s.Trickles() {
+		err = s.Fill()
+	}
+	return err
 }
 
 // Unread makes err the result of the next read, which is how a caller that
@@ -181,7 +210,7 @@ func (s *Stream) makeRoom() {
 		if s.pooled == nil {
 			s.pooled = new(make([]byte, 0, max(orDefault(s.FirstSize, defaultFirstSize), 4*len(s.small))))
 		}
-		s.moveTo(*s.pooled)
+		s.moveTo(slices.Grow((*s.pooled)[:0], 2*len(unread)))
 	case len(unread) > size/4*3, s.hungry && size < max(steadySize, min(8*s.lastSize, maxRead)):
 		s.moveTo(make([]byte, 0, 2*size))
 	case s.decoding > 0:
@@ -198,7 +227,7 @@ func (s *Stream) moveTo(buf []byte) {
 		s.BeforeDrop()
 	}
 	unread := s.Buffered()
-	s.buf = buf[:len(unread)]
+	s.buf, s.soiled = buf[:len(unread)], max(s.soiled, len(s.buf))
 	bulk.Copy(s.buf, unread) // forwards, so the two may overlap
 	s.dropped, s.pos = s.Offset(), 0
 }
@@ -206,15 +235,41 @@ func (s *Stream) moveTo(buf []byte) {
 // Settle lets go of a buffer that is drained or has grown huge. Slices of it
 // that the stream has returned are no longer good.
 func (s *Stream) Settle() {
-	if s.pooled == nil || s.decoding > 0 || len(s.buf)-s.pos > len(s.small) {
-		s.Shrink()
+	if len(s.buf)-s.pos <= len(s.small) || cap(s.buf) > maxRead {
+		s.settle()
+	}
+}
+
+func (s *Stream) settle() {
+	if len(s.Buffered()) <= len(s.small) {
+		s.release(s.small[:])
+	}
+	s.Shrink()
+}
+
+// Shelve is Settle for a stream that is unlikely to go on. It lets go of a buffer that is not drained too.
+func (s *Stream) Shelve() {
+	if !s.huge() {
+		s.release(make([]byte, len(s.Buffered())))
+	}
+}
+
+// Close is Settle for a stream that will not go on.
+func (s *Stream) Close() {
+	s.BeforeDrop, s.pos = nil, len(s.buf)
+	s.release(nil)
+}
+
+// release moves the unread bytes to rest, and the buffer to the pool.
+func (s *Stream) release(rest []byte) {
+	if s.pooled == nil || s.decoding > 0 {
 		return
 	}
 	if !s.huge() {
 		*s.pooled = s.buf
 	}
 	handle := s.pooled
-	s.moveTo(s.small[:])
+	s.moveTo(rest)
 	clear((*handle)[:min(s.soiled, cap(*handle))]) // the next stream's reader gets to see this memory
 	s.soiled = 0
 	s.pooled = nil
@@ -242,22 +297,40 @@ func (s *Stream) Trickles() bool { return !s.hungry && s.lastRead < defaultFirst
 // returns the value without consuming it. For bad syntax it returns what is
 // buffered, and a problem. A stream that ends inside the value gives [ErrCutOff].
 func (s *Stream) Next() (value []byte, problem *decode.Problem, err error) {
-	s.splitter.Reset()
-	return s.split(math.MaxInt)
+	if value := s.scalar(); value != nil {
+		return value, nil, nil
+	}
+	return s.split(new(scan.Splitter), math.MaxInt)
+}
+
+// scalar is Next for a valid string, number or literal that is buffered with a byte after it.
+// It returns nil for anything else.
+func (s *Stream) scalar() []byte {
+	var end int
+	buffered, code := s.limited(), scan.OK
+	if buffered[0] != '"' {
+		end, code = scan.Scalar(buffered, 0)
+	} else if end = scan.PlainEnd(buffered, 1) + 1; end == 1 {
+		end, _, code = scan.String(buffered, 0)
+	}
+	if code != scan.OK || end == len(buffered) {
+		return nil
+	}
+	return buffered[:end]
 }
 
 // split goes on with Next, but returns nothing once a read has brought the
 // buffered bytes to the given number.
-func (s *Stream) split(enough int) (value []byte, problem *decode.Problem, err error) {
+func (s *Stream) split(splitter *scan.Splitter, enough int) (value []byte, problem *decode.Problem, err error) {
 	for atEOF := false; ; {
 		buffered := s.limited()
-		switch end, code := s.splitter.Scan(buffered, atEOF); {
+		switch end, code := splitter.Scan(buffered, atEOF); {
 		case s.MaxValue > 0 && end > s.MaxValue:
 			return nil, nil, &TooLongError{s.MaxValue, s.Offset()}
 		case code == scan.OK:
 			return buffered[:end], nil, nil
 		case code != scan.UnexpectedEnd:
-			return buffered, &decode.Problem{Cause: decode.Syntax, Code: code, Start: end, End: end}, nil
+			return buffered, &decode.Problem{Cause: decode.Syntax, Code: code, Place: splitter.Place(), Start: end, End: end}, nil
 		case atEOF:
 			return nil, nil, ErrCutOff
 		}
@@ -290,32 +363,39 @@ func (s *Stream) allowed() []byte {
 // inside the given number of containers. Unless its syntax is bad, the call
 // is refused or err is set, the value is consumed. src is what the problem's offsets refer to, and
 // is good until the next call.
-func (s *Stream) Decode(settings decode.Settings, v any, outside int) (src []byte, problem *decode.Problem, err error) {
-	settings.Options &^= decode.Borrow | decode.LooseSkip // the buffer is reused, and the splitter is strict
+func (s *Stream) Decode(settings *decode.Settings, v any, outside int) (src []byte, problem *decode.Problem, err error) {
+	if unfit := decode.Borrow | decode.LooseSkip; settings.Options&unfit != 0 { // the buffer is reused, and the splitter is strict
+		own := *settings
+		own.Options &^= unfit
+		settings = &own
+	}
 	e := decode.Extent{Outside: int32(outside), Source: s}
-	s.splitter.Reset()
+	var splitter scan.Splitter
 
 	// Most values are whole in the buffer, and need no pass to find their end.
 	// That is tried once, as soon as there is as much as the last value had.
-	if outside <= decode.MaxOutside && s.mayHoldContainer() {
+	if opener := s.buf[s.pos]; opener != '{' && opener != '[' {
+		src = s.scalar()
+	} else if outside <= decode.MaxOutside && (s.lastSize > 0 || s.buf[scan.TextEnd(s.buf)-1] == opener+2) {
+		// Before the first value there is no size to go by, so the buffer must end with its closer.
 		if len(s.Buffered()) < s.lastSize {
-			src, problem, err = s.split(s.lastSize)
+			src, problem, err = s.split(&splitter, s.lastSize)
 		}
 		if src == nil && err == nil {
-			src, problem = s.decodeIn(s.allowed(), v, &settings, e)
+			src, problem = s.decodeIn(s.allowed(), v, settings, e)
 			if !problem.NeedsMore() {
 				return src, problem, nil
 			}
-			src = nil
+			src, problem = nil, nil
 		}
 	}
 	if src == nil && err == nil {
-		src, problem, err = s.split(math.MaxInt)
+		src, problem, err = s.split(&splitter, math.MaxInt)
 	}
 	if (problem != nil || err != nil) && settings.Options&decode.RejectSurrogate != 0 && decode.MayHaveSurrogate(s.allowed()) {
 		// The splitter does not look at what escapes stand for. If the value had been whole in the
 		// buffer, a lone surrogate before this place would have been the error.
-		if text, earlier := s.decodeIn(s.allowed(), v, &settings, e); earlier != nil && earlier.Code == scan.InvalidUnicode {
+		if text, earlier := s.decodeIn(s.allowed(), v, settings, e); earlier != nil && earlier.Code == scan.InvalidUnicode {
 			return text, earlier, nil
 		}
 	}
@@ -323,25 +403,9 @@ func (s *Stream) Decode(settings decode.Settings, v any, outside int) (src []byt
 		// Only a value this long can reach the limit on nesting from where it lies.
 		// The splitter does not look at what escapes stand for.
 		e.Validated = (outside == 0 || len(src) < 2*(scan.MaxDepth-outside)) && settings.Options&decode.RejectSurrogate == 0
-		src, problem = s.decodeIn(src, v, &settings, e)
+		src, problem = s.decodeIn(src, v, settings, e)
 	}
 	return src, problem, err
-}
-
-// mayHoldContainer guesses whether a whole array or object is buffered. Before the first value there
-// is no size to go by, so the buffer must end as that value would.
-func (s *Stream) mayHoldContainer() bool {
-	opener, last := s.buf[s.pos], len(s.buf)-1
-	if opener != '{' && opener != '[' {
-		return false
-	}
-	if s.lastSize > 0 {
-		return true
-	}
-	for scan.IsSpace(s.buf[last]) { // the opener ends this loop
-		last--
-	}
-	return s.buf[last] == opener+2 // the closer, in ASCII
 }
 
 func (s *Stream) decodeIn(buffered []byte, v any, settings *decode.Settings, e decode.Extent) (src []byte, problem *decode.Problem) {

@@ -44,6 +44,9 @@ func (w *Walker) checkText(n int, inputStops bool) error {
 
 // CheckConsumed reports the first byte that is not UTF-8 in value, which the last call has consumed.
 func (w *Walker) CheckConsumed(value []byte) error {
+	if value[0] != '"' && value[0]|0x20 != '{' { // a number or a literal
+		return nil
+	}
 	return w.checkUTF8(value, len(value), len(value), false)
 }
 

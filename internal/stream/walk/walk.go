@@ -69,6 +69,9 @@ func (w *Walker) Depth() int { return w.at.Depth() }
 
 // Peek returns the first byte of the next token, which must exist.
 func (w *Walker) Peek() (byte, error) {
+	if c := w.Stream.Ready(); c != 0 {
+		return c, nil
+	}
 	c, err := w.Stream.Peek()
 	if err != nil {
 		return 0, w.readError(err)
@@ -102,10 +105,11 @@ func (w *Walker) Next() (more bool, err error) {
 		w.leave()
 		return false, nil
 	}
-	if w.at.Separator() != 0 {
-		if err := w.passSeparator(); err != nil {
-			return false, err
+	if separator := w.at.Separator(); separator != 0 {
+		if c != separator {
+			return false, w.syntax(0, scan.InvalidChar)
 		}
+		w.passSeparator()
 	}
 	l := &w.open[len(w.open)-1]
 	l.index++
@@ -141,16 +145,16 @@ func (w *Walker) key(l *level) error {
 	l.key, l.inItem = append(l.key[:0], text...), true
 	w.Stream.Consume(len(text))
 	w.at.PassValue()
-	return w.passSeparator()
-}
-
-func (w *Walker) passSeparator() error {
-	if err := w.expect(w.at.Separator()); err != nil {
+	if err := w.expect(':'); err != nil {
 		return err
 	}
+	w.passSeparator()
+	return nil
+}
+
+func (w *Walker) passSeparator() {
 	w.Stream.Consume(1)
 	w.at.PassSeparator()
-	return nil
 }
 
 func (w *Walker) expect(want byte) error {

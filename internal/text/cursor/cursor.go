@@ -17,42 +17,48 @@ const (
 	BeforeMemberValue              // after the colon
 	AfterMember                    // before a comma or }
 	BeforeKey                      // after a comma in an object
+
+	// InString is a place at which text can turn out to be wrong. A Cursor is never there.
+	InString
 )
 
-// TakesValue reports whether a value may come at p.
-func (p Place) TakesValue() bool {
-	return p == Top || p == ArrayStart || p == BeforeElement || p == BeforeMemberValue
+// rules says what may come at each place. As a table it costs no branch, which the processor would often guess wrong.
+var rules = [1 << 8]struct {
+	value, key        bool
+	separator, closer byte
+}{
+	Top:               {value: true},
+	ArrayStart:        {value: true, closer: ']'},
+	AfterElement:      {separator: ',', closer: ']'},
+	BeforeElement:     {value: true},
+	ObjectStart:       {key: true, closer: '}'},
+	AfterKey:          {separator: ':'},
+	BeforeMemberValue: {value: true},
+	AfterMember:       {separator: ',', closer: '}'},
+	BeforeKey:         {key: true},
 }
+
+// afterValue is the place after a key or a value.
+var afterValue = [...]Place{
+	ArrayStart: AfterElement, BeforeElement: AfterElement, AfterElement: AfterElement,
+	ObjectStart: AfterKey, BeforeKey: AfterKey, AfterKey: AfterKey,
+	BeforeMemberValue: AfterMember, AfterMember: AfterMember,
+}
+
+// TakesValue reports whether a value may come at p.
+func (p Place) TakesValue() bool { return rules[p].value }
 
 // TakesKey reports whether a key may come at p.
-func (p Place) TakesKey() bool { return p == ObjectStart || p == BeforeKey }
+func (p Place) TakesKey() bool { return rules[p].key }
 
 // Separator returns the comma or colon that may come at p, or 0.
-func (p Place) Separator() byte {
-	switch p {
-	case AfterElement, AfterMember:
-		return ','
-	case AfterKey:
-		return ':'
-	default:
-		return 0
-	}
-}
+func (p Place) Separator() byte { return rules[p].separator }
 
 // AfterSeparator returns the place after the separator, which p must have.
 func (p Place) AfterSeparator() Place { return p + 1 }
 
 // Closer returns the bracket that may come at p, or 0.
-func (p Place) Closer() byte {
-	switch p {
-	case ArrayStart, AfterElement:
-		return ']'
-	case ObjectStart, AfterMember:
-		return '}'
-	default:
-		return 0
-	}
-}
+func (p Place) Closer() byte { return rules[p].closer }
 
 // A Cursor is a place and the containers around it. The zero Cursor is at the top.
 type Cursor struct {
@@ -67,17 +73,7 @@ func (c *Cursor) Depth() int { return len(c.Outer) }
 func (c *Cursor) PassSeparator() { c.Place = c.AfterSeparator() }
 
 // PassValue moves past a key or a whole value. If that has been done already, it does nothing.
-func (c *Cursor) PassValue() {
-	switch c.Place {
-	case ArrayStart, BeforeElement:
-		c.Place = AfterElement
-	case ObjectStart, BeforeKey:
-		c.Place = AfterKey
-	case BeforeMemberValue:
-		c.Place = AfterMember
-	default:
-	}
-}
+func (c *Cursor) PassValue() { c.Place = afterValue[c.Place] }
 
 // Open moves past the bracket that opens an array or an object.
 func (c *Cursor) Open(bracket byte) {

@@ -108,7 +108,7 @@ func checkKernelAccepts(t *testing.T, b []byte) {
 	if i == len(b) || b[i]|0x20 != '{' {
 		return
 	}
-	want, code := valueGo(b, i, 0)
+	want, code, _ := valueGo(b, i, 0)
 	end, ok := tryContainer(b, i, 0)
 	if ok != (code == OK) && !hasLongExponent(b) || ok && end != want {
 		t.Fatalf("tryContainer(%q) = %d, %v; Go says %d, %q", b, end, ok, want, code.Message())
@@ -129,7 +129,7 @@ func checkShortKernel(t *testing.T, b []byte, i int) {
 	if !isShort(b, i) {
 		return
 	}
-	want, code := valueGo(b, i, 0)
+	want, code, _ := valueGo(b, i, 0)
 	if end := validateShortKernel(b, i); end != 0 && (code != OK || end != want) {
 		t.Fatalf("validateShortKernel(%q) = %d; Go says %d, %q", b, end, want, code.Message())
 	}
@@ -345,7 +345,7 @@ func TestValidatorLeavesTextAtEachOddEscape(t *testing.T) {
 	for _, odd := range []string{``, `"`, `\`, `\\`, `\\"`, `\\\"`, `\\n`, `\b`, `\q`, `\u12`, `\u1234`, "\n", "\\\n", `\é`, `","`} {
 		for at := range len(text) {
 			doc := []byte(`["` + text[:at] + odd + text[at:] + `"]`)
-			wantEnd, code := valueGo(doc, 0, 0)
+			wantEnd, code, _ := valueGo(doc, 0, 0)
 			if end, ok := tryContainer(doc, 0, 0); ok != (code == OK) || ok && end != wantEnd {
 				t.Fatalf("%s: the kernel gives %d, %v; want %d, %v", doc, end, ok, wantEnd, code)
 			}

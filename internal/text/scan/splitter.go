@@ -41,6 +41,14 @@ func (s *Splitter) Scan(b []byte, atEOF bool) (end int, code Code) {
 	}
 }
 
+// Place returns where in the grammar the fault lies that Scan has reported.
+func (s *Splitter) Place() cursor.Place {
+	if s.inString {
+		return cursor.InString
+	}
+	return s.at.Place
+}
+
 // token takes the token at s.pos, or just the opening quote of a string.
 func (s *Splitter) token(b []byte, atEOF bool) (end int, code Code) {
 	switch c := b[s.pos]; {

@@ -4,6 +4,7 @@ package trail
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -32,7 +33,7 @@ func Text(path []Step) string {
 	for _, step := range path {
 		switch key := Shortened(step.Key, maxKey); {
 		case step.InArray:
-			fmt.Fprintf(&out, "[%d]", step.Index)
+			out.WriteString("[" + strconv.Itoa(step.Index) + "]")
 		case key == "" || strings.ContainsFunc(key, func(r rune) bool { return !IsWordPart(r) && r != '-' }):
 			fmt.Fprintf(&out, "[%q]", key)
 		default:
@@ -52,7 +53,7 @@ func Pointer(path []Step) string {
 	var out strings.Builder
 	for _, step := range path {
 		if step.InArray {
-			fmt.Fprintf(&out, "/%d", step.Index)
+			out.WriteString("/" + strconv.Itoa(step.Index))
 		} else {
 			out.WriteString("/" + strings.ReplaceAll(strings.ReplaceAll(step.Key, "~", "~0"), "/", "~1"))
 		}

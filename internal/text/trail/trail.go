@@ -23,16 +23,28 @@ type Level struct {
 // or starts at pos. A key belongs to its object. The text before pos must be
 // the start of valid JSON; what follows does not matter.
 func Path(src []byte, pos int) []Step {
-	open := levelsAt(src, pos)
+	open := LevelsAt(make([]Level, 0, 8), src, pos)
 	path := make([]Step, 0, len(open))
 	for _, l := range open {
 		if l.InArray {
 			path = append(path, Step{Index: l.Index, InArray: true})
 		} else if l.KeyEnd != 0 {
-			path = append(path, Step{Key: string(scan.Text(src[l.KeyStart:scan.TextEnd(src[:l.KeyEnd])]))})
+			path = append(path, Step{Key: string(l.Key(src))})
 		}
 	}
 	return path
+}
+
+// Key returns the text of the current member's key, or nil. It may be a part of src.
+func (l *Level) Key(src []byte) []byte {
+	if l.KeyEnd == 0 {
+		return nil
+	}
+	end := scan.TextEnd(src[:l.KeyEnd])
+	if scan.IsPlain(src, l.KeyStart, end) {
+		return src[l.KeyStart+1 : end-1]
+	}
+	return scan.Text(src[l.KeyStart:end])
 }
 
 // Opening returns the offset of the bracket of the innermost container that is
@@ -44,23 +56,23 @@ func Opening(src []byte, pos int) int { return innermostAt(src, pos).Start }
 func KeyBefore(src []byte, pos int) int { return innermostAt(src, pos).KeyStart }
 
 func innermostAt(src []byte, pos int) Level {
-	if open := levelsAt(src, pos); len(open) > 0 {
+	if open := LevelsAt(nil, src, pos); len(open) > 0 {
 		return open[len(open)-1]
 	}
 	return Level{}
 }
 
-// levelsAt returns the containers that are open at pos, outermost first.
-func levelsAt(src []byte, pos int) []Level {
+// LevelsAt returns the containers that are open at pos, outermost first. It uses room if that is enough.
+func LevelsAt(room []Level, src []byte, pos int) []Level {
 	text := src[:max(0, min(pos, len(src)))]
-	open, _ := follow(text)
+	open, _ := follow(room, text)
 	return withKeys(open, text)
 }
 
 // AtLastComma returns the offset of the last comma in text, or 0, and the containers that are open
 // just before it. text must be the start of valid JSON.
 func AtLastComma(text []byte) (open []Level, offset int) {
-	open, last := follow(text)
+	open, last := follow(nil, text)
 	if last.offset == 0 {
 		return nil, 0
 	}
@@ -76,7 +88,8 @@ type comma struct {
 
 // follow returns the containers that are open at the end of text, and the last comma in it.
 // It reads no keys: each KeyStart is only where the member starts, or the space before it.
-func follow(text []byte) (open []Level, last comma) {
+func follow(room []Level, text []byte) (open []Level, last comma) {
+	open = room[:0]
 	for i := range scan.Punctuation(text) {
 		switch c, top := text[i], len(open)-1; {
 		case c == '{' || c == '[':
