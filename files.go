@@ -1,11 +1,13 @@
 package machjson
 
 import (
+	"bytes"
 	"os"
 	"unicode/utf8"
 
 	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/report/explain"
+	"github.com/machjson/machjson/internal/text/scan"
 	"github.com/machjson/machjson/internal/text/textfile"
 	"github.com/machjson/machjson/internal/text/trail"
 )
@@ -22,6 +24,9 @@ func Standardize(data []byte) ([]byte, error) {
 	if e := doc.check(); e != nil {
 		return nil, e
 	}
+	if doc.isStrict {
+		return bytes.Clone(doc.json), nil
+	}
 	return doc.json, nil
 }
 
@@ -36,7 +41,7 @@ func ReadFile(name string, v any) error {
 	doc := readDocument(data)
 	e := doc.check()
 	if e == nil {
-		problem := defaults.forBytes.Document(doc.json, v)
+		_, problem := defaults.forBytes.Decode(doc.json, v, &decode.Extent{Whole: true, Validated: true})
 		if problem == nil {
 			return nil
 		}
@@ -54,6 +59,7 @@ func ReadFile(name string, v any) error {
 type document struct {
 	text     []byte // in UTF-8
 	json     []byte // without comments and trailing commas; it ends at the fault, if any
+	isStrict bool   // the text is valid as it is, and json is no copy
 	encoding textfile.Encoding
 	fault    error
 }
@@ -61,13 +67,18 @@ type document struct {
 func readDocument(data []byte) (d document) {
 	d.encoding = textfile.EncodingOf(data)
 	d.text = d.encoding.Decode(data)
-	d.json, d.fault = new(textfile.Relaxer).Append(make([]byte, 0, len(d.text)), d.text)
+	if d.json, d.isStrict = d.text, scan.IsSurelyValid(d.text) && scan.ValidUTF8(d.text); !d.isStrict {
+		d.json, d.fault = new(textfile.Relaxer).Append(make([]byte, 0, len(d.text)), d.text)
+	}
 	return d
 }
 
 // check returns the first thing that is wrong, or nil. The cause is worked out from the text
 // without its comments, as it is for a stream, but the excerpt shows them.
 func (d *document) check() *Explanation {
+	if d.isStrict {
+		return nil
+	}
 	report := explain.Check(d.json, d.fault)
 	if report == nil {
 		return nil

@@ -63,7 +63,7 @@ func EncodingOf(head []byte) Encoding {
 // NewReader reads the start of the file r, and returns a reader of its text in UTF-8, without a byte
 // order mark. In UTF-16 and UTF-32, what is no character becomes U+FFFD, as a \ud800 in JSON does.
 func NewReader(r io.Reader) io.Reader {
-	file := bufio.NewReaderSize(r, 4)
+	file := bufio.NewReaderSize(r, 512) // short input comes in one piece, and larger reads pass it by
 	head, err := file.Peek(2)
 	if err == nil && (head[0] == 0 || head[0] >= utf8.RuneSelf || head[1] == 0) {
 		head, err = file.Peek(4) // only now, because a live stream may pause after a short line

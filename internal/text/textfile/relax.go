@@ -103,7 +103,11 @@ func (x *Relaxer) step(dst, src []byte, atEOF bool) (out []byte, used int, err e
 		var n int
 		switch x.state {
 		case between:
-			dst, n = x.between(dst, c, next)
+			if n = x.plain(src[used:]); n > 0 {
+				dst = append(dst, src[used:used+n]...)
+			} else {
+				dst, n = x.between(dst, c, next)
+			}
 		case inString:
 			n = x.string(src[used:])
 			dst = append(dst, src[used:used+n]...)
@@ -133,6 +137,34 @@ func (x *Relaxer) release(dst []byte) []byte {
 	dst = append(dst, x.held...)
 	x.held, x.holding, x.comma = x.held[:0], false, false
 	return dst
+}
+
+// plain passes the whole tokens at the start of src that surely stay as they are, and returns their length.
+func (x *Relaxer) plain(src []byte) (n int) {
+	for !x.holding && n < len(src) {
+		c, end := src[n], n+1
+		switch {
+		case c == '"':
+			var code scan.Code
+			if end = scan.PlainEnd(src, end) + 1; end == 1 {
+				end, _, code = scan.String(src, n)
+			}
+			if code != scan.OK {
+				return n
+			}
+		case c == ',':
+			if end = scan.SkipSpace(src, end); end == len(src) || src[end] == ']' || src[end] == '}' || src[end] == '/' {
+				return n
+			}
+		case c == '/':
+			return n
+		case scan.IsSpace(c):
+			n = scan.SkipSpace(src, n)
+			continue
+		}
+		n, x.last = end, c
+	}
+	return n
 }
 
 func (x *Relaxer) between(dst []byte, c, next byte) (out []byte, used int) {
