@@ -27,6 +27,14 @@ type BackendInfo struct {
 	JIT      bool
 	WhyNoJIT string
 
+	// CompiledTypes and CodeBytes say how much machine code there is now. Types of one name count as one.
+	CompiledTypes, CodeBytes int
+
+	// NamedCode reports whether all that code has a name and callers in profiles, traces and dumps.
+	// If not, WhyUnnamed gives the reason.
+	NamedCode  bool
+	WhyUnnamed string
+
 	// SIMD names the vector instructions: "AVX2", "AVX2+AVX-512" or "NEON". If it is empty,
 	// WhyNoSIMD gives the reason.
 	SIMD      string
@@ -42,6 +50,8 @@ type BackendInfo struct {
 func Backend() BackendInfo {
 	var b BackendInfo
 	b.JIT, b.WhyNoJIT = jit.Status()
+	b.CompiledTypes, b.CodeBytes, b.WhyUnnamed = jit.Subjects(), int(jit.Installed()), jit.WhyUnnamed()
+	b.NamedCode = b.WhyUnnamed == ""
 	if b.SIMD, b.WhyNoSIMD = scan.SIMD(); b.SIMD == "AVX-512" { // only some kernels have a wide form
 		b.SIMD = "AVX2+AVX-512"
 	}
@@ -49,12 +59,15 @@ func Backend() BackendInfo {
 	return b
 }
 
-// String returns a line such as "JIT, AVX2", with the reason for each tier that is off. In a
+// String returns a line such as "JIT, AVX2", with the reason for each tier that is off, and for
+// unnamed code on Linux. In a
 // program built by "machjson go" it ends with "everywhere", or with the reason why that is off.
 func (b BackendInfo) String() string {
 	engine, simd := "JIT", b.SIMD
 	if !b.JIT {
 		engine = "portable engine (" + b.WhyNoJIT + ")"
+	} else if b.WhyUnnamed != "" && b.WhyUnnamed != jit.NoRoom {
+		engine = "JIT (" + b.WhyUnnamed + ")"
 	}
 	if simd == "" {
 		simd = "no SIMD (" + b.WhyNoSIMD + ")"

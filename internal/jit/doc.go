@@ -4,16 +4,30 @@
 //
 // # What generated code may do
 //
-// It never calls Go, and the runtime never learns that it exists. It gets two
+// It never calls Go, and nothing registers it with the runtime. It gets two
 // addresses from [Enter] and returns a word. It leaves alone the registers that
 // the runtime's signal handler or the system reads, and may change all others:
 //
 //	       state  stack  result  left alone              the goroutine's stack
-//	amd64  BX     CX     AX      BP, R14                 up to 128 bytes pushed
+//	amd64  BX     CX     AX      BP, R14                 return addresses only, up to 128 bytes
 //	arm64  R19    R1     R0      R18, R28, R29, FPCR     not used
 //
-// The runtime cannot interrupt code that it does not know, so the code returns
-// after about [Quantum] bytes of work, and Go then enters it again.
+// The runtime does not interrupt such code, so the code returns after about [Quantum]
+// bytes of work, and Go then enters it again.
+//
+// # How it gets a name
+//
+// On Linux the code lies, if it fits, inside the function generatedCode, which is all padding. So the
+// runtime takes it for that function, in profiles, traces and dumps, and turns a fault in it into a
+// panic. To find the callers, the runtime relies on what the linker has recorded of that function's
+// frame. The code keeps that true at every instruction:
+//
+//   - On amd64 there is no frame, so the top of the stack must be a return address. It leads to
+//     enter, or from a routine back into generatedCode.
+//   - On arm64 the frame is that of enter, whose stack pointer the code never moves. The return
+//     address is then read from that frame, and the code is free to use the link register.
+//
+// The runtime never preempts a function that is written in assembly, so that does not change.
 //
 // # What the garbage collector sees
 //
@@ -30,3 +44,6 @@ package jit
 // Quantum is how many bytes machine code handles before it lets the scheduler
 // and the garbage collector in.
 const Quantum = 64 << 10
+
+// NoRoom is what [WhyUnnamed] returns on a platform where code is never named.
+const NoRoom = "code is named only on linux/amd64 and linux/arm64"

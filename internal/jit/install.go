@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -47,8 +48,8 @@ var budget = sync.OnceValue(func() int64 {
 
 // Install copies code to fresh pages, and makes them executable. They are never
 // written again. After an error the caller keeps to the portable engine, for as
-// long as its [Refusal] holds. The name and symbols are only for the file that
-// MACHJSON_JIT_MAP names.
+// long as its [Refusal] holds. The name is a verb and a subject. It and
+// the symbols go to the file that MACHJSON_JIT_MAP names.
 func Install(name string, code []byte, symbols []Symbol) (*Code, error) {
 	if err := probe(); err != nil {
 		return nil, err
@@ -61,7 +62,7 @@ func Install(name string, code []byte, symbols []Symbol) (*Code, error) {
 		budgetSpent.Store(true)
 		return nil, &Refusal{need: int64(size)}
 	}
-	base, free, err := mapExecutable(code, size)
+	base, free, err := place(code, size)
 	if err != nil {
 		err = refused(err)
 		switchOff(err.Error())
@@ -70,7 +71,9 @@ func Install(name string, code []byte, symbols []Symbol) (*Code, error) {
 	listSymbols(name, base, len(code), symbols)
 	installs.Add(1)
 	result := &Code{Base: base}
+	countName(name, 1)
 	runtime.AddCleanup(result, func(size int) {
+		countName(name, -1)
 		err := free()
 		if err == nil {
 			installed.Add(-int64(size))
@@ -98,6 +101,28 @@ func (r *Refusal) Holds() bool { return r != nil && r.need > budget()-installed.
 
 // Installed returns how many bytes of executable memory are in use.
 func Installed() int64 { return installed.Load() }
+
+// live counts the pieces of code for each name, without the name's first word.
+var live = struct {
+	sync.Mutex
+	pieces map[string]int
+}{pieces: map[string]int{}}
+
+func countName(name string, change int) {
+	_, subject, _ := strings.Cut(name, " ")
+	live.Lock()
+	defer live.Unlock()
+	if live.pieces[subject] += change; live.pieces[subject] == 0 {
+		delete(live.pieces, subject)
+	}
+}
+
+// Subjects returns how many things have code at present.
+func Subjects() int {
+	live.Lock()
+	defer live.Unlock()
+	return len(live.pieces)
+}
 
 // Installs returns how often code has been installed.
 func Installs() int64 { return installs.Load() }

@@ -1,5 +1,6 @@
 //go:build !purego && (linux || darwin || windows)
 
+#include "funcdata.h"
 #include "go_asm.h"
 
 // func enter(code uintptr, state, stack unsafe.Pointer) uint64
@@ -8,6 +9,7 @@
 // of generated code. It also leaves several hundred bytes of room below the
 // frame, of which generated code uses at most 128.
 TEXT ·enter(SB), 0, $16-32
+	NO_LOCAL_POINTERS // a panic may have to get past this frame
 	CMPL ·mode(SB), $const_Eager
 	JEQ  count
 

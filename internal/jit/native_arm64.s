@@ -1,5 +1,6 @@
 //go:build !purego && (linux || darwin || windows)
 
+#include "funcdata.h"
 #include "go_asm.h"
 
 // func enter(code uintptr, state, stack unsafe.Pointer) uint64
@@ -10,7 +11,10 @@
 // Go's internal ABI (src/cmd/compile/abi-internal.md, "arm64 architecture") has no callee-saved
 // registers, but fixes R18, R28, R29, the stack pointer and FPCR. Generated code writes none of
 // them. Nor does it store below the stack pointer, where Go keeps the caller's frame pointer.
+//
+// The frame must stay as large as that of generatedCode, which stands in for it when a stack is walked.
 TEXT ·enter(SB), 0, $16-32
+	NO_LOCAL_POINTERS // a panic may have to get past this frame
 	MOVWU ·mode(SB), R0
 	CMPW  $const_Eager, R0
 	BEQ   count

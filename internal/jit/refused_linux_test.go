@@ -23,12 +23,18 @@ func inChildThatCanRefuse(t *testing.T) bool {
 // thread makes mprotect fail if it asks for PROT_EXEC.
 func refuseExecutableMemory(t *testing.T) {
 	t.Helper()
-	const callNumber, thirdArgument = 0, 32 // offsets in the kernel's seccomp_data
+	refuse(t, unix.SYS_MPROTECT, 2, unix.PROT_EXEC)
+}
+
+// refuse makes a system call fail if the argument with the given index has one of the bits.
+func refuse(t *testing.T, call, argument, bits uint32) {
+	t.Helper()
+	const callNumber, firstArgument = 0, 16 // offsets in the kernel's seccomp_data
 	filter := []unix.SockFilter{
 		{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: callNumber},
-		{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: unix.SYS_MPROTECT, Jf: 3},
-		{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: thirdArgument},
-		{Code: unix.BPF_JMP | unix.BPF_JSET | unix.BPF_K, K: unix.PROT_EXEC, Jf: 1},
+		{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: call, Jf: 3},
+		{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: firstArgument + 8*argument},
+		{Code: unix.BPF_JMP | unix.BPF_JSET | unix.BPF_K, K: bits, Jf: 1},
 		{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_ERRNO | uint32(unix.EACCES)},
 		{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_ALLOW},
 	}

@@ -43,7 +43,7 @@ func selfCheck(generate sampler) error {
 		if err != nil {
 			return err
 		}
-		base, free, err := mapExecutable(code, os.Getpagesize())
+		base, free, err := place(code, os.Getpagesize())
 		if err != nil {
 			return refused(err)
 		}

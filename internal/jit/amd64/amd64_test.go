@@ -112,7 +112,6 @@ func (s *samples) registersOnly(r Reg) {
 	}
 	s.add("MOVL", func(a *Assembler) { a.Mov(r, Imm(1<<31)) }, r, Imm(1<<31))
 	s.add("BTQ", func(a *Assembler) { a.Bt(r, R9) }, r, R9)
-	s.add("PUSHQ", func(a *Assembler) { a.Push(r) }, r)
 	s.add("POPQ", func(a *Assembler) { a.Pop(r) }, r)
 	s.add("VPMOVMSKB", func(a *Assembler) { a.VMask(r, Y9) }, r, Y9)
 	s.add("VMOVQ", func(a *Assembler) { a.VTo64(r, Y9.Low()) }, r, Y9.Low())

@@ -157,10 +157,7 @@ func (a *Assembler) Cmov(c Cond, dst Reg, src Operand) {
 // Set sets the byte dst to 1 if c holds, and to 0 if not.
 func (a *Assembler) Set(c Cond, dst Operand) { a.legacy(byteSize, 0x0F90|uint32(c), 0, dst, 0) }
 
-// Push puts r on the goroutine's stack.
-func (a *Assembler) Push(r Reg) { a.withRegister(0, 0x50, r) }
-
-// Pop takes r from the goroutine's stack.
+// Pop takes a return address from the goroutine's stack. There is no Push, since nothing else may lie there.
 func (a *Assembler) Pop(r Reg) { a.withRegister(0, 0x58, r) }
 
 // Stc sets the carry.

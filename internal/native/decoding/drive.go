@@ -100,7 +100,7 @@ func (r *runner) Run(target unsafe.Pointer, i int) (end int) {
 
 // begin gives the Machine all that the program takes for granted.
 func (r *runner) begin(program *compile.Program, target unsafe.Pointer, i int) {
-	r.program, r.inTail = program, false
+	r.program, r.inTail, r.Logged = program, false, 0 // a fault may have ended the last run
 	r.Depth, r.Dst, r.Resume = 0, uintptr(target), program.Address(program.Start)
 	if len(r.Pools) < program.Pools {
 		r.Reserve(program.Pools)
@@ -239,8 +239,8 @@ func (r *runner) takeTail() { r.tail, r.borrowed = tails.Get().(*tail), len(r.In
 // replay makes the pointer stores that need a write barrier. Each value lies in
 // the input or in a block, both of which the state still holds.
 func (r *runner) replay(slots *compile.Slots) {
-	for i, slot := range slots[:r.Logged] {
-		*slot = toPointer(r.Log[i])
+	for _, slot := range slots[:r.Logged] {
+		*slot.At = slot.Text
 	}
 	r.Logged = 0
 }

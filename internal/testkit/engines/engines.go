@@ -129,10 +129,7 @@ func InChild(t *testing.T, settings ...string) bool {
 	if IsChild(t) {
 		return true
 	}
-	command := append(strings.Fields(os.Getenv("MACHJSON_TEST_RUNNER")), // an emulator, if any
-		os.Args[0], "-test.run=^"+t.Name()+"$", "-test.v", fmt.Sprint("-test.short=", testing.Short()))
-	child := exec.CommandContext(t.Context(), command[0], command[1:]...)
-	child.Env = append(append(os.Environ(), childMarker+"="+t.Name()), settings...)
+	child := Child(t, settings...)
 	out, err := child.CombinedOutput()
 	switch {
 	case child.ProcessState == nil:
@@ -141,6 +138,16 @@ func InChild(t *testing.T, settings ...string) bool {
 		t.Fatalf("with %q: %v\n%s", settings, err, out[:min(len(out), 8000)])
 	}
 	return false
+}
+
+// Child returns the command that [InChild] runs, for a test whose child is meant to fail.
+func Child(t *testing.T, settings ...string) *exec.Cmd {
+	t.Helper()
+	command := append(strings.Fields(os.Getenv("MACHJSON_TEST_RUNNER")), // an emulator, if any
+		os.Args[0], "-test.run=^"+t.Name()+"$", "-test.v", fmt.Sprint("-test.short=", testing.Short()))
+	child := exec.CommandContext(t.Context(), command[0], command[1:]...)
+	child.Env = append(append(os.Environ(), childMarker+"="+t.Name()), settings...)
+	return child
 }
 
 const childMarker = "MACHJSON_TEST_CHILD"

@@ -47,5 +47,5 @@
 // into static data or into an allocation that the Machine's owner holds by an
 // ordinary pointer. Go adds and drops those pointers with a barrier, so the
 // allocation is marked in every cycle during which it is held. A string that
-// replaces another goes through [Machine.Log]; any other replacement is left to Go.
+// replaces another goes through the [Slots]; any other replacement is left to Go.
 package compile

@@ -111,7 +111,7 @@ func (c leafWriter) exponent(decline amd64.Label) {
 	signless, digit, end := c.NewLabel(), c.NewLabel(), c.NewLabel()
 	c.Add(rCursor, amd64.Imm(1))
 	c.Movzx8(cx, input(0))
-	c.Push(cx)
+	c.Mov(mSaved, cx)
 	c.Sub32(cx, amd64.Imm('+'))
 	c.Test32(cx, amd64.Imm(^('-' - '+')))
 	c.J(amd64.NotZero, signless)
@@ -135,7 +135,7 @@ func (c leafWriter) exponent(decline amd64.Label) {
 		c.Add(rCursor, amd64.Imm(1))
 	}
 	c.Bind(end)
-	c.Pop(dx)
+	c.Mov(dx, mSaved)
 	c.Test(cx, cx)
 	c.J(amd64.Sign, decline)
 	c.Cmp32(dx, amd64.Imm('-'))

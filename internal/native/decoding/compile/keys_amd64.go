@@ -4,7 +4,6 @@ package compile
 
 import (
 	"encoding/binary"
-	"slices"
 	"strings"
 
 	"github.com/machjson/machjson/internal/decode/plan"
@@ -90,17 +89,17 @@ func (c leafWriter) search(notPlain, inGo amd64.Label, found, absent func()) {
 // were the block, and searches for it there.
 func (c leafWriter) escapedKey(inGo amd64.Label) {
 	saved := [...]amd64.Operand{rTable, rStart, rBytes, mBytesLimit, mBytesEnd}
-	for _, s := range saved {
+	for i, s := range saved {
 		c.Mov(ax, s)
-		c.Push(ax)
+		c.Mov(mSaved.Plus(8*i), ax)
 	}
 	c.Lea(rBytes, mKey.Plus(keyFront))
 	c.Lea(ax, amd64.At(rBytes, maxName))
 	c.Mov(mBytesLimit, ax)
 	c.Mov(mBytesEnd, ax)
 	c.Call(c.copyText)
-	for _, s := range slices.Backward(saved[:]) { // neither instruction changes the carry
-		c.Pop(cx)
+	for i, s := range saved { // no move changes the carry
+		c.Mov(cx, mSaved.Plus(8*i))
 		c.Mov(s, cx)
 	}
 	c.J(amd64.Carry, inGo)

@@ -71,9 +71,10 @@ type Machine struct {
 	decode.State
 	bytesLimit uintptr // the last address at which a vector fits in the block
 
-	// Log holds the values of the first Logged [Slots]. Go must store them before it does anything else.
+	// Logged is how many of the [Slots] are filled. Go must make their stores before it does anything else.
 	Logged int
-	Log    [logSize]uintptr
+
+	saved [5]uintptr // registers, which must not be pushed; see package jit
 
 	Flags  Flags
 	widths [widthSlots]uint8 // of the indentation last seen at each place
@@ -94,8 +95,12 @@ type Stack[Frames any] struct {
 	Frames Frames
 }
 
-// Slots are the pointer words in the target that await a value from [Machine.Log].
-type Slots [logSize]*unsafe.Pointer
+// Slots are the log of the strings in the target that are to be replaced. Until then each keeps all
+// of its old value, so a fault in the code leaves none torn.
+type Slots [logSize]struct {
+	At   *string
+	Text string
+}
 
 // Frame saves what the code was doing before it went into a value.
 type Frame struct {

@@ -57,13 +57,15 @@ var (
 	mScratch    = inMachine(unsafe.Offsetof(Machine{}.State) + unsafe.Offsetof(decode.State{}.Scratch))
 	mLogged     = inMachine(unsafe.Offsetof(Machine{}.Logged))
 	mKey        = inMachine(unsafe.Offsetof(Machine{}.key))
+	mSaved      = inMachine(unsafe.Offsetof(Machine{}.saved))
 	mKeyLength  = inMachine(unsafe.Offsetof(Machine{}.keyLength))
 	mWidths     = inMachine(unsafe.Offsetof(Machine{}.widths))
 )
 
 // Offsets within other shared structs.
 const (
-	logOffset     = int(unsafe.Offsetof(Machine{}.Log))
+	slotSize      = int(unsafe.Sizeof(Slots{}[0]))
+	slotText      = int(unsafe.Offsetof(Slots{}[0].Text))
 	lengthsOffset = int(unsafe.Offsetof(Machine{}.lengths))
 	framesOffset  = int(unsafe.Offsetof(Stack[[1]Frame]{}.Frames))
 

@@ -21,7 +21,7 @@ type shared struct {
 	findKey   macro.Label // jumped to; see keyRoutine
 
 	space    macro.Label // passes up to 32 bytes of space; the signal says that there were any
-	logStore macro.Label // asks Go to store t2 at the address in t1
+	logStore macro.Label // asks Go to store the string of t2 and t0 at the address in t1
 	skip     macro.Label // passes a value
 	text     macro.Label // a string: t2 is its data and t0 its length
 	copyText macro.Label // the same, but it never borrows
@@ -147,10 +147,12 @@ func (c *compiler) blockRoutines() {
 
 func (c *compiler) logRoutine() {
 	c.logStore = c.startPiece("log a store")
+	c.Multiply(rStart, mLogged, macro.Imm(slotSize))
+	c.Add(rStart, mStack)
+	c.Move(macro.At(rStart, 0), t1)
+	c.Move(macro.At(rStart, slotText), t2)
+	c.Move(macro.At(rStart, slotText+lenOffset), t0)
 	c.Move(t0, mLogged)
-	c.Move(macro.Indexed(rMachine, t0, 8, logOffset), t2)
-	c.Move(t2, mStack)
-	c.Move(macro.Indexed(t2, t0, 8, 0), t1)
 	c.Add(t0, macro.Imm(1))
 	c.Move(mLogged, t0)
 	c.JumpIf(t0, macro.Equal, macro.Imm(logSize), c.later(func() {

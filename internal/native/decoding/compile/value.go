@@ -277,13 +277,13 @@ func (c *compiler) string(p destination, w ways) {
 	c.leaves.shortString(general)
 	c.Bind(have)
 	dst := c.address(p)
-	c.Move(dst.Plus(lenOffset), t0)
 	c.JumpIfNotZero(dst, c.later(func() {
 		c.Address(t1, dst)
 		c.Call(c.logStore)
 		c.Jump(stored)
 	}))
 	c.Move(dst, t2)
+	c.Move(dst.Plus(lenOffset), t0)
 	c.Bind(stored)
 }
 

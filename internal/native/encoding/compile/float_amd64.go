@@ -119,8 +119,9 @@ func (c leafWriter) withoutExponent(f floatFormat, decline amd64.Label) {
 // withExponent writes a normal float that is not a power of two in scientific notation.
 func (c leafWriter) withExponent(f floatFormat, decline amd64.Label) {
 	const exp10, shift, power = regPoint, amd64.CX, amd64.R9
-	c.Push(regArg)
-	c.Push(regRaw)
+	savedArg, savedRaw := stateSaved, stateSaved.Plus(8)
+	c.Mov(savedArg, regArg)
+	c.Mov(savedRaw, regRaw)
 	c.unpack(f)
 	c.Sub(amd64.AX, amd64.Imm(f.bias))
 	c.ImulImm(exp10, amd64.AX, 315653) // times log10(2)
@@ -144,12 +145,12 @@ func (c leafWriter) withExponent(f floatFormat, decline amd64.Label) {
 	c.Shrx(regGap, regGap, shift)
 	c.Add(regPoint, amd64.Imm(17))
 	c.chooseDigits(f, c.rarely(func() {
-		c.Pop(regRaw)
-		c.Pop(regArg)
+		c.Mov(regRaw, savedRaw)
+		c.Mov(regArg, savedArg)
 		c.Jmp(decline)
 	}))
-	c.Pop(regRaw)
-	c.Pop(amd64.AX)
+	c.Mov(regRaw, savedRaw)
+	c.Mov(amd64.AX, savedArg)
 	c.sign(f, regRaw)
 	c.scientific()
 }
@@ -159,10 +160,10 @@ func (c leafWriter) scientific() {
 	c.Mov(amd64.AX, regPoint)
 	c.Lea(regPoint, amd64.At(regZeros, 1))
 	c.Sub(amd64.AX, regPoint)
-	c.Push(amd64.AX)
+	c.Mov(stateSaved, amd64.AX)
 	c.Call(c.helper(writeDecimal))
 	c.dropLast('.')
-	c.Pop(amd64.DX)
+	c.Mov(amd64.DX, stateSaved)
 	c.store(0, []byte("e+"))
 	c.Add(regOut, amd64.Imm(1))
 	c.Test(amd64.DX, amd64.DX)

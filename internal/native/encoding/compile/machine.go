@@ -108,6 +108,7 @@ type Machine struct {
 
 	frames [maxFrames]frame
 
+	saved  [2]uintptr                 // registers, which must not be pushed; see package jit
 	spread [blockSize]byte            // a block on its way through spreadBlock
 	edge   [edgeRoom + blockSize]byte // for a string that ends at the end of a page
 }

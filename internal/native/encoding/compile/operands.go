@@ -43,6 +43,7 @@ var (
 	stateCode     = inState(unsafe.Offsetof(Machine{}.code))
 	stateTargets  = inState(unsafe.Offsetof(Machine{}.targets))
 	stateEdge     = inState(unsafe.Offsetof(Machine{}.edge))
+	stateSaved    = inState(unsafe.Offsetof(Machine{}.saved))
 	stateSpread   = inState(unsafe.Offsetof(Machine{}.spread))
 	stateDepth    = inState(unsafe.Offsetof(Machine{}.Depth))
 	stateOpenMaps = inState(unsafe.Offsetof(Machine{}.OpenMaps))
