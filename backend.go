@@ -2,12 +2,14 @@ package machjson
 
 import (
 	"reflect"
+	"strconv"
 
 	"github.com/machjson/machjson/decoder"
 	"github.com/machjson/machjson/encoder"
 	"github.com/machjson/machjson/internal/jit"
 	"github.com/machjson/machjson/internal/stdlib"
 	"github.com/machjson/machjson/internal/text/scan"
+	"github.com/machjson/machjson/internal/verify"
 	"github.com/machjson/machjson/option"
 )
 
@@ -44,6 +46,10 @@ type BackendInfo struct {
 	// built by "machjson go". If not, WhyNotEverywhere gives the reason.
 	Everywhere       bool
 	WhyNotEverywhere string
+
+	// VerifyEvery is the N of MACHJSON_VERIFY, or 0. Verified counts the calls that have been repeated
+	// on the standard package so far, and Differences those of them whose results differed.
+	VerifyEvery, Verified, Differences int
 }
 
 // Backend returns what this process runs on.
@@ -56,6 +62,8 @@ func Backend() BackendInfo {
 		b.SIMD = "AVX2+AVX-512"
 	}
 	b.Everywhere, b.WhyNotEverywhere = stdlib.HookStatus()
+	b.VerifyEvery = verify.Every
+	b.Verified, b.Differences = verify.Counts()
 	return b
 }
 
@@ -73,6 +81,11 @@ func (b BackendInfo) String() string {
 		simd = "no SIMD (" + b.WhyNoSIMD + ")"
 	}
 	line := engine + ", " + simd
+	if b.VerifyEvery > 0 {
+		line += ", verifying 1 call in " + strconv.Itoa(b.VerifyEvery)
+	} else if verify.WhyOff != "" {
+		line += ", not verifying (" + verify.WhyOff + ")"
+	}
 	switch {
 	case b.Everywhere:
 		line += ", everywhere"

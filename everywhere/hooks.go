@@ -14,7 +14,7 @@ import (
 
 // hooksVersion numbers the agreement between these hooks and the patch that calls them. The
 // machjson command reads it from this file, and refuses to build if its patch has another number.
-// Raise the two together whenever a method here or in package original changes.
+// Raise the two together whenever a method here or in package stdlib changes.
 const hooksVersion = 1 //nolint:unused // read from the source, as said above
 
 // hooks has a method for each entry point of encoding/json.
@@ -32,7 +32,7 @@ type decoder = interface {
 	UseNumber()
 }
 
-func (hooks) Marshal(v any) ([]byte, error) { return calls.StandardEncoding(true).Marshal(v) }
+func (hooks) Marshal(v any) ([]byte, error) { return calls.Marshal(v) }
 
 func (hooks) MarshalIndent(v any, prefix, indent string) ([]byte, error) {
 	return json.MarshalIndent(v, prefix, indent)
@@ -52,5 +52,5 @@ func (hooks) NewDecoder(r io.Reader) decoder { return tokens.NewPaced(r, calls.S
 
 // Encode serves json.Encoder, which keeps its own settings so that a copy of one is independent.
 func (hooks) Encode(w io.Writer, v any, escapeHTML bool, prefix, indent string) (valueErr, writeErr error) {
-	return calls.StandardEncoding(escapeHTML).Write(w, v, &encode.Indentation{Prefix: prefix, Indent: indent})
+	return calls.Encode(w, v, escapeHTML, &encode.Indentation{Prefix: prefix, Indent: indent})
 }

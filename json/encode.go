@@ -10,11 +10,11 @@ import (
 )
 
 // Marshal returns the JSON for v. See [encoding/json.Marshal] for the rules.
-func Marshal(v any) ([]byte, error) { return calls.StandardEncoding(true).Marshal(v) }
+func Marshal(v any) ([]byte, error) { return calls.Marshal(v) }
 
 // MarshalIndent is [Marshal] with the layout of [Indent].
 func MarshalIndent(v any, prefix, indent string) ([]byte, error) {
-	return calls.StandardEncoding(true).MarshalIndent(v, encode.Indentation{Prefix: prefix, Indent: indent})
+	return calls.MarshalIndent(v, prefix, indent)
 }
 
 // An Encoder writes a sequence of values to a writer.
@@ -34,7 +34,7 @@ func (e *Encoder) Encode(v any) error {
 	if e.writeErr != nil {
 		return e.writeErr
 	}
-	valueErr, writeErr := calls.StandardEncoding(e.escapeHTML).Write(e.w, v, &e.indentation)
+	valueErr, writeErr := calls.Encode(e.w, v, e.escapeHTML, &e.indentation)
 	if valueErr != nil {
 		return valueErr
 	}

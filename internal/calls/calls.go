@@ -10,35 +10,12 @@ import (
 	"github.com/machjson/machjson/internal/native/decoding"
 	"github.com/machjson/machjson/internal/native/encoding"
 	"github.com/machjson/machjson/internal/report/sonic"
-	"github.com/machjson/machjson/internal/report/standard"
 	"github.com/machjson/machjson/internal/schema"
 )
 
 // Decoding returns the settings for the given options and schema.
 func Decoding(opts decode.Options, s *schema.Schema) decode.Settings {
 	return decode.Settings{Options: opts, Schema: s, Accelerate: decoding.Accelerate}
-}
-
-// StandardDecoding makes the decoder behave exactly as encoding/json does. It must not be changed.
-var StandardDecoding = Decoding(decode.FixUTF8, schema.Default)
-
-// Unmarshal is that of encoding/json.
-func Unmarshal(data []byte, v any) error {
-	if problem := StandardDecoding.Document(data, v); problem != nil {
-		return standard.Translate(problem, data, 0)
-	}
-	return nil
-}
-
-var standardHost = &encode.Host{Accelerate: encoding.Accelerate, Report: standard.EncodingError}
-
-// StandardEncoding makes the encoder behave exactly as encoding/json does.
-func StandardEncoding(escapeHTML bool) encode.Settings {
-	opts := encode.SortMapKeys | encode.CompactMarshaler | encode.EscapeSeparators
-	if escapeHTML {
-		opts |= encode.EscapeHTML
-	}
-	return encode.Settings{Options: opts, Schema: schema.Default, Host: standardHost}
 }
 
 // TrustUTF8 is the one bit of decoder.Options that the engine does not have.

@@ -6,9 +6,11 @@ package calls
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"io"
 	"reflect"
+	"slices"
 	"sync/atomic"
 
 	"github.com/machjson/machjson/internal/decode"
@@ -20,10 +22,34 @@ import (
 	"github.com/machjson/machjson/internal/stdlib"
 	"github.com/machjson/machjson/internal/stream/values"
 	"github.com/machjson/machjson/internal/text/scan"
+	"github.com/machjson/machjson/internal/verify"
 )
 
 // MarshalV2 is [json.Marshal].
 func MarshalV2(in any, opts []json.Options) ([]byte, error) {
+	if verify.Due() {
+		return verifiedMarshalV2(in, slices.Clone(opts))
+	}
+	return marshalV2(in, opts)
+}
+
+func verifiedMarshalV2(in any, opts []json.Options) ([]byte, error) {
+	call := verify.Encoding{
+		Call: "v2.Marshal", Value: in,
+		Ours:     func() ([]byte, error) { return marshalV2(in, opts) },
+		Standard: func() ([]byte, error) { return stdlib.MarshalV2(in, opts...) },
+	}
+	if isSorted, _ := json.GetOption(json.JoinOptions(opts...), json.Deterministic); !isSorted {
+		call.Normal = func(text []byte) []byte {
+			sorted := jsontext.Value(slices.Clone(text))
+			_ = sorted.Format(jsontext.ReorderRawObjects(true), jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true), jsontext.AllowInvalidUTF8(true)) // bad text stays as it is
+			return sorted
+		}
+	}
+	return call.Run()
+}
+
+func marshalV2(in any, opts []json.Options) ([]byte, error) {
 	c, understood := stdlib.ReadOptions(opts)
 	settings := v2Encoding(&c)
 	counts := setbacksOf(settings.Schema, in, encodingSetbacks)
@@ -57,6 +83,21 @@ func MarshalWrite(out io.Writer, in any, opts []json.Options) error {
 
 // UnmarshalV2 is [json.Unmarshal].
 func UnmarshalV2(in []byte, out any, opts []json.Options) error {
+	if verify.Due() {
+		return verifiedUnmarshalV2(in, out, slices.Clone(opts))
+	}
+	return unmarshalV2(in, out, opts)
+}
+
+func verifiedUnmarshalV2(in []byte, out any, opts []json.Options) error {
+	return verify.Decoding{
+		Call: "v2.Unmarshal", Target: out,
+		Ours:     func(target any) error { return unmarshalV2(slices.Clone(in), target, opts) }, // a method may write to its argument
+		Standard: func(target any) error { return stdlib.UnmarshalV2(in, target, opts...) },
+	}.Run()
+}
+
+func unmarshalV2(in []byte, out any, opts []json.Options) error {
 	c, understood := stdlib.ReadOptions(opts)
 	settings := v2Decoding(&c, opts)
 	if counts := setbacksOf(settings.Schema, out, decodingSetbacks); understood && !counts.rests() && settings.Suits(out) {

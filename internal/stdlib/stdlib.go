@@ -42,6 +42,19 @@ func Marshal(v any) ([]byte, error) {
 	return json.Marshal(v)
 }
 
+// MarshalIndent is encoding/json's own [json.MarshalIndent].
+func MarshalIndent(v any, prefix, indent string) ([]byte, error) {
+	compact, err := Marshal(v)
+	var text bytes.Buffer
+	if err == nil {
+		err = Indent(&text, compact, prefix, indent)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return text.Bytes(), nil
+}
+
 // MarshalWith is [Marshal] with the option of an encoder.
 func MarshalWith(v any, escapeHTML bool) ([]byte, error) {
 	if escapeHTML {

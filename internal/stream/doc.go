@@ -6,5 +6,5 @@
 //   - tokens is encoding/json's Decoder.
 //   - values has the buffer under all of them, and decodes one value after another from it.
 //
-// This layer may import report, decode, schema, stdlib, text and memory.
+// This layer may import verify, report, decode, schema, stdlib, text and memory.
 package stream

@@ -89,3 +89,20 @@ func JITLimit(usual int64) (bytes int64, whyOff string) {
 	}
 	return bytes, ""
 }
+
+// Verify reads MACHJSON_VERIFY, which is the N of "one call in N", or 0 for none. On means every call.
+// whyOff is set only if the value cannot be read.
+func Verify() (every int, whyOff string) {
+	const variable = Prefix + "VERIFY"
+	value := os.Getenv(variable)
+	every, err := strconv.Atoi(strings.TrimSpace(value))
+	switch {
+	case means(value, On):
+		return 1, ""
+	case means(value, Unset), means(value, Off):
+		return 0, ""
+	case err != nil || every < 0:
+		return 0, unreadable(variable, "a whole number")
+	}
+	return every, ""
+}

@@ -21,9 +21,10 @@ var root = os.DirFS("../..")
 // mayImport lists, for each entry of internal/, the other entries that it may import.
 var mayImport = map[string][]string{
 	"testkit": {"calls", "native", "stream", "report", "decode", "encode", "jit", "stdlib", "schema", "text", "memory"},
-	"calls":   {"native", "stream", "report", "decode", "encode", "jit", "stdlib", "schema", "text", "memory"},
+	"calls":   {"native", "stream", "verify", "report", "decode", "encode", "jit", "stdlib", "schema", "text", "memory"},
 	"native":  {"decode", "encode", "jit", "schema", "text", "memory"},
-	"stream":  {"report", "decode", "stdlib", "schema", "text", "memory"},
+	"verify":  {"stdlib", "schema", "text", "memory", "switches"},
+	"stream":  {"verify", "report", "decode", "stdlib", "schema", "text", "memory"},
 	"report":  {"decode", "encode", "stdlib", "schema", "text", "memory"},
 	"decode":  {"stdlib", "schema", "text", "memory"},
 	"encode":  {"stdlib", "schema", "text", "memory"},

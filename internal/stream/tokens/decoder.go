@@ -10,8 +10,10 @@ import (
 	"github.com/machjson/machjson/internal/decode"
 	"github.com/machjson/machjson/internal/memory/block"
 	"github.com/machjson/machjson/internal/report/standard"
+	"github.com/machjson/machjson/internal/stdlib"
 	"github.com/machjson/machjson/internal/stream/values"
 	"github.com/machjson/machjson/internal/text/cursor"
+	"github.com/machjson/machjson/internal/verify"
 )
 
 // A Decoder reads values and tokens from a stream, as [encoding/json.Decoder] does.
@@ -96,6 +98,42 @@ func (d *Decoder) Decode(v any) error {
 			return d.fail(v, problem, err, space)
 		}
 	}
+	if verify.Due() {
+		return d.verified(v, before, space)
+	}
+	return d.value(v, before, space)
+}
+
+// verified is value for a call that is repeated on encoding/json. It reads all of the value first, so
+// that a slow reader does not keep other calls from being verified.
+func (d *Decoder) verified(v any, before, space int64) error {
+	d.pacer.beginValue()
+	text, problem, err := d.stream.Next()
+	if d.pacer.endValue(); problem != nil || err != nil {
+		return d.fail(v, problem, err, space)
+	}
+	text, opts := bytes.Clone(text), d.settings.Options
+	var badSyntax error // such as nesting that is too deep only with what lies around the value
+	return verify.Decoding{
+		Call: "Decode", Target: v, InStream: true,
+		Ours: func(target any) error {
+			err := d.value(target, before, space)
+			if d.failure != nil || d.successor != nil {
+				badSyntax = err
+			}
+			return err
+		},
+		Standard: func(target any) error {
+			if badSyntax != nil {
+				return badSyntax
+			}
+			return stdlib.UnmarshalWith(text, target, opts&decode.UseNumber != 0, opts&decode.RejectUnknown != 0)
+		},
+	}.Run()
+}
+
+// value decodes the value at hand, which lies so much space after the offset before.
+func (d *Decoder) value(v any, before, space int64) error {
 	outside := 0
 	if d.settings.Schema.DepthOfStream {
 		outside = d.at.Depth()
