@@ -173,6 +173,33 @@ func TestFormatInPlace(t *testing.T) {
 	}
 }
 
+func TestFormatInPlaceKeepsMalformedText(t *testing.T) {
+	for name, content := range map[string]string{
+		"a first half":      "\xff\xfe\"\x00\x3d\xd8\"\x00",
+		"a second half":     "\x00\"\xdf\xfd\x00\"",
+		"a late half":       "\"\x00" + strings.Repeat("a\x00", 50_000) + "\x3d\xd8a\x00\"\x00",
+		"an odd byte":       "1\x00\xfd",
+		"past the last one": "\"\x00\x00\x00\x00\x00\x11\x00\"\x00\x00\x00",
+		"a half in UTF-32":  "\x00\x00\x00\"\x00\x00\xd8\x3d\x00\x00\x00\"",
+	} {
+		for _, flag := range []string{"-compact", "-lines"} {
+			path := tempFile(t, content)
+			got := invoke("", "fmt", flag, "-w", path)
+			if data, _ := os.ReadFile(path); string(data) != content || got.code != 1 || !strings.Contains(got.stderr, "is no character") {
+				t.Errorf("%s, %s: the file became %.20q: %+v", name, flag, data, got)
+			}
+		}
+	}
+	want := "\"" + strings.Repeat("\uFFFD🙂", 2000) + "\"\n"
+	for name, content := range engines.SavedAs(want) {
+		path := tempFile(t, string(content))
+		got := invoke("", "fmt", "-w", path)
+		if data, _ := os.ReadFile(path); string(data) != want || got.code != 0 {
+			t.Errorf("%s: the file became %.20q: %+v", name, data, got)
+		}
+	}
+}
+
 func TestFormatKeepsRecordSeparators(t *testing.T) {
 	const content, want = "\x1e{\n \"a\": 1\n}\n\x1e 12\n[ 3 ]\n", "\x1e{\"a\":1}\n\x1e12\n[3]\n"
 	path := tempFile(t, content)

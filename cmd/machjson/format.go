@@ -1,8 +1,6 @@
 package main
 
 import (
-	"github.com/machjson/machjson/internal/stream/lines"
-
 	"errors"
 	"flag"
 	"fmt"
@@ -12,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/machjson/machjson/cmd/machjson/internal/atomicfile"
+	"github.com/machjson/machjson/internal/stream/lines"
+	"github.com/machjson/machjson/internal/text/textfile"
 )
 
 func runFormat(args []string, env *environment) error {
@@ -25,7 +25,7 @@ the output is strict JSON in UTF-8.`)
 	flags.Func("indent", "indent by this `width` in spaces, or by tab (default 2)", s.setIndent)
 	flags.BoolVar(&s.sorts, "sort", false, "sort the keys of each object, which must then fit in memory")
 	asLines := flags.Bool("lines", false, "read and write JSON Lines, one compact value on each")
-	replace := flags.Bool("w", false, "replace FILE instead of printing, unless that would drop comments")
+	replace := flags.Bool("w", false, "replace FILE instead of printing, unless that would drop comments or malformed text")
 	if err := parseFlags(flags, args); err != nil {
 		return err
 	}
@@ -81,6 +81,9 @@ func (env *environment) formatInPlace(path string, s style, asLines bool) error 
 			return err
 		}
 		defer in.close() // Windows cannot replace a file that is open
+		if err := textfile.CheckLossless(in.file); err != nil {
+			return fmt.Errorf("%s is left as it was, because formatting could lose text: %w", path, err)
+		}
 		err = format(in, newPrinter(w, s), asLines)
 		if err == nil && in.relaxer.SawComment {
 			return errors.New(path + " has comments, which formatting would drop; it is left as it was")

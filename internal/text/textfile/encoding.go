@@ -5,13 +5,17 @@ package textfile
 
 import (
 	"bufio"
+	"errors"
+	"fmt"
 	"io"
+	"math"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
 // BOM is the byte order mark in UTF-8.
@@ -77,6 +81,34 @@ func NewReader(r io.Reader) io.Reader {
 		return r
 	}
 	return e.codec.NewDecoder().Reader(r)
+}
+
+// CheckLossless returns an error if [NewReader] would replace some of the file by U+FFFD.
+func CheckLossless(file io.ReaderAt) error {
+	from := func(offset int) *bufio.Reader {
+		return bufio.NewReader(io.NewSectionReader(file, int64(offset), math.MaxInt64))
+	}
+	head, _ := from(0).Peek(4) // the file may be shorter
+	e := EncodingOf(head)
+	if e.codec == nil {
+		return nil
+	}
+	saved, rewritten := from(e.bom), bufio.NewReader(transform.NewReader(NewReader(from(0)), e.codec.NewEncoder()))
+	for offset := int64(e.bom); ; offset++ {
+		want, wantErr := saved.ReadByte()
+		got, gotErr := rewritten.ReadByte()
+		for _, err := range [...]error{wantErr, gotErr} {
+			if err != nil && !errors.Is(err, io.EOF) {
+				return err
+			}
+		}
+		switch {
+		case got != want || (gotErr == nil) != (wantErr == nil):
+			return fmt.Errorf("the %s near byte %d is no character, such as half of a surrogate pair", e.Name, offset)
+		case gotErr != nil:
+			return nil
+		}
+	}
 }
 
 type failing struct{ err error }
