@@ -11,6 +11,7 @@ import (
 
 	"github.com/machjson/machjson/internal/calls"
 	"github.com/machjson/machjson/internal/encode"
+	"github.com/machjson/machjson/internal/memory/layout"
 	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/schema"
 	"github.com/machjson/machjson/internal/text/scan"
@@ -87,7 +88,9 @@ func EncodeInto(buf *[]byte, v any, opts Options) (err error) {
 
 // Quote returns s as a JSON string, with only the escapes that JSON requires. Invalid UTF-8 becomes U+FFFD.
 func Quote(s string) string {
-	return view.String(scan.AppendQuoted(make([]byte, 0, len(s)+len(`""`)), s, scan.ReplaceInvalid))
+	const slack = 48 // which the vector kernel needs to reach the end of the text
+	room := len(s) + len(s)/16 + slack
+	return view.String(scan.AppendQuoted(layout.Unzeroed(room), s, scan.ReplaceInvalid)) // a string shows no spare capacity
 }
 
 // HTMLEscape appends the JSON text src to dst with <, >, &, U+2028 and U+2029 written as \u escapes.

@@ -1,6 +1,7 @@
 package number
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"strconv"
@@ -33,6 +34,34 @@ func ParseFloat64(b []byte, i int) (v float64, end int, s Status) {
 	}
 	v, s = parseRare(b[i:end], 64)
 	return v, end, s
+}
+
+// A Value is a number of the kind that suits the way it is written.
+type Value struct {
+	Int    int64
+	Float  float64
+	IsInt  bool // it is written as an integer, and fits
+	Status Status
+}
+
+// Parse is ParseInt for an integer that fits, and ParseFloat64 for any other text.
+func Parse(b []byte, i int) (v Value, end int) {
+	if !hasEarlyPoint(b, i) {
+		if v.Int, end, v.Status = ParseInt(b, i); v.Status == OK {
+			v.IsInt = true
+			return v, end
+		}
+	}
+	v.Float, end, v.Status = ParseFloat64(b, i)
+	return v, end
+}
+
+// hasEarlyPoint reports whether the integer part of the number at b[i] ends with a point within a word.
+func hasEarlyPoint(b []byte, i int) bool {
+	if i+9 >= len(b) {
+		return false
+	}
+	return b[i+1+bits.TrailingZeros64(nonDigits(binary.LittleEndian.Uint64(b[i+1:])^asciiZeros))>>3] == '.'
 }
 
 // ParseFloat32 parses the JSON number at b[i]. With Range the value is an infinity.

@@ -78,11 +78,14 @@ var smallPow10 = [8]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
 
 // accumulate appends the run of digits at b[i] to v, eight at a time. Overflow wraps around.
 func accumulate(b []byte, i int, v uint64) (sum uint64, end int) {
-	for ; i+8 <= len(b); i += 8 {
-		digits := binary.LittleEndian.Uint64(b[i:i+8]) ^ asciiZeros
-		// A carry can only disturb the bytes after the first that is no digit.
-		others := (digits + 0x7676767676767676 | digits) & 0x8080808080808080
-		if others != 0 {
+	for ; len(b) >= 8 && i < len(b); i += 8 {
+		var digits uint64
+		if i+8 <= len(b) {
+			digits = binary.LittleEndian.Uint64(b[i:i+8]) ^ asciiZeros
+		} else { // the last word overlaps bytes that are done, and zeros take their place
+			digits = binary.LittleEndian.Uint64(b[len(b)-8:])>>uint(8*(i+8-len(b))) ^ asciiZeros
+		}
+		if others := nonDigits(digits); others != 0 {
 			n := bits.TrailingZeros64(others) >> 3 & 7
 			return v*smallPow10[n] + joinDigits(digits<<8<<(56-8*n)), i + n
 		}
@@ -93,6 +96,9 @@ func accumulate(b []byte, i int, v uint64) (sum uint64, end int) {
 	}
 	return v, i
 }
+
+// nonDigits sets the top bit of each byte that is above 9. A carry can disturb only the bytes after the first.
+func nonDigits(w uint64) uint64 { return (w + 0x7676767676767676 | w) & 0x8080808080808080 }
 
 // joinDigits is the inverse of eightDigits.
 func joinDigits(w uint64) uint64 {

@@ -111,3 +111,23 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(checkParse)
 }
+
+func TestParseTellsIntegersFromFloats(t *testing.T) {
+	for _, text := range []string{
+		"0", "-0", "7", "12345678", "123456789", "-1234567890123456", "9223372036854775807", "9223372036854775808",
+		"1.0", "-1.5", "12345678.5", "123456789.5", "1234567890.5", "1e2", "-12E-1", "1e999",
+	} {
+		for _, rest := range []string{"", ",", ",1.5,1.5,1.5"} {
+			var want Value
+			n, err := strconv.ParseInt(text, 10, 64)
+			if want.IsInt = err == nil; want.IsInt {
+				want.Int = n
+			} else if want.Float, err = strconv.ParseFloat(text, 64); err != nil {
+				want.Status = Range
+			}
+			if got, end := Parse([]byte("["+text+rest), 1); got != want || end != 1+len(text) {
+				t.Errorf("%s%s: got %+v up to %d, want %+v", text, rest, got, end, want)
+			}
+		}
+	}
+}

@@ -21,9 +21,14 @@ func Compact(dst, src []byte, escapeHTML bool) (out []byte, pos int, code Code) 
 	if tight {
 		return bulk.Append(dst, src), pos, OK
 	}
+	return AppendCompacted(dst, src), pos, OK
+}
+
+// AppendCompacted is Compact for text that is trusted to be valid.
+func AppendCompacted(dst, src []byte) []byte {
 	dst = bulk.Grow(dst, len(src))
 	if !useKernels() {
-		return compactGo(dst, src), pos, OK
+		return compactGo(dst, src)
 	}
 	var c carried
 	for len(src) >= blockSize {
@@ -31,8 +36,9 @@ func Compact(dst, src []byte, escapeHTML bool) (out []byte, pos int, code Code) 
 		dst = dst[:len(dst)+compactKernel(&c, dst[len(dst):len(dst)+n], src[:n])]
 		src = src[n:]
 	}
-	last := padded(src)
-	return append(dst, last[:compactKernel(&c, last[:], last[:])]...), pos, OK
+	last := blankBlock
+	copy(last[:], src)
+	return append(dst, last[:compactKernel(&c, last[:], last[:])]...)
 }
 
 // tightDocument is Document that also reports whether b is sure to have no space outside its strings.
@@ -59,14 +65,8 @@ func hasHTML(b []byte) bool {
 // isSeparator reports whether the separatorLead at b[i] starts U+2028 or U+2029.
 func isSeparator(b []byte, i int) bool { return i+2 < len(b) && b[i+1] == 0x80 && b[i+2]&^1 == 0xa8 }
 
+// blankBlock pads the last part of a document.
 var blankBlock = [blockSize]byte(bytes.Repeat([]byte(" "), blockSize))
-
-// padded fills the last part of a document up to a block.
-func padded(tail []byte) [blockSize]byte {
-	block := blankBlock
-	copy(block[:], tail)
-	return block
-}
 
 func compactGo(dst, src []byte) []byte {
 	copied := 0

@@ -21,19 +21,32 @@ func Indent(dst, src []byte, prefix, indent string) (out []byte, pos int, code C
 // scribble on the spare capacity of dst.
 func AppendIndented(dst, src []byte, prefix, indent string) ([]byte, Code) {
 	if cap(dst)-len(dst) < len(src) {
-		dst = bulk.Grow(dst, len(src)+len(src)/2)
+		dst = bulk.Grow(dst, len(src)+len(src)/2+IndentSlack)
 	}
-	var room [4 * shortRun]byte
-	start := indentation{margin: append(append(room[:0], '\n'), prefix...), unit: indent}
-	dst, end := start.append(dst, src[SkipSpace(src, 0):])
-	return dst, end.code
+	var room [marginRoom]byte
+	in := indentation{unit: indent}
+	dst, _ = in.append(dst, src[SkipSpace(src, 0):], append(append(room[:0], '\n'), prefix...))
+	return dst, in.code
 }
 
-// An indentation is all that the layout of a text depends on, of the text that came before it.
+const (
+	// IndentSlack is the room beyond the result with which indenting runs at full speed to the end.
+	IndentSlack = 2 * shortRun
+
+	marginRoom = 4 * shortRun
+)
+
+// An indentProgress is what indentKernel reads and advances. It is laid out in _asm/indent.go.
+type indentProgress struct {
+	written, copied, width, depth int // width is that of the margin
+	unit                          [8]byte
+	unitSize                      int
+}
+
+// An indentation, with a margin, is all that the layout of a text depends on, of the text that came before it.
 type indentation struct {
-	margin []byte // a line break, the prefix, and a unit for each level of depth
-	unit   string
-	depth  int
+	unit  string
+	depth int
 
 	// opened is set if the text ended with an opening bracket. That is not yet counted in depth,
 	// because an empty container stays on its line.
@@ -41,11 +54,10 @@ type indentation struct {
 	code   Code // TooDeep once the text has been given up
 }
 
-// append lays out src, which must not start inside a string, and returns the state after it.
-// The state is passed by value so that a caller's margin can stay on its stack.
-func (in indentation) append(dst, src []byte) ([]byte, indentation) {
+// append lays out src, which must not start inside a string. margin is a line break, the prefix, and
+// a unit for each level of depth. It is no field of in, so that it can stay on the caller's stack.
+func (in *indentation) append(dst, src, margin []byte) (out, nextMargin []byte) {
 	var (
-		margin = in.margin
 		words  [16]uint64
 		marker layoutMarker
 		copied int
@@ -54,7 +66,7 @@ func (in indentation) append(dst, src []byte) ([]byte, indentation) {
 	if in.opened {
 		copied = SkipSpace(src, 0)
 		if copied == len(src) {
-			return dst, in
+			return dst, margin
 		}
 		in.opened = false
 		if c := src[copied]; c == ']' || c == '}' {
@@ -67,7 +79,16 @@ func (in indentation) append(dst, src []byte) ([]byte, indentation) {
 		}
 	}
 	for base := 0; base < len(src); {
-		for _, word := range marker.next(words[:], src, base) {
+		marks := marker.next(words[:], src, base)
+		if useKernels() && len(in.unit) <= 8 && min(cap(dst)-len(dst), min(cap(margin), marginRoom)-len(margin)) >= shortRun {
+			var p indentProgress
+			p.written, p.copied, p.width, p.depth = len(dst), copied, len(margin), in.depth
+			p.unitSize = copy(p.unit[:], in.unit)
+			finished := indentKernel(&p, dst[:cap(dst)], src, margin[:min(cap(margin), marginRoom)], marks, base)
+			dst, copied, margin, in.depth = dst[:p.written], p.copied, margin[:p.width], p.depth
+			marks, base = marks[finished:], base+finished*blockSize
+		}
+		for _, word := range marks {
 			for ; word != 0; word &= word - 1 {
 				i := base + bits.TrailingZeros64(word)
 				if i < copied {
@@ -86,7 +107,8 @@ func (in indentation) append(dst, src []byte) ([]byte, indentation) {
 					dst = appendRun(dst, margin)
 				case '[', '{':
 					if in.depth >= MaxDepth {
-						return dst, indentation{code: TooDeep}
+						in.code = TooDeep
+						return dst, margin
 					}
 					copied = SkipSpace(src, copied)
 					if copied == len(src) {
@@ -117,8 +139,7 @@ func (in indentation) append(dst, src []byte) ([]byte, indentation) {
 			base += blockSize
 		}
 	}
-	in.margin = margin
-	return bulk.Append(dst, src[copied:]), in
+	return bulk.Append(dst, src[copied:]), margin
 }
 
 const shortRun = 32

@@ -13,12 +13,13 @@ type Indenter struct {
 	buf []byte
 
 	indentation       indentation
+	margin            []byte
 	inString, escaped bool // where the last piece ended
 }
 
 // NewIndenter returns an Indenter that writes to w. The value must have no space before it.
 func NewIndenter(w io.Writer, prefix, indent string) *Indenter {
-	return &Indenter{w: w, indentation: indentation{margin: []byte("\n" + prefix), unit: indent}}
+	return &Indenter{w: w, indentation: indentation{unit: indent}, margin: append(make([]byte, 0, marginRoom), "\n"+prefix...)}
 }
 
 // Write lays out the next piece, and has passed all of it on when it returns.
@@ -26,7 +27,7 @@ func (x *Indenter) Write(piece []byte) (used int, err error) {
 	for used < len(piece) && err == nil {
 		// Each byte may start a line, so the deeper the text lies, the less is taken at once.
 		const shortestRun, longestRun = 16, 1 << 10
-		size := min(max(pieceSize/len(x.indentation.margin), shortestRun), longestRun)
+		size := min(max(pieceSize/len(x.margin), shortestRun), longestRun)
 		run := piece[used:min(used+size, len(piece))]
 		if x.inString {
 			used += x.copyString(run)
@@ -69,7 +70,7 @@ func (x *Indenter) layOut(run []byte) (used int) {
 		}
 		i = end
 	}
-	x.buf, x.indentation = x.indentation.append(x.buf, run)
+	x.buf, x.margin = x.indentation.append(x.buf, run, x.margin)
 	return len(run)
 }
 

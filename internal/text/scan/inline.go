@@ -1,5 +1,7 @@
 package scan
 
+import "github.com/machjson/machjson/internal/memory/view"
+
 // These are the steps of the grammar for callers that scan and copy in one loop of their own.
 
 // QuoteStops is zero if no flags make AppendQuoted change a byte of w or look at it twice.
@@ -27,12 +29,23 @@ func PlainEnd(b []byte, i int) int {
 
 // IsASCII reports whether no byte of b is above 0x7f.
 func IsASCII(b []byte) bool {
-	var all uint64
-	for ; len(b) >= 8; b = b[8:] {
+	all := lastWord(view.String(b))
+	for ; len(b) > 8; b = b[8:] {
 		all |= Word(b, 0)
 	}
-	for _, c := range b {
-		all |= uint64(c)
-	}
 	return all&marks == 0
+}
+
+// IsVerbatim reports whether s is short, ASCII, and the same as text and between quotes.
+func IsVerbatim(s string) bool {
+	if len(s) > 2*shortString {
+		return false
+	}
+	w := lastWord(s)
+	stops := StringStops(w) | w
+	for ; len(s) > 8; s = s[8:] {
+		w = TextWord(s, 0)
+		stops |= StringStops(w) | w
+	}
+	return stops&marks == 0
 }

@@ -63,3 +63,10 @@ func compactKernel(c *carried, dst, src []byte) (written int)
 //
 //go:noescape
 func markLayoutKernel(c *carried, dst []uint64, src []byte)
+
+// indentKernel lays out src up to the last of the marks in words, the first of which are those of
+// src[base:]. It returns how many words it has finished, and leaves the rest to Go at anything
+// unusual, or when dst or margin is nearly full. Both must have shortRun bytes to spare at the start.
+//
+//go:noescape
+func indentKernel(p *indentProgress, dst, src, margin []byte, words []uint64, base int) (finished int)

@@ -10032,6 +10032,212 @@ backslashes:
 	ANDNQ     SI, R9, SI
 	JMP       quotes_known
 
+// func indentKernel(p *[6]uint64, dst []byte, src []byte, margin []byte, words []uint64, base int) (finished int)
+// Requires: AVX, AVX2, BMI, CMOV
+TEXT ·indentKernel(SB), $160-120
+	MOVQ    p+0(FP), AX
+	MOVQ    (AX), AX
+	MOVQ    p+0(FP), CX
+	MOVQ    8(CX), CX
+	MOVQ    p+0(FP), DX
+	MOVQ    16(DX), DX
+	MOVQ    p+0(FP), BX
+	MOVQ    24(BX), BX
+	MOVQ    p+0(FP), SI
+	MOVQ    32(SI), SI
+	MOVQ    SI, 128(SP)
+	MOVQ    p+0(FP), SI
+	MOVQ    40(SI), SI
+	MOVQ    SI, 136(SP)
+	ADDQ    dst_base+8(FP), AX
+	ADDQ    src_base+32(FP), CX
+	MOVQ    margin_base+56(FP), SI
+	MOVQ    src_base+32(FP), DI
+	ADDQ    src_len+40(FP), DI
+	LEAQ    -1(DI), R8
+	LEAQ    -32(DI), R9
+	ANDL    $0x00000fff, R8
+	CMPL    R8, $0x00000fe0
+	CMOVQHI R9, DI
+	MOVQ    DI, 144(SP)
+	MOVQ    dst_base+8(FP), DI
+	ADDQ    dst_len+16(FP), DI
+	LEAQ    -64(DI), DI
+	MOVQ    DI, 152(SP)
+	MOVQ    src_base+32(FP), DI
+	XORL    R9, R9
+	ADDQ    base+104(FP), DI
+
+word:
+	MOVQ  words_base+80(FP), R8
+	MOVQ  (R8)(R9*8), R8
+	TESTQ R8, R8
+	JEQ   next_word
+
+mark:
+	TZCNTQ R8, R10
+	ADDQ   DI, R10
+	MOVQ   R10, R11
+	SUBQ   CX, R11
+	JCS    next_mark
+	CMPQ   R11, $0x00001000
+	JHI    done
+	CMPQ   R10, 144(SP)
+	JCC    done
+	LEAQ   (AX)(R11*1), R12
+	LEAQ   (R12)(DX*1), R13
+	CMPQ   R13, 152(SP)
+	JHI    done
+	XORL   R13, R13
+
+run:
+	VMOVDQU (CX)(R13*1), Y0
+	VMOVDQU Y0, (AX)(R13*1)
+	ADDQ    $0x20, R13
+	CMPQ    R13, R11
+	JLS     run
+	MOVQ    R12, AX
+	MOVQ    R10, CX
+	MOVBQZX (R10), R11
+	INCQ    R10
+	CMPL    R11, $0x3a
+	JNE     not_colon
+	MOVB    $0x20, 1(AX)
+	ADDQ    $0x02, AX
+
+passed:
+	MOVQ R10, CX
+
+next_mark:
+	BLSRQ R8, R8
+	JNE   mark
+
+next_word:
+	ADDQ $0x40, DI
+	INCQ R9
+	CMPQ R9, words_len+88(FP)
+	JCS  word
+	JMP  done
+
+not_colon:
+	CMPL R11, $0x2c
+	JHI  bracket
+	JCS  space
+
+break_line:
+	INCQ AX
+	XORL CX, CX
+
+after:
+	VMOVDQU (SI)(CX*1), Y0
+	VMOVDQU Y0, (AX)(CX*1)
+	ADDQ    $0x20, CX
+	CMPQ    CX, DX
+	JLS     after
+	ADDQ    DX, AX
+	JMP     passed
+
+space:
+	TESTQ BX, BX
+	JEQ   done
+
+between:
+	CMPQ      R10, 144(SP)
+	JCC       done
+	CMPB      (R10), $0x20
+	JHI       between_skipped
+	VMOVDQU   spaces<>+0(SB), Y0
+	VMOVDQU   (R10), Y1
+	VPSHUFB   Y1, Y0, Y0
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, R11
+	NOTQ      R11
+	TZCNTQ    R11, R11
+	JEQ       done
+	ADDQ      R11, R10
+	JMP       between
+
+between_skipped:
+	JMP passed
+
+bracket:
+	TESTL $0x00000002, R11
+	JNE   opener
+	TESTQ BX, BX
+	JEQ   done
+	DECQ  BX
+	SUBQ  136(SP), DX
+	XORL  CX, CX
+
+before:
+	VMOVDQU (SI)(CX*1), Y0
+	VMOVDQU Y0, (AX)(CX*1)
+	ADDQ    $0x20, CX
+	CMPQ    CX, DX
+	JLS     before
+	ADDQ    DX, AX
+
+closer:
+	MOVB R11, (AX)
+	INCQ AX
+	JMP  passed
+
+opener:
+	CMPQ BX, $0x00002710
+	JCC  done
+	LEAQ 40(DX), R12
+	CMPQ R12, margin_len+64(FP)
+	JHI  done
+
+inside:
+	CMPQ      R10, 144(SP)
+	JCC       done
+	CMPB      (R10), $0x20
+	JHI       inside_skipped
+	VMOVDQU   spaces<>+0(SB), Y0
+	VMOVDQU   (R10), Y1
+	VPSHUFB   Y1, Y0, Y0
+	VPCMPEQB  Y1, Y0, Y0
+	VPMOVMSKB Y0, R12
+	NOTQ      R12
+	TZCNTQ    R12, R12
+	JEQ       done
+	ADDQ      R12, R10
+	JMP       inside
+
+inside_skipped:
+	ADDL $0x02, R11
+	CMPB R11, (R10)
+	JEQ  empty
+	MOVQ 128(SP), CX
+	MOVQ CX, (SI)(DX*1)
+	ADDQ 136(SP), DX
+	INCQ BX
+	JMP  break_line
+
+empty:
+	INCQ R10
+	INCQ AX
+	JMP  closer
+
+	// The last vector that was copied may hold bytes from beyond the input, which must not stay.
+done:
+	VPXOR   Y0, Y0, Y0
+	VMOVDQU Y0, (AX)
+	SUBQ    dst_base+8(FP), AX
+	SUBQ    src_base+32(FP), CX
+	MOVQ    p+0(FP), SI
+	MOVQ    AX, (SI)
+	MOVQ    p+0(FP), AX
+	MOVQ    CX, 8(AX)
+	MOVQ    p+0(FP), AX
+	MOVQ    DX, 16(AX)
+	MOVQ    p+0(FP), AX
+	MOVQ    BX, 24(AX)
+	MOVQ    R9, finished+112(FP)
+	VZEROUPPER
+	RET
+
 // func decodeBase64Kernel(dst []byte, src []byte) (read int)
 // Requires: AVX, AVX2
 TEXT ·decodeBase64Kernel(SB), $128-56

@@ -44,6 +44,13 @@ var twins = map[string]func(b []byte) []any{
 	},
 	"compact":    func(b []byte) []any { return results(Compact(nil, b, len(b)%2 == 0)) },
 	"markLayout": func(b []byte) []any { return results(Indent(nil, b, "", "  ")) },
+	"indent": func(b []byte) []any {
+		prefix, unit := strings.Repeat(">", len(b)%5*len(b)%97), "\t-\t-\t-\t-\t-"[:len(b)%11]
+		if !Valid(b) { // the markers may differ on a backslash outside a string
+			b = bytes.ReplaceAll(b, []byte(`\`), nil)
+		}
+		return results(AppendIndented(make([]byte, 1, 1+len(b)%7*len(b)/2), b, prefix, unit))
+	},
 }
 
 func needKernels(tb testing.TB) {

@@ -11,6 +11,9 @@ func SkipLoose(b []byte, i int) (end int, code Code) {
 	}
 	switch b[i] {
 	case '"':
+		if quote := PlainEnd(b, i+1); quote != 0 {
+			return quote + 1, OK
+		}
 		return looseString(b, i+1)
 	case '[', '{':
 		return looseContainer(b, i+1)

@@ -39,6 +39,12 @@ func Key(b []byte, i int) (bodyEnd, at int, f StringFlags, code Code) {
 	if i, f, code = String(b, i); code != OK {
 		return 0, i, f, code
 	}
+	if i+1 < len(b) && b[i] == ':' {
+		if b[i+1] == ' ' {
+			return i - 1, SkipSpace(b, i+2), f, OK
+		}
+		return i - 1, SkipSpace(b, i+1), f, OK
+	}
 	at, code = colon(b, i)
 	return i - 1, at, f, code
 }
@@ -106,13 +112,15 @@ func FindMember(b []byte, i int, key string) (member, at int, code Code) {
 // spell returns the first word that follows the opening quote where key is written without escapes.
 // mask has the bytes of it that are certain, and whole says that they reach to the closing quote.
 func spell(key string) (prefix, mask uint64, whole bool) {
-	if len(key) >= 8 {
+	switch n := uint(len(key)); {
+	case n >= 8:
 		prefix = TextWord(key, 0)
-	} else {
+	case n >= 4: // the two halves overlap
+		prefix = halfWord(key) | halfWord(key[n-4:])<<(8*(n-4)&63) | '"'<<(8*n&63)
+	case n > 0:
+		prefix = uint64(key[0]) | uint64(key[n/2])<<(8*(n/2)&63) | uint64(key[n-1])<<(8*(n-1)&63) | '"'<<(8*n&63)
+	default:
 		prefix = '"'
-		for n := len(key) - 1; n >= 0; n-- {
-			prefix = prefix<<8 | uint64(key[n])
-		}
 	}
 	stops := StringStops(prefix)
 	mask = stops ^ (stops - 1) // up to the first stop, and with it

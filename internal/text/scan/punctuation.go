@@ -39,14 +39,19 @@ func (m *layoutMarker) next(words []uint64, src []byte, base int) []uint64 {
 	case !useKernels():
 		words = words[:min(len(words), (left+blockSize-1)/blockSize)]
 		m.markGo(words, src, base)
-	case left < blockSize:
-		words = words[:1]
-		last := padded(src[base:])
-		markLayoutKernel(&m.carried, words, last[:])
-		words[0] &= 1<<left - 1
 	default:
-		words = words[:min(len(words), left/blockSize)]
-		markLayoutKernel(&m.carried, words, src[base:base+len(words)*blockSize])
+		whole := min(len(words), left/blockSize)
+		if whole > 0 {
+			markLayoutKernel(&m.carried, words[:whole], src[base:base+whole*blockSize])
+		}
+		if left -= whole * blockSize; left == 0 || whole == len(words) {
+			return words[:whole]
+		}
+		words = words[:whole+1]
+		last := blankBlock
+		copy(last[:], src[len(src)-left:])
+		markLayoutKernel(&m.carried, words[whole:], last[:])
+		words[whole] &= 1<<left - 1
 	}
 	return words
 }

@@ -25,13 +25,17 @@ const lowerHex = "0123456789abcdef"
 // capacity of dst.
 func AppendQuoted(dst []byte, s string, f QuoteFlags) []byte {
 	dst = append(dst, '"')
-	for useKernels() && len(s) > 0 {
+	if len(s) <= shortString && f&EscapeHTML == 0 && IsVerbatim(s) { // as nearly every key is
+		return append(append(dst, s...), '"')
+	}
+	for byRune := false; useKernels() && len(s) > 0; {
 		if cap(dst)-len(dst) < len(s) {
 			dst = bulk.Grow(dst, len(s)+blockSize)
 		}
 		if s[0] >= utf8.RuneSelf && f&inspectRunes != 0 {
-			if valid, separators := checkUTF8(s); !valid || separators && f&EscapeSeparators != 0 {
-				break
+			if byRune = byRune || !mayCopyRunes(s, f); byRune { // the kernel still gets the ASCII between them
+				dst, s = appendRunes(dst, s, f)
+				continue
 			}
 			f &^= inspectRunes
 		}
@@ -46,6 +50,25 @@ func AppendQuoted(dst []byte, s string, f QuoteFlags) []byte {
 		}
 	}
 	return append(appendEscapedGo(dst, s, f), '"')
+}
+
+// mayCopyRunes reports whether f changes none of the runes above ASCII in s.
+func mayCopyRunes(s string, f QuoteFlags) bool {
+	valid, separators := checkUTF8(s)
+	return valid && (!separators || f&EscapeSeparators == 0)
+}
+
+// appendRunes appends one or more of the runes above ASCII that s starts with, and returns the rest of s.
+func appendRunes(dst []byte, s string, f QuoteFlags) (out []byte, rest string) {
+	i := 0
+	for i < min(len(s), pieceSize) && s[i] >= utf8.RuneSelf {
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if text := runeSubstitute(r, size, f); text != "" {
+			return append(append(dst, s[:i]...), text...), s[i+size:]
+		}
+		i += size
+	}
+	return append(dst, s[:i]...), s[i:]
 }
 
 func appendEscapedGo(dst []byte, s string, f QuoteFlags) []byte {
@@ -80,14 +103,10 @@ func appendEscapedGo(dst []byte, s string, f QuoteFlags) []byte {
 		case c < utf8.RuneSelf || stopRunes == 0:
 			i++
 		default:
-			for i < len(s) && s[i] >= utf8.RuneSelf {
-				r, size := utf8.DecodeRuneInString(s[i:])
-				if text := runeSubstitute(r, size, f); text != "" {
-					dst = append(append(dst, s[copied:i]...), text...)
-					copied = i + size
-				}
-				i += size
-			}
+			var rest string
+			dst, rest = appendRunes(append(dst, s[copied:i]...), s[i:], f)
+			i = len(s) - len(rest)
+			copied = i
 		}
 	}
 	return append(dst, s[copied:]...)

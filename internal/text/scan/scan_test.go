@@ -218,3 +218,21 @@ func TestCompactFindsOneSpaceAtAnyAlignment(t *testing.T) {
 		}
 	}
 }
+
+func TestShortTextIsJudgedByEveryByte(t *testing.T) {
+	for length := range 2*shortString + 1 {
+		text := bytes.Repeat([]byte("a"), length)
+		if !IsASCII(text) || !IsVerbatim(string(text)) {
+			t.Fatalf("%q is not plain", text)
+		}
+		for i := range text {
+			for _, c := range []byte("\x00\x1f\"\\ <\x7f\x80\xff") {
+				text[i] = c
+				if IsASCII(text) != (c < 0x80) || IsVerbatim(string(text)) != (c >= ' ' && c < 0x80 && c != '"' && c != '\\') {
+					t.Fatalf("wrong about %q", text)
+				}
+			}
+			text[i] = 'a'
+		}
+	}
+}

@@ -10,9 +10,21 @@ const (
 )
 
 // String validates the literal whose opening quote is b[i] and returns the offset past its
-// closing quote. It checks escapes and control bytes, but not UTF-8.
+// closing quote. It checks escapes and control bytes, but not UTF-8. It does not look at b[i], so that
+// may also be the last of the plain bytes that the caller has passed itself.
 func String(b []byte, i int) (end int, f StringFlags, code Code) {
-	return stringAfter(b, i+1, i+1+shortString)
+	i++
+	short := i + shortString
+	for ; i < short && i+8 <= len(b); i += 8 { // most strings end in this loop
+		w := Word(b, i)
+		if stops := StringStops(w) | w&marks; stops != 0 {
+			if i += FirstByte(stops); b[i] == '"' {
+				return i + 1, 0, OK
+			}
+			break
+		}
+	}
+	return stringAfter(b, i, short)
 }
 
 // shortString is how many plain bytes of a string Go takes before it calls a kernel.

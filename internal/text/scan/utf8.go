@@ -54,12 +54,16 @@ func invalidBytes(text []byte) (count int) {
 
 // AsUTF8 returns s with U+FFFD for each byte that is not UTF-8. A valid s is not copied.
 func AsUTF8(s string) string {
-	const short = 256 // up to here, seeing that text is ASCII costs less than the call of a kernel
-	b := view.Bytes(s)
+	return view.String(RepairUTF8(view.Bytes(s)))
+}
+
+// RepairUTF8 is AsUTF8 for bytes.
+func RepairUTF8(b []byte) []byte {
+	const short = 128 // up to here, seeing that text is ASCII costs less than the call of a kernel
 	if len(b) <= short && IsASCII(b) || ValidUTF8(b) {
-		return s
+		return b
 	}
-	return view.String(appendFixedUTF8(make([]byte, 0, len(b)+(len("\ufffd")-1)*invalidBytes(b)), b))
+	return appendFixedUTF8(make([]byte, 0, len(b)+(len("\ufffd")-1)*invalidBytes(b)), b)
 }
 
 func appendFixedUTF8(dst, text []byte) []byte {

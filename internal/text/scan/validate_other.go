@@ -2,7 +2,7 @@
 
 package scan
 
-// Only amd64 has kernels of their own for short values and for whole documents.
+// Only amd64 has kernels of their own for short values, for whole documents and for indenting.
 
 const shortValue = 0
 
@@ -13,3 +13,5 @@ func tryDocument(b []byte, i int) (ok, tight bool) {
 	end, ok := tryContainer(b, i, 0)
 	return ok && SkipSpace(b, end) == len(b), false
 }
+
+func indentKernel(*indentProgress, []byte, []byte, []byte, []uint64, int) (finished int) { return 0 }

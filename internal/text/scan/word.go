@@ -22,6 +22,8 @@ func TextWord(s string, i int) uint64 {
 		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
+func halfWord(s string) uint64 { return uint64(binary.LittleEndian.Uint32([]byte(s[:4]))) }
+
 // FirstByte returns the index of the lowest byte of w that is not zero, or 8.
 func FirstByte(w uint64) int { return bits.TrailingZeros64(w) >> 3 }
 
@@ -43,4 +45,18 @@ func markHTML(w uint64) uint64 {
 func markNonDigits(w uint64) uint64 {
 	w ^= ones * '0'
 	return (w + ones*0x76 | w) & marks
+}
+
+// lastWord returns the last eight bytes of s. Of a shorter s it has each byte at least once, and
+// else only letters. That spares a loop over the tail, whose end the processor could not predict.
+func lastWord(s string) uint64 {
+	switch n := len(s); {
+	case n >= 8:
+		return TextWord(s, n-8)
+	case n >= 4:
+		return halfWord(s)<<32 | halfWord(s[n-4:])
+	case n > 0:
+		return ones*'a'&^0xffffff | uint64(s[0]) | uint64(s[n/2])<<8 | uint64(s[n-1])<<16
+	}
+	return ones * 'a'
 }

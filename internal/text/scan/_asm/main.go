@@ -33,6 +33,7 @@ func main() {
 	escape()
 	compact()
 	markLayout()
+	indent()
 	decodeBase64()
 	cpuid()
 	Generate()
