@@ -28,12 +28,21 @@ func SetRaw(doc, raw []byte, path ...any) ([]byte, error) {
 	if code != scan.OK {
 		return nil, pathError(raw, locate.Fault{Kind: locate.Syntax, Code: code, Pos: end})
 	}
-	out, fault := locate.Set(doc, raw[start:end], path)
+	return set(doc, scan.RepairUTF8(raw[start:end]), path)
+}
+
+// set takes a value that is valid JSON in UTF-8, and a path that has been checked.
+func set(doc, value []byte, path []any) ([]byte, error) {
+	out, fault := locate.Set(doc, value, path)
 	return out, pathError(doc, fault)
 }
 
 // Set is [SetRaw] with what [Marshal] makes of v.
 func Set(doc []byte, v any, path ...any) ([]byte, error) {
+	if text, ok := v.(string); ok && scan.IsVerbatim(text) && locate.CheckPath(path) == nil {
+		// The most common value needs no encoder, and no memory of its own.
+		return set(doc, append(append(append(make([]byte, 0, 128), '"'), text...), '"'), path)
+	}
 	raw, err := Marshal(v)
 	if err != nil {
 		return nil, err

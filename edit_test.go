@@ -154,7 +154,7 @@ func FuzzPaths(f *testing.F) {
 			return
 		}
 		one := nodeOutcome(machjson.Get(doc, path...))
-		nodes, err := machjson.GetMany(doc, path, path[:len(path)/2])
+		nodes, err := getMany(t, doc, path, path[:len(path)/2])
 		if json.Valid(doc) && (err != nil || nodeOutcome(nodes[0], nil) != one) {
 			t.Fatalf("GetMany differs from %s: %v", one, err)
 		}

@@ -97,7 +97,7 @@ func TestGetByPath(t *testing.T) {
 			if got := nodeOutcome(machjson.Get([]byte(tt.doc), tt.path...)); got != tt.want {
 				t.Errorf("Get(%s, %v) = %s, want %s", tt.doc, tt.path, got, tt.want)
 			}
-			nodes, err := machjson.GetMany([]byte(tt.doc), tt.path)
+			nodes, err := getMany(t, []byte(tt.doc), tt.path)
 			if got := nodeOutcome(append(nodes, ast.Node{})[0], err); got != tt.want {
 				t.Errorf("GetMany(%s, %v) = %s, want %s", tt.doc, tt.path, got, tt.want)
 			}
@@ -217,13 +217,33 @@ func followPath(tree any, path []any) (any, bool) {
 	return tree, true
 }
 
+// getMany is GetMany. It also asks for the paths so many times over that one pass serves them all,
+// which in valid text must give the same.
+func getMany(t *testing.T, doc []byte, paths ...[]any) ([]ast.Node, error) {
+	t.Helper()
+	nodes, err := machjson.GetMany(doc, paths...)
+	together, togetherErr := machjson.GetMany(doc, slices.Repeat(paths, 2+(16<<10)/max(1, len(doc)*len(paths)))...)
+	if !json.Valid(doc) && (err == nil) != (togetherErr == nil) { // the two pass over different faults
+		return nodes, err
+	}
+	if outcome("", err) != outcome("", togetherErr) {
+		t.Fatalf("GetMany(%s, %v) fails with %v, but in one pass with %v", doc, paths, err, togetherErr)
+	}
+	for i := range nodes {
+		if want, got := nodeOutcome(nodes[i], nil), nodeOutcome(together[i], nil); got != want {
+			t.Fatalf("GetMany(%s, %v)[%d] = %s, but in one pass %s", doc, paths, i, want, got)
+		}
+	}
+	return nodes, err
+}
+
 func TestGetAndGetManyMatchTree(t *testing.T) {
 	eachRandomTree(t, func(t *testing.T, r *rand.Rand, tree any, doc []byte) {
 		paths := make([][]any, r.IntN(8))
 		for i := range paths {
 			paths[i] = randomPath(r, tree)
 		}
-		nodes, err := machjson.GetMany(doc, paths...)
+		nodes, err := getMany(t, doc, paths...)
 		if err != nil {
 			t.Fatalf("GetMany(%s, %v): %v", doc, paths, err)
 		}
@@ -242,11 +262,11 @@ func TestGetAndGetManyMatchTree(t *testing.T) {
 
 func TestGetManyStopsAtTheLastMatch(t *testing.T) {
 	doc := []byte(`{"b":[0,1,2],"b":3,"a":{"c":4,never read`)
-	nodes, err := machjson.GetMany(doc, []any{"a", "c"}, []any{"b", 1})
+	nodes, err := getMany(t, doc, []any{"a", "c"}, []any{"b", 1})
 	if err != nil || outcome(nodes[0].Raw()) != "4" || outcome(nodes[1].Raw()) != "1" {
 		t.Errorf("got %v", err)
 	}
-	if _, err := machjson.GetMany(doc, []any{"z"}); outcome("", err) != "at 30: invalid char" {
+	if _, err := getMany(t, doc, []any{"z"}); outcome("", err) != "at 30: invalid char" {
 		t.Errorf("got %v", err)
 	}
 }
@@ -267,6 +287,28 @@ func TestGetAs(t *testing.T) {
 	}
 	if clear(doc); got.Name != "Ada" || err != nil {
 		t.Errorf("got %q, %v", got.Name, err)
+	}
+}
+
+func TestGetAsReadsScalarsAsUnmarshalDoes(t *testing.T) {
+	for _, text := range []string{
+		`""`, `"a"`, `"é"`, "\"\xff\"", `"\n"`, "\"\t\"", `"` + strings.Repeat("a", 70) + `"`, `"7"`, `null`, `true`, `[1]`,
+		`0`, `-0`, `-7`, `1.0`, `1e2`, `2147483648`, `9223372036854775807`, `9223372036854775808`, `-9223372036854775808`,
+	} {
+		checkGetAs[string](t, text)
+		checkGetAs[int](t, text)
+		checkGetAs[int64](t, text)
+	}
+}
+
+func checkGetAs[T comparable](t *testing.T, text string) {
+	t.Helper()
+	var want T
+	wantErr := machjson.Unmarshal([]byte(text), &want)
+	doc := []byte("[" + text + "]")
+	got, err := machjson.GetAs[T](doc, 0)
+	if clear(doc); got != want || (err == nil) != (wantErr == nil) {
+		t.Errorf("%s as %T: got %v, %v, want %v, %v", text, got, got, err, want, wantErr)
 	}
 }
 
@@ -333,7 +375,7 @@ func TestDashIsAKeyOnlyInAnObjectThatExists(t *testing.T) {
 		doc, root := []byte(c.doc), ast.NewRaw(c.doc)
 		parsed, _ := machjson.ParsePointer(c.pointer)
 		resolved, _ := machjson.ResolvePointer(doc, c.pointer)
-		nodes, _ := machjson.GetMany(doc, parsed, resolved, []any{0}, []any{"a"})
+		nodes, _ := getMany(t, doc, parsed, resolved, []any{0}, []any{"a"})
 		for i, path := range [][]any{parsed, resolved} {
 			for _, got := range []string{nodeOutcome(machjson.Get(doc, path...)), outcome(nodes[i].Raw()), outcome(root.GetByPath(path...).Raw())} {
 				if got != c.before {
@@ -361,7 +403,7 @@ func TestBadTextIsNeverAbsent(t *testing.T) {
 		_, getErr := machjson.Get(doc, path...)
 		_, asErr := machjson.GetAs[any](doc, path...)
 		errs := []error{getErr, asErr}
-		if nodes, err := machjson.GetMany(doc, path); err == nil {
+		if nodes, err := getMany(t, doc, path); err == nil {
 			errs = append(errs, nodes[0].Check())
 		}
 		if root, err := machjson.GetWithOptions(doc, ast.SearchOptions{}); err == nil {

@@ -27,17 +27,18 @@ type table struct {
 
 	// While children remain to be parsed, or parsing has failed, mu guards slots. ready then holds
 	// a copy of that slice, so that children which are there already can be read without the lock.
-	ready  atomic.Pointer[[]*Pair]
-	mu     sync.Mutex
-	reader *reader
+	ready   atomic.Pointer[[]*Pair]
+	mu      sync.Mutex
+	backlog *backlog
 
 	searches atomic.Int32 // long linear searches so far
 	keys     atomic.Pointer[keyIndex]
 }
 
-func newBody(pairs []Pair) *body {
-	b := &body{pairs: pairs}
-	if len(pairs) > batchSize {
+// newBody is bodyFor for a container that a program builds, and is likely to add to.
+func newBody(count int) *body {
+	b := bodyFor(max(count, minSpare))
+	if b.pairs = b.pairs[:count]; count > batchSize {
 		b.needTable()
 	}
 	return b
@@ -79,7 +80,11 @@ func withRoom[Array any](slice func(*Array) []Pair) *body {
 
 func (b *body) needTable() *table {
 	if b.table == nil {
-		b.table = &table{slots: make([]*Pair, 0, len(b.pairs))}
+		both := new(struct {
+			table
+			room [11]*Pair // spares a small container an allocation
+		})
+		both.slots, b.table = both.room[:0], &both.table
 		b.table.adopt(b.pairs)
 		b.pairs = nil
 	}
@@ -102,6 +107,14 @@ func (t *table) adopt(pairs []Pair) {
 	t.slots = slots
 }
 
+// loaded returns the children that have been parsed so far.
+func (t *table) loaded() []*Pair {
+	if ready := t.ready.Load(); ready != nil {
+		return *ready
+	}
+	return t.slots
+}
+
 // readUntil parses children until more than slot are there, and returns all that are.
 // If it falls short, the error says whether the text is to blame.
 func (t *table) readUntil(slot int) ([]*Pair, error) {
@@ -114,7 +127,9 @@ func (t *table) readUntil(slot int) ([]*Pair, error) {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	r := t.reader
+	r := t.backlog
+	t.adoptCopies(r.waiting, r.copies)
+	r.waiting, r.copies = nil, nil
 	for r.more && slot >= len(t.slots) {
 		var batch []Pair
 		r.read(func(count int) []Pair {
@@ -122,7 +137,7 @@ func (t *table) readUntil(slot int) ([]*Pair, error) {
 			return batch
 		})
 		if r.detaches {
-			t.adoptCopies(batch)
+			t.adoptCopies(batch, nil)
 		} else {
 			t.adopt(batch)
 		}
@@ -140,7 +155,7 @@ func (t *table) readUntil(slot int) ([]*Pair, error) {
 
 // complete parses all the remaining children.
 func (b *body) complete() error {
-	if b.table == nil {
+	if b.table == nil || b.table.ready.Load() == nil {
 		return nil
 	}
 	_, err := b.table.readUntil(math.MaxInt)
@@ -173,16 +188,20 @@ func (b *body) pairAt(slot int) *Pair {
 
 // next returns the first child at or after slot, and its slot, or nil at the end.
 func (b *body) next(slot int) (*Pair, int, error) {
-	if b.table != nil {
-		return b.table.next(slot)
-	}
 	if slot < len(b.pairs) {
 		return &b.pairs[slot], slot, nil
 	}
-	return nil, slot, nil
+	return b.table.next(slot)
 }
 
+// next is that of body. t may be nil.
 func (t *table) next(slot int) (*Pair, int, error) {
+	if t == nil {
+		return nil, slot, nil
+	}
+	if slots := t.loaded(); slot < len(slots) && slots[slot] != nil {
+		return slots[slot], slot, nil
+	}
 	slots, err := t.readUntil(slot)
 	if slot < len(slots) && slots[slot] == nil {
 		slot = t.slotOf(t.indexOf(slot))
@@ -201,6 +220,19 @@ func (b *body) at(index int) (*Pair, int, error) {
 	return b.next(b.table.slotOf(index))
 }
 
+// atHand is at for a child that needs neither parsing nor counting. It returns nil for any other.
+func (b *body) atHand(index int) *Pair {
+	if uint(index) < uint(len(b.pairs)) {
+		return &b.pairs[index]
+	}
+	if t := b.table; t != nil && t.holes == 0 {
+		if slots := t.loaded(); uint(index) < uint(len(slots)) {
+			return slots[index]
+		}
+	}
+	return nil
+}
+
 // slotOf returns len(t.slots) or more for an index past the end. t may be nil.
 func (t *table) slotOf(index int) int {
 	if t == nil || t.holes == 0 {
@@ -217,16 +249,21 @@ func (t *table) indexOf(slot int) int {
 	return t.live.before(slot)
 }
 
-const maxSpare = 512
+// The bounds of the room that is made for new children.
+const minSpare, maxSpare = 4, 512
 
 // add appends a child. Like remove and reorder, it needs the children complete.
 func (b *body) add(p Pair) {
+	if len(b.pairs) < cap(b.pairs) {
+		b.pairs = append(b.pairs, p)
+		return
+	}
 	t := b.needTable()
 	if t.holes > len(t.slots)/2+batchSize {
 		t.closeHoles()
 	}
 	if len(t.spare) == 0 {
-		t.spare = make([]Pair, min(max(b.len()/2, 2), maxSpare))
+		t.spare = make([]Pair, min(max(b.len()/2, minSpare), maxSpare))
 	}
 	t.spare[0] = p
 	t.adopt(t.spare[:1])
@@ -234,8 +271,12 @@ func (b *body) add(p Pair) {
 	if t.holes > 0 {
 		t.live = t.live.extend()
 	}
-	if keys := t.keys.Load(); keys != nil {
+	switch keys := t.keys.Load(); {
+	case keys == nil:
+	case len(t.slots) <= keys.buckets:
 		keys.add(p.Key, len(t.slots)-1)
+	default:
+		t.keys.Store(newKeyIndex(t.slots, nil))
 	}
 }
 
@@ -245,12 +286,11 @@ func (b *body) remove(slot int) {
 	if t.holes == 0 {
 		t.live = allOnes(len(t.slots))
 	}
-	key := t.slots[slot].Key
 	t.slots[slot] = nil
 	t.holes++
 	t.live.decrement(slot)
 	if keys := t.keys.Load(); keys != nil {
-		keys.remove(key, slot, t.slots)
+		keys.remove(slot)
 	}
 }
 
@@ -267,6 +307,8 @@ func (t *table) closeHoles() {
 		kept := slices.DeleteFunc(slices.Clone(t.slots), func(p *Pair) bool { return p == nil })
 		t.slots, t.holes, t.live = kept, 0, nil
 	}
-	t.keys.Store(nil)
-	t.searches.Store(0)
+	if t.searches.Load() > 0 {
+		t.keys.Store(nil)
+		t.searches.Store(0)
+	}
 }

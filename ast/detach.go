@@ -21,29 +21,65 @@ func copiedNode(text []byte, valid bool) Node {
 	return n
 }
 
-// adoptCopies is adopt for children that must hold neither their parent's text nor each other.
-func (t *table) adoptCopies(pairs []Pair) {
-	var shared []byte
-	clone := func(text string) string {
-		if len(text) > maxShared/2 {
-			return bulk.String(view.Bytes(text))
-		}
-		if len(text) > cap(shared)-len(shared) {
-			shared = make([]byte, 0, maxShared)
-		}
-		shared = append(shared, text...)
-		return view.String(shared[len(shared)-len(text):])
-	}
-	t.grow(len(pairs))
-	for i := range pairs {
-		p := new(pairs[i])
-		v := &p.Value
-		p.Key, v.detaches = clone(p.Key), len(v.text) > maxShared
+// A copier makes children that hold neither their parent's text nor each other.
+type copier struct {
+	shared []byte // a block that short texts are cut from
+}
 
-		// A copy at every level would cost depth times size, so large containers far down share.
-		if !v.detaches || !v.kind.isContainer() || v.level <= outlineLevel {
-			v.text = clone(v.text)
-		}
-		t.slots = append(t.slots, p)
+func (c *copier) clone(text string) string {
+	if len(text) > maxShared/2 {
+		return bulk.String(view.Bytes(text))
 	}
+	if len(text) > cap(c.shared)-len(c.shared) {
+		size := max(maxShared/8, 2*len(text), 4*cap(c.shared)) // it starts small, for a single child
+		c.shared = make([]byte, 0, min(size, maxShared))
+	}
+	c.shared = append(c.shared, text...)
+	return view.String(c.shared[len(c.shared)-len(text):])
+}
+
+func (c *copier) copy(original *Pair) *Pair {
+	p := new(*original)
+	v := &p.Value
+	p.Key, v.detaches = c.clone(p.Key), len(v.text) > maxShared
+
+	// A copy at every level would cost depth times size, so large containers far down share.
+	if !v.detaches || !v.kind.isContainer() || v.level <= outlineLevel {
+		v.text = c.clone(v.text)
+	}
+	return p
+}
+
+// adoptCopies is adopt for a batch of children that must be copied. Some may have been already.
+func (t *table) adoptCopies(batch []Pair, copies []*Pair) {
+	var c copier
+	t.grow(len(batch))
+	for i := range batch {
+		if i < len(copies) && copies[i] != nil {
+			t.slots = append(t.slots, copies[i])
+		} else {
+			t.slots = append(t.slots, c.copy(&batch[i]))
+		}
+	}
+}
+
+// findWaiting looks for key in the first batch, if that still waits to be copied, and copies only
+// the match. Most objects are asked for few of their members. Unless isSure, the search must go on.
+func (t *table) findWaiting(key string) (p *Pair, slot int, isSure bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	r := t.backlog
+	for slot := range r.waiting {
+		if r.waiting[slot].Key != key {
+			continue
+		}
+		if r.copies == nil {
+			r.copies = make([]*Pair, len(r.waiting))
+		}
+		if r.copies[slot] == nil {
+			r.copies[slot] = new(copier).copy(&r.waiting[slot])
+		}
+		return r.copies[slot], slot, true
+	}
+	return nil, len(r.waiting), r.waiting != nil && !r.more && r.err == nil
 }

@@ -56,7 +56,7 @@ func (o *outdated) collect(n *Node, depth int) (changed bool, err error) {
 		changed = changed || hasChanged
 		if hasChanged && mayRepeat {
 			changedKeys.add(p.Key)
-		} else if changedKeys.has(p.Key) {
+		} else if changed && changedKeys.has(p.Key) {
 			o.add(p)
 		}
 	}
@@ -97,13 +97,13 @@ func (s *keySet) add(key string) {
 func (b *body) removeDuplicates(key string, slot int) {
 	if t := b.table; t != nil {
 		if keys := t.keys.Load(); keys != nil {
-			for _, later := range keys.later[key] {
-				if t.slots[later] != nil {
-					b.remove(later)
+			for {
+				later := keys.after(keys.buckets+slot, key, t.slots)
+				if later < 0 {
+					return
 				}
+				b.remove(later)
 			}
-			delete(keys.later, key)
-			return
 		}
 		if len(t.slots) > shortSearch {
 			t.searches.Add(1)

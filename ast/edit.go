@@ -157,22 +157,40 @@ func (n *Node) sortKeys(recurse bool, depth int) error {
 	b := n.children()
 	if n.kind == kindObject {
 		if !b.isSorted() {
-			slices.SortStableFunc(b.reorder(), func(x, y *Pair) int { return strings.Compare(x.Key, y.Key) })
+			slices.SortStableFunc(b.reorder(), compareKeys)
 		}
 		if !recurse {
 			return nil
 		}
 	}
-	return b.each(func(p *Pair) error { return p.Value.sortKeys(recurse, depth+1) })
+	for slot := range b.slotCount() {
+		if p := b.pairAt(slot); p != nil && p.Value.kind.isContainer() {
+			if err := p.Value.sortKeys(recurse, depth+1); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
+// compareKeys decides most pairs by their first bytes, without a call.
+func compareKeys(x, y *Pair) int {
+	if x.Key != "" && y.Key != "" && x.Key[0] != y.Key[0] {
+		return int(x.Key[0]) - int(y.Key[0])
+	}
+	return strings.Compare(x.Key, y.Key)
+}
+
+// isSorted needs the children complete.
 func (b *body) isSorted() bool {
-	last := ""
-	for p, slot, _ := b.next(0); p != nil; p, slot, _ = b.next(slot + 1) {
-		if p.Key < last {
-			return false
+	var last *Pair
+	for slot := range b.slotCount() {
+		if p := b.pairAt(slot); p != nil {
+			if last != nil && compareKeys(last, p) > 0 {
+				return false
+			}
+			last = p
 		}
-		last = p.Key
 	}
 	return true
 }

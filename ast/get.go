@@ -16,16 +16,21 @@ func valueOf(p *Pair, _ int, err error) *Node {
 // Get returns the value of the first member of an object with the given key, or nil.
 // The result is live: editing it edits n. If n is null, the result carries [ErrNotExist].
 func (n *Node) Get(key string) *Node {
-	b, err := n.lookIn(kindObject)
-	if err != nil {
-		return errorNode(err)
+	if n != nil && n.kind == kindObject {
+		return valueOf(n.children().find(key))
 	}
-	return valueOf(b.find(key))
+	_, err := n.lookIn(kindObject)
+	return errorNode(err)
 }
 
 // Index returns a live child of an array or an object. A miss gives nil for an array, and for
 // an object or null a node that carries [ErrNotExist].
 func (n *Node) Index(idx int) *Node {
+	if n != nil && n.kind.isContainer() {
+		if p := n.children().atHand(idx); p != nil {
+			return &p.Value
+		}
+	}
 	b, err := n.lookIn(n.arrayOrObject())
 	if err != nil {
 		return errorNode(err)
@@ -121,8 +126,11 @@ func (n *Node) Cap() (int, error) {
 		return 0, ErrUnsupportType
 	}
 	size, err := n.Len()
-	if err == nil && n.kind.isContainer() && n.children().table != nil {
-		size += len(n.children().table.spare)
+	if err != nil || !n.kind.isContainer() {
+		return size, err
 	}
-	return size, err
+	if t := n.children().table; t != nil {
+		return size + len(t.spare), nil
+	}
+	return cap(n.children().pairs), nil
 }

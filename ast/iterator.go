@@ -137,7 +137,13 @@ func (it *Iterator) peek() (p *Pair, slot int) {
 }
 
 func (it *Iterator) next() *Pair {
-	p, slot := it.peek()
+	var p *Pair
+	slot := it.slot
+	if b := it.children; b != nil && slot < len(b.pairs) && b.pairs[slot].Value.kind != kindNone {
+		p = &b.pairs[slot] // the common case, without a call
+	} else {
+		p, slot = it.peek()
+	}
 	if p != nil {
 		it.slot, it.pos = slot+1, it.pos+1
 	}
@@ -184,7 +190,7 @@ func (n *Node) Properties() (ObjectIterator, error) {
 func (it *ObjectIterator) Next(p *Pair) bool {
 	next := it.next()
 	if next != nil {
-		*p = Pair{Key: next.Key, Value: next.Value.snapshot()}
+		p.Key, p.Value = next.Key, next.Value.snapshot()
 	}
 	return next != nil
 }

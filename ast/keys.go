@@ -1,36 +1,48 @@
 package ast
 
-import "github.com/machjson/machjson/internal/text/scan"
+import (
+	"hash/maphash"
+	"math/bits"
 
-// An index of keys costs about as much as thirty linear searches, so it is built only for an
+	"github.com/machjson/machjson/internal/text/scan"
+)
+
+// An index of keys costs about as much as ten linear searches, so it is built only for an
 // object that has had several searches that were not short.
 const (
 	shortSearch     = 32
-	searchesToIndex = 8
+	searchesToIndex = 4
 )
 
 // find returns the first member with the given key, and its slot, or nil.
 // Keys from text have been made UTF-8, so the same is tried with a key that is not.
 func (b *body) find(key string) (*Pair, int, error) {
-	p, slot, err := b.findExactly(key)
-	if p == nil {
-		if repaired := scan.AsUTF8(key); len(repaired) != len(key) {
-			return b.findExactly(repaired)
+	for i := range b.pairs {
+		if p := &b.pairs[i]; sameKey(p.Key, key) {
+			return p, i, nil
 		}
 	}
-	return p, slot, err
+	var slot int
+	var err error
+	if b.table != nil {
+		var p *Pair
+		if p, slot, err = b.findInTable(key); p != nil {
+			return p, slot, nil
+		}
+	}
+	if repaired := scan.AsUTF8(key); len(repaired) != len(key) {
+		return b.find(repaired)
+	}
+	return nil, slot, err
 }
 
-func (b *body) findExactly(key string) (*Pair, int, error) {
+// sameKey is ==, which for most keys of the same length spares the call that compares them.
+func sameKey(x, y string) bool {
+	return len(x) == len(y) && (x == "" || x[len(x)-1] == y[len(x)-1] && x == y)
+}
+
+func (b *body) findInTable(key string) (*Pair, int, error) {
 	t := b.table
-	if t == nil {
-		for i := range b.pairs {
-			if b.pairs[i].Key == key {
-				return &b.pairs[i], i, nil
-			}
-		}
-		return nil, 0, nil
-	}
 	keys := t.keys.Load()
 	if keys == nil && t.searches.Load() >= searchesToIndex {
 		keys = b.indexKeys()
@@ -42,32 +54,42 @@ func (b *body) findExactly(key string) (*Pair, int, error) {
 		}
 		return p, slot, err
 	}
-	if slot, ok := keys.first[key]; ok {
+	if slot := keys.after(keys.head(key), key, t.slots); slot >= 0 {
 		return t.slots[slot], slot, nil
 	}
 	return nil, 0, keys.err
 }
 
 func (t *table) search(key string) (*Pair, int, error) {
+	if t.backlog != nil && len(t.loaded()) == 0 {
+		if p, slot, isSure := t.findWaiting(key); isSure {
+			return p, slot, nil
+		}
+	}
 	for slot := 0; ; {
 		slots, err := t.readUntil(slot)
 		if slot == len(slots) {
 			return nil, slot, err
 		}
 		for ; slot < len(slots); slot++ {
-			if p := slots[slot]; p != nil && p.Key == key {
+			if p := slots[slot]; p != nil && sameKey(p.Key, key) {
 				return p, slot, nil
 			}
 		}
 	}
 }
 
-// A keyIndex maps keys to slots.
+// A keyIndex is a hash table of slots. Each bucket is a ring of links, in which duplicates keep
+// their order, and from which a slot can be taken without a search.
 type keyIndex struct {
-	first map[string]int
-	later map[string][]int // the duplicates, in order; some may have become holes
-	err   error            // why the object's text could not be read to its end
+	links   []link // the head of each bucket, and then a link for each slot
+	buckets int    // a power of two
+	err     error  // why the object's text could not be read to its end
 }
+
+type link struct{ previous, next int }
+
+var keySeed = maphash.MakeSeed()
 
 func (b *body) indexKeys() *keyIndex {
 	err, t := b.complete(), b.table
@@ -76,38 +98,47 @@ func (b *body) indexKeys() *keyIndex {
 	if keys := t.keys.Load(); keys != nil {
 		return keys
 	}
-	keys := &keyIndex{first: make(map[string]int, b.len()), err: err}
-	for slot, p := range t.slots {
-		if p != nil {
-			keys.add(p.Key, slot)
-		}
-	}
+	keys := newKeyIndex(t.slots, err)
 	t.keys.Store(keys)
 	return keys
 }
 
-func (k *keyIndex) add(key string, slot int) {
-	if _, ok := k.first[key]; !ok {
-		k.first[key] = slot
-		return
+func newKeyIndex(slots []*Pair, err error) *keyIndex {
+	buckets := 1 << bits.Len(uint(len(slots)))
+	k := &keyIndex{links: make([]link, 2*buckets), buckets: buckets, err: err}
+	for head := range buckets {
+		k.links[head] = link{head, head}
 	}
-	if k.later == nil {
-		k.later = map[string][]int{}
-	}
-	k.later[key] = append(k.later[key], slot)
-}
-
-// remove lets the next duplicate, if any, take the place of a first member that is gone.
-func (k *keyIndex) remove(key string, slot int, slots []*Pair) {
-	if first, ok := k.first[key]; !ok || first != slot {
-		return
-	}
-	for i, next := range k.later[key] {
-		if slots[next] != nil {
-			k.first[key], k.later[key] = next, k.later[key][i+1:]
-			return
+	for slot, p := range slots {
+		if p != nil {
+			k.add(p.Key, slot)
 		}
 	}
-	delete(k.first, key)
-	delete(k.later, key)
+	return k
+}
+
+func (k *keyIndex) head(key string) int {
+	return int(maphash.String(keySeed, key) & uint64(k.buckets-1))
+}
+
+// add enters a slot that comes after all the others, and is below k.buckets.
+func (k *keyIndex) add(key string, slot int) {
+	head, at := k.head(key), k.buckets+slot
+	last := k.links[head].previous
+	k.links[at], k.links[last].next, k.links[head].previous = link{last, head}, at, at
+}
+
+func (k *keyIndex) remove(slot int) {
+	l := k.links[k.buckets+slot]
+	k.links[l.previous].next, k.links[l.next].previous = l.next, l.previous
+}
+
+// after returns the first slot with the given key that follows a link in its ring, or -1.
+func (k *keyIndex) after(at int, key string, slots []*Pair) int {
+	for at = k.links[at].next; at >= k.buckets; at = k.links[at].next {
+		if slots[at-k.buckets].Key == key {
+			return at - k.buckets
+		}
+	}
+	return -1
 }

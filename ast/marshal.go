@@ -1,7 +1,6 @@
 package ast
 
 import (
-	"bytes"
 	"errors"
 	"slices"
 	"sync"
@@ -36,8 +35,10 @@ func (n *Node) MarshalJSON() ([]byte, error) {
 	case n == nil:
 		return []byte("null"), nil
 	case n.isRaw():
-		text, err := n.checkedText()
-		return orZero(bulk.Clone(view.Bytes(text)), err)
+		if err := n.checkText(); err != nil {
+			return nil, err
+		}
+		return bulk.Clone(view.Bytes(n.textAsUTF8())), nil
 	}
 	return n.marshal()
 }
@@ -48,14 +49,19 @@ func (Node) MarshalText() ([]byte, error) {
 	return nil, errors.New("ast: this encoder needs a *Node, not a Node by value")
 }
 
-// checkedText returns the text of a raw node as valid JSON in UTF-8.
-func (n *Node) checkedText() (string, error) {
-	if !n.valid {
-		if pos, code := scan.Document(view.Bytes(n.text)); code != scan.OK {
-			return "", syntaxError(n.text, pos, code).detachedIf(n.detaches)
-		}
+// checkText validates the text of a raw node, unless that has been done.
+func (n *Node) checkText() error {
+	if n.valid {
+		return nil
 	}
-	return n.textAsUTF8(), nil
+	return n.validate()
+}
+
+func (n *Node) validate() error {
+	if pos, code := scan.Document(view.Bytes(n.text)); code != scan.OK {
+		return syntaxError(n.text, pos, code).detachedIf(n.detaches)
+	}
+	return nil
 }
 
 func (n *Node) textAsUTF8() string {
@@ -65,16 +71,23 @@ func (n *Node) textAsUTF8() string {
 	return n.text
 }
 
-// marshal writes a node that is not raw.
+// marshal writes a node that is not raw. One check of the whole text for UTF-8 is faster than one for each part.
 func (n *Node) marshal() ([]byte, error) {
+	out, err := n.marshalAnyBytes()
+	if err != nil {
+		return nil, err
+	}
+	return slices.Clip(scan.RepairUTF8(out)), nil // quoting may have scribbled on the rest
+}
+
+func (n *Node) marshalAnyBytes() ([]byte, error) {
 	skipped, err := n.outdatedMembers()
 	if err != nil {
 		return nil, err
 	}
 	// An opened container still has its first text, which edits seldom outgrow by much.
 	if size := len(n.text); uint(size) > option.DefaultAstBufferSize {
-		out, err := n.appendTo(make([]byte, 0, size+size/16), skipped)
-		return orZero(slices.Clip(out), err) // quoting may have scribbled on the rest
+		return n.appendTo(make([]byte, 0, size+size/16), skipped)
 	}
 	buffer, _ := buffers.Get().(*[]byte)
 	if buffer == nil {
@@ -82,9 +95,9 @@ func (n *Node) marshal() ([]byte, error) {
 	}
 	out, err := n.appendTo(*buffer, skipped)
 	if err != nil || uint(cap(out)) > option.LimitBufferSize {
-		return orZero(slices.Clip(out), err)
+		return out, err
 	}
-	*buffer, out = out[:0], bytes.Clone(out)
+	*buffer, out = out[:0], bulk.Clone(out)
 	buffers.Put(buffer)
 	return out, nil
 }
@@ -100,11 +113,10 @@ func (n *Node) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// appendTo writes a tree that is known not to be too deep.
+// appendTo writes a tree that is known not to be too deep. It copies bytes that are not UTF-8.
 func (n *Node) appendTo(dst []byte, skipped outdated) ([]byte, error) {
 	if n.isRaw() {
-		text, err := n.checkedText()
-		return bulk.Append(dst, view.Bytes(text)), err
+		return bulk.Append(dst, view.Bytes(n.text)), n.checkText()
 	}
 	switch n.kind {
 	case kindNull:
@@ -114,7 +126,7 @@ func (n *Node) appendTo(dst []byte, skipped outdated) ([]byte, error) {
 	case kindFalse:
 		return append(dst, "false"...), nil
 	case kindString:
-		return scan.AppendQuoted(dst, n.text, scan.ReplaceInvalid), nil
+		return scan.AppendQuoted(dst, n.text, 0), nil
 	case kindNumber:
 		text, err := jsonNumber(n.text, nil)
 		return append(dst, text...), err
@@ -132,21 +144,26 @@ func (n *Node) appendTo(dst []byte, skipped outdated) ([]byte, error) {
 	}
 }
 
-func (b *body) appendTo(dst []byte, opener byte, skipped outdated) ([]byte, error) {
-	dst = append(dst, opener)
-	empty := len(dst)
-	err := b.each(func(p *Pair) (err error) {
-		if skipped != nil && skipped[p] {
-			return nil
+func (b *body) appendTo(dst []byte, opener byte, skipped outdated) (_ []byte, err error) {
+	if err := b.complete(); err != nil { // another reader may have opened the container just now
+		return dst, err
+	}
+	separator := opener
+	for slot := 0; slot < b.slotCount(); slot++ {
+		p := b.pairAt(slot)
+		if p == nil || p.Value.kind == kindNone || skipped != nil && skipped[p] {
+			continue
 		}
-		if len(dst) > empty {
-			dst = append(dst, ',')
-		}
+		dst, separator = append(dst, separator), ','
 		if opener == '{' {
-			dst = append(scan.AppendQuoted(dst, p.Key, scan.ReplaceInvalid), ':')
+			dst = append(scan.AppendQuoted(dst, p.Key, 0), ':')
 		}
-		dst, err = p.Value.appendTo(dst, skipped)
-		return err
-	})
-	return append(dst, opener+2), err
+		if dst, err = p.Value.appendTo(dst, skipped); err != nil {
+			return dst, err
+		}
+	}
+	if separator == opener {
+		dst = append(dst, opener)
+	}
+	return append(dst, opener+2), nil
 }

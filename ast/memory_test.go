@@ -16,6 +16,26 @@ func liveHeap() int {
 	return int(stats.HeapAlloc)
 }
 
+func TestAKeyOfACopyLeavesTheOtherMembersUncopied(t *testing.T) {
+	const count = 15
+	text := `{` + members(count) + `,"long":"` + strings.Repeat("x", 300) + `"}`
+	var root ast.Node
+	var early *ast.Node
+	allocations := testing.AllocsPerRun(5, func() {
+		root = copied(text)
+		if early = root.Get("k11"); root.Get("absent") != nil || root.Get("k11") != early {
+			t.Error("wrong lookup")
+		}
+	})
+	if allocations >= count {
+		t.Errorf("%v allocations", allocations)
+	}
+	if *early = ast.NewNull(); root.Index(11) != early || root.Get("k11") != early {
+		t.Error("the member has been copied again")
+	}
+	wantRaw(t, &root, strings.Replace(text, `:11`, `:null`, 1))
+}
+
 func TestAKeptPartOfACopyHoldsLittle(t *testing.T) {
 	bulk := `"bulk":[` + strings.Repeat(`"a note that nobody keeps",`, 2000) + `0]`
 	text := `{"id":"seven","n":7,"small":{"a":["b"]},` + members(100) + `,"inner":{"id":"eight",` + bulk + `},` + bulk + `}`

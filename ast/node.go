@@ -9,6 +9,7 @@
 package ast
 
 import (
+	"cmp"
 	"encoding/base64"
 	"math"
 	"runtime"
@@ -174,16 +175,20 @@ func NewBytes(src []byte) Node { return NewString(base64.StdEncoding.EncodeToStr
 
 // NewArray returns an array of copies of v.
 func NewArray(v []Node) Node {
-	pairs := make([]Pair, len(v))
+	b := newBody(len(v))
 	for i := range v {
-		pairs[i].Value = v[i]
+		b.pairAt(i).Value = v[i]
 	}
-	return Node{traits: traits{kind: kindArray}, body: newBody(pairs)}
+	return Node{traits: traits{kind: kindArray}, body: b}
 }
 
 // NewObject returns an object of copies of v, in that order.
 func NewObject(v []Pair) Node {
-	return Node{traits: traits{kind: kindObject}, body: newBody(append([]Pair(nil), v...))}
+	b := newBody(len(v))
+	for i := range v {
+		*b.pairAt(i) = v[i]
+	}
+	return Node{traits: traits{kind: kindObject}, body: b}
 }
 
 // NewPair returns a member for [NewObject].
@@ -250,13 +255,10 @@ func (n *Node) LoadAll() error { return n.Load() }
 
 // container returns the children of a node that must be of kind k.
 func (n *Node) container(k kind) (*body, error) {
-	if err := n.Check(); err != nil {
-		return nil, err
+	if n != nil && n.kind == k {
+		return n.children(), nil
 	}
-	if n.kind != k {
-		return nil, ErrUnsupportType
-	}
-	return n.children(), nil
+	return nil, cmp.Or(n.Check(), ErrUnsupportType)
 }
 
 // lookIn is container for a search, which finds nothing in null.

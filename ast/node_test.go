@@ -342,10 +342,22 @@ func TestResultsDoNotShareBuffers(t *testing.T) {
 	wantRaw(t, &n, `{"a":1}`)
 }
 
+// An opening is a value that reads a node while it is encoded, as another goroutine might.
+type opening struct{ node *ast.Node }
+
+func (o opening) MarshalJSON() ([]byte, error) { return []byte("0"), o.node.Index(0).Check() }
+
+func TestAContainerThatIsOpenedDuringMarshallingIsWrittenWhole(t *testing.T) {
+	text := `{` + members(300) + `}`
+	root := ast.NewArray([]ast.Node{ast.NewNull(), ast.NewRaw(text)})
+	must(root.SetAnyByIndex(0, opening{root.Index(1)}))
+	wantRaw(t, &root, `[0,`+text+`]`)
+}
+
 func TestConcurrentReaders(t *testing.T) {
 	text := `{` + members(300) + `,"deep":` + strings.Repeat(`[`, 40) + `"` + strings.Repeat("x", 300) + `"` + strings.Repeat(`]`, 40) + `}`
-	for range 20 {
-		root := ast.NewRawConcurrentRead(text)
+	for round := range 40 {
+		root := []func(string) ast.Node{ast.NewRawConcurrentRead, copied}[round%2](text)
 		var wg sync.WaitGroup
 		for g := range 6 {
 			wg.Go(func() {

@@ -11,16 +11,21 @@ import (
 // batchSize is how many children are parsed at a time.
 const batchSize = 64
 
-// children opens a container if it is still raw. Of readers that race, the first to finish wins.
+// children opens a container if it is still raw.
 func (n *Node) children() *body {
 	if n.isRaw() {
-		b := n.open()
-		if n.lockRaw() {
-			n.body = b
-			atomic.StoreUint32(&n.state, parsed)
-		}
+		n.openOnce()
 	}
 	return n.body
+}
+
+// openOnce lets the first of the readers that race win.
+func (n *Node) openOnce() {
+	b := n.open()
+	if n.lockRaw() {
+		n.body = b
+		atomic.StoreUint32(&n.state, parsed)
+	}
 }
 
 func (n *Node) open() *body {
@@ -39,15 +44,14 @@ func (n *Node) open() *body {
 		b = bodyFor(count)
 		return b.pairs
 	})
-	if n.detaches {
-		first := b.pairs
-		b.pairs, b.table = nil, new(table)
-		b.table.adoptCopies(first)
-	}
-	if r.more || r.err != nil {
+	if r.more || r.err != nil || n.detaches {
+		rest := &backlog{reader: r}
+		if n.detaches {
+			rest.waiting, b.pairs = b.pairs, nil
+		}
 		t := b.needTable()
-		t.reader = new(r)
-		t.ready.Store(new(t.slots))
+		t.backlog, rest.first = rest, t.slots
+		t.ready.Store(&rest.first)
 	}
 	return b
 }
@@ -82,6 +86,16 @@ type reader struct {
 	extent   extent // of the text, if that lies in an outline
 	keys     []byte // the unused rest of a buffer that keys with escapes share
 	err      error
+}
+
+// A backlog is the work that remains after a container has been opened.
+type backlog struct {
+	reader
+	first []*Pair // what table.ready points to at the start
+
+	// With detaches, the first batch waits here until it is needed as a whole.
+	waiting []Pair
+	copies  []*Pair // of those waiting children that have been asked for by key
 }
 
 func (r *reader) fail(pos int, code scan.Code) {
@@ -227,10 +241,14 @@ func (r *reader) skip(b []byte, start int, child *Node) (end int, code scan.Code
 // unquoted returns the text of a valid string's body, which it shares if that is the same.
 // Bytes that are not UTF-8 become U+FFFD.
 func unquoted(body string, flags scan.StringFlags) string {
-	switch flags {
-	case 0:
+	if flags == 0 {
 		return body
-	case scan.NonASCII:
+	}
+	return translated(body, flags)
+}
+
+func translated(body string, flags scan.StringFlags) string {
+	if flags == scan.NonASCII {
 		return scan.AsUTF8(body)
 	}
 	text, _ := scan.Unquote(make([]byte, 0, len(body)), view.Bytes(body), true)

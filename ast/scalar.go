@@ -34,6 +34,9 @@ func (n *Node) stringValue() (string, error) {
 	if !n.isRaw() {
 		return n.text, nil
 	}
+	if body := n.text[1 : len(n.text)-1]; scan.IsVerbatim(body) {
+		return body, nil
+	}
 	end, flags, code := scan.String(view.Bytes(n.text), 0)
 	if code != scan.OK {
 		return "", syntaxError(n.text, end, code).detachedIf(n.detaches)
@@ -80,6 +83,13 @@ func scalarOf(v any) (scalar, error) {
 
 // numeral returns the text that stands for the node as a number.
 func (n *Node) numeral() (string, error) {
+	if n != nil && n.kind == kindNumber {
+		return n.text, nil
+	}
+	return n.otherNumeral()
+}
+
+func (n *Node) otherNumeral() (string, error) {
 	s, err := n.scalar()
 	switch s.kind {
 	case kindTrue:
@@ -219,6 +229,9 @@ func (n *Node) StrictNumber() (json.Number, error) {
 
 // String converts a scalar: a number, true and false give their text, and null gives "".
 func (n *Node) String() (string, error) {
+	if n.TypeSafe() == V_STRING {
+		return n.stringValue()
+	}
 	s, err := n.scalar()
 	switch s.kind {
 	case kindTrue, kindFalse:

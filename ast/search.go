@@ -1,6 +1,8 @@
 package ast
 
 import (
+	"slices"
+
 	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/text/locate"
 )
@@ -52,7 +54,7 @@ func (s *Searcher) GetByPathCopy(path ...any) (Node, error) {
 	return copying.GetByPath(path...)
 }
 
-// GetMany returns a node for each path, from one pass over the text. Where a path leads to no
+// GetMany returns a node for each path, from one pass over a long text. Where a path leads to no
 // value, its node carries the error that [Searcher.GetByPath] would return.
 // Bad text or a bad path item fails the whole call.
 func (s *Searcher) GetMany(paths ...[]any) ([]Node, error) {
@@ -62,8 +64,8 @@ func (s *Searcher) GetMany(paths ...[]any) ([]Node, error) {
 		}
 	}
 	b := view.Bytes(s.src)
-	matches, fault := locate.FindMany(b, paths)
-	if fault.Kind != locate.None {
+	matches := slices.Grow(make([]locate.Match, 0, 8), len(paths))[:len(paths)]
+	if fault := locate.FindMany(b, paths, matches); fault.Kind != locate.None {
 		return nil, s.faultError(fault)
 	}
 	nodes := make([]Node, len(paths))

@@ -68,60 +68,75 @@ type traversal struct {
 	onlyNumber bool
 }
 
-func (t *traversal) value(i, depth int) (end int, err error) {
-	if i >= len(t.b) {
-		return 0, syntaxError(t.src, i, scan.UnexpectedEnd)
-	}
-	k := kindOf[t.b[i]]
-	var code scan.Code
-	switch {
-	case k.isContainer():
-		return t.container(i, depth)
-	case k == kindString:
-		var flags scan.StringFlags
-		if end, flags, code = scan.String(t.b, i); code == scan.OK && t.runsOn(end) {
-			return end, nil
-		} else if code == scan.OK {
-			return end, t.visitor.OnString(unquoted(t.src[i+1:end-1], flags))
-		}
-	case k == kindNumber:
-		if end, code = scan.Number(t.b, i); code == scan.OK && (t.runsOn(end) || end == len(t.b) && depth > 0) {
-			return end, nil
-		} else if code == scan.OK {
-			return end, t.number(i, end)
-		}
-	default:
-		if end, code = scan.SkipLoose(t.b, i); code == scan.OK && k == kindNull {
-			return end, t.visitor.OnNull()
-		} else if code == scan.OK {
-			return end, t.visitor.OnBool(k == kindTrue)
-		}
-	}
-	return 0, syntaxError(t.src, end, code)
+// fail is a call of its own, which keeps the large error out of the frames of the others.
+//
+//go:noinline
+func (t *traversal) fail(pos int, code scan.Code) (int, error) {
+	return 0, syntaxError(t.src, pos, code)
 }
 
-// runsOn reports whether the value that ends at t.b[end] may be only the start of what was meant.
-// The visitor does not get such a value, and the next step reports the bad text.
+// value does not pass on a string or a number that may be only the start of what was meant.
+// The next step reports the bad text.
+func (t *traversal) value(i, depth int) (end int, err error) {
+	b := t.b
+	if uint(i) >= uint(len(b)) {
+		return t.fail(i, scan.UnexpectedEnd)
+	}
+	switch k := kindOf[b[i]]; k {
+	case kindString:
+		end, flags, code := scan.String(b, i)
+		if code != scan.OK {
+			return t.fail(end, code)
+		}
+		if t.runsOn(end) {
+			return end, nil
+		}
+		return end, t.visitor.OnString(unquoted(t.src[i+1:end-1], flags))
+	case kindNumber:
+		return t.number(i, depth)
+	case kindArray, kindObject:
+		return t.container(i, depth)
+	default:
+		end, code := scan.Scalar(b, i)
+		switch {
+		case code != scan.OK:
+			return t.fail(end, code)
+		case k == kindNull:
+			return end, t.visitor.OnNull()
+		}
+		return end, t.visitor.OnBool(k == kindTrue)
+	}
+}
+
+// runsOn reports whether the value that ends at t.b[end] is followed by a byte that cannot follow one.
 func (t *traversal) runsOn(end int) bool { return end < len(t.b) && !scan.MayFollowValue(t.b[end]) }
 
-func (t *traversal) number(start, end int) error {
-	text := json.Number(t.src[start:end])
-	if t.onlyNumber {
-		return t.visitor.OnFloat64(0, text)
+func (t *traversal) number(start, depth int) (end int, err error) {
+	var n number.Value
+	if !t.onlyNumber {
+		n, end = number.Parse(t.b, start)
 	}
-	if v, _, status := number.ParseInt(t.b, start); status == number.OK {
-		return t.visitor.OnInt64(v, text)
+	if t.onlyNumber || n.Status == number.Invalid {
+		var code scan.Code
+		if end, code = scan.Number(t.b, start); code != scan.OK {
+			return t.fail(end, code)
+		}
 	}
-	v, _, status := number.ParseFloat64(t.b, start)
-	if status != number.OK {
-		return SyntaxError{Pos: start, Src: t.src, Code: scan.InvalidNumber, Msg: "float number is infinity"}
+	switch text := json.Number(t.src[start:end]); {
+	case t.runsOn(end) || end == len(t.b) && depth > 0:
+		return end, nil
+	case n.Status == number.Range:
+		return 0, SyntaxError{Pos: start, Src: t.src, Code: scan.InvalidNumber, Msg: "float number is infinity"}
+	case n.IsInt:
+		return end, t.visitor.OnInt64(n.Int, text)
+	default:
+		return end, t.visitor.OnFloat64(n.Float, text)
 	}
-	return t.visitor.OnFloat64(v, text)
 }
 
 func (t *traversal) container(start, depth int) (end int, err error) {
 	if depth >= scan.MaxDepth {
-		return 0, syntaxError(t.src, start, scan.TooDeep)
+		return t.fail(start, scan.TooDeep)
 	}
 	isObject := t.b[start] == '{'
 	if isObject {
@@ -137,7 +152,7 @@ func (t *traversal) container(start, depth int) (end int, err error) {
 	case errors.Is(err, VisitOPSkip):
 		var code scan.Code
 		if end, code = scan.SkipLoose(t.b, start); code != scan.OK {
-			return 0, syntaxError(t.src, end, code)
+			return t.fail(end, code)
 		}
 	default:
 		return 0, err
@@ -149,13 +164,14 @@ func (t *traversal) container(start, depth int) (end int, err error) {
 }
 
 func (t *traversal) contents(start, depth int) (end int, err error) {
-	closer := t.b[start] + 2
-	i, more := scan.Enter(t.b, start)
+	b := t.b
+	closer := b[start] + 2
+	i, more := scan.Enter(b, start)
 	for more {
 		if closer == '}' {
-			bodyEnd, at, flags, code := scan.Key(t.b, i)
+			bodyEnd, at, flags, code := scan.Key(b, i)
 			if code != scan.OK {
-				return 0, syntaxError(t.src, at, code)
+				return t.fail(at, code)
 			}
 			if err := t.visitor.OnObjectKey(unquoted(t.src[i+1:bodyEnd], flags)); err != nil {
 				return 0, err
@@ -165,9 +181,13 @@ func (t *traversal) contents(start, depth int) (end int, err error) {
 		if i, err = t.value(i, depth+1); err != nil {
 			return 0, err
 		}
+		if uint(i) < uint(len(b)) && b[i] == ',' {
+			i = scan.SkipSpace(b, i+1)
+			continue
+		}
 		var code scan.Code
-		if i, more, code = scan.Next(t.b, i, closer); code != scan.OK {
-			return 0, syntaxError(t.src, i, code)
+		if i, more, code = scan.Next(b, i, closer); code != scan.OK {
+			return t.fail(i, code)
 		}
 	}
 	return i + 1, nil

@@ -5,15 +5,16 @@ import (
 	"unicode/utf8"
 
 	"github.com/machjson/machjson/internal/memory/bulk"
+	"github.com/machjson/machjson/internal/memory/layout"
 	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
-// Set returns a copy of doc with value, which must be valid, at path. What is missing of the
+// Set returns a copy of doc with value, which must be valid and UTF-8, at path. What is missing of the
 // path is created, in place of a null too; an array grows only at its end.
-// Here and in [Delete], bytes that are not UTF-8 become U+FFFD.
+// Here and in [Delete], bytes of doc that are not UTF-8 become U+FFFD.
 func Set(doc, value []byte, path []any) ([]byte, Fault) {
-	return editAsUTF8(doc, asUTF8(value), path)
+	return editAsUTF8(doc, value, path)
 }
 
 // Delete returns a copy of doc without the value at path, which must not be empty.
@@ -23,7 +24,7 @@ func Delete(doc []byte, path []any) ([]byte, Fault) {
 }
 
 func editAsUTF8(doc, value []byte, path []any) ([]byte, Fault) {
-	text := asUTF8(doc)
+	text := scan.RepairUTF8(doc)
 	out, fault := edit(text, value, path)
 	if fault.Kind != None && len(text) != len(doc) {
 		fault.Pos = offsetBeforeRepair(doc, fault.Pos)
@@ -75,11 +76,8 @@ func edit(doc, value []byte, path []any) ([]byte, Fault) {
 		return nil, fault
 	}
 	e.cut(len(e.doc), len(e.doc))
-	return slices.Clip(o.out), Fault{} // quoting a key may have scribbled on the rest
+	return slices.Clip(o.out), Fault{} // the rest holds stale memory
 }
-
-// longCopy is the most that is copied in one go, during which the garbage collector must wait.
-const longCopy = 4 << 20
 
 // reserve notes what [editor.create] will write for path, so that the first cut leaves room for it.
 func (e *editor) reserve(path []any) {
@@ -97,17 +95,10 @@ func (e *editor) reserve(path []any) {
 
 // cut copies up to from and drops what lies between from and to.
 func (e *editor) cut(from, to int) {
-	switch text, size := e.doc[e.copied:from], len(e.doc)-(to-from)+e.added; {
-	case e.out != nil:
-		e.out = bulk.Append(e.out, text)
-	case size > longCopy:
-		e.out = bulk.Append(make([]byte, 0, size), text)
-	default:
-		out := make([]byte, size) // the compiler clears only what the copy leaves
-		copy(out, text)
-		e.out = out[:from]
+	if e.out == nil {
+		e.out = layout.Unzeroed(len(e.doc) - (to - from) + e.added)
 	}
-	e.copied = to
+	e.out, e.copied = bulk.Append(e.out, e.doc[e.copied:from]), to
 }
 
 // visit applies path[step:] to the value at doc[i] and returns the value's end.

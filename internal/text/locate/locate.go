@@ -95,7 +95,7 @@ func find(b []byte, path []any, repaired bool) (int, Fault) {
 			var member int
 			member, i, code = scan.FindMember(b, inside, key)
 			if found = member >= 0; !found && code == scan.OK && !repaired && isUncertain(key) {
-				start, fault := find(asUTF8(b), path, true)
+				start, fault := find(scan.RepairUTF8(b), path, true)
 				fault.Pos = offsetBeforeRepair(b, fault.Pos)
 				return offsetBeforeRepair(b, start), fault
 			}
@@ -118,8 +118,6 @@ func isUncertain(key string) bool {
 	return !scan.IsASCII(view.Bytes(key)) && strings.ContainsRune(key, utf8.RuneError)
 }
 
-func asUTF8(b []byte) []byte { return view.Bytes(scan.AsUTF8(view.String(b))) }
-
 // End returns where the value ends that path has led to, and that starts at b[start].
 // With validate it checks all of the value, and otherwise only its brackets.
 //
@@ -128,9 +126,12 @@ func asUTF8(b []byte) []byte { return view.Bytes(scan.AsUTF8(view.String(b))) }
 func End(b []byte, start int, path []any, validate bool) (int, Fault) {
 	var end int
 	var code scan.Code
-	if validate {
+	switch first := byteAt(b, start); {
+	case validate && first == '"':
+		end, _, code = scan.String(b, start)
+	case validate && first|0x20 == '{':
 		end, code = scan.Value(b, start, len(path))
-	} else {
+	default: // which validates a number or a literal in any case
 		end, code = scan.SkipLoose(b, start)
 	}
 	if code != scan.OK {

@@ -16,22 +16,21 @@ type Match struct {
 	Fault Fault
 }
 
-// FindMany is Find for several paths in one pass, which ends at the last match.
-// Its fault, if any, is of kind Syntax. Those of the matches have been confirmed.
-func FindMany(b []byte, paths [][]any) ([]Match, Fault) {
-	s := search{b: b, paths: paths, matches: make([]Match, len(paths))}
-	group := make([]int, len(paths))
-	for n := range group {
-		group[n] = n
-		s.matches[n].Fault.Kind = Missing
+// littleText is the length of text, times the number of paths, up to which a search for each path
+// is faster than a common pass, which has to sort the paths and to look at every key.
+const littleText = 16 << 10
+
+// FindMany is Find for several paths, with one element of matches for each. It reads no further than the
+// last match. Its fault, if any, is of kind Syntax. Those of the matches have been confirmed.
+func FindMany(b []byte, paths [][]any, matches []Match) (fault Fault) {
+	oneByOne := len(b) <= littleText/max(len(paths), 1)
+	if !oneByOne {
+		fault = findTogether(b, paths, matches)
 	}
-	// Sorted, the paths that pass through any one value stand together.
-	slices.SortFunc(group, func(x, y int) int { return slices.CompareFunc(paths[x], paths[y], compareItems) })
-	_, fault := s.value(scan.SkipSpace(b, 0), group, 0, false)
 	allFound := true
-	for n := range s.matches {
-		m := &s.matches[n]
-		if m.Fault.Kind == Missing && slices.ContainsFunc(paths[n], needsOwnSearch) {
+	for n := range matches {
+		m := &matches[n]
+		if oneByOne || m.Fault.Kind == Missing && slices.ContainsFunc(paths[n], needsOwnSearch) {
 			m.Start, m.Fault = Find(b, paths[n])
 		}
 		allFound = allFound && m.Fault.Kind == None
@@ -39,7 +38,20 @@ func FindMany(b []byte, paths [][]any) ([]Match, Fault) {
 	if fault.Kind != None || !allFound {
 		fault = Confirm(b, fault)
 	}
-	return s.matches, fault
+	return fault
+}
+
+func findTogether(b []byte, paths [][]any, matches []Match) Fault {
+	s := search{b: b, paths: paths, matches: matches}
+	group := make([]int, len(paths))
+	for n := range group {
+		group[n] = n
+		matches[n].Fault.Kind = Missing
+	}
+	// Sorted, the paths that pass through any one value stand together.
+	slices.SortFunc(group, func(x, y int) int { return slices.CompareFunc(paths[x], paths[y], compareItems) })
+	_, fault := s.value(scan.SkipSpace(b, 0), group, 0, false)
+	return fault
 }
 
 // needsOwnSearch reports whether item is a key that the common pass, which compares bytes, may miss.
