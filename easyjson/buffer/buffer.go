@@ -7,6 +7,8 @@ import (
 	"math/bits"
 	"slices"
 	"sync"
+
+	"github.com/machjson/machjson/internal/memory/view"
 )
 
 // PoolConfig sets the sizes of chunks, in bytes.
@@ -86,12 +88,10 @@ func (b *Buffer) AppendByte(data byte) {
 }
 
 // AppendBytes appends data.
-func (b *Buffer) AppendBytes(data []byte) { appendAcross(b, data) }
+func (b *Buffer) AppendBytes(data []byte) { b.AppendString(view.String(data)) }
 
 // AppendString appends data.
-func (b *Buffer) AppendString(data string) { appendAcross(b, data) }
-
-func appendAcross[T string | []byte](b *Buffer, data T) {
+func (b *Buffer) AppendString(data string) {
 	for room := cap(b.Buf) - len(b.Buf); room < len(data); room = cap(b.Buf) {
 		b.Buf, data = append(b.Buf, data[:room]...), data[room:]
 		b.startChunk(1)

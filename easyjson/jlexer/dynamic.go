@@ -119,7 +119,9 @@ func (r *Lexer) anyValue(i int) (v any, end int) {
 		return r.anyObject(i)
 	case '[':
 		var list []any
-		end = ReadSlice(r, i, &list, readFreshAny)
+		if end = ReadSlice(r, i, &list, readFreshAny); len(list) == 0 {
+			return emptyList, end
+		}
 		return list, end
 	case 't', 'f':
 		var b bool
@@ -132,6 +134,9 @@ func (r *Lexer) anyValue(i int) (v any, end int) {
 	end = ReadFloat64(r, i, &f)
 	return f, end
 }
+
+// emptyList has no element that anyone could change, so all can share it.
+var emptyList any = []any{}
 
 func readFreshAny(l *Lexer, i int, out *any) int {
 	*out, i = l.anyValue(i)

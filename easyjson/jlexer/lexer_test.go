@@ -165,3 +165,28 @@ func TestUnmarshalChecksWhatAMethodLeaves(t *testing.T) {
 		}
 	}
 }
+
+func TestANumberDoesNotDependOnAPeekBeforeIt(t *testing.T) {
+	for _, text := range []string{"7", "-7", " 7", "7 ", "300", "07", "7x", "7.5", "7e1", "1e999", "-", "", `"7"`, "null", "7]", "7,8"} {
+		for name, read := range map[string]func(*Lexer) float64{
+			"Int8":    func(l *Lexer) float64 { return float64(l.Int8()) },
+			"Uint8":   func(l *Lexer) float64 { return float64(l.Uint8()) },
+			"Float64": (*Lexer).Float64,
+		} {
+			outcome := func(peeks bool) string {
+				l := &Lexer{Data: []byte("[0," + text)}
+				l.Delim('[')
+				l.Skip()
+				if l.WantComma(); peeks {
+					l.IsNull()
+				}
+				n := read(l)
+				l.WantComma()
+				return fmt.Sprint(n, l.GetPos(), l.CurrentToken(), l.Error())
+			}
+			if got, want := outcome(false), outcome(true); got != want {
+				t.Errorf("%s of %q: got %s, want %s", name, text, got, want)
+			}
+		}
+	}
+}

@@ -20,6 +20,30 @@ func (r *Lexer) digits(quoted bool) (text []byte, ok bool) {
 	return r.token(), true
 }
 
+// numberStart returns where a number would start that can be parsed without fetching its token first, or -1.
+func (r *Lexer) numberStart(quoted bool) int {
+	switch {
+	case quoted || r.err != nil:
+	case r.kind == TokenNumber:
+		return r.start
+	case r.kind == TokenUndef && r.separator != 0 && r.pos < len(r.Data) && r.Data[r.pos] == r.separator:
+		return r.pos + 1
+	}
+	return -1
+}
+
+// passNumber consumes the number between start and end, unless other text runs on from it.
+func (r *Lexer) passNumber(start, end int) bool {
+	if end < len(r.Data) && !endsToken(r.Data[end]) {
+		return false
+	}
+	if r.kind == TokenUndef {
+		r.start, r.pos, r.separator = start, end, 0
+	}
+	r.kind = TokenUndef
+	return true
+}
+
 // checkNumber reports strconv's verdict on the text of the latest token.
 func (r *Lexer) checkNumber(text []byte, err error) {
 	if err != nil {
@@ -30,6 +54,11 @@ func (r *Lexer) checkNumber(text []byte, err error) {
 // signed, unsigned and float leave errors, and quoted text that is no JSON number, to strconv.
 
 func (r *Lexer) signed(bits int, quoted bool) int64 {
+	if i := r.numberStart(quoted); i >= 0 {
+		if n, end, status := number.ParseInt(r.Data, i); status == number.OK && n>>(bits-1) == n>>63 && r.passNumber(i, end) {
+			return n
+		}
+	}
 	text, ok := r.digits(quoted)
 	if !ok {
 		return 0
@@ -44,6 +73,11 @@ func (r *Lexer) signed(bits int, quoted bool) int64 {
 }
 
 func (r *Lexer) unsigned(bits int, quoted bool) uint64 {
+	if i := r.numberStart(quoted); i >= 0 {
+		if n, end, status := number.ParseUint(r.Data, i); status == number.OK && n>>bits == 0 && r.passNumber(i, end) {
+			return n
+		}
+	}
 	text, ok := r.digits(quoted)
 	if !ok {
 		return 0
@@ -58,6 +92,11 @@ func (r *Lexer) unsigned(bits int, quoted bool) uint64 {
 }
 
 func (r *Lexer) float(bits int, quoted bool) float64 {
+	if i := r.numberStart(quoted); i >= 0 && bits == 64 {
+		if f, end, status := number.ParseFloat64(r.Data, i); status == number.OK && r.passNumber(i, end) {
+			return f
+		}
+	}
 	text, ok := r.digits(quoted)
 	if !ok {
 		return 0

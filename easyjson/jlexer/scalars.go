@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"unicode/utf8"
 
 	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/text/number"
@@ -115,17 +116,16 @@ const nonASCII = 0x8080808080808080
 func ReadString[T ~string](l *Lexer, i int, out *T) int {
 	b, t := l.Data, &l.text
 	plain := 0
-	var seen uint64 // all the plain bytes, one over another
 	if view.Shared && uint(i) < uint(len(b)) && b[i] == '"' && len(b)-i > shortString && len(t.data)-t.used >= shortString {
 		from, to := (*[shortString]byte)(b[i+1:]), (*[shortString]byte)(t.data[t.used:])
 		for ; plain <= shortString-8; plain += 8 {
 			w := binary.LittleEndian.Uint64(from[plain:])
 			binary.LittleEndian.PutUint64(to[plain:], w)
-			stops := scan.StringStops(w)
-			if seen |= w & (stops ^ (stops - 1)); stops == 0 {
+			stops := scan.StringStops(w) | w&nonASCII
+			if stops == 0 {
 				continue
 			}
-			if plain += scan.FirstByte(stops); from[plain] != '"' || seen&nonASCII != 0 && !scan.ValidUTF8(from[:plain]) {
+			if plain += scan.FirstByte(stops); from[plain] != '"' {
 				break
 			}
 			t.used += plain
@@ -135,15 +135,15 @@ func ReadString[T ~string](l *Lexer, i int, out *T) int {
 			return i + plain + 2
 		}
 	}
-	text, end, isSet := l.longString(i, plain, seen)
+	text, end, isSet := l.otherString(i, plain)
 	if isSet {
 		*out = T(text)
 	}
 	return end
 }
 
-// longString reads the value at i. If it is a string, its first plain bytes have been seen.
-func (r *Lexer) longString(i, plain int, seen uint64) (text string, end int, isSet bool) {
+// otherString reads the value at i. If it is a string, its first plain bytes are known to be plain ASCII.
+func (r *Lexer) otherString(i, plain int) (text string, end int, isSet bool) {
 	b := r.Data
 	if i >= len(b) || b[i] != '"' {
 		if isNull(b, i) {
@@ -156,16 +156,13 @@ func (r *Lexer) longString(i, plain int, seen uint64) (text string, end int, isS
 	}
 	var flags scan.StringFlags
 	var code scan.Code
-	if plain == shortString {
-		end, flags, code = scan.StringFrom(b, i+1+plain)
+	if next := i + 1 + plain; plain == shortString || next < len(b) && b[next] >= utf8.RuneSelf {
+		end, flags, code = scan.StringFrom(b, next)
 	} else {
-		end, flags, code = scan.String(b, i)
+		end, flags, code = scan.String(b, i+plain)
 	}
 	if code != scan.OK {
 		return "", r.failString(end, code), false
-	}
-	if seen&nonASCII != 0 {
-		flags |= scan.NonASCII
 	}
 	return r.keepText(b[i+1:end-1], flags, i), end, true
 }

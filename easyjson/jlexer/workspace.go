@@ -3,6 +3,8 @@ package jlexer
 import (
 	"reflect"
 	"sync"
+
+	"github.com/machjson/machjson/internal/memory/view"
 )
 
 // A workspace is the memory that generated code needs while it runs, and that a pool keeps for the
@@ -20,7 +22,7 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 func makerFor[T any](w *workspace) *listMaker[T] {
 	t := reflect.TypeFor[T]()
-	slot := &w.recent[uint64(reflect.ValueOf(t).Pointer())*hashFactor>>57]
+	slot := &w.recent[uint64(view.AddressOfType(t))*hashFactor>>57]
 	maker, ok := (*slot).(*listMaker[T])
 	if !ok {
 		if maker, ok = w.makers[t].(*listMaker[T]); !ok {

@@ -106,7 +106,7 @@ func (w *Writer) appendPlain(b []byte, v any) []byte {
 }
 
 func (w *Writer) appendPlainString(b []byte, s string) []byte {
-	return appendQuoted(w.ensure(b, len(s)), s, alwaysEscaped|scan.EscapeHTML)
+	return appendQuoted(w.ensure(b, len(s)+headroom), s, alwaysEscaped|scan.EscapeHTML)
 }
 
 func (w *Writer) appendPlainList(b []byte, list []any) []byte {

@@ -31,7 +31,7 @@ const (
 // Reserve makes room for a run of literals and numbers.
 func Reserve(w *Writer, b []byte) []byte {
 	if cap(b)-len(b) < headroom {
-		return w.nextChunk(b, headroom)
+		return w.nextChunk(b, 2*headroom)
 	}
 	return b
 }
@@ -43,17 +43,17 @@ func Resume(w *Writer) []byte {
 	return Reserve(w, w.Buffer.Buf)
 }
 
-// nextChunk leaves b for a chunk with room for n bytes and the headroom.
+// nextChunk leaves b for a chunk with room for n bytes.
 //
 //go:noinline
 func (w *Writer) nextChunk(b []byte, n int) []byte {
 	w.Buffer.Buf = b
-	w.Buffer.EnsureSpace(n + headroom)
+	w.Buffer.EnsureSpace(n)
 	return w.Buffer.Buf
 }
 
 func (w *Writer) ensure(b []byte, n int) []byte {
-	if cap(b)-len(b) < n+headroom {
+	if cap(b)-len(b) < n {
 		return w.nextChunk(b, n)
 	}
 	return b

@@ -60,14 +60,18 @@ func (w *Writer) checkFinite(f float64) bool {
 }
 
 // shortString is the longest string that is checked and copied as words. That is done in
-// AppendString itself, because one more call for each string would slow encoding by about 8%.
+// appendString itself, because one more call for each string would slow encoding by about 8%.
 const shortString = 48
 
 // AppendString appends s as [Writer.String] does.
-func AppendString(w *Writer, b []byte, s string) []byte {
+func AppendString(w *Writer, b []byte, s string) []byte { return w.appendString(b, s, headroom) }
+
+// appendString starts a new chunk unless b has the given room, which holds a short string. A hand-written
+// method needs no more than that, so a small value of its own fits the small first chunk.
+func (w *Writer) appendString(b []byte, s string, room int) []byte {
 	n, at := len(s), len(b)
-	if n > shortString || cap(b)-at < headroom {
-		return w.appendEscaped(b, s)
+	if n > shortString || cap(b)-at < room {
+		return w.appendEscaped(b, s, room)
 	}
 	to := (*[shortString + 2]byte)(b[at : at+shortString+2])
 	var stops uint64
@@ -93,7 +97,7 @@ func AppendString(w *Writer, b []byte, s string) []byte {
 		to[1], to[1+n/2], to[n] = first, middle, last
 	}
 	if stops != 0 {
-		return w.appendEscaped(b, s)
+		return w.appendEscaped(b, s, room)
 	}
 	to[0], to[n+1] = '"', '"'
 	return b[:at+n+2]
@@ -101,12 +105,12 @@ func AppendString(w *Writer, b []byte, s string) []byte {
 
 const alwaysEscaped = scan.EscapeSeparators | scan.EscapeInvalid
 
-func (w *Writer) appendEscaped(b []byte, s string) []byte {
+func (w *Writer) appendEscaped(b []byte, s string, room int) []byte {
 	flags := alwaysEscaped | scan.EscapeHTML
 	if w.NoEscapeHTML {
 		flags = alwaysEscaped
 	}
-	b = w.ensure(b, len(s)+len(s)/8)
+	b = w.ensure(b, len(s)+len(s)/8+room)
 	out := appendQuoted(b, s, flags)
 	if len(out)-len(b) > len(s)+len(`""`) && hasShortEscape(s) {
 		return append(out[:len(b)], lengthenEscapes(string(out[len(b):]))...)
@@ -118,7 +122,11 @@ func (w *Writer) appendEscaped(b []byte, s string) []byte {
 // memory. That may be another call's text, so it must not stay in the spare capacity.
 func appendQuoted(b []byte, s string, flags scan.QuoteFlags) []byte {
 	b = scan.AppendQuoted(b, s, flags)
-	clear(b[len(b):min(len(b)+longestScribble, cap(b))])
+	if spare := b[len(b):cap(b)]; len(spare) >= longestScribble {
+		*(*[longestScribble]byte)(spare) = [longestScribble]byte{} // without a call
+	} else {
+		clear(spare)
+	}
 	return b
 }
 
@@ -142,7 +150,7 @@ func lengthenEscapes(quoted string) string {
 
 // AppendBase64 appends data as [Writer.Base64Bytes] does.
 func AppendBase64(w *Writer, b, data []byte) []byte {
-	b = w.ensure(b, base64.StdEncoding.EncodedLen(len(data)))
+	b = w.ensure(b, base64.StdEncoding.EncodedLen(len(data))+headroom)
 	if data == nil {
 		return append(b, "null"...)
 	}

@@ -92,7 +92,9 @@ func (w *Writer) RawText(data []byte, err error) {
 }
 
 // String writes s as a string. Each byte of invalid UTF-8 becomes \ufffd.
-func (w *Writer) String(s string) { w.Buffer.Buf = AppendString(w, w.Buffer.Buf, s) }
+func (w *Writer) String(s string) {
+	w.Buffer.Buf = w.appendString(w.Buffer.Buf, s, shortString+len(`""`))
+}
 
 // Base64Bytes writes data as a string in base64, or null if it is nil.
 func (w *Writer) Base64Bytes(data []byte) { w.Buffer.Buf = AppendBase64(w, w.Buffer.Buf, data) }

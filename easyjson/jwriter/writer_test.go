@@ -157,3 +157,20 @@ func TestTheFirstErrorSticks(t *testing.T) {
 		}
 	}
 }
+
+func TestASmallValueNeedsOnlyItsFirstChunk(t *testing.T) {
+	allocations := testing.AllocsPerRun(10, func() {
+		var w Writer
+		w.RawString(`{"name":`)
+		w.String("Ada")
+		w.RawString(`,"note":`)
+		w.String("a\n")
+		w.RawByte('}')
+		if text, err := w.BuildBytes(); string(text) != `{"name":"Ada","note":"a\n"}` || err != nil {
+			t.Errorf("got %s, %v", text, err)
+		}
+	})
+	if allocations != 1 {
+		t.Errorf("%v allocations", allocations)
+	}
+}

@@ -3,6 +3,7 @@ package gen
 import (
 	"go/types"
 	"strconv"
+	"unicode/utf8"
 )
 
 // longestRun is how many bytes of literals and numbers may follow one check for room. The runtime
@@ -59,9 +60,15 @@ func (e *encoder) flush() {
 		return
 	}
 	e.pending = ""
-	if e.spend(len(text)); len(text) == 1 {
+	e.spend(len(text))
+	// The compiler copies a literal of up to 16 bytes in line, and calls the runtime for a longer one.
+	const inLine = 16
+	switch {
+	case len(text) > inLine && len(text) <= 2*inLine && utf8.RuneStart(text[inLine]):
+		e.line("$b = append(append($b, %s...), %s...)", goString(text[:inLine]), goString(text[inLine:]))
+	case len(text) == 1:
 		e.line("$b = append($b, %s)", strconv.QuoteRune(rune(text[0])))
-	} else {
+	default:
 		e.line("$b = append($b, %s...)", goString(text))
 	}
 }

@@ -465,7 +465,7 @@ func encodeOrder_types(w *jwriter.Writer, b []byte, in *Order) []byte {
 		b = encodeLine_types(w, b, in.Gift)
 	}
 	if len(in.Parts) != 0 {
-		b = append(b, `,"the_parts_of_this_order":[`...)
+		b = append(append(b, `,"the_parts_of_t`...), `his_order":[`...)
 		for n := range in.Parts {
 			b = jwriter.Reserve(w, b)
 			if n > 0 {
