@@ -41,7 +41,7 @@ func (p *printer) Value(text []byte) {
 	isContainer := text[0] == '[' || text[0] == '{'
 	switch {
 	case isContainer && (p.compact || p.sorts):
-		p.buf, _, _ = scan.Compact(p.buf[:0], text, false)
+		p.buf = scan.AppendCompacted(p.buf[:0], text)
 		text = p.buf
 	case p.raw && !p.inPieces && text[0] == '"':
 		p.buf, _ = scan.Unquote(p.buf[:0], text[1:len(text)-1], false)

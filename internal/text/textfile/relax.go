@@ -25,6 +25,7 @@ type Relaxer struct {
 	holding  bool
 	comma    bool // held starts with a comma that may be trailing
 	openedAt int  // where in held the open /* is
+	tries    int  // how many more containers of this step may be read in vain
 }
 
 type state uint8
@@ -89,6 +90,7 @@ func (x *Relaxer) Append(dst, text []byte) ([]byte, error) {
 // step appends to dst what it makes of src, and says how much of src it used.
 // It may leave a few bytes for the next call, except at the end of the file.
 func (x *Relaxer) step(dst, src []byte, atEOF bool) (out []byte, used int, err error) {
+	x.tries = 8
 	for used < len(src) {
 		// What a slash, star or backslash means depends on the next byte.
 		c, next := src[used], byte(0)
@@ -156,6 +158,9 @@ func (x *Relaxer) plain(src []byte) (n int) {
 			if end = scan.SkipSpace(src, end); end == len(src) || src[end] == ']' || src[end] == '}' || src[end] == '/' {
 				return n
 			}
+		case c|0x20 == '{' && x.tries > 0:
+			end = n + x.container(src[n:])
+			c = src[end-1]
 		case c == '/':
 			return n
 		case scan.IsSpace(c):
@@ -165,6 +170,16 @@ func (x *Relaxer) plain(src []byte) (n int) {
 		n, x.last = end, c
 	}
 	return n
+}
+
+// container returns the length of the container that src starts with if that is whole and strict JSON,
+// which the kernels see several times as fast as a loop over its tokens. Otherwise it returns 1.
+func (x *Relaxer) container(src []byte) int {
+	if end, code := scan.SkipLoose(src, 0); code == scan.OK && scan.Valid(src[:end]) {
+		return end
+	}
+	x.tries--
+	return 1
 }
 
 func (x *Relaxer) between(dst []byte, c, next byte) (out []byte, used int) {

@@ -27,7 +27,7 @@ func TestRelaxerDoesNotDependOnTheReads(t *testing.T) {
 	for seed := range uint64(5000) {
 		g, text := engines.NewGenerator(seed), ""
 		for range g.IntN(30) {
-			text += engines.Pick(g, `"`, `"a long string"`, `\`, `\"`, ",", ",", " ", "\n", "[", "]", "{", "}", ":", "1", "é", "/", "//", "/*", "*/")
+			text += engines.Pick(g, `"`, `"a long string"`, `\`, `\"`, ",", ",", " ", "\n", "[", "]", "{", "}", ":", "1", "é", "/", "//", "/*", "*/", `["/*",{}]`)
 		}
 		got, gotErr := new(Relaxer).Append(nil, []byte(text))
 		want, wantErr := io.ReadAll(new(Relaxer).Reader(iotest.OneByteReader(strings.NewReader(text))))
