@@ -44,13 +44,14 @@ func Elements[T any](r io.Reader, path ...any) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		d, err := newRecordDecoder[T](s)
 		if err == nil {
+			d.settings.Options &^= decode.LooseSkip // a stream is always validated
 			w := walk.New(textfile.NewReader(r))
 			w.AnyBytes, w.Stream.MaxValue = !d.checksText, d.limit
 			if d.settings.Schema.UniqueKeys {
 				w.Keys = new(repeats.Stack)
 			}
 			err = d.document(w, steps, s.parallel, yield)
-			w.Stream.Close()
+			w.Close()
 		}
 		conclude(err, yield)
 	}
@@ -73,6 +74,7 @@ func (d *recordDecoder[T]) document(w *walk.Walker, path []any, parallel bool, y
 
 // elements yields the next element, and those after it up to the offset end. more is false once the array is closed.
 func (d *recordDecoder[T]) elements(w *walk.Walker, end int64, yield func(T, error) bool) (more bool, err error) {
+	var singlyTo int64 // the end of the last run, whose elements go one by one if it has failed
 	for element := (*T)(nil); element == nil || w.Stream.Offset() < end; {
 		if more, err := w.Next(); !more {
 			return false, err
@@ -100,14 +102,38 @@ func (d *recordDecoder[T]) elements(w *walk.Walker, end int64, yield func(T, err
 		if !yield(*element, err) {
 			return false, errStopped
 		}
+		if d.inRuns && len(src) < shortElement && w.Stream.Offset() >= singlyTo {
+			var run []T
+			run, singlyTo = d.run(w, end)
+			for _, element := range run {
+				if !yield(element, nil) {
+					return false, errStopped
+				}
+			}
+		}
 	}
 	return true, nil
 }
 
+// shortElement is the length below which a call costs more than finding the element's end.
+const shortElement = 64
+
+// run decodes some elements in one call, and returns them and their end. If anything is wrong with
+// them, it passes and returns none.
+func (d *recordDecoder[T]) run(w *walk.Walker, end int64) (run []T, runEnd int64) {
+	runEnd = w.TryRun(partRecords[T](), end, func(array []byte) bool {
+		if _, problem := d.settings.Decode(array, &run, &decode.Extent{Whole: true, Outside: int32(w.Depth() - 1)}); problem != nil {
+			run = nil
+		}
+		return run != nil
+	})
+	return run, runEnd
+}
+
 // elementsInParallel yields all the elements that are left, and decodes most of them on other cores.
 func (d *recordDecoder[T]) elementsInParallel(w *walk.Walker, yield func(T, error) bool) (err error) {
-	p := pipeline[T]{yield: yield}
-	defer p.wait()
+	p := newPipeline(yield)
+	defer p.stop()
 	for more := true; more && err == nil; {
 		if fork, end := w.Fork(partBytes, partRecords[T]()); fork != nil {
 			err = p.add(func(yield func(T, error) bool) error {

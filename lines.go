@@ -55,19 +55,21 @@ func Lines[T any](r io.Reader, options ...SeqOption) iter.Seq2[T, error] {
 
 // lines returns the source's error, or errStopped.
 func (d *recordDecoder[T]) lines(source *lines.Reader, yield func(T, error) bool) error {
+	series := d.settings.Series(d.engine)
+	defer series.Close()
 	for record := (*T)(nil); ; {
 		line, err := source.Next()
 		if err != nil {
 			return err
 		}
 		record = d.fresh(record)
-		if err := d.line(line, record); !yield(*record, err) {
+		if err := d.line(series, line, record); !yield(*record, err) {
 			return errStopped
 		}
 	}
 }
 
-func (d *recordDecoder[T]) line(line *lines.Line, record *T) error {
+func (d *recordDecoder[T]) line(series decode.Series, line *lines.Line, record *T) error {
 	line.DropMark()
 	var report *explain.Report
 	switch {
@@ -78,7 +80,7 @@ func (d *recordDecoder[T]) line(line *lines.Line, record *T) error {
 	case d.checksText && !scan.ValidUTF8(line.Text):
 		report = explain.Check(line.Text, nil)
 	default:
-		problem := d.settings.Document(line.Text, record)
+		problem := series.Document(line.Text, record)
 		if problem == nil {
 			return nil
 		}
@@ -90,15 +92,17 @@ func (d *recordDecoder[T]) line(line *lines.Line, record *T) error {
 
 // linesInParallel is lines on several cores.
 func (d *recordDecoder[T]) linesInParallel(source *lines.Reader, yield func(T, error) bool) error {
-	p := pipeline[T]{yield: yield}
-	defer p.wait()
+	p := newPipeline(yield)
+	defer p.stop()
 	for {
 		run, readErr := source.NextRun(partBytes, partRecords[T]())
 		err := p.add(func(yield func(T, error) bool) error {
+			series := d.settings.Series(d.engine)
+			defer series.Close()
 			var record *T
 			for i := range run.Lines {
 				record = d.fresh(record)
-				err := d.line(&run.Lines[i], record)
+				err := d.line(series, &run.Lines[i], record)
 				yield(*record, err)
 			}
 			run.Close()

@@ -5,10 +5,11 @@ package machjson
 import (
 	"reflect"
 	"runtime"
+	"sync"
 )
 
 const (
-	partBytes = 64 << 10 // the least input that is gathered for a part
+	partBytes = 128 << 10 // the least input that is gathered for a part
 	maxParts  = 32
 )
 
@@ -24,6 +25,7 @@ type part[T any] func(yield func(T, error) bool) error
 
 // A batch is the outcome of one part.
 type batch[T any] struct {
+	decode  part[T]
 	records []T
 	errs    []error // one for each record
 	err     error   // what the part has returned
@@ -32,29 +34,48 @@ type batch[T any] struct {
 	done    chan struct{}
 }
 
-// A pipeline runs parts. Only the caller's goroutine reads, so the others never block.
+// A pipeline runs parts. Only the caller's goroutine reads, so the others wait for nothing but work.
 // Its methods return errStopped, or the error of a part.
 type pipeline[T any] struct {
 	yield   func(T, error) bool
+	queue   chan *batch[T] // has room for all that are running
+	workers sync.WaitGroup
+	started int         // of the workers
 	running []*batch[T] // oldest first
 	spare   []*batch[T]
 }
 
+// newPipeline returns a pipeline whose stop the caller must defer.
+func newPipeline[T any](yield func(T, error) bool) *pipeline[T] {
+	return &pipeline[T]{yield: yield, queue: make(chan *batch[T], min(2*runtime.GOMAXPROCS(0), maxParts))}
+}
+
 // add starts a part. If there are enough to keep all cores busy, it delivers the oldest.
 func (p *pipeline[T]) add(decode part[T]) error {
-	b := new(batch[T])
+	b := &batch[T]{decode: decode, done: make(chan struct{})}
 	if last := len(p.spare) - 1; last >= 0 {
 		b.records, b.errs, p.spare = p.spare[last].records[:0], p.spare[last].errs[:0], p.spare[:last]
 	}
-	b.done, p.running = make(chan struct{}), append(p.running, b)
-	go b.run(decode)
-	return p.deliverAllBut(min(2*runtime.GOMAXPROCS(0), maxParts) - 1)
+	p.running = append(p.running, b)
+	p.queue <- b
+	if p.started < min(len(p.running), runtime.GOMAXPROCS(0)) {
+		p.started++
+		p.workers.Go(p.work)
+	}
+	return p.deliverAllBut(cap(p.queue) - 1)
 }
 
-func (b *batch[T]) run(decode part[T]) {
+func (p *pipeline[T]) work() {
+	for b := range p.queue {
+		b.run()
+		runtime.Gosched() // the caller's goroutine may be due, and has no core of its own
+	}
+}
+
+func (b *batch[T]) run() {
 	defer close(b.done)
 	defer func() { b.failure = recover() }()
-	b.err, b.ended = decode(func(record T, err error) bool {
+	b.err, b.ended = b.decode(func(record T, err error) bool {
 		b.records, b.errs = append(b.records, record), append(b.errs, err)
 		return true
 	}), true
@@ -84,9 +105,8 @@ func (p *pipeline[T]) deliverAllBut(n int) error {
 	return nil
 }
 
-// wait returns when all the goroutines have ended.
-func (p *pipeline[T]) wait() {
-	for _, b := range p.running {
-		<-b.done
-	}
+// stop returns when all the workers have ended.
+func (p *pipeline[T]) stop() {
+	close(p.queue)
+	p.workers.Wait()
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -79,6 +80,7 @@ func (*rendezvous) UnmarshalJSON(text []byte) error {
 
 // Decoding in turn would deadlock the bubble, and so would a goroutine that is left behind.
 func TestParallelDecodesAheadAndLeavesNothingBehind(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
 	records := slices.Repeat([]string{"0"}, 100_000)
 	records[1000], records[10_000] = "1", "2"
 	synctest.Test(t, func(t *testing.T) {

@@ -62,9 +62,10 @@ func conclude[T any](err error, yield func(T, error) bool) {
 // A recordDecoder has what [Lines] and [Elements] need for each record. Goroutines may share it.
 type recordDecoder[T any] struct {
 	settings   decode.Settings
+	engine     *decode.Decoder
 	limit      int  // on the length of a record, or 0
 	checksText bool // a record that is not UTF-8 is a bad one
-	reuses     bool // no method can keep an address inside a record's variable
+	inRuns     bool // no user's code runs, so records may be decoded ahead, and again
 }
 
 func newRecordDecoder[T any](s *seqSettings) (*recordDecoder[T], error) {
@@ -75,15 +76,16 @@ func newRecordDecoder[T any](s *seqSettings) (*recordDecoder[T], error) {
 	}
 	return &recordDecoder[T]{
 		settings:   s.forBytes,
+		engine:     engine,
 		limit:      max(cmp.Or(s.config.MaxValueBytes, decoder.DefaultMaxValueBytes), 0),
 		checksText: !s.config.TrustUTF8 && !s.config.ValidateString,
-		reuses:     !engine.LendsReceiver,
+		inRuns:     engine.Plan.Root.Inert && s.config.Rules == nil, // a rule may be about []T
 	}, nil
 }
 
 // fresh returns a zero variable for the next record. That may be last, the one before it.
 func (d *recordDecoder[T]) fresh(last *T) *T {
-	if last == nil || !d.reuses {
+	if last == nil || d.engine.LendsReceiver {
 		return new(T)
 	}
 	var zero T

@@ -379,3 +379,45 @@ func TestAWriterSeesNothingBeyondItsText(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+// shortElements compares what Elements gives for doc with what it gives a byte at a time, when no two elements are ever buffered.
+func shortElements[T any](t *testing.T, doc []byte, options ...any) {
+	t.Helper()
+	all := func(r io.Reader) (list []string) {
+		for v, err := range machjson.Elements[T](r, options...) {
+			text, _ := std.Marshal(v)
+			summary, _, _ := strings.Cut(fmt.Sprint(err), "\n")
+			list = append(list, string(text), summary)
+		}
+		return list
+	}
+	if got, want := all(bytes.NewReader(doc)), all(iotest.OneByteReader(bytes.NewReader(doc))); !slices.Equal(got, want) {
+		t.Fatalf("%q as %T:\n got %q\nwant %q", doc, *new(T), got, want)
+	}
+}
+
+func TestShortElementsDoNotDependOnTheReads(t *testing.T) {
+	engines.Each(t, func(t *testing.T) {
+		for seed := range engines.Rounds(uint64(600)) {
+			g := engines.NewGenerator(seed)
+			odd := []string{"null", "300", "1.5", `"é,"`, "\"\xff\"", "[1, 2]", `{"a":1}`, `"\ud800"`, `"` + strings.Repeat("x", 70) + `"`, "", " ", "1 2", "1x", "]"}
+			usual, doc := engines.Pick(g, "7", `"a"`, "[1]"), []byte("[")
+			for range g.IntN(80) {
+				element := usual
+				if g.OneIn(25) {
+					element = engines.Pick(g, odd...)
+				}
+				doc = append(doc, element+engines.Pick(g, ",", ",", " ,\n")...)
+			}
+			doc = append(doc, usual+"]"...)
+			options := []any{
+				machjson.WithConfig(machjson.Config{MaxValueBytes: engines.Pick(g, 0, 0, 50), UseUnicodeErrors: g.OneIn(3), NoValidateJSONSkip: g.OneIn(3)}),
+				engines.Pick(g, inTurnAndParallel...),
+			}
+			shortElements[byte](t, doc, options...)
+			shortElements[*string](t, doc, options...)
+			shortElements[[1]int](t, doc, options...)
+			shortElements[std.RawMessage](t, doc, options...)
+		}
+	})
+}

@@ -3,6 +3,7 @@ package decoder
 import (
 	"bytes"
 	"io"
+	"math"
 	"os"
 
 	"github.com/machjson/machjson/rule"
@@ -32,8 +33,8 @@ type StreamDecoder struct {
 func NewStreamDecoder(r io.Reader) *StreamDecoder {
 	d := &StreamDecoder{stream: values.Stream{
 		MaxValue:  DefaultMaxValueBytes,
-		FirstSize: int(option.DefaultDecoderBufferSize),
-		KeptSize:  int(option.LimitBufferSize),
+		FirstSize: uint32(min(option.DefaultDecoderBufferSize, math.MaxInt32)),
+		KeptSize:  uint32(min(option.LimitBufferSize, math.MaxInt32)),
 	}}
 	d.stream.Attach(r)
 	return d

@@ -48,7 +48,7 @@ func (hooks) Indent(dst *bytes.Buffer, src []byte, prefix, indent string) error 
 	return json.Indent(dst, src, prefix, indent)
 }
 
-func (hooks) NewDecoder(r io.Reader) decoder { return tokens.NewPaced(r, calls.StandardDecoding) }
+func (hooks) NewDecoder(r io.Reader) decoder { return tokens.NewPaced(r, &calls.StandardDecoding) }
 
 // Encode serves json.Encoder, which keeps its own settings so that a copy of one is independent.
 func (hooks) Encode(w io.Writer, v any, escapeHTML bool, prefix, indent string) (valueErr, writeErr error) {

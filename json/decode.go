@@ -19,7 +19,7 @@ type Decoder struct{ stream tokens.Decoder }
 // than the next value needs.
 func NewDecoder(r io.Reader) *Decoder {
 	d := new(Decoder)
-	d.stream.Attach(r, calls.StandardDecoding)
+	d.stream.Attach(r, &calls.StandardDecoding)
 	return d
 }
 

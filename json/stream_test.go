@@ -325,3 +325,23 @@ func TestAMethodMayReadOnInItsOwnStream(t *testing.T) {
 		}
 	})
 }
+
+func TestDecodeCountsTheDepthOfTokensAsEncodingJSONDoes(t *testing.T) {
+	engines.Each(t, func(t *testing.T) {
+		for _, outside := range []int{400, 6000, 9990} {
+			for _, depth := range []int{10_000, 10_001} {
+				decode := func(d tokenReader) error {
+					for range outside {
+						_, _ = d.Token()
+					}
+					return d.Decode(new(any))
+				}
+				text := strings.Repeat("[", depth) + strings.Repeat("]", depth)
+				got, want := decode(json.NewDecoder(strings.NewReader(text))), decode(std.NewDecoder(strings.NewReader(text)))
+				if fullError(got) != fullError(want) {
+					t.Errorf("%d levels, %d of them by tokens: got %v, want %v", depth, outside, got, want)
+				}
+			}
+		}
+	})
+}

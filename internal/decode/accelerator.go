@@ -53,6 +53,10 @@ func (s *State) ShowsTarget() bool { return s.rehearsal == nil }
 // the syntax is bad, and all will be undone.
 func (s *State) KeepsTarget() bool { return s.ShowsTarget() && (s.Validated || s.problem != nil) }
 
+// StoppedInTheOpen notes that the runner has stopped outside all its lists and maps. If the portable
+// engine has too, no block is half used, and so the next call need not start without any.
+func (s *State) StoppedInTheOpen() { s.finished = s.depth == 0 && s.ruleState == nil }
+
 // Measured is [State.Value] for a value that is not null, and known to be valid up to end if that is past start.
 func (s *State) Measured(n *plan.Node, p unsafe.Pointer, start, end int) int {
 	s.knownStart, s.knownEnd = start, end

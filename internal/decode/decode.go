@@ -155,17 +155,26 @@ func (c *Settings) Decode(src []byte, v any, e *Extent) (int, *Problem) {
 	}
 	s := d.acquire(len(src))
 	defer s.release()
+	return s.decode(c, src, target, e)
+}
+
+// decode is [Settings.Decode] once there is a state.
+func (s *State) decode(c *Settings, src []byte, target unsafe.Pointer, e *Extent) (int, *Problem) {
 	s.src, s.opts, s.Extent, s.standard = src, c.Options, *e, c.Standard
 
 	start := scan.SkipSpace(src, 0)
-	undoable := !s.Validated && (!s.Whole || !scan.LooksBroken(src)) && d.isZero(target)
+	undoable := !s.Validated && (!s.Whole || !scan.LooksBroken(src)) && s.decoder.isZero(target)
 	if !undoable && !s.validate() {
 		s.finished = true
 		return s.end, s.problem
 	}
-	end := s.runner.Run(target, start)
+	runner := s.runner
+	if s.decoder.primitive != nil && at(src, start) != '"' { // machine code would only hand it back
+		runner = s
+	}
+	end := runner.Run(target, start)
 	if end == Stop || end != len(s.src) && s.Whole && scan.SkipSpace(s.src, end) != len(s.src) {
-		end = s.conclude(target, undoable)
+		end = s.conclude(target, undoable, end == Stop)
 	} else {
 		s.finished = true
 	}
@@ -193,7 +202,14 @@ func (c *Settings) decodeFirst(src []byte, v any, e *Extent) (int, *Problem) {
 
 // conclude settles why decoding did not reach the end. Bad syntax anywhere in
 // the value outranks other problems, and leaves the target as it was.
-func (s *State) conclude(target unsafe.Pointer, undoable bool) (end int) {
+func (s *State) conclude(target unsafe.Pointer, undoable, stopped bool) (end int) {
+	switch {
+	case s.problem != nil || s.Validated || !stopped:
+	case s.Source != nil: // mostly the buffer ends too early, and the stream finds out what else it may be
+		s.problem = &Problem{Cause: Syntax, Code: scan.UnexpectedEnd}
+	default: // the kernels would only confirm that there is a fault
+		s.judge(scan.FindFault(s.src, 0, int(s.Outside)))
+	}
 	if s.validate() && s.problem == nil { // the input changed while we read it
 		s.problem = &Problem{Cause: Syntax, Code: scan.InvalidChar}
 	}

@@ -5,6 +5,7 @@ package decode
 
 import (
 	"reflect"
+	"sync"
 
 	"github.com/machjson/machjson/internal/decode/plan"
 	"github.com/machjson/machjson/internal/text/cursor"
@@ -77,6 +78,21 @@ type Problem struct {
 type Leg struct {
 	Plan  *plan.Plan
 	Start int
+}
+
+var problems = sync.Pool{New: func() any { return new(Problem) }}
+
+// raise returns a copy of p on the heap.
+func (p *Problem) raise() *Problem {
+	raised := problems.Get().(*Problem)
+	*raised = *p
+	return raised
+}
+
+// Release lets another call use the memory of p. It need not be called.
+func (p *Problem) Release() {
+	*p = Problem{}
+	problems.Put(p)
 }
 
 // NeedsMore reports whether p only says that the input ended too early.

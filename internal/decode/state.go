@@ -39,7 +39,7 @@ type State struct {
 	problems       uint32 // how many there have been, though only the first is kept
 	methodFailures uint16 // errors from users' methods, whether or not they were first
 
-	// finished says that every list was closed, so that the arena can be used again.
+	// finished says that no list is open, so that the arena can be used again.
 	finished bool
 }
 
@@ -110,6 +110,12 @@ func (d *Decoder) acquire(size int) *State {
 // target without a write barrier. If a collection is under way, it learns of
 // those blocks only when Go drops its own pointers to them, here.
 func (s *State) release() {
+	s.reset()
+	s.decoder.states.Put(s)
+}
+
+// reset readies the state for its next call.
+func (s *State) reset() {
 	if s.finished {
 		s.Release()
 	} else {
@@ -126,7 +132,6 @@ func (s *State) release() {
 		s.maps = nil
 	}
 	s.call, s.finished = call{}, false
-	s.decoder.states.Put(s)
 }
 
 // Run decodes the value at i into the root of the plan, with the portable engine.
@@ -159,8 +164,7 @@ func (s *State) addLeg(i int) {
 func (s *State) note(p Problem) int {
 	s.problems++
 	if s.problem == nil && p.End != Stop {
-		first := p // a copy, so that later problems allocate nothing
-		s.problem = &first
+		s.problem = p.raise()
 	}
 	if s.schema.HandsBackErrors {
 		return Stop
@@ -173,7 +177,7 @@ func (s *State) fail(p *Problem) int {
 	if s.rehearsal != nil && p.Cause != Syntax { // bad syntax further on would outrank it
 		return p.End
 	}
-	s.problem = p
+	s.problem = p.raise()
 	return Stop
 }
 

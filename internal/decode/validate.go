@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"reflect"
 
+	"github.com/machjson/machjson/internal/text/cursor"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -34,7 +35,11 @@ func (s *State) validateNow() bool {
 		s.end, s.Validated = scan.TextEnd(s.src), true
 		return true
 	}
-	end, code, place := scan.Examine(s.src, 0, int(s.Outside))
+	return s.judge(scan.Examine(s.src, 0, int(s.Outside)))
+}
+
+// judge records the outcome of validation, given that of the plain grammar for the value.
+func (s *State) judge(end int, code scan.Code, place cursor.Place) bool {
 	if s.dependsOnTarget(end, code) {
 		end, code = s.validateByRehearsal()
 	}
@@ -45,7 +50,7 @@ func (s *State) validateNow() bool {
 	}
 	s.end, s.Validated = end, code == scan.OK
 	if !s.Validated {
-		s.problem = &Problem{Cause: Syntax, Code: code, Place: place, Start: end, End: end}
+		s.problem = (&Problem{Cause: Syntax, Code: code, Place: place, Start: end, End: end}).raise()
 	}
 	return s.Validated
 }

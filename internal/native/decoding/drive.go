@@ -189,6 +189,9 @@ func (r *runner) resume(slots *compile.Slots, frames []compile.Frame, target uns
 			if r.KeepsTarget() {
 				r.publishFrames(frames[:r.Depth], r.programs.plan.Schema.HandsBackErrors)
 			}
+			if len(open) == 0 {
+				r.StoppedInTheOpen()
+			}
 			return decode.Stop
 		}
 		r.Resume = r.program.Address(place)

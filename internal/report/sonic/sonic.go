@@ -85,13 +85,15 @@ func (e MismatchTypeError) place() string {
 
 // Translate returns the error for a problem in the text that starts at offset
 // from of src. The error keeps src, so src must never change.
-// It notes the error's place for Explain.
+// It notes the error's place for Explain, and releases p.
 func Translate(p *decode.Problem, src string, from int) error {
-	return places.Note(Error(p, src, from), p, view.Bytes(src[from:]), int64(from))
+	err := places.Note(Error(p, src, from), p, view.Bytes(src[from:]), int64(from))
+	p.Release()
+	return err
 }
 
-// TranslatePart is [Translate] for a value that starts at offset origin of a larger input. The
-// error keeps a copy of the value, and its positions count from there.
+// TranslatePart is [Translate] for a value that starts at offset origin of a larger input, and leaves p
+// to the caller. The error keeps a copy of the value, and its positions count from there.
 func TranslatePart(p *decode.Problem, value []byte, origin int64) error {
 	return places.Note(Error(p, bulk.String(value), 0), p, value, origin)
 }

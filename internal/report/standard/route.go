@@ -27,6 +27,9 @@ func retrace(p *decode.Problem, src []byte) (owner reflect.Type, path string, de
 		if declared == nil {
 			declared = l.Plan.Target
 		}
+		if goal == l.Start {
+			continue
+		}
 		n, text := l.Plan.Root, src[l.Start:]
 		for _, level := range trail.LevelsAt(make([]trail.Level, 0, 4), text, goal-l.Start) {
 			if !level.InArray && level.KeyEnd == 0 { // a key belongs to its object

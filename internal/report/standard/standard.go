@@ -17,9 +17,12 @@ import (
 	"github.com/machjson/machjson/internal/text/trail"
 )
 
-// Translate is [Error] for a value at offset origin of the whole input. It notes the error's place for Explain.
+// Translate is [Error] for a value at offset origin of the whole input. It notes the error's place for
+// Explain, and releases p.
 func Translate(p *decode.Problem, src []byte, origin int64) error {
-	return places.Note(Error(p, src), p, src, origin)
+	err := places.Note(Error(p, src), p, src, origin)
+	p.Release()
+	return err
 }
 
 // Error returns the error that encoding/json gives for p, in the dialect of the call. src is

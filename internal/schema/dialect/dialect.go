@@ -107,6 +107,8 @@ type Streams struct {
 	PromptScalars bool
 	// SmallReads starts with a buffer of 64 bytes, and forgets an error that comes with data.
 	SmallReads bool
+	// RereadsAfterNumbers reads once more if a stream ends with a number inside a container.
+	RereadsAfterNumbers bool
 }
 
 // The dialects. They must not be changed.
@@ -123,7 +125,7 @@ var (
 		},
 		Values{MoreKeys: true, KeyBeforeValue: true, ReusesBytes: true, RawReplacement: true, CountsBrackets: true},
 		Errors{TargetBeforeSyntax: true, GoesOnAfterMethods: true, ClearsUnfitInterfaces: true, BuiltInTime: true, PathsFromRoot: true},
-		Streams{DepthOfStream: true, LazyFiller: true, PromptScalars: true, SmallReads: true},
+		Streams{DepthOfStream: true, LazyFiller: true, PromptScalars: true, SmallReads: true, RereadsAfterNumbers: true},
 	}
 
 	// V2 is encoding/json/v2.

@@ -19,7 +19,7 @@ import (
 // A Decoder reads values and tokens from a stream, as [encoding/json.Decoder] does.
 type Decoder struct {
 	stream   values.Stream
-	settings decode.Settings
+	settings *decode.Settings // shared with other decoders
 	at       cursor.Cursor
 	ended    bool // Decode has returned io.EOF, and will again
 
@@ -46,17 +46,22 @@ type Decoder struct {
 }
 
 // Attach gives a new decoder its reader. It will read ahead, but never wait for more than the next
-// value needs.
-func (d *Decoder) Attach(r io.Reader, settings decode.Settings) {
+// value needs. The settings must never change.
+func (d *Decoder) Attach(r io.Reader, settings *decode.Settings) {
 	d.settings, d.lazyFiller = settings, settings.Schema.LazyFiller
 	d.stream.Attach(r)
 }
 
 // UseNumber makes numbers in an interface a json.Number instead of a float64.
-func (d *Decoder) UseNumber() { d.settings.Options |= decode.UseNumber }
+func (d *Decoder) UseNumber() { d.set(decode.UseNumber) }
 
 // DisallowUnknownFields makes a key that names no field of a struct an error.
-func (d *Decoder) DisallowUnknownFields() { d.settings.Options |= decode.RejectUnknown }
+func (d *Decoder) DisallowUnknownFields() { d.set(decode.RejectUnknown) }
+
+func (d *Decoder) set(option decode.Options) {
+	d.settings = new(*d.settings)
+	d.settings.Options |= option
+}
 
 // Decode stores the next value in what v points to.
 func (d *Decoder) Decode(v any) error {
@@ -141,7 +146,7 @@ func (d *Decoder) value(v any, before, space int64) error {
 	d.pacer.beginValue()
 	filler := d.filler
 	d.filler = 0 // a method may ask for the offset
-	src, problem, err := d.stream.Decode(&d.settings, v, outside)
+	src, problem, err := d.stream.Decode(d.settings, v, outside)
 	d.pacer.endValue()
 	if err != nil || problem != nil && problem.Cause == decode.Syntax {
 		d.filler = filler

@@ -15,7 +15,7 @@ import (
 // NewPaced returns a decoder that reads from r at the same moments as encoding/json's, and asks for
 // the same amounts. Its Buffered then holds the same bytes, and r is left at the same place, which
 // matters to code that takes a header from a connection and then reads on by itself.
-func NewPaced(r io.Reader, settings decode.Settings) *Decoder {
+func NewPaced(r io.Reader, settings *decode.Settings) *Decoder {
 	both := new(struct { // one allocation serves the two
 		decoder Decoder
 		pacer   pacer

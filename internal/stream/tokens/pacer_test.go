@@ -111,7 +111,7 @@ func TestPacedDecoderReadsAsEncodingJSONDoes(t *testing.T) {
 	for seed := range engines.Rounds(uint64(400)) {
 		data := randomStream(engines.NewGenerator(seed))
 		want := observe(func(r io.Reader) anyDecoder { return stdlib.NewDecoder(r) }, data, seed)
-		got := observe(func(r io.Reader) anyDecoder { return NewPaced(r, calls.StandardDecoding) }, data, seed)
+		got := observe(func(r io.Reader) anyDecoder { return NewPaced(r, &calls.StandardDecoding) }, data, seed)
 		for i := range want {
 			if got[i] != want[i] {
 				t.Errorf("seed %d, after %q\n got %s\nwant %s", seed, want[max(0, i-6):i], got[i], want[i])

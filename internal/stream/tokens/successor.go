@@ -22,8 +22,7 @@ import (
 // tokens and the ends of values: decoding stays with us.
 type successor struct {
 	*json.Decoder
-	settings *decode.Settings
-	stream   *values.Stream
+	from     *Decoder
 	start    int64             // the stream's offset at the end of the prefix
 	shift    int64             // from its offsets to the stream's
 	errShift int64             // likewise, for the offset in a syntax error
@@ -45,7 +44,7 @@ func (d *Decoder) fail(v any, problem *decode.Problem, readErr error, space int6
 	src, err := d.stream.Buffered(), error(nil)
 	switch {
 	case d.at.Place != cursor.Top:
-	case readErr == values.ErrCutOff && src[len(src)-1]-'0' > 9: //nolint:errorlint // never wrapped; after a number Go 1.27 reads once more
+	case readErr == values.ErrCutOff && (src[len(src)-1]-'0' > 9 || !d.settings.Schema.RereadsAfterNumbers): //nolint:errorlint // never wrapped
 		err = io.ErrUnexpectedEOF
 	case problem != nil && src[0] != ',' && src[0] != ':': // a decoder takes those for separators
 		if e := stdlib.SyntaxError(src, problem.Start, problem.Code, problem.Place); e != nil {
@@ -106,7 +105,7 @@ func (d *Decoder) handOver(readErr error, inValue bool) *successor {
 		text = d.withFiller(text)
 	}
 
-	s := &successor{settings: &d.settings, stream: &d.stream, start: d.stream.Offset()}
+	s := &successor{from: d, start: d.stream.Offset()}
 	s.Decoder = stdlib.NewDecoder(&prefixed{text, &d.stream})
 	for range tokens {
 		_, _ = s.Token() // the prefix is well-formed
@@ -145,7 +144,7 @@ func (s *successor) decode(v any) error {
 		return s.placed(err)
 	}
 	s.space = 0
-	if problem := s.settings.Document(value, v); problem != nil {
+	if problem := s.from.settings.Document(value, v); problem != nil {
 		return standard.Translate(problem, value, 0)
 	}
 	return nil
@@ -158,11 +157,11 @@ func (s *successor) more() bool {
 
 func (s *successor) token() (json.Token, error) {
 	s.space = 0
-	if s.settings.Options&decode.UseNumber != 0 {
+	if s.from.settings.Options&decode.UseNumber != 0 {
 		s.UseNumber()
 	}
 	token, err := s.Token()
-	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && s.settings.Schema.PathsFromRoot { // then it has the stream's offset
+	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && s.from.settings.Schema.PathsFromRoot { // then it has the stream's offset
 		e.Offset += s.shift
 	}
 	return token, s.placed(err)
@@ -176,7 +175,7 @@ func (s *successor) rewind(space int64) *successor {
 }
 
 func (s *successor) offset() int64 {
-	if s.settings.Schema.LazyFiller { // then the prefix has the space
+	if s.from.settings.Schema.LazyFiller { // then the prefix has the space
 		return s.InputOffset() + s.shift
 	}
 	return max(s.InputOffset()+s.shift, s.start) - s.space
@@ -191,7 +190,7 @@ func (s *successor) unread() int64 {
 // buffered returns its unread bytes, without what is left of the prefix.
 func (s *successor) buffered() io.Reader {
 	r := s.Buffered()
-	taken := s.stream.Offset() - s.start
+	taken := s.from.stream.Offset() - s.start
 	_, _ = io.CopyN(io.Discard, r, s.unread()-taken) // reading memory cannot fail
 	return r
 }

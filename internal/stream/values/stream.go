@@ -23,7 +23,7 @@ type Stream struct {
 
 	// FirstSize and KeptSize are the sizes of a new buffer, and of the largest
 	// that outlives the value that needed it. Zero means a default.
-	FirstSize, KeptSize int
+	FirstSize, KeptSize uint32
 
 	// BeforeDrop, if set, is called before the bytes of Consumed are let go.
 	BeforeDrop func()
@@ -31,14 +31,14 @@ type Stream struct {
 	reader   io.Reader
 	pending  error // from the reader, and not yet reported
 	buf      []byte
-	pooled   *[]byte // the pool's handle for buf, or nil while buf is small
-	pos      int     // of the first unread byte in buf
-	dropped  int64   // bytes that came before buf
-	lastSize int     // of the last value
-	lastRead int
+	pooled   *[]byte  // the pool's handle for buf, or nil while buf is small
+	pos      int      // of the first unread byte in buf
+	dropped  int64    // bytes that came before buf
+	lastSize int      // of the last array or object
 	soiled   int      // the most that a buffer has held since one was taken from the pool
-	decoding int      // calls that are reading buf; a user's method may come back to the stream
+	decoding int32    // calls that are reading buf; a user's method may come back to the stream
 	hungry   bool     // the last read filled the buffer
+	flows    bool     // it did that, or gave much
 	small    [16]byte // holds a few unread bytes while the buffer is back in the pool
 }
 
@@ -153,7 +153,7 @@ func (s *Stream) Fill() error {
 			return errors.New("machjson: the reader returned an impossible count")
 		}
 		if n > 0 {
-			s.buf, s.hungry, s.lastRead = s.buf[:len(s.buf)+n], n == len(room), n
+			s.buf, s.hungry, s.flows = s.buf[:len(s.buf)+n], n == len(room), n >= min(len(room), defaultFirstSize)
 			if err != io.EOF { // a reader repeats its bare EOF when asked again
 				s.pending = err
 			}
@@ -194,9 +194,9 @@ func (s *Stream) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-func orDefault(size, fallback int) int {
+func orDefault(size uint32, fallback int) int {
 	if size > 0 {
-		return size
+		return int(size)
 	}
 	return fallback
 }
@@ -291,7 +291,7 @@ func (s *Stream) huge() bool {
 func (s *Stream) IsPooled() bool { return !s.huge() }
 
 // Trickles reports whether the last read gave little, and less than was asked for.
-func (s *Stream) Trickles() bool { return !s.hungry && s.lastRead < defaultFirstSize }
+func (s *Stream) Trickles() bool { return !s.flows }
 
 // Next finds the end of the value that starts at the first buffered byte, and
 // returns the value without consuming it. For bad syntax it returns what is
@@ -375,6 +375,10 @@ func (s *Stream) Decode(settings *decode.Settings, v any, outside int) (src []by
 	// Most values are whole in the buffer, and need no pass to find their end.
 	// That is tried once, as soon as there is as much as the last value had.
 	if opener := s.buf[s.pos]; opener != '{' && opener != '[' {
+		if end := settings.Primitive(s.limited(), v, &e); end != decode.Stop {
+			s.pos += end
+			return s.buf[s.pos-end : s.pos], nil, nil
+		}
 		src = s.scalar()
 	} else if outside <= decode.MaxOutside && (s.lastSize > 0 || s.buf[scan.TextEnd(s.buf)-1] == opener+2) {
 		// Before the first value there is no size to go by, so the buffer must end with its closer.
@@ -399,6 +403,11 @@ func (s *Stream) Decode(settings *decode.Settings, v any, outside int) (src []by
 			return text, earlier, nil
 		}
 	}
+	if problem == nil && err == nil && outside > decode.MaxOutside { // the engine would not notice the limit
+		if end, code := scan.Value(src, 0, outside); code != scan.OK {
+			problem = &decode.Problem{Cause: decode.Syntax, Code: code, Start: end, End: end}
+		}
+	}
 	if problem == nil && err == nil {
 		// Only a value this long can reach the limit on nesting from where it lies.
 		// The splitter does not look at what escapes stand for.
@@ -420,7 +429,9 @@ func (s *Stream) decodeIn(buffered []byte, v any, settings *decode.Settings, e d
 	if e.Validated {
 		end = len(buffered)
 	}
-	s.lastSize = end
+	if buffered[0]|0x20 == '{' {
+		s.lastSize = end
+	}
 	if s.Offset() == start { // otherwise it was passed before a user's method ran
 		s.pos += end
 	}

@@ -4,6 +4,7 @@ package walk
 
 import (
 	"io"
+	"sync"
 
 	"github.com/machjson/machjson/internal/report/explain"
 	"github.com/machjson/machjson/internal/stream/values"
@@ -52,10 +53,24 @@ type Sink interface {
 
 // New returns a walker at the start of r.
 func New(r io.Reader) *Walker {
-	w := new(Walker)
+	w := walkers.Get().(*Walker)
 	w.Stream.Attach(r)
+	return w
+}
+
+var walkers = sync.Pool{New: func() any {
+	w := new(Walker)
 	w.Stream.BeforeDrop = func() { w.catchUp(0) }
 	return w
+}}
+
+// Close lets another walk use the memory of w.
+func (w *Walker) Close() {
+	beforeDrop := w.Stream.BeforeDrop
+	w.Stream.Close()
+	clear(w.open[:cap(w.open)]) // with the keys
+	*w = Walker{Stream: values.Stream{BeforeDrop: beforeDrop}, at: cursor.Cursor{Outer: w.at.Outer[:0]}, open: w.open[:0]}
+	walkers.Put(w)
 }
 
 // catchUp brings the tracker to the given number of bytes before the stream's offset.

@@ -93,6 +93,11 @@ func isShort(b []byte, i int) bool {
 
 func opensContainer(b []byte, i int) bool { return uint(i) < uint(len(b)) && b[i]|0x20 == '{' }
 
+// FindFault is [Examine] without the kernels, for text that is known to be wrong.
+func FindFault(b []byte, i, depth int) (end int, code Code, at cursor.Place) {
+	return valueGo(b, i, depth)
+}
+
 // valueGo keeps the open containers as bits of one word, under a leading 1, and calls itself
 // when that is full. The gotos are the edges of the grammar.
 func valueGo(b []byte, i, depth int) (end int, code Code, at cursor.Place) {

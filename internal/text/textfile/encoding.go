@@ -64,12 +64,39 @@ func EncodingOf(head []byte) Encoding {
 	return Encoding{}
 }
 
-// NewReader reads the start of the file r, and returns a reader of its text in UTF-8, without a byte
-// order mark. In UTF-16 and UTF-32, what is no character becomes U+FFFD, as a \ud800 in JSON does.
-func NewReader(r io.Reader) io.Reader {
-	file := bufio.NewReaderSize(r, 512) // short input comes in one piece, and larger reads pass it by
+// NewReader returns a reader of the text of the file r in UTF-8, without a byte order mark.
+// In UTF-16 and UTF-32, what is no character becomes U+FFFD, as a \ud800 in JSON does.
+func NewReader(r io.Reader) io.Reader { return &textReader{from: r} }
+
+// A textReader reads the start of a file into the caller's buffer, where plain UTF-8 can stay.
+type textReader struct {
+	from    io.Reader
+	started bool
+}
+
+func (r *textReader) Read(p []byte) (int, error) {
+	n, err := r.from.Read(p)
+	if r.started || n <= 0 || n > len(p) {
+		return n, err
+	}
+	if r.started = true; n >= 2 && isPlain(p) {
+		return n, err
+	}
+	if err != nil {
+		r.from = failing{err}
+	}
+	r.from = decoding(io.MultiReader(strings.NewReader(string(p[:n])), r.from))
+	return r.from.Read(p)
+}
+
+// isPlain reports whether the first two bytes of a file show it to be UTF-8 without a byte order mark.
+func isPlain(head []byte) bool { return head[0] != 0 && head[0] < utf8.RuneSelf && head[1] != 0 }
+
+// decoding is [NewReader] for any start.
+func decoding(r io.Reader) io.Reader {
+	file := bufio.NewReaderSize(r, 4)
 	head, err := file.Peek(2)
-	if err == nil && (head[0] == 0 || head[0] >= utf8.RuneSelf || head[1] == 0) {
+	if err == nil && !isPlain(head) {
 		head, err = file.Peek(4) // only now, because a live stream may pause after a short line
 	}
 	e := EncodingOf(head)
