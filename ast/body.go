@@ -253,9 +253,10 @@ func (t *table) indexOf(slot int) int {
 const minSpare, maxSpare = 4, 512
 
 // add appends a child. Like remove and reorder, it needs the children complete.
-func (b *body) add(p Pair) {
-	if len(b.pairs) < cap(b.pairs) {
-		b.pairs = append(b.pairs, p)
+func (b *body) add(key string, value Node) {
+	if n := len(b.pairs); n < cap(b.pairs) {
+		b.pairs = b.pairs[:n+1]
+		b.pairs[n].Key, b.pairs[n].Value = key, value
 		return
 	}
 	t := b.needTable()
@@ -265,7 +266,7 @@ func (b *body) add(p Pair) {
 	if len(t.spare) == 0 {
 		t.spare = make([]Pair, min(max(b.len()/2, minSpare), maxSpare))
 	}
-	t.spare[0] = p
+	t.spare[0].Key, t.spare[0].Value = key, value
 	t.adopt(t.spare[:1])
 	t.spare = t.spare[1:]
 	if t.holes > 0 {
@@ -274,7 +275,7 @@ func (b *body) add(p Pair) {
 	switch keys := t.keys.Load(); {
 	case keys == nil:
 	case len(t.slots) <= keys.buckets:
-		keys.add(p.Key, len(t.slots)-1)
+		keys.add(key, len(t.slots)-1)
 	default:
 		t.keys.Store(newKeyIndex(t.slots, nil))
 	}

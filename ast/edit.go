@@ -32,7 +32,7 @@ func (n *Node) Set(key string, node Node) (bool, error) {
 	}
 	p, slot, _ := b.find(key) // the children are complete, so nothing fails
 	if p == nil {
-		b.add(Pair{Key: scan.AsUTF8(key), Value: node})
+		b.add(scan.AsUTF8(key), node)
 		return false, nil
 	}
 	b.removeDuplicates(p.Key, slot)
@@ -76,7 +76,7 @@ func (n *Node) Add(node Node) error {
 	}
 	b, err := editable(n.container(kindArray))
 	if err == nil {
-		b.add(Pair{Value: node})
+		b.add("", node)
 	}
 	return err
 }

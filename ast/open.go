@@ -35,7 +35,8 @@ func (n *Node) open() *body {
 			return b
 		}
 	}
-	r := reader{text: n.text, valid: n.valid, detaches: n.detaches, level: n.childLevel()}
+	var r reader // a literal would be built elsewhere, and copying it stalls the processor
+	r.text, r.valid, r.detaches, r.level = n.text, n.valid, n.detaches, n.childLevel()
 	r.pos, r.more = scan.Enter(view.Bytes(n.text), 0)
 	if n.level >= outlineLevel {
 		r.extent = n.findExtent()
@@ -69,7 +70,8 @@ func (n *Node) openShort() *body {
 	if len(ends) == 0 || len(ends) == len(room) {
 		return nil
 	}
-	r := reader{text: text, pos: first, level: n.childLevel()}
+	var r reader
+	r.text, r.pos, r.level = text, first, n.childLevel()
 	b := bodyFor(r.count(ends))
 	r.cut(b.pairs, ends, first-1)
 	return b

@@ -93,12 +93,25 @@ func (e *editor) reserve(path []any) {
 	}
 }
 
+// longCopy is the most that is copied in one go, which is faster but makes the garbage collector wait.
+const longCopy = 4 << 20
+
 // cut copies up to from and drops what lies between from and to.
 func (e *editor) cut(from, to int) {
-	if e.out == nil {
-		e.out = layout.Unzeroed(len(e.doc) - (to - from) + e.added)
+	const short = 512 // up to here, clearing memory costs less than avoiding that
+	switch size := len(e.doc) - (to - from) + e.added; {
+	case e.out != nil:
+	case size <= short:
+		e.out = make([]byte, 0, size)
+	default:
+		e.out = layout.Unzeroed(size)
 	}
-	e.out, e.copied = bulk.Append(e.out, e.doc[e.copied:from]), to
+	if text := e.doc[e.copied:from]; len(text) <= longCopy {
+		e.out = append(e.out, text...)
+	} else {
+		e.out = bulk.Append(e.out, text)
+	}
+	e.copied = to
 }
 
 // visit applies path[step:] to the value at doc[i] and returns the value's end.
