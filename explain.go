@@ -70,6 +70,10 @@ func Explain(data []byte, err error) *Explanation {
 	if doc.fault != nil {
 		doc = document{text: data, json: data}
 	}
+	if all, ok := errors.AsType[report.Errors](err); ok && len(all) > 0 {
+		pos, message := report.First(all)
+		return doc.explain(min(pos, len(doc.json)), plainly(message), err)
+	}
 	pos, cause, wasNoted := recall(doc.json, err)
 	if syntax, atTop := isSyntax(err); syntax && !wasNoted {
 		if start, pos, code := firstBadSyntax(data, !atTop); code != scan.OK {
@@ -131,6 +135,10 @@ func plainly(message string) string { return explain.Message(strings.TrimPrefix(
 // describe returns the error for a problem in src that is not about syntax, and its cause in plain words.
 func describe(p *decode.Problem, src []byte) (cause string, err error) {
 	err = sonic.Error(p, string(src), 0)
+	if all, ok := err.(report.Errors); ok { //nolint:errorlint // one that a method has returned is about another text
+		_, message := report.First(all)
+		return plainly(message), err
+	}
 	if p.Cause == decode.BrokenRule {
 		return plainly(errors.Unwrap(err).Error()), err
 	}

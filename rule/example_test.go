@@ -1,8 +1,11 @@
 package rule_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"reflect"
 	"strings"
 	"time"
@@ -44,7 +47,7 @@ func ExampleOmit() {
 }
 
 func ExampleTimeLayout() {
-	api := machjson.Config{Rules: rule.New(rule.TimeLayout(time.DateOnly))}.Froze()
+	api := machjson.Config{Rules: rule.New(rule.TimeLayout(time.DateOnly, time.RFC3339))}.Froze()
 	var booking struct{ Arrival time.Time }
 	err := api.UnmarshalFromString(`{"Arrival":"2027-03-14"}`, &booking)
 	fmt.Println(booking.Arrival.Weekday(), err)
@@ -115,6 +118,114 @@ func ExampleRejectDuplicateKeys() {
 	var user struct{ Admin bool }
 	fmt.Println(api.UnmarshalFromString(`{"admin":false,"ADMIN":true}`, &user))
 	// Output: machjson: at offset 15: duplicate key "ADMIN"
+}
+
+//nolint:staticcheck // it does not know the option required
+func ExampleAllErrors() {
+	type Order struct {
+		Email  string  `json:"email,required"`
+		Counts []uint8 `json:"counts"`
+	}
+	api := machjson.Config{Rules: rule.New(rule.AllErrors(), rule.RequiredFields())}.Froze()
+	err := api.UnmarshalFromString(`{"counts":[1,"two",300]}`, new(Order))
+	if all, ok := errors.AsType[rule.Errors](err); ok {
+		for _, e := range all {
+			fmt.Println(e.Pointer, e.Kind+":", e.Message)
+		}
+	}
+	// Output:
+	// /counts/1 mismatch: expected an integer, but found a string
+	// /counts/2 invalid: expected an integer from 0 to 255
+	// /email missing: this field is required
+}
+
+func ExampleAllErrors_reply() {
+	api := machjson.Config{Rules: rule.New(rule.AllErrors()), MaxValueBytes: 1 << 20}.Froze()
+	handler := func(w http.ResponseWriter, r *http.Request) {
+		var order struct{ Count int }
+		err := api.NewDecoder(r.Body).Decode(&order)
+		if all, ok := errors.AsType[rule.Errors](err); ok {
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(http.StatusUnprocessableEntity)
+			_ = api.NewEncoder(w).Encode(map[string]rule.Errors{"errors": all})
+		} else if err != nil {
+			http.Error(w, "the body is too long, or is not JSON", http.StatusBadRequest)
+		}
+	}
+
+	reply := httptest.NewRecorder()
+	handler(reply, httptest.NewRequest(http.MethodPost, "/", strings.NewReader(`{"count":true}`)))
+	fmt.Println(reply.Code, reply.Body)
+	// Output: 422 {"errors":[{"pointer":"/count","kind":"mismatch","message":"expected an integer, but found a boolean"}]}
+}
+
+func ExampleRejectNull() {
+	api := machjson.Config{Rules: rule.New(rule.RejectNull())}.Froze()
+	var account struct {
+		Note    *string
+		Balance int
+	}
+	fmt.Println(api.UnmarshalFromString(`{"Note":null,"Balance":null}`, &account))
+	// Output: machjson: Balance, at offset 23: null is not allowed for the type int
+}
+
+func Example_optional() {
+	var patch struct {
+		Name  machjson.Optional[string] `json:"name,omitzero"`
+		Phone machjson.Optional[string] `json:"phone,omitzero"`
+		Age   machjson.Optional[int]    `json:"age,omitzero"`
+	}
+	err := machjson.UnmarshalString(`{"name":"Ada","phone":null}`, &patch)
+	fmt.Println(patch.Name.Value, patch.Phone.Null, patch.Age.Present, err)
+	fmt.Println(machjson.MarshalString(patch))
+	// Output:
+	// Ada true false <nil>
+	// {"name":"Ada","phone":null} <nil>
+}
+
+func ExampleDefaults() {
+	type Server struct {
+		Host string
+		Port int
+	}
+	api := machjson.Config{Rules: rule.New(rule.Defaults(func() Server { return Server{"localhost", 80} }))}.Froze()
+	var servers []Server
+	err := api.UnmarshalFromString(`[{"Port":8080},{"Host":"db"}]`, &servers)
+	fmt.Println(servers, err)
+	// Output: [{localhost 8080} {db 80}] <nil>
+}
+
+//nolint:staticcheck // it does not know the option embed
+func ExampleKeepUnknown() {
+	var user struct {
+		Name string                     `json:"name"`
+		Rest map[string]json.RawMessage `json:",embed"`
+	}
+	api := machjson.Config{Rules: rule.New(rule.KeepUnknown())}.Froze()
+	err := api.UnmarshalFromString(`{"id":9007199254740993,"name":"ada"}`, &user)
+	user.Name = "Ada"
+	text, _ := api.MarshalToString(user)
+	fmt.Println(text, err)
+	// Output: {"name":"Ada","id":9007199254740993} <nil>
+}
+
+func ExampleOtherwise() {
+	type Event any
+	type Push struct {
+		Type   string `json:"type"`
+		Branch string `json:"branch"`
+	}
+	events := rule.Union("type", map[string]Event{"push": Push{}, "force_push": Push{}},
+		rule.Otherwise(func(_ string, text []byte) (Event, error) { return json.RawMessage(text), nil }))
+	api := machjson.Config{Rules: rule.New(events)}.Froze()
+
+	var feed []Event
+	err := api.UnmarshalFromString(`[{"branch":"main","type":"force_push"},{"type":"star","count":1}]`, &feed)
+	fmt.Println(feed[0], err)
+	fmt.Println(api.MarshalToString(feed))
+	// Output:
+	// {force_push main} <nil>
+	// [{"type":"force_push","branch":"main"},{"type":"star","count":1}] <nil>
 }
 
 func ExampleSet_Err() {

@@ -46,7 +46,7 @@ func New(list ...Rule) *Set {
 		}
 		faults = append(faults, r.apply(p))
 	}
-	if err := errors.Join(slices.Concat(faults, conversionCycles(p), impossibleWires(p), unionClashes(p))...); err != nil {
+	if err := errors.Join(slices.Concat(faults, conversionCycles(p), impossibleWires(p), idleDefaults(p), unionClashes(p))...); err != nil {
 		p.Err = fmt.Errorf("machjson: bad rules: %w", err)
 	}
 	return s
@@ -119,6 +119,38 @@ func RequiredFields() Rule { return switchOn(func(p *schema.Schema) { p.RequireF
 // in a struct, a map, an any, a raw message or a value that is skipped. Keys are compared after
 // unescaping. Two spellings that reach one field or one map key count as a repeat too.
 func RejectDuplicateKeys() Rule { return switchOn(func(p *schema.Schema) { p.UniqueKeys = true }) }
+
+// RejectNull makes null an error, except for a pointer, an interface, a map, a slice or a
+// machjson.Optional, and for a type that [As] reads as one of those. A type's own method does not get to see it.
+func RejectNull() Rule { return switchOn(func(p *schema.Schema) { p.RejectNull = true }) }
+
+// KeepUnknown has a map with string keys and the tag option "embed" take the members that no field
+// names, and write them back after the fields. A key there that repeats a field is an error.
+// The member for a field that [Omit] leaves out is not kept.
+func KeepUnknown() Rule { return switchOn(func(p *schema.Schema) { p.KeepUnknown = true }) }
+
+// Defaults has each T that decoding fills from zero start as a result of the function: the target
+// itself, a field, an element, a map's value, or what a pointer points to. A field that the input lacks
+// stays as it is. Decoding writes to the result's maps and slices, so each call must make new ones.
+func Defaults[T any](fresh func() T) Rule {
+	return Rule{func(p *schema.Schema) error {
+		t := reflect.TypeFor[T]()
+		switch {
+		case fresh == nil:
+			return fmt.Errorf("the function of Defaults for %v is nil", t)
+		case p.Defaults[t] != nil:
+			return fmt.Errorf("there are two rules Defaults for %v", t)
+		case p.Defaults == nil:
+			p.Defaults = map[reflect.Type]func(any){}
+		}
+		p.Defaults[t] = func(pointer any) {
+			if reflect.ValueOf(pointer).Elem().IsZero() {
+				*pointer.(*T) = fresh()
+			}
+		}
+		return nil
+	}}
+}
 
 func switchOn(set func(*schema.Schema)) Rule {
 	return Rule{func(p *schema.Schema) error {

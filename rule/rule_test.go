@@ -29,7 +29,15 @@ import (
 // inEveryMode runs test on each engine, and then often enough in the default mode for its types to be compiled.
 func inEveryMode(t *testing.T, list []rule.Rule, test func(t *testing.T, api machjson.API)) {
 	t.Helper()
-	newAPI := func() machjson.API { return machjson.Config{SortMapKeys: true, Rules: rule.New(list...)}.Froze() }
+	inEveryModeOf(t, machjson.Config{SortMapKeys: true}, list, test)
+}
+
+func inEveryModeOf(t *testing.T, config machjson.Config, list []rule.Rule, test func(t *testing.T, api machjson.API)) {
+	t.Helper()
+	newAPI := func() machjson.API {
+		config.Rules = rule.New(list...)
+		return config.Froze()
+	}
 	engines.Each(t, func(t *testing.T) { test(t, newAPI()) })
 	restore, hasJIT := jit.SetMode(jit.Lazy)
 	defer restore()
@@ -56,12 +64,20 @@ func expectValue[T any](t *testing.T, api machjson.API, doc string, want T) {
 	if err := api.Unmarshal([]byte(doc), &got); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("%s:\n got %+v, %v\nwant %+v", doc, got, err, want)
 	}
+	var streamed T
+	if err := api.NewDecoder(iotest.HalfReader(strings.NewReader(doc))).Decode(&streamed); err != nil || !reflect.DeepEqual(streamed, want) {
+		t.Errorf("%s in a stream:\n got %+v, %v\nwant %+v", doc, streamed, err, want)
+	}
 }
 
 func expectBothWays[T any](t *testing.T, api machjson.API, v T, doc string) {
 	t.Helper()
 	expectText(t, api, &v, doc)
 	expectValue(t, api, doc, v)
+	var out strings.Builder
+	if err := api.NewEncoder(&out).Encode(&v); out.String() != doc+"\n" || err != nil {
+		t.Errorf("%T in a stream:\n got %s, %v\nwant %s", v, &out, err, doc)
+	}
 }
 
 // expectRefused checks the error's text, and that Explain finds the place marked by ^ in doc.
@@ -593,7 +609,7 @@ func TestBadRulesAreReportedFirst(t *testing.T) {
 	type b struct{}
 	type clash struct {
 		Circle
-		Type string
+		Type int
 	}
 	aToB := rule.As(func(a) (b, error) { return b{}, nil }, func(b) (a, error) { return a{}, nil })
 	for want, list := range map[string][]rule.Rule{
@@ -601,7 +617,11 @@ func TestBadRulesAreReportedFirst(t *testing.T) {
 		"two rules for the type rule_test": {shapes, shapes},
 		"cycle":                            {aToB, rule.As(func(b) (*a, error) { return nil, errNegative }, func(*a) (b, error) { return b{}, nil })},
 		"is also a field":                  {rule.Union("type", map[string]Shape{"c": clash{}})},
-		"two names":                        {rule.Union("type", map[string]Shape{"a": Circle{}, "b": &Circle{}})},
+		"takes one Otherwise":              {rule.Union("type", map[string]Shape{"a": Circle{}}, rule.Otherwise[Shape](nil))},
+		"two rules Defaults":               {rule.Defaults(func() a { return a{} }), rule.Defaults(func() a { return a{} })},
+		"replaces the whole value":         {rule.Defaults(func() a { return a{} }), aToB},
+		"the struct around it":             {rule.Defaults(func() int { return 1 })},
+		"is empty":                         {rule.TimeLayout("2006", "")},
 		"no struct":                        {rule.Union("type", map[string]any{"a": 1})},
 		"<nil> for":                        {rule.Union("type", map[string]Shape{"a": nil})},
 		"needs an interface":               {rule.Union("type", map[string]Circle{"a": {}})},

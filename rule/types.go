@@ -48,15 +48,24 @@ func conversion[T, W any](toWire func(T) (W, error), fromWire func(W) (T, error)
 }
 
 // TimeLayout has time.Time written and read as a string in the given layout, as by
-// [time.Time.Format] and [time.Parse].
-func TimeLayout(layout string) Rule {
+// [time.Time.Format] and [time.Parse]. Text that does not fit it is tried in the other layouts, in their order.
+func TimeLayout(layout string, alsoRead ...string) Rule {
+	alsoRead = slices.Clone(alsoRead)
 	return Rule{func(p *schema.Schema) error {
-		if layout == "" {
-			return errors.New("the layout of TimeLayout is empty")
+		if layout == "" || slices.Contains(alsoRead, "") {
+			return errors.New("a layout of TimeLayout is empty")
 		}
 		c := conversion(
 			func(t time.Time) (string, error) { return t.Format(layout), nil },
-			func(text string) (time.Time, error) { return time.Parse(layout, text) })
+			func(text string) (time.Time, error) {
+				t, err := time.Parse(layout, text)
+				for i := 0; err != nil && i < len(alsoRead); i++ {
+					if other, otherErr := time.Parse(alsoRead[i], text); otherErr == nil {
+						return other, nil
+					}
+				}
+				return t, err
+			})
 		c.Layout = layout
 		return addConversion(p, reflect.TypeFor[time.Time](), c)
 	}}
@@ -112,6 +121,18 @@ func impossibleWires(p *schema.Schema) (faults []error) {
 	return faults
 }
 
+// idleDefaults finds the defaults that could never show, since the input or a rule replaces the whole value.
+func idleDefaults(p *schema.Schema) (faults []error) {
+	for _, t := range sortedTypes(p.Defaults) {
+		if p.Replaces(t) {
+			faults = append(faults, fmt.Errorf("%w: Defaults, and one that replaces the whole value", twoRules(t)))
+		} else if d := p.Of(t); (d.Form.IsScalar() || d.Form.IsText()) && d.Reader == schema.NoMethod || t.Kind() == reflect.Interface {
+			faults = append(faults, fmt.Errorf("the input replaces a %v whole, so give Defaults to the struct around it", t))
+		}
+	}
+	return faults
+}
+
 func sortedTypes[V any](byType map[reflect.Type]V) []reflect.Type {
 	return slices.SortedFunc(maps.Keys(byType), func(a, b reflect.Type) int { return strings.Compare(a.String(), b.String()) })
 }
@@ -120,16 +141,33 @@ func sortedTypes[V any](byType map[reflect.Type]V) []reflect.Type {
 // to one. The member key of the object names the type. It is written first, and read wherever it
 // stands. Decoding always makes a new value, of exactly the listed type.
 //
+// A variant may have the key as a string field of its own. That is filled with the name, and is not
+// written a second time. If several names lead to one type, that field says which is written, and
+// otherwise it is the first in sorted order.
+//
 // A listed type keeps that member in any other interface too, such as an any or the argument of
 // Marshal. It has none where the static type is the struct or its pointer.
-func Union[I any](key string, variants map[string]I) Rule {
+func Union[I any](key string, variants map[string]I, otherwise ...Fallback[I]) Rule {
+	otherwise = slices.Clone(otherwise)
 	union, t := &schema.Union{Key: key}, reflect.TypeFor[I]()
 	for _, name := range slices.Sorted(maps.Keys(variants)) {
 		union.Variants = append(union.Variants, schema.Variant{Name: name, Type: reflect.TypeOf(variants[name])})
 	}
+	if len(otherwise) > 0 {
+		union.Otherwise = func(target any, name string, text []byte) error {
+			v, err := otherwise[0].decode(name, text)
+			if err == nil {
+				*target.(*I) = v
+			}
+			return err
+		}
+	}
 	return Rule{func(p *schema.Schema) error {
 		if p.Replaces(t) {
 			return twoRules(t)
+		}
+		if len(otherwise) > 1 || len(otherwise) == 1 && otherwise[0].decode == nil {
+			return fmt.Errorf("the Union of %v takes one Otherwise, whose function is not nil", t)
 		}
 		if err := checkUnion(t, union); err != nil {
 			return fmt.Errorf("the Union of %v %w", t, err)
@@ -142,6 +180,20 @@ func Union[I any](key string, variants map[string]I) Rule {
 	}}
 }
 
+// A Fallback is what a [Union] does with a name that it does not list.
+type Fallback[I any] struct {
+	decode func(name string, text []byte) (I, error)
+}
+
+// Otherwise has a [Union] pass an object with an unknown name to the function, so that a client
+// survives a server's new event. text is the whole object, in memory of its own. A missing key is still an error.
+//
+// The result may be of a type that the union does not list. Such a value is written as it encodes
+// itself, which must give an object with the union's key.
+func Otherwise[I any](decode func(name string, text []byte) (I, error)) Fallback[I] {
+	return Fallback[I]{decode}
+}
+
 func checkUnion(t reflect.Type, union *schema.Union) error {
 	switch {
 	case t.Kind() != reflect.Interface:
@@ -151,20 +203,15 @@ func checkUnion(t reflect.Type, union *schema.Union) error {
 	case len(union.Variants) == 0:
 		return errors.New("lists no type")
 	}
-	names := map[reflect.Type]string{}
 	for _, v := range union.Variants {
 		if v.Type == nil || v.Struct().Kind() != reflect.Struct {
 			return fmt.Errorf("has %v for %q, which is no struct or pointer to one", v.Type, v.Name)
 		}
-		if other, taken := names[v.Struct()]; taken {
-			return fmt.Errorf("has two names for %v, %q and %q", v.Struct(), other, v.Name)
-		}
-		names[v.Struct()] = v.Name
 	}
 	return nil
 }
 
-// unionClashes finds the unions whose key is also a field. That depends on the other rules.
+// unionClashes finds the unions whose key is also a field that cannot hold a name. That depends on the other rules.
 func unionClashes(p *schema.Schema) (faults []error) {
 	for _, t := range sortedTypes(p.Unions) {
 		union := p.Unions[t]
@@ -173,9 +220,10 @@ func unionClashes(p *schema.Schema) (faults []error) {
 				faults = append(faults, fmt.Errorf("%w: As, and the Union of %v", twoRules(v.Struct()), t))
 				continue
 			}
+			own := p.Of(v.Struct()).KeyField(union.Key)
 			for _, f := range p.Of(v.Struct()).Struct().Fields {
-				if strings.EqualFold(f.Name, union.Key) {
-					faults = append(faults, fmt.Errorf("the key %q of the Union of %v is also a field of %v", union.Key, t, v.Struct()))
+				if strings.EqualFold(f.Name, union.Key) && (f.Name != own.Name || f.Followed().Type.Kind() != reflect.String) {
+					faults = append(faults, fmt.Errorf("the key %q of the Union of %v is also a field of %v, and not its one such string", union.Key, t, v.Struct()))
 				}
 			}
 		}

@@ -6,6 +6,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"reflect"
@@ -65,6 +66,8 @@ func comparisons() []comparison {
 			}, true},
 		{"RequiredFields", rule.RequiredFields(), required, required, false},
 		{"RejectDuplicateKeys", rule.RejectDuplicateKeys(), asItIs, asItIs, false},
+		{"AllErrors", rule.AllErrors(), asItIs, asItIs, false},
+		{"RejectNull", rule.RejectNull(), asItIs, asItIs, false},
 	}
 }
 
@@ -108,7 +111,33 @@ func playRules(payloads []payload) {
 			}
 		}
 	}
+	playOptionals()
 	playMethods()
+}
+
+// A patch has fields that may be absent.
+type patch[Text, Count, Price, Flag any] struct {
+	Name    Text  `json:"name,omitzero"`
+	Note    Text  `json:"note,omitzero"`
+	Stock   Count `json:"stock,omitzero"`
+	Reorder Count `json:"reorder,omitzero"`
+	Price   Price `json:"price,omitzero"`
+	Active  Flag  `json:"active,omitzero"`
+}
+
+// playOptionals sets Optional fields against pointers.
+func playOptionals() {
+	samples := []string{`{"name":"Desk lamp","stock":140,"price":24.9,"active":true}`, `{"note":"back in March","stock":0,"reorder":25}`, `{"price":7.25}`}
+	for _, n := range []int{3, 999} {
+		doc := []byte("[" + strings.Join(slices.Repeat(samples, n/len(samples)), ",") + "]")
+		var optionals []patch[machjson.Optional[string], machjson.Optional[int], machjson.Optional[float64], machjson.Optional[bool]]
+		var pointers []patch[*string, *int, *float64, *bool]
+		harness.Check(errors.Join(json.Unmarshal(doc, &optionals), json.Unmarshal(doc, &pointers)))
+		api := machjson.ConfigStd
+		coders := []coder{{product, api.Marshal, api.Unmarshal, &optionals}, {"no rule", api.Marshal, api.Unmarshal, &pointers}}
+		playEncoding("Optional, against pointers", fmt.Sprint(n, " values"), doc, coders)
+		playDecoding("Optional, against pointers", fmt.Sprint(n, " values"), doc, coders)
+	}
 }
 
 func (c comparison) play(p payload) {

@@ -1,6 +1,7 @@
 package servertest
 
 import (
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -77,6 +78,29 @@ func echo4With(_ *testing.T, api machjson.API) http.Handler {
 		})
 	}
 	return e
+}
+
+func TestHandlersGetEveryError(t *testing.T) {
+	api := machjson.Config{Rules: rule.New(rule.AllErrors(), rule.RequiredFields())}.Froze()
+	var bindErr error
+	before := ginjson.API
+	t.Cleanup(func() { ginjson.API = before })
+	machgin.InstallAPI(api)
+	gin.SetMode(gin.ReleaseMode)
+	router, five, four := gin.New(), echo5.New(), echo4.New()
+	five.JSONSerializer, four.JSONSerializer = machecho5.Serializer{API: api}, machecho4.Serializer{API: api}
+	router.POST("/", func(c *gin.Context) { bindErr = c.ShouldBindJSON(new(booking)) })
+	five.POST("/", func(c *echo5.Context) error { bindErr = c.Bind(new(booking)); return nil })
+	four.POST("/", func(c echo4.Context) error { bindErr = c.Bind(new(booking)); return nil })
+	for name, handler := range map[string]http.Handler{"gin": router, "echo5": five, "echo4": four} {
+		request := httptest.NewRequest(http.MethodPost, "/", strings.NewReader(`{"Arrival":"soon"}`))
+		request.Header.Set("Content-Type", "application/json")
+		bindErr = nil
+		handler.ServeHTTP(httptest.NewRecorder(), request)
+		if all, _ := errors.AsType[rule.Errors](bindErr); len(all) != 2 || all[0].Pointer != "/Arrival" || all[1].Pointer != "/GuestID" {
+			t.Errorf("%s: got %v", name, bindErr)
+		}
+	}
 }
 
 func TestAdaptersFollowRules(t *testing.T) {

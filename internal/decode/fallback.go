@@ -1,4 +1,4 @@
-// This file stores unknown members in the field that a struct embeds for them, from Go 1.27.
+// This file stores unknown members in the field that a struct embeds for them, from Go 1.27 or under a rule.
 
 package decode
 

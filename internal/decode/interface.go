@@ -39,7 +39,7 @@ func (s *State) through(pointer any, i int) int {
 	s.ranForeignCode = true
 	d, err := s.settings(s.opts).DecoderFor(reflect.TypeOf(pointer))
 	if err != nil {
-		return s.fail(&Problem{Cause: BrokenRule, Err: err, Start: i, End: i})
+		return s.fail(&Problem{Cause: BrokenRule, Breach: Unworkable, Err: err, Start: i, End: s.span(i)})
 	}
 	inner := d.acquire(len(s.src) - i)
 	defer inner.release()

@@ -61,7 +61,7 @@ func (s *State) noteField(o *plan.Object, index, i int) bool {
 
 // RepeatedField records that the value at i is the second for its field. It reports whether decoding goes on.
 func (s *State) RepeatedField(i int) bool {
-	if s.problem != nil || s.schema.HandsBackErrors { // finding the key takes linear time, so it is done only once
+	if s.hasEnough() || s.schema.HandsBackErrors { // finding the key takes linear time
 		s.problems++
 		return !s.schema.HandsBackErrors
 	}
@@ -71,7 +71,7 @@ func (s *State) RepeatedField(i int) bool {
 // repeatedKey records that the key at i repeats another. It reports whether decoding goes on.
 func (s *State) repeatedKey(i int) bool {
 	name, end := s.transient(i)
-	if end == Stop || s.problem != nil {
+	if end == Stop || s.hasEnough() {
 		s.problems++
 		return end != Stop && !s.schema.HandsBackErrors
 	}
@@ -205,7 +205,7 @@ func hasLoneSurrogate(value []byte) bool {
 // repeatedMapKey records that a map of n, which is open at offset i, did not grow by every entry.
 func (s *State) repeatedMapKey(n *plan.Node, i int) {
 	switch {
-	case s.problem != nil || s.schema.HandsBackErrors:
+	case s.hasEnough() || s.schema.HandsBackErrors:
 		s.note(Problem{Cause: BrokenRule})
 	case n.Key.Op == plan.String:
 		s.mapRepeated = true
@@ -219,6 +219,11 @@ func (s *State) repeatedMapKey(n *plan.Node, i int) {
 // repeated key only when it is filled, which the two engines do at different moments. So that they
 // agree, a repeat is found by a search of the input, and outranks any problem that lies after it.
 func (s *State) placeRepeat(end int) {
+	if s.schema.AllErrors && (s.problem == nil || s.problem.Cause != Syntax) {
+		if s.listRepeats(end); s.problem != nil {
+			return
+		}
+	}
 	if s.problem != nil {
 		if s.problem.Cause == Syntax {
 			return
@@ -234,31 +239,47 @@ func (s *State) placeRepeat(end int) {
 	}
 }
 
+// listRepeats adds the keys that repeat before end to the problems. Those may then be too many, out of
+// order, or there twice, which package report puts right.
+func (s *State) listRepeats(end int) {
+	var found []Problem
+	for pos := range s.unknownKeys.All(s.src[:end], s.opts&FixUTF8 != 0) {
+		if found = append(found, Problem{Cause: BrokenRule, Breach: RepeatedKey, Start: pos, End: s.span(pos)}); len(found) > MaxOthers {
+			break
+		}
+	}
+	if s.problem == nil && found != nil {
+		s.problem, found = &found[0], found[1:]
+	}
+	if s.problem != nil {
+		s.problem.Others = append(s.problem.Others, found...)
+	}
+}
+
 // CheckRequired records a problem if the object that closes at i lacks a required field.
 func (s *State) CheckRequired(o *plan.Object, i int) {
-	s.noteMissing(o, s.Seen[len(s.Seen)-o.SeenWords:], func() (start, end int) { return trail.Opening(s.src, i), i + 1 })
+	s.noteMissing(o, s.Seen[len(s.Seen)-o.SeenWords:], i+1, func() int { return trail.Opening(s.src, i) })
 }
 
 // checkRequiredInNull is checkRequired for the null at i, which would leave all the fields as they are.
 func (s *State) checkRequiredInNull(o *plan.Object, i int) {
-	s.noteMissing(o, make([]uint64, o.SeenWords), func() (start, end int) { return i, i + len("null") })
+	s.noteMissing(o, make([]uint64, o.SeenWords), i+len("null"), func() int { return i })
 }
 
-// noteMissing records the first required field that is not among those seen. Finding the value's
-// extent takes linear time, so it is asked for only once in a call.
-func (s *State) noteMissing(o *plan.Object, seen []uint64, extent func() (start, end int)) {
+// noteMissing records the required fields that are not among those seen, in the value that ends at
+// end. Finding its start takes linear time, so that is done only for a call's first problem.
+func (s *State) noteMissing(o *plan.Object, seen []uint64, end int, start func() int) {
 	for w, required := range o.Required {
-		missing := required &^ seen[w]
-		if missing == 0 {
-			continue
+		for missing := required &^ seen[w]; missing != 0; missing &= missing - 1 {
+			if s.hasEnough() {
+				s.problems++
+				return
+			}
+			problem := Problem{Cause: BrokenRule, Breach: MissingField, Name: o.Fields[64*w+bits.TrailingZeros64(missing)].Name, Start: end - 1, End: end}
+			if s.problem == nil {
+				problem.Start = start()
+			}
+			s.note(problem)
 		}
-		if s.problem != nil {
-			s.problems++
-			return
-		}
-		name := o.Fields[64*w+bits.TrailingZeros64(missing)].Name
-		start, end := extent()
-		s.note(Problem{Cause: BrokenRule, Breach: MissingField, Name: name, Start: start, End: end})
-		return
 	}
 }

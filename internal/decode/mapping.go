@@ -157,7 +157,7 @@ func (s *State) Member(n *plan.Node, entry unsafe.Pointer, i int) (end int, kept
 		return Stop, false
 	}
 	switch {
-	case !s.schema.KeyBeforeValue:
+	case !s.schema.KeyBeforeValue && !s.schema.AllErrors: // which lists problems in their order
 		end = s.Value(n.Elem, value, end)
 		if end != Stop {
 			s.knownStart, s.knownEnd = i, keyEnd

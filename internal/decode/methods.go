@@ -31,7 +31,7 @@ func (s *State) returned(n *plan.Node, err error, start, end int) int {
 	if s.schema.GoesOnAfterMethods {
 		return s.note(Problem{Cause: Method, Type: n.Type, FromText: n.Op == plan.TextMethod, Err: err, Start: start, End: end})
 	}
-	return s.fail(&Problem{Cause: Method, Err: err, Start: start, End: end})
+	return s.fail(&Problem{Cause: Method, Type: n.Type, Err: err, Start: start, End: end})
 }
 
 func (s *State) jsonMethod(n *plan.Node, p unsafe.Pointer, i int) int {
@@ -115,12 +115,12 @@ func (s *State) foreign(n *plan.Node, p unsafe.Pointer, i int) int {
 
 func (s *State) byStandard(n *plan.Node, p unsafe.Pointer, i, end int) int {
 	text, target := s.argument(s.src[i:end:end], i), reflect.NewAt(n.Type, p).Interface()
-	if s.schema.StreamMethods && s.opts&PassOptionsOn != 0 {
+	if s.schema.StreamMethods && s.opts&PassOptionsOn != 0 && n.Op != plan.Time {
 		return s.byStandardWithOptions(text, target, i)
 	}
 	err := s.unmarshalByStandard(text, target)
 	if err != nil {
-		return s.note(Problem{Cause: Foreign, Err: err, Start: i, End: end})
+		return s.note(Problem{Cause: Foreign, Type: n.Type, Err: err, Start: i, End: end})
 	}
 	return end
 }
@@ -140,7 +140,8 @@ func (s *State) byStandardWithOptions(text []byte, target any, i int) int {
 			if problem == nil {
 				return nil
 			}
-			problem.Start, problem.End, problem.Preserved = problem.Start+i+offset, problem.End+i+offset, nil
+			problem.shift(i + offset)
+			problem.Preserved = nil
 			for leg := range problem.Route {
 				problem.Route[leg].Start += i + offset
 			}

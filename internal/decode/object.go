@@ -5,6 +5,8 @@ package decode
 import (
 	"encoding/binary"
 	"reflect"
+	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/machjson/machjson/internal/decode/plan"
@@ -183,7 +185,7 @@ func (s *State) Key(o *plan.Object, p unsafe.Pointer, i int) (index, next int) {
 		return -1, Stop
 	}
 	switch {
-	case o.Fallback != nil:
+	case o.Fallback != nil && !slices.ContainsFunc(o.Omitted, func(omitted string) bool { return strings.EqualFold(omitted, frozen(name)) }):
 		return -1, s.fallbackMember(o.Node, p, s.src[i:end], name, next)
 	case s.opts&RejectUnknown != 0 && s.refuseUnknown(i, end) == Stop:
 		return -1, Stop
@@ -219,6 +221,7 @@ func (s *State) reach(owner *plan.Node, f *plan.Field, p unsafe.Pointer, i int) 
 				return nil, s.note(Problem{Cause: Sealed, Type: owner.Type, Hidden: hop.Type, Start: i, End: s.span(i)})
 			}
 			*slot = reflect.New(hop.Type).UnsafePointer()
+			s.Preset(hop.Presets, *slot)
 		}
 		p = *slot
 	}

@@ -38,7 +38,9 @@ type Breach uint8
 
 // The breaches.
 const (
-	SeeErr         Breach = iota // Err is from a rule's function, or says why a rule cannot be followed
+	SeeErr         Breach = iota // Err is from a rule's function
+	Unworkable                   // Err says why a rule cannot be followed for the type
+	UnwantedNull                 // Type takes no null
 	RepeatedKey                  // the key Name has come before
 	EqualKeys                    // two spellings give one key of Type
 	MissingField                 // the object lacks the required field Name
@@ -71,6 +73,28 @@ type Problem struct {
 
 	Route    []Leg  // innermost first
 	firstLeg [1]Leg // spares most routes an allocation
+
+	// Others are the problems after this one, under the rule that lists them all. They have no routes.
+	Others []Problem
+}
+
+// MaxOthers is how many problems are kept after the first.
+const MaxOthers = 99
+
+// add appends other, and the problems that follow it, to p's others while there is room.
+func (p *Problem) add(other Problem) {
+	rest := other.Others
+	other.Others, other.Route = nil, nil
+	p.Others = append(append(p.Others, other), rest...)
+	p.Others = p.Others[:min(len(p.Others), MaxOthers)]
+}
+
+// shift moves p and its others further into the input.
+func (p *Problem) shift(by int) {
+	p.Start, p.End = p.Start+by, p.End+by
+	for i := range p.Others {
+		p.Others[i].shift(by)
+	}
 }
 
 // A Leg is a part of the way to a problem: the value at Start was decoded by

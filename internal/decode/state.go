@@ -138,7 +138,7 @@ func (s *State) reset() {
 func (s *State) Run(target unsafe.Pointer, i int) (end int) {
 	root := s.decoder.Plan.Root
 	switch {
-	case root.Op != plan.JSONMethod:
+	case root.Op != plan.JSONMethod || root.RefusesNull:
 		return s.Value(root, target, i)
 	case s.decoder.footprint.Generated && s.isFreshDocument(target):
 		return s.generated(target, i)
@@ -160,11 +160,18 @@ func (s *State) addLeg(i int) {
 	p.Route = append(p.Route, Leg{s.decoder.Plan, i})
 }
 
-// note records a problem after which decoding goes on. The first one counts.
+// hasEnough reports whether a further problem would not be kept, so that nothing need be found out about it.
+func (s *State) hasEnough() bool {
+	return s.problem != nil && (!s.schema.AllErrors || len(s.problem.Others) >= MaxOthers)
+}
+
+// note records a problem after which decoding goes on. The first one counts, unless a rule asks for all.
 func (s *State) note(p Problem) int {
 	s.problems++
 	if s.problem == nil && p.End != Stop {
 		s.problem = p.raise()
+	} else if s.schema.AllErrors && p.End != Stop {
+		s.problem.add(p)
 	}
 	if s.schema.HandsBackErrors {
 		return Stop
@@ -176,6 +183,9 @@ func (s *State) note(p Problem) int {
 func (s *State) fail(p *Problem) int {
 	if s.rehearsal != nil && p.Cause != Syntax { // bad syntax further on would outrank it
 		return p.End
+	}
+	if s.schema.AllErrors && p.Cause != Syntax {
+		return s.note(*p)
 	}
 	s.problem = p.raise()
 	return Stop

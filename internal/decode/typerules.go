@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/machjson/machjson/internal/decode/plan"
+	"github.com/machjson/machjson/internal/memory/bulk"
 	"github.com/machjson/machjson/internal/memory/layout"
 	"github.com/machjson/machjson/internal/schema"
 	"github.com/machjson/machjson/internal/text/number"
@@ -71,7 +72,7 @@ func storeNumber(n *plan.Node, p unsafe.Pointer, text []byte) (status number.Sta
 func (s *State) converted(n *plan.Node, p unsafe.Pointer, i int) int {
 	if hasWord(s.src, i, nullWord) {
 		kind := n.Type.Kind()
-		if kind == reflect.Pointer || kind == reflect.Interface || !schema.CanBeNil(n.Elem.Type) {
+		if kind == reflect.Pointer || kind == reflect.Interface || !schema.CanBeNil(n.Elem.Type) && n.Elem.Op != plan.Optional {
 			return s.nullOrMismatch(n, p, i)
 		}
 	}
@@ -112,10 +113,11 @@ func (s *State) timeInLayout(n *plan.Node, p *time.Time, i int) int {
 		return Stop
 	}
 	t, err := time.Parse(n.Conversion.Layout, text)
-	if err != nil {
-		return s.note(Problem{Cause: BrokenRule, Err: err, Start: i, End: end})
+	if err == nil {
+		*p = t
+	} else if err := n.Conversion.FromWire(p, new(text)); err != nil { // that knows the other layouts
+		return s.note(Problem{Cause: BrokenRule, Type: n.Type, Err: err, Start: i, End: end})
 	}
-	*p = t
 	return end
 }
 
@@ -149,19 +151,38 @@ func (s *State) ChooseVariant(n *plan.Node, p unsafe.Pointer, i int) (index int,
 		}
 		holder := (*layout.Interface)(p)
 		if v.Direct {
-			*holder = layout.Interface{Type: v.Word}
-			return index, unsafe.Pointer(&holder.Data), i
+			*holder, target = layout.Interface{Type: v.Word}, unsafe.Pointer(&holder.Data)
+		} else {
+			target = reflect.New(v.Node.Type).UnsafePointer()
+			*holder = layout.Interface{Type: v.Word, Data: target}
 		}
-		*holder = layout.Interface{Type: v.Word, Data: reflect.New(v.Node.Type).UnsafePointer()}
-		return index, holder.Data, i
+		if s.Preset(v.Presets, target); v.KeyField != nil {
+			if own, _ := s.reach(v.Node, v.KeyField, target, i); own != nil {
+				*(*string)(own) = v.Name
+			}
+		}
+		return index, target, i
+	}
+	if n.Union.Otherwise != nil && end != Stop {
+		return -1, nil, s.otherwise(n, p, string(name), i)
 	}
 	return -1, nil, s.noVariant(n, i, value, found)
+}
+
+// otherwise has a union's function deal with the object at i, whose name is not listed.
+func (s *State) otherwise(n *plan.Node, p unsafe.Pointer, name string, i int) int {
+	return s.callOut(n, p, i, func(end int) int {
+		if err := n.Union.Otherwise(receiver(n, p), name, bulk.Clone(s.src[i:end])); err != nil {
+			return s.note(Problem{Cause: BrokenRule, Err: err, Start: i, End: end})
+		}
+		return end
+	})
 }
 
 // noVariant skips the object at i. If the union's key was found, value is where its value starts.
 func (s *State) noVariant(n *plan.Node, i, value int, found bool) int {
 	end := s.span(i)
-	if end == Stop || s.problem != nil {
+	if end == Stop || s.hasEnough() {
 		s.problems++
 		return end
 	}

@@ -90,6 +90,7 @@ func (s *State) Value(n *plan.Node, p unsafe.Pointer, i int) int {
 
 func (s *State) rarerValue(n *plan.Node, p unsafe.Pointer, i int) int {
 	switch c := at(s.src, i); {
+	case c == 'n' && n.RefusesNull:
 	case n.Op == plan.Map && n.ExtendedKey && s.opts&ExtendedKeys == 0:
 		if s.schema.MoreKeys {
 			return s.foreign(n, p, i)
@@ -123,8 +124,13 @@ func (s *State) rarerValue(n *plan.Node, p unsafe.Pointer, i int) int {
 		return s.converted(n, p, i)
 	case n.Op == plan.Union:
 		return s.union(n, p, i)
+	case n.Op == plan.Optional:
+		return s.optional(n, p, i)
+	case n.Op == plan.Defaulted:
+		s.Preset(n.Presets, p)
+		return s.Value(n.Elem, p, i)
 	case n.Op == plan.Refused:
-		return s.note(Problem{Cause: BrokenRule, Err: n.Err, Start: i, End: s.span(i)})
+		return s.note(Problem{Cause: BrokenRule, Breach: Unworkable, Err: n.Err, Start: i, End: s.span(i)})
 	case n.Op == plan.Ignored:
 		return s.Skip(i)
 	}
@@ -138,6 +144,9 @@ func (s *State) nullOrMismatch(n *plan.Node, p unsafe.Pointer, i int) int {
 	}
 	if !hasWord(s.src, i, nullWord) {
 		return s.mismatch(n.Type, i)
+	}
+	if n.RefusesNull {
+		return s.note(Problem{Cause: BrokenRule, Breach: UnwantedNull, Type: n.Type, Start: i, End: i + len("null")})
 	}
 	switch n.Op {
 	case plan.Pointer, plan.Map:

@@ -1,8 +1,9 @@
-// This file writes the members that a struct embeds beside its fields, from Go 1.27.
+// This file writes the members that a struct embeds beside its fields, from Go 1.27 or under a rule.
 
 package encode
 
 import (
+	"fmt"
 	"reflect"
 	"unicode/utf8"
 	"unsafe"
@@ -24,7 +25,7 @@ func (e *State) CloseWithFallback(b []byte, n *plan.Node, p unsafe.Pointer) ([]b
 	case p == nil:
 		return append(b, '}'), nil
 	case held.Kind == plan.Raw:
-		return e.closeWithRaw(b, held, *(*[]byte)(p))
+		return e.closeWithRaw(b, n, *(*[]byte)(p))
 	case e.Depth > 2*scan.MaxDepth: // nothing else would notice a cycle through such maps alone
 		return nil, e.cycle(b, held, p)
 	}
@@ -32,7 +33,16 @@ func (e *State) CloseWithFallback(b []byte, n *plan.Node, p unsafe.Pointer) ([]b
 	if err != nil || len(members) == 0 {
 		return append(b, '}'), err
 	}
+	for i := 0; n.Taken != nil && i < len(members); i++ {
+		if n.Taken[members[i].Key] {
+			return nil, e.repeatsField(b, n, members[i].Key)
+		}
+	}
 	return e.members(separate(b), held, members, values)
+}
+
+func (e *State) repeatsField(b []byte, n *plan.Node, key string) error {
+	return e.breaksRule(b, fmt.Errorf("duplicate key: the unknown members of %v have %q, which is a field", n.Type, key))
 }
 
 // separate adds a comma, unless the object is still empty.
@@ -49,11 +59,19 @@ func (e *State) closeWithRaw(b []byte, n *plan.Node, raw []byte) ([]byte, error)
 		return append(b, '}'), nil
 	}
 	object, _, code := scan.Compact(nil, raw, e.opts&EscapeHTML != 0)
-	if code != scan.OK || object[0] != '{' || !utf8.Valid(raw) || e.escapesOnlySeparators() {
+	if !e.schema.RichTags && (code != scan.OK || object[0] != '{') { // then the standard package knows of no such field
+		return nil, e.breaksRule(b, fmt.Errorf("the unknown members of %v are no JSON object", n.Type))
+	}
+	if e.schema.RichTags && (code != scan.OK || object[0] != '{' || !utf8.Valid(raw) || e.escapesOnlySeparators()) {
 		var err error
-		object, err = e.byStandard(n, stdlib.EmbeddingRaw(raw)) // which also says what is wrong
+		object, err = e.byStandard(n.Fallback.Node, stdlib.EmbeddingRaw(raw)) // which also says what is wrong
 		if err != nil {
 			return nil, e.fail(b, Problem{Cause: Foreign, Err: err})
+		}
+	}
+	for i := 0; n.Taken != nil && len(object) > len("{}") && i < len(n.Fields); i++ {
+		if member, _, _ := scan.FindMember(object, 1, n.Fields[i].Name); member >= 0 {
+			return nil, e.repeatsField(b, n, n.Fields[i].Name)
 		}
 	}
 	return e.closeWith(b, object), nil

@@ -63,6 +63,7 @@ type Style struct {
 	Quote                            scan.QuoteFlags
 	EmptyForNilSlice, EmptyForNilMap bool
 	VerbatimKeys                     bool // keys with a text method bring their own quotes
+	CallsOptionals                   bool // a machjson.Optional is left to its method, as encoding/json does
 }
 
 // ChecksRunes reports whether bytes above ASCII need a look.
@@ -75,7 +76,7 @@ func (c Settings) style() Style {
 	o := c.Options
 	s := Style{
 		EmptyForNilSlice: o&(NoNullSliceOrMap|EmptyForNilSlice) != 0, EmptyForNilMap: o&(NoNullSliceOrMap|EmptyForNilMap) != 0,
-		VerbatimKeys: o&NoQuoteTextMarshaler != 0,
+		VerbatimKeys: o&NoQuoteTextMarshaler != 0, CallsOptionals: o&PassOptionsOn == 0,
 	}
 	if o&EscapeHTML != 0 {
 		s.Quote |= scan.EscapeHTML

@@ -170,6 +170,8 @@ func isEmpty(f *plan.Field, p unsafe.Pointer) bool {
 		return *(*unsafe.Pointer)(p) == nil
 	case plan.IfNoLength:
 		return (*layout.String)(p).Len == 0 // a slice begins like a string
+	case plan.IfAbsent:
+		return !(*schema.OptionalFlags)(unsafe.Add(p, f.Node.FlagsOffset)).Present
 	case plan.IfEmptyMap:
 		return *(*unsafe.Pointer)(p) == nil || mapAt(f.Node, p).Len() == 0
 	default:

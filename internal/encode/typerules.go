@@ -70,10 +70,56 @@ func (e *State) union(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) 
 		t := valueAt(n, p).Elem().Type()
 		index = slices.IndexFunc(n.Variants, func(v plan.Choice) bool { return v.Node.Type == t })
 		if index < 0 {
-			return nil, e.breaksRule(b, fmt.Errorf("the Union of %v does not list the type %v", n.Type, t))
+			return e.unlisted(b, n, t, held.Data)
 		}
 	}
 	return e.Held(b, n.Variants[index].Node, held.Data)
+}
+
+// unlisted appends a value of a type that the union n does not list. Only what its function for
+// unknown names has made can be written back, and that has to name itself.
+func (e *State) unlisted(b []byte, n *plan.Node, t reflect.Type, data unsafe.Pointer) ([]byte, error) {
+	if n.Union.Otherwise == nil {
+		return nil, e.breaksRule(b, fmt.Errorf("the Union of %v does not list the type %v", n.Type, t))
+	}
+	held := plan.ForHeld(e.schema, t)
+	if held.Direct {
+		data = unsafe.Pointer(new(data))
+	}
+	if e.Depth > 2*scan.MaxDepth { // each step has an encoder of its own, so none would see a cycle
+		return nil, e.cycle(b, held, data)
+	}
+	object, err := e.apart(e.opts|CompactMarshaler, e.Depth+1, held, data)
+	if err != nil {
+		return nil, err
+	}
+	if _, found := ownName(object, n.Union.Key); !found && string(object) != "null" {
+		return nil, e.breaksRule(b, fmt.Errorf("the Union of %v does not list the type %v, which writes no member %q either", n.Type, t, n.Union.Key))
+	}
+	return append(e.Reserve(b, len(object)+StepRoom), object...), nil
+}
+
+// ownName returns the value of the member with a union's key in a compact value, if there is one.
+func ownName(value []byte, key string) (literal []byte, found bool) {
+	if len(value) <= len("{}") || value[0] != '{' {
+		return nil, false
+	}
+	member, start, _ := scan.FindMember(value, 1, key)
+	if member < 0 {
+		return nil, false
+	}
+	end, _ := scan.SkipLoose(value, start)
+	return value[start:end], true
+}
+
+// nameOf returns the name to write for the variant at p.
+func nameOf(n *plan.Node, p unsafe.Pointer) string {
+	if n.KeyField != nil {
+		if own := (*string)(addressOf(n.KeyField, p)); own != nil && slices.Contains(n.Names, *own) {
+			return *own
+		}
+	}
+	return n.Names[0]
 }
 
 // spliced appends a variant that encodes itself, with the member for its name put in front.
@@ -85,18 +131,14 @@ func (e *State) spliced(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error
 	if len(object) == 0 || object[0] != '{' {
 		return nil, e.breaksRule(b, fmt.Errorf("%v is in a Union, but does not encode itself as an object", n.Type))
 	}
-	if len(object) > len("{}") {
-		member, value, _ := scan.FindMember(object, 1, n.UnionKey)
-		if member >= 0 { // it has written the member itself
-			end, _ := scan.SkipLoose(object, value)
-			if want := scan.AppendQuoted(nil, n.Text, e.style.Quote); string(object[value:end]) != string(want) {
-				return nil, e.breaksRule(b, errors.New("a MarshalJSON has written the key of a Union, with another name"))
-			}
-			return append(e.Reserve(b, len(object)+StepRoom), object...), nil
+	if literal, found := ownName(object, n.UnionKey); found {
+		if literal[0] != '"' || !slices.Contains(n.Names, string(scan.Text(literal))) {
+			return nil, e.breaksRule(b, errors.New("a MarshalJSON has written the key of a Union, with another name"))
 		}
+		return append(e.Reserve(b, len(object)+StepRoom), object...), nil
 	}
 	b = append(e.string(append(b, '{'), n.UnionKey), ':')
-	return e.closeWith(e.string(b, n.Text), object), nil
+	return e.closeWith(e.string(b, nameOf(n, p)), object), nil
 }
 
 // checkConvertedKeys refuses a map of whose keys a rule has made two the same, since a reader would keep only one.

@@ -86,11 +86,25 @@ func (e *State) rarerValue(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, er
 		return e.spliced(b, n, p)
 	case plan.Constant:
 		return e.string(b, n.Text), nil
+	case plan.Naming:
+		return e.string(b, nameOf(n, p)), nil
+	case plan.Optional:
+		return e.optional(b, n, p)
 	case plan.Refused:
 		return nil, n.Err
 	default:
 		return e.foreign(b, n, p)
 	}
+}
+
+func (e *State) optional(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, error) {
+	switch flags := *(*schema.OptionalFlags)(unsafe.Add(p, n.FlagsOffset)); {
+	case !flags.Present || flags.Null:
+		return append(b, "null"...), nil
+	case e.style.CallsOptionals:
+		return e.SelfCoded(b, n, p)
+	}
+	return e.Value(b, n.Elem, p)
 }
 
 // null appends what stands for a nil value of the given kind.

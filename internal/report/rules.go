@@ -42,6 +42,8 @@ func Breach(p *decode.Problem, text []byte) error {
 	switch p.Breach {
 	case decode.RepeatedKey:
 		return fmt.Errorf("duplicate key %.64q", p.Name)
+	case decode.UnwantedNull:
+		return fmt.Errorf("null is not allowed for the type %v", p.Type)
 	case decode.EqualKeys:
 		return fmt.Errorf("duplicate key: two spellings give the same %v", p.Type)
 	case decode.MissingField:

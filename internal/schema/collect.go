@@ -54,10 +54,12 @@ func (s *Schema) collect(root reflect.Type) *Struct {
 		return Claim{Name: c.Name, Depth: len(c.Index), Tagged: c.tagged}
 	})
 	for _, c := range winners {
-		if !c.omitted {
-			c.locate(root)
-			result.Fields = append(result.Fields, c.Field)
+		if c.omitted {
+			result.Omitted = append(result.Omitted, c.Name)
+			continue
 		}
+		c.locate(root)
+		result.Fields = append(result.Fields, c.Field)
 	}
 	slices.SortFunc(result.Fields, func(a, b Field) int { return slices.Compare(a.Index, b.Index) })
 	if list := c.fallbacks; len(list) == 1 || len(list) > 1 && len(list[0].Index) < len(list[1].Index) {
@@ -67,6 +69,10 @@ func (s *Schema) collect(root reflect.Type) *Struct {
 	if s.Rename != nil || s.TagKeys != nil {
 		result.Err = cmp.Or(c.err, c.clash(root))
 	}
+	if s.KeepUnknown && len(c.fallbacks) > 0 && result.Fallback == nil {
+		c.err = fmt.Errorf("machjson: rule.KeepUnknown finds several fields for the unknown members of %v", root)
+	}
+	result.Err = cmp.Or(result.Err, c.err)
 	return result
 }
 
@@ -103,6 +109,9 @@ func (c *collector) add(outer embedding, sf reflect.StructField, t tag, index []
 	c.malformed = c.malformed || t.malformed || t.embed && t.name != "" || sf.Anonymous && !isStruct && t.name == ""
 	if canInline := embeds && (isStruct || c.holdsMembers(target)); t.inline && !omitted && !canInline {
 		c.err = fmt.Errorf("machjson: rule.TagKey cannot inline the field %s of %v, which is no plain struct or map with string keys", sf.Name, outer.typ)
+	}
+	if c.KeepUnknown && t.embed && !omitted && !(embeds && (isStruct || c.holdsMembers(target))) {
+		c.err = fmt.Errorf("machjson: rule.KeepUnknown cannot embed the field %s of %v, which must have no name in its tag, and be a map with string keys", sf.Name, outer.typ)
 	}
 	if embeds {
 		hasOptions := t.omitEmpty || t.omitZero || t.quoted || t.caseStrict || t.caseIgnore

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"reflect"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -58,6 +59,9 @@ type Type struct {
 	Form Form
 	methods
 
+	// IsOptional says that this is a machjson.Optional, whose first field the engines may code in place of its methods.
+	IsOptional bool
+
 	// At most one of these rules is set. It comes before the type's methods.
 	Conversion *Conversion
 	Union      *Union
@@ -65,6 +69,9 @@ type Type struct {
 	members func() *Struct
 	hidden  atomic.Pointer[Hidden]
 }
+
+// OptionalFlags are the two fields of a machjson.Optional that follow its value.
+type OptionalFlags struct{ Present, Null bool }
 
 // A Slot holds what another package has worked out for a type. It is empty at first.
 type Slot = atomic.Value
@@ -91,6 +98,11 @@ func (s *Schema) describe(t reflect.Type) *Type {
 	described := &Type{
 		id: view.AddressOfType(t), Go: t, Schema: s, Form: formOf(t), methods: s.methodsOf(t),
 		Conversion: s.Conversions[t], Union: s.Unions[t],
+	}
+	// It is known by its name, since its package lies above this one. The standard package's errors would name its methods.
+	described.IsOptional = t.PkgPath() == rootPackage && strings.HasPrefix(t.Name(), "Optional[") && !s.HandsBackErrors
+	if described.IsOptional && s.Custom {
+		described.methods = methods{}
 	}
 	if t.Kind() == reflect.Struct {
 		described.members = sync.OnceValue(func() *Struct { return s.collect(t) })

@@ -66,6 +66,9 @@ type Struct struct {
 	// value. A pointer to that is its last hop. Only a tag's option makes one.
 	Fallback *Field
 
+	// Omitted holds the names of the fields that a rule leaves out. Their members do not go to the fallback either.
+	Omitted []string
+
 	// Exotic marks a struct that the engines hand to the standard package, which mostly has an
 	// error for it. Fields may then be incomplete.
 	Exotic bool

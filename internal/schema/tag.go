@@ -15,7 +15,7 @@ type tag struct {
 
 	omitEmpty, omitZero, quoted, required bool
 
-	// Only encoding/json/v2 knows these.
+	// Only encoding/json/v2 knows these, and a rule the first.
 	embed, caseStrict, caseIgnore bool
 
 	// inline says that another library's tag asks for what embed does.
@@ -46,6 +46,7 @@ func (s *Schema) parseTag(key, text string) tag {
 	}
 	for option := range strings.SplitSeq(options, ",") {
 		t.setCommon(option)
+		t.embed = t.embed || option == "embed" && s.KeepUnknown
 	}
 	return t
 }

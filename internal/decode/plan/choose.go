@@ -27,6 +27,8 @@ func opFor(t *schema.Type, at position) Op {
 		return Converted
 	case t.Union != nil && !at.plain:
 		return Union
+	case t.IsOptional:
+		return Optional
 	case t.Schema.HandsBackErrors && isHandedOver(t, 0):
 		return Foreign
 	case !at.methods:

@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/machjson/machjson/internal/memory/layout"
+	"github.com/machjson/machjson/internal/schema"
 )
 
 // Footprint is the part of a target that decoding can write before a user's
@@ -63,6 +64,12 @@ func (f *Footprint) add(n *Node, offset uintptr) {
 		if o.Fallback != nil {
 			f.addField(o.Fallback, offset)
 		}
+	case Optional:
+		f.add(n.Elem, offset)
+		f.part(offset+n.ValueOffset, reflect.TypeFor[schema.OptionalFlags]())
+	case Defaulted: // the defaults may set any field, even if another is in use
+		f.Unknown = f.Unknown || n.plan.hasHiddenFields(n.Type)
+		f.part(offset, n.Type)
 	case Ignored, Refused:
 	case Array: // a short list clears whole elements
 		f.Unknown = f.Unknown || n.plan.hasHiddenFields(n.Type)

@@ -42,6 +42,8 @@ const (
 	Refused     // a rule cannot be followed for the type, as Err says
 	Converted   // a rule has it read as Elem
 	Union       // an interface that a rule has hold one of Variants
+	Optional    // machjson.Optional; Elem is its value, and its flags lie at ValueOffset
+	Defaulted   // Elem, which starts as Presets say
 	Ignored     // the member that names a union's variant, once that is chosen
 )
 
@@ -60,6 +62,9 @@ type Node struct {
 
 	// Lenient says that a number may also come inside a string.
 	Lenient bool
+
+	// RefusesNull says that a rule makes null an error here.
+	RefusesNull bool
 
 	// MayAlias says that foreign code decodes the value, and that the value holds pointers.
 	MayAlias bool
@@ -95,6 +100,8 @@ type Node struct {
 	// UnionKey is the member that names the variant, in a Union and in each of its variants' structs.
 	UnionKey string
 	Variants []Variant
+	Union    *schema.Union
+	Presets  []Preset
 
 	plan   *Plan
 	object atomic.Pointer[Object]
@@ -105,6 +112,9 @@ type Variant struct {
 	Name string
 	Node *Node          // of the struct
 	Word unsafe.Pointer // the first word of the interface when it holds this type
+
+	Presets  []Preset
+	KeyField *Field // a string in the struct that gets Name, or nil
 
 	// Direct says that the struct itself lies in the interface's second word.
 	Direct bool
@@ -118,6 +128,11 @@ func (n *Node) IsPrimitive() bool { return n.Op <= String }
 
 // IsInteger reports whether the value is an integer, with or without a sign.
 func (n *Node) IsInteger() bool { return n.Op == Int || n.Op == Uint }
+
+// Wraps reports whether Elem is read from the same JSON value as n.
+func (n *Node) Wraps() bool {
+	return n.Op == Pointer || n.Op == Converted || n.Op == Optional || n.Op == Defaulted
+}
 
 // IsHandedOver reports whether the engines may give the value, as a whole, to encoding/json.
 func (n *Node) IsHandedOver() bool { return n.Op == Foreign || n.Op == Time }

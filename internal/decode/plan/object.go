@@ -31,6 +31,7 @@ type Object struct {
 
 	// Fallback takes the members that no field names. Its node is a Map or a Raw.
 	Fallback *Field
+	Omitted  []string // as in schema.Struct
 
 	// SeenWords is how many words it takes to note which fields an object has had:
 	// a bit for each, and one more for unknown keys. It is 0 unless a rule needs that.
@@ -76,7 +77,8 @@ const HeadSize = 16
 // Hop is an embedded pointer on the way to a field.
 type Hop struct {
 	schema.Hop
-	Store *block.Store
+	Store   *block.Store
+	Presets []Preset
 }
 
 func (p *Plan) planObject(n *Node) *Object {
@@ -94,14 +96,16 @@ func (p *Plan) planObject(n *Node) *Object {
 		o.Fields = append(o.Fields, Field{Name: n.UnionKey, Node: &Node{Op: Ignored, Type: n.Type, Inert: true}})
 	}
 	for i := range described.Fields {
-		o.Fields = append(o.Fields, p.planField(described.Fields[i]))
+		if n.UnionKey == "" || !strings.EqualFold(described.Fields[i].Name, n.UnionKey) { // choosing the variant fills that one
+			o.Fields = append(o.Fields, p.planField(described.Fields[i]))
+		}
 	}
 	for i := range o.Fields {
 		f := &o.Fields[i]
 		o.Intricate = o.Intricate || f.Strict && !p.Schema.FoldsOnRequest || !scan.IsASCII(view.Bytes(f.Name))
 	}
 	if described.Fallback != nil {
-		o.Fallback = p.planFallback(described.Fallback)
+		o.Fallback, o.Omitted = p.planFallback(described.Fallback), described.Omitted
 	}
 	p.planSeenBits(o)
 	o.chain()
@@ -146,7 +150,7 @@ func (p *Plan) placeField(from *schema.Field) Field {
 		Strict: from.CaseStrict, Loose: from.CaseIgnore, Required: from.Required && p.Schema.RequireFields,
 	}
 	for _, hop := range from.Hops {
-		f.Hops = append(f.Hops, Hop{hop, p.store(hop.Type, block.Objects)})
+		f.Hops = append(f.Hops, Hop{hop, p.store(hop.Type, block.Objects), p.presetsOf(hop.Type, 0)})
 	}
 	return f
 }
@@ -166,7 +170,7 @@ func (p *Plan) planField(from schema.Field) Field {
 		leaf = leaf.Elem
 	}
 	if from.Quoted && !leaf.Lenient && leaf.Op != Converted && leaf.Op != Quoted { // otherwise a rule has decided
-		f.Node = &Node{Op: Quoted, Type: t, Size: t.Size(), Elem: f.Node, Inert: f.Node.Inert, Wrapper: wrapperFor(t)}
+		f.Node = &Node{Op: Quoted, Type: t, Size: t.Size(), Elem: f.Node, Inert: f.Node.Inert, RefusesNull: f.Node.RefusesNull, Wrapper: wrapperFor(t)}
 	}
 	return f
 }

@@ -39,6 +39,7 @@ type position struct {
 	methods  bool   // its unmarshal methods count
 	plain    bool   // rules do not: it is part of what an empty interface gets
 	unionKey string // it is a variant of a union with this key
+	preset   bool   // it has been given its defaults
 }
 
 type storeKey struct {
@@ -53,10 +54,10 @@ func New(target *schema.Type, sharesMemory bool) *Plan {
 		nodes: map[position]*Node{}, stores: map[storeKey]*block.Store{},
 	}
 	p.Root = p.pointee(target.Go)
-	if held := target.Held(); held.Union != nil && p.Root.Op == Struct { // as Marshal writes it
-		p.Root = p.nodeAt(position{typ: p.Root.Type, unionKey: held.Union.Key})
+	if held := target.Held(); held.Union != nil && target.Elem().KeyField(held.Union.Key) == nil { // as Marshal writes it
+		p.Root = p.nodeAt(position{typ: p.Root.Type, methods: true, unionKey: held.Union.Key})
 	}
-	if p.Schema.Rename != nil || p.Schema.TagKeys != nil { // a clash of names must show before any data is touched
+	if p.Schema.Rename != nil || p.Schema.TagKeys != nil || p.Schema.KeepUnknown { // a clash of names must show before any data is touched
 		p.Expand(math.MaxInt)
 	}
 	return p
@@ -109,9 +110,15 @@ func (p *Plan) nodeAt(at position) *Node {
 	if n := p.nodes[at]; n != nil {
 		return n
 	}
-	n := &Node{Op: opFor(t, at), Type: t.Go, Size: t.Go.Size(), UnionKey: at.unionKey, plan: p}
+	n := &Node{Op: opFor(t, at), Type: t.Go, Size: t.Go.Size(), UnionKey: at.unionKey, RefusesNull: t.RefusesNull(), plan: p}
 	p.nodes[at] = n
+	if !at.preset && !at.plain {
+		n.Presets = p.presetsOf(t.Go, 0)
+	}
 	switch isNumber := n.IsScalar() && n.Op != Bool; {
+	case n.Presets != nil:
+		at.preset, n.Op = true, Defaulted
+		n.Elem = p.nodeAt(at)
 	case isNumber && p.Schema.QuoteNumbers:
 		n.Op, n.Elem = Quoted, &Node{Op: n.Op, Type: n.Type, Size: n.Size, Inert: true}
 	case isNumber:
@@ -202,6 +209,9 @@ func (p *Plan) link(n *Node, t *schema.Type, plain bool) {
 	case Converted:
 		n.setConversion(t.Conversion)
 		n.Elem = p.pointee(reflect.PointerTo(t.Conversion.Wire))
+	case Optional:
+		n.Elem, n.ValueOffset = p.held(n.Type.Field(0).Type), n.Type.Field(1).Offset
+		n.setMethod(reflect.TypeFor[json.Unmarshaler]())
 	case Union:
 		p.linkVariants(n, t.Union)
 	default:
@@ -236,11 +246,15 @@ func (p *Plan) linkEntries(n *Node, t *schema.Type, plain bool) {
 }
 
 func (p *Plan) linkVariants(n *Node, union *schema.Union) {
-	n.UnionKey = union.Key
+	n.UnionKey, n.Union, n.PointerWord = union.Key, union, layout.TypeWord(reflect.PointerTo(n.Type))
 	for _, v := range union.Variants {
+		var keyField *Field
+		if own := p.Schema.Of(v.Struct()).KeyField(union.Key); own != nil {
+			keyField = new(p.placeField(new(own.Followed())))
+		}
 		n.Variants = append(n.Variants, Variant{
-			Name:   v.Name,
-			Node:   p.nodeAt(position{typ: v.Struct(), methods: true, unionKey: union.Key}),
+			Name: v.Name, Presets: p.presetsOf(v.Struct(), 0), KeyField: keyField,
+			Node:   p.nodeAt(position{typ: v.Struct(), methods: true, unionKey: union.Key, preset: p.Schema.Defaults != nil}),
 			Word:   layout.InterfaceWord(n.Type, v.Type),
 			Direct: v.Type == v.Struct() && layout.IsDirect(v.Type),
 		})
@@ -253,7 +267,7 @@ func (p *Plan) planDynamic() {
 	}
 	// Rules for these types do not apply, since an empty interface can get no others.
 	plain := func(t reflect.Type) *Node {
-		return p.nodeAt(position{typ: t, plain: len(p.Schema.Conversions)+len(p.Schema.Unions) > 0})
+		return p.nodeAt(position{typ: t, plain: len(p.Schema.Conversions)+len(p.Schema.Unions)+len(p.Schema.Defaults) > 0})
 	}
 	p.dynamic.Store(&Dynamic{
 		Lists:   p.boxes(reflect.TypeFor[[]any]()),

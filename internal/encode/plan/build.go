@@ -91,6 +91,10 @@ func (b builder) node(goType reflect.Type, v Variant) *Node {
 		n.Elem = b.node(t.Conversion.Wire, v|addressable)
 	case t.Union != nil:
 		b.union(n, t.Union, v)
+	case t.IsOptional:
+		b.setMethod(n, schema.ByJSON) // for the calls that must do just what encoding/json does
+		n.Kind, n.FlagsOffset = Optional, goType.Field(1).Offset
+		n.Elem = b.node(goType.Field(0).Type, v)
 	default:
 		b.byType(n, t, v)
 		b.adjust(n, t, v)
@@ -181,7 +185,7 @@ func (b builder) mapParts(n *Node, t *schema.Type, v Variant) {
 // target plans what the pointer type t points to.
 func (b builder) target(t reflect.Type, v Variant) *Node {
 	elem := b.node(t.Elem(), v)
-	if elem.Blamed == nil || t.NumMethod() == 0 || b.MethodsOfCopies {
+	if elem.Blamed == nil || elem.Kind == Optional || t.NumMethod() == 0 || b.MethodsOfCopies {
 		return elem
 	}
 	// The method belongs to the pointer, and so does the blame.

@@ -71,6 +71,12 @@ func (b builder) fallback(n *Node, described *schema.Struct, v Variant) {
 	if from.Type.Kind() == reflect.Map {
 		b.byForm(n.Fallback.Node, b.Of(from.Type), v)
 	}
+	if b.KeepUnknown {
+		n.Taken = map[string]bool{}
+		for _, named := range described.Fields {
+			n.Taken[named.Name] = true
+		}
+	}
 	if b.FoldsOnRequest {
 		n.LooseNames = map[string]bool{}
 		for _, named := range described.Fields {
@@ -121,6 +127,8 @@ func (b builder) setOmission(f *Field, source *schema.Field, v Variant) {
 	}
 	zeroer := reflect.TypeFor[schema.IsZeroer]()
 	switch pointer := reflect.PointerTo(t); {
+	case described.IsOptional && described.Conversion == nil:
+		f.Omit = IfAbsent
 	case t == reflect.TypeFor[time.Time]():
 		f.ZeroTest = ZeroByTime
 	case pointer.Implements(zeroer) && (v&addressable != 0 || b.MethodsOfCopies || t.Implements(zeroer)):

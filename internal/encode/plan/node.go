@@ -38,6 +38,7 @@ const (
 	ByteArray // base64, in the dialect of encoding/json/v2
 	Converted // by a rule, as Elem
 	Constant  // the string Text, which names a union's variant
+	Naming    // likewise, but whichever of Names the struct's KeyField holds
 	Spliced   // Elem, which encodes itself, with the member that names a union's variant put in front
 	Refused   // a rule cannot be followed for the type, as Err says
 	Interface // an interface with methods
@@ -48,6 +49,7 @@ const (
 	Array
 	Struct
 	Map
+	Optional // machjson.Optional; Elem is its value, and its flags lie at FlagsOffset
 )
 
 // IsSigned reports whether k is a signed integer.
@@ -101,6 +103,9 @@ type Node struct {
 	// Fallback is the field of a Struct whose members follow the others: a Map or a Raw.
 	Fallback *Field
 
+	// Taken holds the names of Fields, if a rule forbids the Fallback to have them.
+	Taken map[string]bool
+
 	// LooseNames holds the names of Fields as schema.AppendLoose gives them. It is set with a
 	// Fallback in the dialect of encoding/json/v2.
 	LooseNames map[string]bool
@@ -108,13 +113,17 @@ type Node struct {
 	// Wrapper is set in a Foreign field with the string option. It is a struct whose one field is that.
 	Wrapper reflect.Type
 
-	Schema     *schema.Schema
-	Conversion *schema.Conversion
-	WireWord   unsafe.Pointer // the type word of a pointer to Elem's type, in a Converted
-	Variants   []Choice
-	Text       string // of a Constant; the variant's name in a Spliced
-	UnionKey   string // of a Spliced
-	Err        error
+	Schema      *schema.Schema
+	Conversion  *schema.Conversion
+	WireWord    unsafe.Pointer // the type word of a pointer to Elem's type, in a Converted
+	Variants    []Choice
+	Text        string // of a Constant
+	UnionKey    string // of a Spliced
+	Union       *schema.Union
+	Names       []string // of the variant, in a Naming or a Spliced
+	KeyField    *Field   // the string there that says which to write, or nil
+	FlagsOffset uintptr
+	Err         error
 
 	// HidesInterfaces says that the value codes itself, and holds interfaces whose content a rule may have to omit.
 	HidesInterfaces bool
@@ -163,6 +172,7 @@ const (
 	IfNil      // the first word is nil
 	IfNoLength // a string or slice
 	IfEmptyMap
+	IfAbsent // an Optional
 )
 
 // ZeroTest is an omitzero test that needs reflection or a user's method.

@@ -124,6 +124,9 @@ func (r *runner) tune() {
 	} else if opts&decode.UseInt64 != 0 {
 		r.Flags |= compile.NumbersAsIntegers
 	}
+	if opts&decode.PassOptionsOn == 0 {
+		r.Flags |= compile.CallsOptionals
+	}
 	if r.WantsUnknownKeys() {
 		r.Flags |= compile.ReportUnknown
 	}

@@ -37,6 +37,8 @@ func (r *runner) serve(site *compile.Site, open []compile.Frame) compile.Place {
 		*(*layout.Slice)(toPointer(r.Dst + site.Offset)) = layout.Slice{Data: unsafe.Pointer(&decode.Nothing)}
 	case compile.EmptyMap:
 		r.Insert(site.Node, toPointer(r.Dst+site.Offset), nil, 0, i)
+	case compile.Preset:
+		r.Preset(site.Node.Presets, toPointer(r.Dst+site.Offset))
 	case compile.RepeatedField:
 		if !r.RepeatedField(i) {
 			return 0
@@ -111,6 +113,9 @@ func (r *runner) serveValue(site *compile.Site, open []compile.Frame, i int) (ne
 		}
 		return next, site.Targets[index]
 	case compile.Choice:
+		if site.Node.Union.Otherwise != nil {
+			r.publishFrames(open, false)
+		}
 		index, target, next := r.ChooseVariant(site.Node, toPointer(r.Dst+site.Offset), i)
 		if index < 0 {
 			return next, site.Done

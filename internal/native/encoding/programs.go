@@ -52,7 +52,7 @@ func (r *runner) Restyle(style encode.Style) {
 	}
 	r.flags = when(style.Quote&scan.EscapeHTML != 0, compile.EscapeHTML) | when(style.ChecksRunes(), compile.CheckUTF8) |
 		when(style.EmptyForNilSlice, compile.EmptyForNilSlice) | when(style.EmptyForNilMap, compile.EmptyForNilMap) |
-		when(style.VerbatimKeys, compile.VerbatimKeys)
+		when(style.VerbatimKeys, compile.VerbatimKeys) | when(style.CallsOptionals, compile.CallsOptionals)
 }
 
 // A program is what is kept for one node: its code, or else the work that has been done without any.

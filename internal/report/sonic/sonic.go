@@ -104,6 +104,9 @@ func Error(p *decode.Problem, src string, from int) error {
 		src = src[:from] + view.String(p.Preserved)
 	}
 	text := view.Bytes(src[from:])
+	if all := report.AllOf(p, text, from); all != nil {
+		return all
+	}
 	mismatch := func() error { return &MismatchTypeError{Pos: from + p.Start, Src: src, Type: widened(p.Type)} }
 	switch p.Cause {
 	case decode.Syntax:

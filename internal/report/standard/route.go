@@ -59,7 +59,7 @@ func retrace(p *decode.Problem, src []byte) (owner reflect.Type, path string, de
 // holderOf looks through pointers and rules to the node that has the member named key. Of a
 // union's variants it takes the first with such a field, which gives the right names.
 func holderOf(n *plan.Node, key []byte) *plan.Node {
-	for n.Op == plan.Pointer || n.Op == plan.Converted {
+	for n.Wraps() {
 		n = n.Elem
 	}
 	for _, v := range n.Variants {

@@ -4,6 +4,7 @@ package repeats
 import (
 	"bytes"
 	"encoding/binary"
+	"iter"
 	"math"
 
 	"github.com/machjson/machjson/internal/text/scan"
@@ -99,17 +100,23 @@ func fingerprint(key []byte) uint64 {
 // of its object, or -1. Keys are compared after unescaping and, with fixUTF8, after
 // replacing invalid UTF-8. The result means nothing unless value is valid JSON.
 func (s *Stack) First(value []byte, fixUTF8 bool) (pos int) {
-	return s.first(value, fixUTF8, math.MaxInt)
+	return s.first(value, fixUTF8, math.MaxInt, nil)
+}
+
+// All yields the offset of each key that [Stack.First] could find.
+func (s *Stack) All(value []byte, fixUTF8 bool) iter.Seq[int] {
+	return func(yield func(int) bool) { s.first(value, fixUTF8, math.MaxInt, yield) }
 }
 
 // None reports whether [Stack.First] would find nothing, for text that has not been validated.
 // It gives up where objects nest deeper than JSON may, since each takes far more memory than its brace.
 func (s *Stack) None(text []byte, fixUTF8 bool) bool {
-	return s.first(text, fixUTF8, scan.MaxDepth) < 0
+	return s.first(text, fixUTF8, scan.MaxDepth, nil) < 0
 }
 
 // first returns the offset of a repeat, or of an object that lies inside maxDepth others, or -1.
-func (s *Stack) first(value []byte, fixUTF8 bool, maxDepth int) (pos int) {
+// first passes over the repeats for which goOn, unless that is nil, reports true.
+func (s *Stack) first(value []byte, fixUTF8 bool, maxDepth int, goOn func(pos int) bool) (pos int) {
 	if bytes.IndexByte(value, '{') < 0 {
 		return -1
 	}
@@ -146,7 +153,7 @@ func (s *Stack) first(value []byte, fixUTF8 bool, maxDepth int) (pos int) {
 			if backslash < end || fixUTF8 {
 				key = textOf(value[first:end], fixUTF8)
 			}
-			if !s.Add(key) {
+			if !s.Add(key) && (goOn == nil || !goOn(first)) {
 				return first
 			}
 		}

@@ -2,7 +2,11 @@
 // track of where they are, because only errors need to know.
 package trail
 
-import "github.com/machjson/machjson/internal/text/scan"
+import (
+	"slices"
+
+	"github.com/machjson/machjson/internal/text/scan"
+)
 
 // Step is one level of a path: a member of an object or an element of an array.
 type Step struct {
@@ -23,7 +27,25 @@ type Level struct {
 // or starts at pos. A key belongs to its object. The text before pos must be
 // the start of valid JSON; what follows does not matter.
 func Path(src []byte, pos int) []Step {
-	open := LevelsAt(make([]Level, 0, 8), src, pos)
+	return stepsOf(LevelsAt(make([]Level, 0, 8), src, pos), src)
+}
+
+// A Follower finds the paths of several places in Text, in one pass.
+type Follower struct {
+	Text []byte
+	open []Level
+	pos  int // not inside a string
+}
+
+// PathAt is [Path] for valid text, except that a key has the path of its value. No place may lie before the last.
+func (f *Follower) PathAt(pos int) []Step {
+	var last comma
+	f.open, last = followFrom(f.open, f.Text[:max(f.pos, pos)], f.pos)
+	f.pos = max(f.pos, last.next)
+	return stepsOf(withKeys(slices.Clone(f.open), f.Text), f.Text)
+}
+
+func stepsOf(open []Level, src []byte) []Step {
 	path := make([]Step, 0, len(open))
 	for _, l := range open {
 		if l.InArray {
@@ -84,13 +106,19 @@ func AtLastComma(text []byte) (open []Level, offset int) {
 type comma struct {
 	offset, depth int
 	level         Level // as it was before the comma
+	next          int   // the offset after the last punctuation of any kind
 }
 
 // follow returns the containers that are open at the end of text, and the last comma in it.
 // It reads no keys: each KeyStart is only where the member starts, or the space before it.
 func follow(room []Level, text []byte) (open []Level, last comma) {
-	open = room[:0]
-	for i := range scan.Punctuation(text) {
+	return followFrom(room[:0], text, 0)
+}
+
+// followFrom goes on from an offset outside any string, at which the given containers are open.
+func followFrom(open []Level, text []byte, from int) (_ []Level, last comma) {
+	for i := range scan.Punctuation(text[from:]) {
+		i += from
 		switch c, top := text[i], len(open)-1; {
 		case c == '{' || c == '[':
 			open = append(open, Level{Start: i, KeyStart: i + 1, InArray: c == '['})
@@ -98,11 +126,12 @@ func follow(room []Level, text []byte) (open []Level, last comma) {
 		case c == '}' || c == ']':
 			open = open[:top]
 		case c == ',':
-			last = comma{i, top, open[top]}
+			last = comma{offset: i, depth: top, level: open[top]}
 			if open[top].KeyStart = i + 1; open[top].InArray {
 				open[top].Index++
 			}
 		}
+		last.next = i + 1
 	}
 	return open, last
 }

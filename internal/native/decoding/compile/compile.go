@@ -49,7 +49,7 @@ func handles(n *plan.Node) bool {
 	switch n.Op {
 	case plan.Bool, plan.Int, plan.Uint, plan.Float, plan.String, plan.Any, plan.Union, plan.Ignored:
 		return true
-	case plan.Struct:
+	case plan.Struct, plan.Optional, plan.Defaulted:
 		return n.Size < maxSize
 	case plan.Pointer:
 		return handles(n.Elem)
@@ -132,7 +132,7 @@ func (c *compiler) count(n *plan.Node) {
 	if !handles(n) {
 		return
 	}
-	if n.Op == plan.Pointer { // always inlined, so each use is a use of its target
+	if n.Op == plan.Pointer || n.Op == plan.Optional { // always inlined, so each use is a use of what it holds
 		c.count(n.Elem)
 		return
 	}
@@ -161,7 +161,7 @@ func (c *compiler) isRoutine(n *plan.Node) bool {
 		return false
 	case c.inline >= maxInline-1:
 		return true
-	case n.Op == plan.Pointer || c.uses[n] == 1:
+	case n.Op == plan.Pointer || n.Op == plan.Optional || c.uses[n] == 1:
 		return false
 	case n.Op == plan.Union:
 		return true
@@ -181,7 +181,7 @@ func (c *compiler) isRoutine(n *plan.Node) bool {
 
 // isFlat reports whether n's code holds no other node's.
 func isFlat(n *plan.Node) bool {
-	if n.Op == plan.Pointer && n.Elem.Op != plan.Struct {
+	if (n.Op == plan.Pointer || n.Op == plan.Optional) && n.Elem.Op != plan.Struct {
 		n = n.Elem
 	}
 	return n.IsPrimitive() || n.Op == plan.Quoted || n.Op == plan.Ignored || !handles(n) || n.Op == plan.Struct && !n.Reached()
@@ -301,7 +301,7 @@ func (c *compiler) checkpoint() {
 var exitNames = [...]string{
 	Finished: "Finished", BadSyntax: "BadSyntax", Yield: "Yield", Value: "Value", Measured: "Measured",
 	Unplanned: "Unplanned", Element: "Element", Embedded: "Embedded", Member: "Member", Key: "Key", Skip: "Skip",
-	Choice: "Choice", RepeatedField: "RepeatedField", MissingField: "MissingField", Spilled: "Spilled",
+	Choice: "Choice", Preset: "Preset", RepeatedField: "RepeatedField", MissingField: "MissingField", Spilled: "Spilled",
 	NeedRoom: "NeedRoom", NeedFrames: "NeedFrames", GrowList: "GrowList", CloseList: "CloseList",
 	EmptyList: "EmptyList", GrowMap: "GrowMap", CloseMap: "CloseMap", EndArray: "EndArray", EmptyMap: "EmptyMap",
 }

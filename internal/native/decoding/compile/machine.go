@@ -42,6 +42,7 @@ const (
 	CheckUTF8         Flags = 1 << iota // invalid UTF-8 is left to Go
 	NumbersAsText                       // numbers in an interface are json.Number
 	NumbersAsIntegers                   // they may be int64, and are left to Go
+	CallsOptionals                      // a machjson.Optional is left to its method
 	ReportUnknown                       // unknown keys are left to Go
 )
 

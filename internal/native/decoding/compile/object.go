@@ -255,7 +255,7 @@ func (c *compiler) field(owner *plan.Node, f *plan.Field, offset int) {
 		}
 		c.Move(rStart, t2)
 		c.ensure(macro.At(rStart, int(hop.Offset)), func() {
-			if hop.Sealed {
+			if hop.Sealed || hop.Presets != nil {
 				c.Jump(inGo)
 			} else {
 				c.allocate(hop.Store, retry)

@@ -43,6 +43,7 @@ const (
 	Key       // pass a key of the struct at Dst plus Offset; go on at its field's target, or skip its value and go on at Done
 	Skip      // skip a value
 	Choice    // find the variant of a union; go on at its target with its address in Arg, or else at Done
+	Preset    // give the value its defaults
 
 	RepeatedField // the value at the cursor is the second for its field
 	MissingField  // the struct Node closes at the cursor without a required field

@@ -26,6 +26,50 @@ func (c *compiler) union(n *plan.Node, offset int) {
 	c.Bind(w.done)
 }
 
+// optional sets the flags of a machjson.Optional, and decodes its value.
+func (c *compiler) optional(n *plan.Node, offset int) {
+	const present, null = 1, 1 << 8 // as the two bytes lie in memory
+	flags := inDst(offset + int(n.ValueOffset))
+	w := c.begin(valueSite(n, offset), nullIsForGo)
+	c.JumpIfBits(macro.Bits8, mFlags, macro.Imm(CallsOptionals), w.slow)
+	c.JumpIf8(input(0), macro.BelowEq, ' ', w.odd)
+	c.JumpIf8(input(0), macro.Equal, 'n', c.later(func() {
+		c.JumpIf32(input(0), macro.NotEqual, text32("null"), w.slow)
+		c.jumpUnlessZero(offset, n.Elem, w.slow)
+		c.Store(macro.Bits16, flags, macro.Imm(present|null))
+		c.Add(rCursor, macro.Imm(len("null")))
+		c.Jump(w.done)
+	}))
+	c.Store(macro.Bits16, flags, macro.Imm(present))
+	c.value(n.Elem, offset)
+	c.Bind(w.done)
+}
+
+// jumpUnlessZero jumps to l unless it is easy to see that the value of n at the given offset is zero. It uses t0.
+func (c *compiler) jumpUnlessZero(offset int, n *plan.Node, l macro.Label) {
+	const fewParts = 8
+	step := n.Type.Align()
+	if int(n.Size) > fewParts*step {
+		c.Jump(l)
+		return
+	}
+	for at := 0; at < int(n.Size); at += step {
+		c.Load(macro.Size(step), t0, inDst(offset+at))
+		c.JumpIfNotZero(t0, l)
+	}
+}
+
+// defaulted has Go give a value its defaults, and then decodes it.
+func (c *compiler) defaulted(n *plan.Node, offset int) {
+	w, preset := c.begin(valueSite(n, offset), nullIsForGo), c.NewLabel()
+	c.JumpIf8(input(0), macro.BelowEq, ' ', w.odd)
+	c.JumpIf8(input(0), macro.Equal, 'n', w.slow)
+	c.leave(c.site(Site{Exit: Preset, Node: n, Offset: uintptr(offset), Done: preset}))
+	c.Bind(preset)
+	c.value(n.Elem, offset)
+	c.Bind(w.done)
+}
+
 // seenWord returns a word of the innermost struct in Machine.Seen. It uses t0 and t1.
 func (c *compiler) seenWord(o *plan.Object, index int) macro.Mem {
 	c.Move(t0, mSeen)

@@ -32,6 +32,9 @@ const (
 func (c *compiler) begin(s Site, rule nullRule) ways {
 	w := ways{retry: c.Here(), done: c.NewLabel(), slow: c.NewLabel()}
 	s.Retry, s.Done = w.retry, w.done
+	if s.Node.RefusesNull {
+		rule = nullIsForGo
+	}
 	w.site = c.site(s)
 	offset := int(s.Offset)
 	w.odd = c.later(func() {
@@ -96,6 +99,10 @@ func (c *compiler) inPlace(n *plan.Node, offset int) {
 		c.emptyInterface(n, offset)
 	case n.Op == plan.Union:
 		c.union(n, offset)
+	case n.Op == plan.Optional:
+		c.optional(n, offset)
+	case n.Op == plan.Defaulted:
+		c.defaulted(n, offset)
 	case n.Op == plan.Ignored:
 		c.skipValue(0)
 	case n.Op == plan.Pointer:
@@ -141,7 +148,7 @@ func (c *compiler) declined(n *plan.Node, offset int) {
 // and its end is found faster here.
 func (c *compiler) measure(n *plan.Node, rule nullRule, w ways) {
 	c.JumpIf8(input(0), macro.BelowEq, ' ', w.odd)
-	if rule == nullClears {
+	if rule == nullClears || n.RefusesNull {
 		c.JumpIf8(input(0), macro.Equal, 'n', w.odd)
 	}
 	unmeasured := c.NewLabel()

@@ -71,7 +71,7 @@ func (s *Sample) value(n *plan.Node, src []byte, i, depth int) (end int) {
 	if i >= len(src) || s.Members >= maxSampledMembers {
 		return -1
 	}
-	for n != nil && n.Op == plan.Pointer {
+	for n != nil && n.Wraps() {
 		n = n.Elem
 	}
 	switch {

@@ -40,6 +40,7 @@ const (
 	EmptyForNilSlice       // a nil slice is written as an empty one
 	EmptyForNilMap         // and likewise a map
 	VerbatimKeys           // maps whose keys have a text method are left to Go, which does not quote them
+	CallsOptionals         // a machjson.Optional with a value is left to Go
 )
 
 // Exit says why machine code has returned: a reason, and for some a site.

@@ -145,6 +145,8 @@ func (c *compiler) omitTest(f *plan.Field, p source, skip macro.Label) {
 	switch f.Omit {
 	case plan.IfZero8:
 		c.JumpIf8(p.at(0), macro.Equal, 0, skip)
+	case plan.IfAbsent:
+		c.JumpIf8(p.at(int(f.Node.FlagsOffset)), macro.Equal, 0, skip)
 	case plan.IfZero16:
 		c.JumpIf16(p.at(0), macro.Equal, 0, skip)
 	case plan.IfZero32:

@@ -70,9 +70,24 @@ func (c *compiler) container(n *plan.Node, p source) {
 		c.mapValue(n, p)
 	case plan.Struct:
 		c.structure(n, p)
+	case plan.Optional:
+		c.optional(n, p)
 	default:
 		c.value(n, p)
 	}
+}
+
+func (c *compiler) optional(n *plan.Node, p source) {
+	const presentAndNotNull = 1 // as the two flags lie in memory
+	c.flush()
+	done, written := c.NewLabel(), c.written+len("null")
+	c.JumpIf16(p.at(int(n.FlagsOffset)), macro.NotEqual, presentAndNotNull, c.rarely(func() { c.insteadJump(0, "null", done) }))
+	c.JumpIfBits(macro.Bits8, stateFlags, macro.Imm(CallsOptionals), c.rarely(func() {
+		c.exitAt(NeedValue, Site{Node: n}, p)
+		c.Jump(done)
+	}))
+	c.inside(n, func() { c.value(n.Elem, p) })
+	c.join(done, written)
 }
 
 // inside writes the content of n, a pointer or a loop.
