@@ -72,22 +72,26 @@ func comparisons() []comparison {
 }
 
 // retagged rebuilds t with other tags. So that the option "string" can do all that QuoteInt64
-// does, integers are int64 where they are fields, and int elsewhere.
-func retagged(t reflect.Type, tag tagger) reflect.Type {
+// does, integers are int64 where they are fields, and int elsewhere. Package reflect cannot build a type
+// that holds itself, so such a type is left empty below its second level.
+func retagged(t reflect.Type, tag tagger, around ...reflect.Type) reflect.Type {
 	switch t.Kind() {
 	case reflect.Int64:
 		return reflect.TypeFor[int]()
 	case reflect.Pointer:
-		return reflect.PointerTo(retagged(t.Elem(), tag))
+		return reflect.PointerTo(retagged(t.Elem(), tag, around...))
 	case reflect.Slice:
-		return reflect.SliceOf(retagged(t.Elem(), tag))
+		return reflect.SliceOf(retagged(t.Elem(), tag, around...))
 	case reflect.Map:
-		return reflect.MapOf(t.Key(), retagged(t.Elem(), tag))
+		return reflect.MapOf(t.Key(), retagged(t.Elem(), tag, around...))
 	case reflect.Struct:
+		if first := slices.Index(around, t); first >= 0 && slices.Contains(around[first+1:], t) {
+			return reflect.TypeFor[struct{}]()
+		}
 		fields := slices.Collect(t.Fields())
 		for i := range fields {
 			f := &fields[i]
-			f.Type = retagged(f.Type, tag)
+			f.Type = retagged(f.Type, tag, append(slices.Clip(around), t)...)
 			if f.Type.Kind() == reflect.Int {
 				f.Type = reflect.TypeFor[int64]()
 			}

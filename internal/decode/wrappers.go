@@ -28,13 +28,6 @@ func (s *State) optional(n *plan.Node, p unsafe.Pointer, i int) int {
 	return i + len("null")
 }
 
-func (s *State) defaulted(n *plan.Node, p unsafe.Pointer, i int) int {
-	if at(s.src, i) != 'n' {
-		s.Preset(n.Presets, p)
-	}
-	return s.Value(n.Elem, p, i)
-}
-
 // Preset gives each part of the value at p that has defaults, and is still zero, its defaults. Like
 // the function of a conversion, this need not wait for validation: zeroing the value undoes it.
 func (s *State) Preset(presets []plan.Preset, p unsafe.Pointer) {

@@ -61,13 +61,10 @@ func (c *compiler) jumpUnlessZero(offset int, n *plan.Node, l macro.Label) {
 
 // defaulted has Go give a value its defaults, and then decodes it.
 func (c *compiler) defaulted(n *plan.Node, offset int) {
-	w, preset := c.begin(valueSite(n, offset), nullIsForGo), c.NewLabel()
-	c.JumpIf8(input(0), macro.BelowEq, ' ', w.odd)
-	c.JumpIf8(input(0), macro.Equal, 'n', w.slow)
+	preset := c.NewLabel()
 	c.leave(c.site(Site{Exit: Preset, Node: n, Offset: uintptr(offset), Done: preset}))
 	c.Bind(preset)
 	c.value(n.Elem, offset)
-	c.Bind(w.done)
 }
 
 // seenWord returns a word of the innermost struct in Machine.Seen. It uses t0 and t1.
