@@ -63,7 +63,7 @@ func (l *mapLevel) sortAfter(skip int, to, from []Member, order []uint64) {
 		if len(tied) <= 2*fewKeys {
 			sortFew(tied)
 		} else if longer := commonPrefix(tied, skip); longer > skip {
-			for i := range tied { //nolint:staticcheck // copy cannot be interrupted
+			for i := range tied { // copy cannot be interrupted
 				from[start+i] = tied[i]
 			}
 			l.sortAfter(longer, tied, from[start:end], order[start:end])

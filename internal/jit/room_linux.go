@@ -18,7 +18,7 @@ import (
 const roomStep, roomSize = 2 << 10, 1920<<10 - roomStep
 
 // generatedCode is never called.
-func generatedCode()
+func generatedCode() //nolint:unused // assembly defines it, and takes its address
 
 // roomAddress returns where generatedCode starts. Go would give the address of a wrapper.
 func roomAddress() unsafe.Pointer

@@ -107,10 +107,11 @@ func (c *collector) add(outer embedding, sf reflect.StructField, t tag, index []
 	embeds := (t.embed || sf.Anonymous && isStruct) && t.name == "" && !c.Replaces(target)
 	c.exotic = c.exotic || t.exotic
 	c.malformed = c.malformed || t.malformed || t.embed && t.name != "" || sf.Anonymous && !isStruct && t.name == ""
-	if canInline := embeds && (isStruct || c.holdsMembers(target)); t.inline && !omitted && !canInline {
+	cannotEmbed := !omitted && (!embeds || !isStruct && !c.holdsMembers(target))
+	if t.inline && cannotEmbed {
 		c.err = fmt.Errorf("machjson: rule.TagKey cannot inline the field %s of %v, which is no plain struct or map with string keys", sf.Name, outer.typ)
 	}
-	if c.KeepUnknown && t.embed && !omitted && !(embeds && (isStruct || c.holdsMembers(target))) {
+	if c.KeepUnknown && t.embed && cannotEmbed {
 		c.err = fmt.Errorf("machjson: rule.KeepUnknown cannot embed the field %s of %v, which must have no name in its tag, and be a map with string keys", sf.Name, outer.typ)
 	}
 	if embeds {

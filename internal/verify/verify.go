@@ -14,7 +14,7 @@ import (
 )
 
 // Every is the N of "one call in N", or 0. If the switch cannot be read, WhyOff says so.
-var Every, WhyOff = switches.Verify()
+var Every, WhyOff = switches.Verify() //nolint:revive // one call gives both
 
 var (
 	calls, verified, differences atomic.Int64
