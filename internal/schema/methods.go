@@ -159,5 +159,7 @@ func (t *Type) Contains(is func(*Type) bool) bool {
 // LendsReceiver reports whether decoding may give a user's method the address of a part of the
 // value, which the method may keep. A union does, since a small struct lies in the interface itself.
 func (t *Type) LendsReceiver() bool {
-	return t.Contains(func(part *Type) bool { return part.Union != nil || part.Conversion == nil && part.Reader.IsUsers() })
+	return t.Contains(func(part *Type) bool {
+		return part.Union != nil || part.Conversion == nil && part.Reader.IsUsers() && !part.IsOptional
+	})
 }
