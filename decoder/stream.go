@@ -97,7 +97,9 @@ func (d *StreamDecoder) Decode(v any) error {
 // peek waits for the first byte of the next value.
 func (d *StreamDecoder) peek() {
 	if d.err == nil {
-		_, d.err = d.stream.Peek()
+		if _, d.err = d.stream.Peek(); d.err != nil {
+			d.stream.Settle()
+		}
 	}
 }
 

@@ -92,6 +92,7 @@ func (d *Decoder) Decode(v any) error {
 		d.scanned += space
 		d.filler += space
 		if d.ended = d.isCleanEnd(err); d.ended {
+			d.stream.Settle()
 			return io.EOF
 		}
 		if err != nil {

@@ -65,6 +65,8 @@ func (d *Decoder) peek() (byte, error) {
 	d.filler += d.stream.Offset() - before
 	if err == nil {
 		d.passedFiller()
+	} else {
+		d.stream.Settle()
 	}
 	return c, err
 }

@@ -120,7 +120,6 @@ func (s *Stream) Peek() (byte, error) {
 			s.pos, seen = len(s.buf), 0
 		}
 		if err := s.Fill(); err != nil {
-			s.Settle()
 			return 0, err
 		}
 	}
@@ -217,7 +216,7 @@ func (s *Stream) makeRoom() {
 		if len(s.buf) > size/4*3 {
 			s.moveTo(make([]byte, 0, size))
 		}
-	case len(s.buf) > size/4*3, len(unread) <= s.pos:
+	case len(s.buf) > size/4*3, len(unread) <= s.pos && len(s.buf) > size/4:
 		s.moveTo(s.buf)
 	}
 }
@@ -380,13 +379,13 @@ func (s *Stream) Decode(settings *decode.Settings, v any, outside int) (src []by
 			return s.buf[s.pos-end : s.pos], nil, nil
 		}
 		src = s.scalar()
-	} else if outside <= decode.MaxOutside && (s.lastSize > 0 || s.buf[scan.TextEnd(s.buf)-1] == opener+2) {
-		// Before the first value there is no size to go by, so the buffer must end with its closer.
+	} else if outside <= decode.MaxOutside && (s.lastSize > 0 || s.buf[scan.TextEnd(s.buf)-1]|0x20 == '}') {
+		// Before the first value there is no size to go by, so the buffer must end with a closing bracket.
 		if len(s.Buffered()) < s.lastSize {
 			src, problem, err = s.split(&splitter, s.lastSize)
 		}
 		if src == nil && err == nil {
-			src, problem = s.decodeIn(s.allowed(), v, settings, e)
+			src, problem = s.decodeIn(s.allowed(), v, settings, &e)
 			if !problem.NeedsMore() {
 				return src, problem, nil
 			}
@@ -399,7 +398,7 @@ func (s *Stream) Decode(settings *decode.Settings, v any, outside int) (src []by
 	if (problem != nil || err != nil) && settings.Options&decode.RejectSurrogate != 0 && decode.MayHaveSurrogate(s.allowed()) {
 		// The splitter does not look at what escapes stand for. If the value had been whole in the
 		// buffer, a lone surrogate before this place would have been the error.
-		if text, earlier := s.decodeIn(s.allowed(), v, settings, e); earlier != nil && earlier.Code == scan.InvalidUnicode {
+		if text, earlier := s.decodeIn(s.allowed(), v, settings, &e); earlier != nil && earlier.Code == scan.InvalidUnicode {
 			return text, earlier, nil
 		}
 	}
@@ -412,15 +411,15 @@ func (s *Stream) Decode(settings *decode.Settings, v any, outside int) (src []by
 		// Only a value this long can reach the limit on nesting from where it lies.
 		// The splitter does not look at what escapes stand for.
 		e.Validated = (outside == 0 || len(src) < 2*(scan.MaxDepth-outside)) && settings.Options&decode.RejectSurrogate == 0
-		src, problem = s.decodeIn(src, v, settings, e)
+		src, problem = s.decodeIn(src, v, settings, &e)
 	}
 	return src, problem, err
 }
 
-func (s *Stream) decodeIn(buffered []byte, v any, settings *decode.Settings, e decode.Extent) (src []byte, problem *decode.Problem) {
+func (s *Stream) decodeIn(buffered []byte, v any, settings *decode.Settings, e *decode.Extent) (src []byte, problem *decode.Problem) {
 	start := s.Offset()
 	s.decoding++ // a panic leaves it raised, which only keeps buffers from being used again
-	end, problem := settings.Decode(buffered, v, &e)
+	end, problem := settings.Decode(buffered, v, e)
 	s.decoding--
 	if problem != nil && (problem.Cause == decode.Syntax || problem.Cause == decode.Refused) {
 		s.pos = int(max(start-s.dropped, 0))

@@ -8,7 +8,7 @@ import (
 
 // Valid reports whether b is one JSON value, with optional space around it.
 func Valid(b []byte) bool {
-	if LooksBroken(b) {
+	if startsBadly(b) || isUnclosed(b, 0) {
 		return false
 	}
 	_, code := Document(b)
@@ -17,12 +17,9 @@ func Valid(b []byte) bool {
 
 // LooksBroken reports whether the first and the last byte of b rule out that it is one value,
 // as they do for most text that is cut off or is no JSON at all.
-func LooksBroken(b []byte) bool {
-	if len(b) == 0 || !mayStartText[b[0]] {
-		return true
-	}
-	return isUnclosed(b, 0)
-}
+func LooksBroken(b []byte) bool { return startsBadly(b) || isUnclosed(b, 0) }
+
+func startsBadly(b []byte) bool { return len(b) == 0 || !mayStartText[b[0]] }
 
 // isUnclosed reports whether a container opens at b[i] that the last byte, apart from space, cannot close.
 func isUnclosed(b []byte, i int) bool {
