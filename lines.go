@@ -55,7 +55,7 @@ func Lines[T any](r io.Reader, options ...SeqOption) iter.Seq2[T, error] {
 
 // lines returns the source's error, or errStopped.
 func (d *recordDecoder[T]) lines(source *lines.Reader, yield func(T, error) bool) error {
-	series := d.settings.Series(d.engine)
+	series := new(decode.Series)
 	defer series.Close()
 	for record := (*T)(nil); ; {
 		line, err := source.Next()
@@ -69,7 +69,7 @@ func (d *recordDecoder[T]) lines(source *lines.Reader, yield func(T, error) bool
 	}
 }
 
-func (d *recordDecoder[T]) line(series decode.Series, line *lines.Line, record *T) error {
+func (d *recordDecoder[T]) line(series *decode.Series, line *lines.Line, record *T) error {
 	line.DropMark()
 	var report *explain.Report
 	switch {
@@ -80,7 +80,7 @@ func (d *recordDecoder[T]) line(series decode.Series, line *lines.Line, record *
 	case d.checksText && !scan.ValidUTF8(line.Text):
 		report = explain.Check(line.Text, nil)
 	default:
-		problem := series.Document(line.Text, record)
+		problem := series.Document(&d.settings, line.Text, record)
 		if problem == nil {
 			return nil
 		}
@@ -97,7 +97,7 @@ func (d *recordDecoder[T]) linesInParallel(source *lines.Reader, yield func(T, e
 	for {
 		run, readErr := source.NextRun(partBytes, partRecords[T]())
 		err := p.add(func(yield func(T, error) bool) error {
-			series := d.settings.Series(d.engine)
+			series := new(decode.Series)
 			defer series.Close()
 			var record *T
 			for i := range run.Lines {

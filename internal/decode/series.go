@@ -1,35 +1,54 @@
-// This file decodes many documents in a row, for less than a call each.
+// This file decodes many values in a row, for less than a call each.
 
 package decode
 
-import "github.com/machjson/machjson/internal/memory/layout"
+import (
+	"reflect"
+	"unsafe"
 
-// A Series decodes into targets of one type. It holds a state until [Series.Close], which the caller must defer.
+	"github.com/machjson/machjson/internal/memory/layout"
+)
+
+// A Series keeps the state of its last call for the next, which mostly has a target of the same
+// type. That spares it the search for the type, and the pool. The zero Series is ready.
 type Series struct {
-	settings *Settings
-	state    *State
+	state *State         // nil during a call, so that a method may come back
+	word  unsafe.Pointer // the type word of its targets
 }
 
-// Series returns a series for d, which must come from [Settings.DecoderFor].
-func (c *Settings) Series(d *Decoder) Series {
-	s := d.acquire(0)
-	s.finished = true
-	return Series{c, s}
-}
-
-// Document is [Settings.Document] for a target of the decoder's type that is not nil.
-func (r Series) Document(src []byte, v any) *Problem {
-	s := r.state
-	if s.decoder.primitive != nil { // which mostly needs no state
-		return r.settings.Document(src, v)
+// Decode is [Settings.Decode].
+func (r *Series) Decode(c *Settings, src []byte, v any, e *Extent) (int, *Problem) {
+	target, s := layout.Words(v), r.state
+	if target.Data == nil {
+		return c.Decode(src, v, e)
 	}
-	s.finished = false
+	if s == nil || target.Type != r.word || s.schema != c.Schema || s.Bytes.Shared != (c.Options&ShareMemory != 0) {
+		d, _ := c.known(c.Schema.Of(reflect.TypeOf(v)))
+		if d == nil || d.primitive != nil {
+			return c.Decode(src, v, e)
+		}
+		r.Close()
+		s = d.acquire(0)
+	}
+	r.state = nil
+	defer func() {
+		s.reset()
+		r.state, r.word = s, target.Type
+	}()
 	s.Begin(len(src))
-	_, problem := s.decode(r.settings, src, layout.Words(v).Data, &wholeInput)
-	s.reset()
-	s.finished = true
+	return s.decode(c, src, target.Data, e)
+}
+
+// Document is [Settings.Document].
+func (r *Series) Document(c *Settings, src []byte, v any) *Problem {
+	_, problem := r.Decode(c, src, v, &wholeInput)
 	return problem
 }
 
-// Close ends the series, also after a panic.
-func (r Series) Close() { r.state.release() }
+// Close lets other calls have the state.
+func (r *Series) Close() {
+	if s := r.state; s != nil {
+		r.state = nil
+		s.decoder.states.Put(s)
+	}
+}

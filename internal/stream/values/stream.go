@@ -31,7 +31,7 @@ type Stream struct {
 	reader   io.Reader
 	pending  error // from the reader, and not yet reported
 	buf      []byte
-	pooled   *[]byte  // the pool's handle for buf, or nil while buf is small
+	pooled   *kit     // where buf has come from, or nil while buf is small
 	pos      int      // of the first unread byte in buf
 	dropped  int64    // bytes that came before buf
 	lastSize int      // of the last array or object
@@ -50,7 +50,13 @@ const (
 	maxEmptyReads    = 100_000
 )
 
-var buffers sync.Pool // of *[]byte
+// A kit is what a stream takes from the pool while it has something to read.
+type kit struct {
+	buf    []byte
+	series decode.Series
+}
+
+var kits sync.Pool
 
 // ErrCutOff says that the reader ended inside a value. Faces report it as
 // io.ErrUnexpectedEOF, which a reader may also return as an error of its own.
@@ -205,11 +211,11 @@ func (s *Stream) makeRoom() {
 	unread, size := s.Buffered(), cap(s.buf)
 	switch {
 	case s.pooled == nil:
-		s.pooled, _ = buffers.Get().(*[]byte)
+		s.pooled, _ = kits.Get().(*kit)
 		if s.pooled == nil {
-			s.pooled = new(make([]byte, 0, max(orDefault(s.FirstSize, defaultFirstSize), 4*len(s.small))))
+			s.pooled = &kit{buf: make([]byte, 0, max(orDefault(s.FirstSize, defaultFirstSize), 4*len(s.small)))}
 		}
-		s.moveTo(slices.Grow((*s.pooled)[:0], 2*len(unread)))
+		s.moveTo(slices.Grow(s.pooled.buf[:0], 2*len(unread)))
 	case len(unread) > size/4*3, s.hungry && size < max(steadySize, min(8*s.lastSize, maxRead)):
 		s.moveTo(make([]byte, 0, 2*size))
 	case s.decoding > 0:
@@ -265,14 +271,14 @@ func (s *Stream) release(rest []byte) {
 		return
 	}
 	if !s.huge() {
-		*s.pooled = s.buf
+		s.pooled.buf = s.buf
 	}
-	handle := s.pooled
+	k := s.pooled
 	s.moveTo(rest)
-	clear((*handle)[:min(s.soiled, cap(*handle))]) // the next stream's reader gets to see this memory
+	clear(k.buf[:min(s.soiled, cap(k.buf))]) // the next stream's reader gets to see this memory
 	s.soiled = 0
 	s.pooled = nil
-	buffers.Put(handle)
+	kits.Put(k)
 }
 
 // Shrink is Settle for a stream that is about to go on: it lets go only of a huge buffer.
@@ -419,7 +425,12 @@ func (s *Stream) Decode(settings *decode.Settings, v any, outside int) (src []by
 func (s *Stream) decodeIn(buffered []byte, v any, settings *decode.Settings, e *decode.Extent) (src []byte, problem *decode.Problem) {
 	start := s.Offset()
 	s.decoding++ // a panic leaves it raised, which only keeps buffers from being used again
-	end, problem := settings.Decode(buffered, v, e)
+	var end int
+	if s.pooled != nil {
+		end, problem = s.pooled.series.Decode(settings, buffered, v, e)
+	} else {
+		end, problem = settings.Decode(buffered, v, e)
+	}
 	s.decoding--
 	if problem != nil && (problem.Cause == decode.Syntax || problem.Cause == decode.Refused) {
 		s.pos = int(max(start-s.dropped, 0))
