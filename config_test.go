@@ -5,6 +5,7 @@ import (
 	std "encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"strings"
 	"testing"
@@ -57,6 +58,8 @@ func TestDecodingOptionsAndErrors(t *testing.T) {
 		{config{UseUnicodeErrors: true}, `{"Age":1,"Name":"a\ud800"}`, account{}, "syntax at 18"},
 		{config{CaseSensitive: true}, `{"name":"a","Age":1,"AGE":2}`, account{Age: 1}, ""},
 		{config{UseInt64: true}, `{"Any":[1,1.0,1e2,9223372036854775808]}`, account{Any: []any{int64(1), 1.0, 100.0, 9223372036854775808.0}}, ""},
+		{config{UseInt64: true}, `{"Any":[-9223372036854775808,-9223372036854775807,9223372036854775807,1000000000000000000,-0,-9223372036854775809]}`,
+			account{Any: []any{int64(math.MinInt64), int64(-math.MaxInt64), int64(math.MaxInt64), int64(1e18), int64(0), -0x1p63}}, ""},
 		{config{UseNumber: true}, `{"Any":[1.0,1e999]}`, account{Any: []any{std.Number("1.0"), std.Number("1e999")}}, ""},
 		{config{DisallowUnknownFields: true}, `{"Age":1,"k":0,"Name":"a"}`, account{Age: 1}, `json: unknown field "k"`},
 		{config{DisallowUnknownFields: true}, `{"Age":1,"k":0,}`, account{}, "syntax at 15"},

@@ -14,7 +14,7 @@ import (
 
 // hooksVersion numbers the agreement between these hooks and the patch that calls them. The
 // machjson command reads it from this file, and refuses to build if its patch has another number.
-// Raise the two together whenever a method here or in package stdlib changes.
+// Raise the two together whenever a method here or in package stdlib changes or goes.
 const hooksVersion = 1 //nolint:unused // read from the source, as said above
 
 // hooks has a method for each entry point of encoding/json.
@@ -49,6 +49,15 @@ func (hooks) Indent(dst *bytes.Buffer, src []byte, prefix, indent string) error 
 }
 
 func (hooks) NewDecoder(r io.Reader) decoder { return tokens.NewPaced(r, &calls.StandardDecoding) }
+
+// ForkUnmarshal and ForkSplitter serve a patched sigs.k8s.io/json.
+func (hooks) ForkUnmarshal(data []byte, v any, fork calls.Fork) error {
+	return calls.ForkUnmarshal(data, v, fork)
+}
+
+func (hooks) ForkSplitter() func(buffered []byte) (end int, needsMore bool) {
+	return calls.ForkSplitter()
+}
 
 // Encode serves json.Encoder, which keeps its own settings so that a copy of one is independent.
 func (hooks) Encode(w io.Writer, v any, escapeHTML bool, prefix, indent string) (valueErr, writeErr error) {

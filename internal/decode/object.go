@@ -193,8 +193,15 @@ func (s *State) Key(o *plan.Object, p unsafe.Pointer, i int) (index, next int) {
 	return -1, s.Skip(next)
 }
 
+// A KeyCollector, as [Settings.Standard], learns of each unknown key under RejectUnknown, which is then no problem.
+type KeyCollector interface{ UnknownKeyAt(pos int) }
+
 // refuseUnknown records that the key from i to end names no field. It returns end, or Stop.
 func (s *State) refuseUnknown(i, end int) int {
+	if collector, ok := s.standard.(KeyCollector); ok {
+		collector.UnknownKeyAt(i)
+		return end
+	}
 	unknown := Problem{Cause: UnknownField, Start: i, End: end}
 	if s.opts&StopAtUnknown != 0 {
 		return s.fail(new(unknown))

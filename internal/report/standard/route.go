@@ -43,7 +43,7 @@ func retrace(p *decode.Problem, src []byte) (owner reflect.Type, path string, de
 					break
 				}
 				f := &n.Object().Fields[index]
-				for depth := 1; depth < len(f.Index); depth++ {
+				for depth := 1; depth < len(f.Index) && !l.Plan.Schema.ShortFieldPaths; depth++ {
 					names = append(names, n.Type.FieldByIndex(f.Index[:depth]).Name)
 				}
 				owner, names, n = n.Type, append(names, f.Name), f.Node

@@ -107,7 +107,7 @@ func withFieldNames(p *decode.Problem, src []byte) error {
 		e.Type = declared
 	}
 	if owner != nil {
-		if e.Field != "" {
+		if e.Field != "" && !p.Route[0].Plan.Schema.ShortFieldPaths {
 			path += "." + e.Field
 		}
 		e.Struct, e.Field = owner.Name(), path

@@ -9,7 +9,7 @@
 // with the dialect of the running release.
 package dialect
 
-// A Table is one dialect. The zero Table is encoding/json of Go 1.26, so each property says how a later package differs.
+// A Table is one dialect. The zero Table is encoding/json of Go 1.26, so each property says how another package differs.
 type Table struct {
 	Fields
 	Methods
@@ -92,6 +92,9 @@ type Errors struct {
 	// PathsFromRoot words errors with the path in the document and the root's type, and counts
 	// offsets in the whole input or output. It blames a pointer type for a method's error.
 	PathsFromRoot bool
+	// ShortFieldPaths, as up to Go 1.23, leaves out of an error's path the names of embedded structs,
+	// and the path that a method's error has of its own.
+	ShortFieldPaths bool
 	// HandsBackErrors stops at the first error of any kind, and leaves it to the standard package to word it.
 	HandsBackErrors bool
 }

@@ -1,17 +1,18 @@
-// This file makes the patched encoding/json from the source of the Go release in use.
+// This file makes a patched package from the source that the build has.
 
 package gowrap
 
 import (
 	"cmp"
 	"crypto/sha256"
-	_ "embed"
+	"embed"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,15 +29,22 @@ var (
 	//go:embed hooks_v2.go.txt
 	v2Hooks string
 
-	//go:embed patch.go
-	ownSource string
+	//go:embed hooks_fork.go.txt
+	forkHooks string
+
+	//go:embed patch.go toolexec.go
+	ownSource embed.FS
 )
 
-// A patch says how one package of the standard library is changed.
+// A patch says how one package is changed.
 type patch struct {
-	// hooks is the source of the file that is added. The entry points that it declares are the
-	// ones that get renamed in the package's own files.
-	hooks string
+	// hooks is the source of the file that is added, and file is its name in this folder. Its entry
+	// points are the functions whose originals it calls, and those get renamed in the package's own files.
+	hooks, file string
+
+	// versions, unless it is nil, has the [digest] of each source that may be patched, and a
+	// declaration that the hooks need for it. Any other source is left alone.
+	versions map[string]string
 
 	// fields names the structs that gain a field, and that field's type. All of their exported
 	// methods must be among the entry points, or one would run on a struct that was never set up.
@@ -45,18 +53,40 @@ type patch struct {
 
 // patches lists the packages that are patched, by import path.
 var patches = map[string]patch{
-	"encoding/json": {jsonHooks, map[string]string{"Decoder": "machjsonDecoder", "Encoder": "machjsonEncoder"}},
+	"encoding/json": {hooks: jsonHooks, file: "hooks.go.txt", fields: map[string]string{"Decoder": "machjsonDecoder", "Encoder": "machjsonEncoder"}},
 
 	// From Go 1.27 encoding/json calls this package. Nothing loops, because the engine reaches both
 	// past their hooks, and hands back any call that has encoding/json's options.
-	"encoding/json/v2": {hooks: v2Hooks},
+	"encoding/json/v2": {hooks: v2Hooks, file: "hooks_v2.go.txt"},
+
+	forkPath: {hooks: forkHooks, file: "hooks_fork.go.txt", versions: map[string]string{
+		"ec19527a09e75bff": "const machjsonShortPaths = true",  // the versions of October 2024
+		"81a634dca0e2a178": "const machjsonShortPaths = false", // the versions from July 2025 to September 2026
+	}},
+}
+
+// forkPath is the copy of encoding/json inside sigs.k8s.io/json.
+const forkPath = "sigs.k8s.io/json/internal/golang/encoding/json"
+
+// digest identifies a package's source, without its tests, wherever it lies and whatever ends its lines.
+func digest(sources map[string]string) string {
+	var files []string
+	for name, text := range sources {
+		if !strings.HasSuffix(name, "_test.go") {
+			files = append(files, filepath.Base(name)+"\x00"+strings.ReplaceAll(text, "\r", ""))
+		}
+	}
+	slices.Sort(files)
+	sum := sha256.Sum256([]byte(strings.Join(files, "\x00")))
+	return fmt.Sprintf("%x", sum[:8])
 }
 
 // patchID changes whenever the patched code may. It becomes part of the build cache's keys. It
 // does not depend on how this command was built, so that builds on different machines agree.
 func patchID() string {
-	sum := sha256.Sum256([]byte(strings.ReplaceAll(jsonHooks+v2Hooks+ownSource, "\r", "")))
-	return fmt.Sprintf("%x", sum[:8])
+	patching, _ := ownSource.ReadFile("patch.go")
+	writing, _ := ownSource.ReadFile("toolexec.go")
+	return digest(map[string]string{"": jsonHooks + v2Hooks + forkHooks + string(patching) + string(writing)})
 }
 
 // An insertion is text to put at an offset of a file. None has a line break, so no line moves.
@@ -98,11 +128,11 @@ func (p patch) expectations() (map[string]string, error) {
 	wanted := map[string]string{}
 	for _, declaration := range file.Decls {
 		f, ok := declaration.(*ast.FuncDecl)
-		if !ok || !f.Name.IsExported() {
+		if !ok {
 			continue
 		}
 		owner := syntax.Receiver(f)
-		if owner == "" || p.fields[owner] != "" {
+		if !strings.HasPrefix(owner, "machjson") && strings.Contains(p.hooks, "original"+f.Name.Name+"(") {
 			wanted[qualifiedName(f)] = signature(f)
 		}
 		if token.IsExported(owner) {

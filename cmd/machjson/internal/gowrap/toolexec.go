@@ -68,10 +68,34 @@ func reportVersion(line []string) (exitCode int, err error) {
 	if err != nil {
 		return 0, fmt.Errorf("%s: %w", strings.Join(line, " "), err)
 	}
+	showHooks()
 	// Of a development release only the last word counts, so the ID must not be a word of its own.
 	version, _, _ := strings.Cut(strings.TrimSpace(string(output)), idMark)
 	_, err = fmt.Println(version + idMark + patchID())
 	return 0, err
+}
+
+// shownAt returns where a profiler or a debugger is to find the source of a patch's hooks. That is
+// in the build cache, since what is compiled from it lies there and is shared between modules.
+func (p patch) shownAt() string {
+	return filepath.Join(os.Getenv("GOCACHE"), "machjson", digest(map[string]string{"": p.hooks}), strings.TrimSuffix(p.file, ".txt"))
+}
+
+// showHooks writes those files. It runs in every build, even one that compiles nothing.
+func showHooks() {
+	for _, p := range patches {
+		if text, _ := os.ReadFile(p.shownAt()); string(text) != p.hooks && filepath.IsAbs(p.shownAt()) {
+			_ = writeFile(p.shownAt(), p.hooks) // no build needs them
+		}
+	}
+}
+
+// trimsPaths reports whether the go command was given -trimpath. Then it has the compiler write a relative path for some folder.
+func trimsPaths(args []string) bool {
+	return slices.ContainsFunc(strings.Split(valueOf(args, "-trimpath"), ";"), func(rule string) bool {
+		_, to, _ := strings.Cut(rule, "=>")
+		return to != "" && !filepath.IsAbs(to)
+	})
 }
 
 // valueOf returns the value of a flag among a tool's arguments.
@@ -109,7 +133,11 @@ func prepareCompile(args []string) ([]string, error) {
 	if !isPatched || patchedAlready {
 		return args, nil
 	}
-	files, err := writePatched(p, importPath, files, filepath.Dir(valueOf(args, "-o")))
+	shown := p.shownAt()
+	if trimsPaths(args) {
+		shown = modulePath + "/cmd/machjson/internal/gowrap/" + p.file
+	}
+	files, err := writePatched(p, files, filepath.Dir(valueOf(args, "-o")), shown)
 	if err != nil {
 		return nil, fmt.Errorf("cannot patch %s of %s: %w\nUpdate machjson, or build with the plain go command",
 			importPath, valueOf(args, "-goversion"), err)
@@ -118,22 +146,22 @@ func prepareCompile(args []string) ([]string, error) {
 }
 
 // writePatched returns the files to compile. It writes the new ones to workDir, which the go command
-// removes afterwards and keeps out of the result. Line directives give them their old names back.
-func writePatched(p patch, importPath string, files []string, workDir string) ([]string, error) {
-	sources := map[string]string{}
-	for _, name := range files {
-		text, err := os.ReadFile(name)
-		if err != nil {
-			return nil, err
-		}
-		sources[name] = string(text)
+// removes afterwards and keeps out of the result. Line directives give them their old names back,
+// and give the hooks the name shown.
+func writePatched(p patch, files []string, workDir, shown string) ([]string, error) {
+	sources, err := readAll(files)
+	if err != nil {
+		return nil, err
+	}
+	declaration, isKnown := p.versions[digest(sources)]
+	if p.versions != nil && !isKnown {
+		return files, nil
 	}
 	changed, err := p.apply(sources)
 	if err != nil {
 		return nil, err
 	}
-	hooks := filepath.Join(os.Getenv("GOROOT"), "src", importPath, hooksFile)
-	files, changed[hooks] = append(slices.Clone(files), hooks), p.hooks
+	files = slices.Clone(files)
 	for at, name := range files {
 		if changed[name] == "" {
 			continue
@@ -148,7 +176,20 @@ func writePatched(p patch, importPath string, files []string, workDir string) ([
 			return nil, err
 		}
 	}
-	return files, nil
+	hooks := filepath.Join(workDir, hooksFile)
+	return append(files, hooks), writeFile(hooks, "//line "+shown+":1:1\n"+p.hooks+declaration)
+}
+
+func readAll(files []string) (sources map[string]string, err error) {
+	sources = map[string]string{}
+	for _, name := range files {
+		text, err := os.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		sources[name] = string(text)
+	}
+	return sources, nil
 }
 
 func writeFile(name, text string) error {

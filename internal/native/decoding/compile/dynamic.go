@@ -86,6 +86,7 @@ func (c *compiler) dynamic(n *plan.Node, offset int) {
 		c.JumpIfBits(macro.Bits8, mFlags, macro.Imm(NumbersAsIntegers), integers)
 		c.numberInInterface(offset, w)
 		c.Bind(integers)
+		c.JumpIf32(input(0), macro.Equal, text32("-922"), w.slow) // the least int64 is the one that the routine declines
 		c.findScalarRoom(w.retry)
 		c.Move(rBytes, t2)
 		c.integer(&plan.Node{Op: plan.Int, Size: 8}, float, nil)
