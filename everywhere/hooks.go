@@ -50,15 +50,6 @@ func (hooks) Indent(dst *bytes.Buffer, src []byte, prefix, indent string) error 
 
 func (hooks) NewDecoder(r io.Reader) decoder { return tokens.NewPaced(r, &calls.StandardDecoding) }
 
-// ForkUnmarshal and ForkSplitter serve a patched sigs.k8s.io/json.
-func (hooks) ForkUnmarshal(data []byte, v any, fork calls.Fork) error {
-	return calls.ForkUnmarshal(data, v, fork)
-}
-
-func (hooks) ForkSplitter() func(buffered []byte) (end int, needsMore bool) {
-	return calls.ForkSplitter()
-}
-
 // Encode serves json.Encoder, which keeps its own settings so that a copy of one is independent.
 func (hooks) Encode(w io.Writer, v any, escapeHTML bool, prefix, indent string) (valueErr, writeErr error) {
 	return calls.Encode(w, v, escapeHTML, &encode.Indentation{Prefix: prefix, Indent: indent})

@@ -163,7 +163,7 @@ func (s *State) GrowList(n *plan.Node, old List, count, i int) (l List) {
 		expected := int(float64(count) * float64(len(s.src)) / float64(i) * 1.05)
 		length := min(2*count, max(expected, count+count/4)) + 1
 		if n.Store != nil && uintptr(count+1)*size > block.Large {
-			length = s.Expected(n.Store, length, expected)
+			length = s.Expected(n.Store, length)
 		}
 		l = s.ownArray(n, length)
 	}

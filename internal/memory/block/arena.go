@@ -115,14 +115,12 @@ func (a *Arena) Outgrown(s *Store, count int) {
 }
 
 // Expected returns how long recent calls say that a list of s will get, now
-// that it has outgrown its block with count elements. It answers once in a call. Up to likely
-// elements cost no credit, since the rest of the input is long enough to hold them at the rate so far.
-func (a *Arena) Expected(s *Store, count, likely int) int {
+// that it has outgrown its block with count elements. It answers once in a call.
+func (a *Arena) Expected(s *Store, count int) int {
 	if s.Pinned {
 		return count
 	}
 	p := a.Pool(s)
-	count = max(count, min(p.expected, likely))
 	more := max(p.expected-count, 0)
 	p.expected = 0
 	return count + int(a.guess(uintptr(more)*s.Size)/s.Size)

@@ -78,6 +78,20 @@ func TestCodeLearnsTheOrderOfKeys(t *testing.T) {
 	}
 }
 
+func TestLongUnknownValuesAreStillValidated(t *testing.T) {
+	engines.UseJIT(t, jit.Eager)
+	c, _ := watchOrdered(t)
+	long := repeated("[1]", 200)
+	train(t, c, `{"u":`+long+`,"id":7}`)
+	for value, isValid := range map[string]bool{long: true, " " + long: true, `1`: true, `"x"`: true, long[1:]: false, `[1,]`: false, ``: false} {
+		var got []ordered
+		problem := c.Document([]byte(repeated(`{"u":`+value+`,"id":7}`, 20)), &got)
+		if (problem == nil) != isValid || isValid && got[19].ID != 7 {
+			t.Errorf("%.20s: got %+v, %+v", value, got, problem)
+		}
+	}
+}
+
 func TestLearntKeysObeyTheOptions(t *testing.T) {
 	engines.UseJIT(t, jit.Eager)
 	c, _ := watchOrdered(t)

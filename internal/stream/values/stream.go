@@ -388,7 +388,9 @@ func (s *Stream) Decode(settings *decode.Settings, v any, outside int) (src []by
 	} else if outside <= decode.MaxOutside && (s.lastSize > 0 || s.buf[scan.TextEnd(s.buf)-1]|0x20 == '}') {
 		// Before the first value there is no size to go by, so the buffer must end with a closing bracket.
 		if len(s.Buffered()) < s.lastSize {
+			splitter.ExpectsCut = true
 			src, problem, err = s.split(&splitter, s.lastSize)
+			splitter.ExpectsCut = false
 		}
 		if src == nil && err == nil {
 			src, problem = s.decodeIn(s.allowed(), v, settings, &e)

@@ -143,7 +143,10 @@ func TestSplitter(t *testing.T) {
 		r := rand.New(rand.NewPCG(3, 4))
 		eachDocument(200, func(doc []byte) {
 			limit := 1 << r.IntN(9)
-			checkSplitter(t, &s, doc, func() int { return 1 + r.IntN(limit) })
+			checkSplitter(t, &s, doc, func() int {
+				s.ExpectsCut = r.IntN(2) == 0
+				return 1 + r.IntN(limit)
+			})
 		})
 		checkSplitter(t, &s, bytes.Repeat([]byte("["), MaxDepth+1), func() int { return 1000 })
 	})

@@ -5,6 +5,9 @@ import "github.com/machjson/machjson/internal/text/cursor"
 // A Splitter finds the end of one value in a buffer that grows, and validates it on the way.
 // Its cost is linear in the value's length however small the reads are. The zero value is ready.
 type Splitter struct {
+	// ExpectsCut says that the buffer probably lacks the end of the value. It changes only the speed.
+	ExpectsCut bool
+
 	pos      int           // everything before it is valid
 	at       cursor.Cursor // at pos, or after the string that pos is in
 	inString bool
@@ -77,14 +80,26 @@ func (s *Splitter) container(b []byte) (end int, code Code) {
 		return s.pos, TooDeep
 	}
 	if useKernels() && s.tries > 0 {
-		if end, ok := tryContainer(b, s.pos, s.at.Depth()); ok {
-			s.at.PassValue()
-			return end, OK
+		if s.mayClose(b) {
+			if end, ok := tryContainer(b, s.pos, s.at.Depth()); ok {
+				s.at.PassValue()
+				return end, OK
+			}
 		}
 		s.tries--
 	}
 	s.at.Open(b[s.pos])
 	return s.pos + 1, OK
+}
+
+// mayClose reports whether the container at s.pos is worth validating whole. Once there is reason to
+// doubt that, matching its brackets first pays, since it is several times as fast.
+func (s *Splitter) mayClose(b []byte) bool {
+	if s.tries == maxTries && !s.ExpectsCut {
+		return true
+	}
+	_, code := looseContainer(b, s.pos+1)
+	return code == OK
 }
 
 // scalar scans a cut-off number again from its start, but not while it only gains digits.

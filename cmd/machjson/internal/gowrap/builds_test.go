@@ -90,7 +90,7 @@ func TestCostlyTrimmedCrossBuildIsReproducible(t *testing.T) {
 		}
 		program := exe(m.build(flags...))
 		programs[i] = m.read(program)
-		m.expect(programs[i], "\x00encoding/json/"+hooksFile, everywherePath+".hooks.Unmarshal")
+		m.expect(programs[i], "\x00"+modulePath+"/cmd/machjson/internal/gowrap/hooks.go.txt", everywherePath+".hooks.Unmarshal")
 		if strings.Contains(programs[i], "go-build") || strings.Contains(programs[i], "machjson-go") {
 			t.Error("the program names a temporary folder")
 		}

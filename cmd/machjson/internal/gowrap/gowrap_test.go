@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -34,6 +35,15 @@ func TestBuildIsHookedReproducibleAndLeavesNoTrace(t *testing.T) {
 	left, err := os.ReadDir(temp)
 	if err != nil || len(left) > 0 {
 		t.Errorf("left behind: %v, %v", left, err)
+	}
+}
+
+func TestProgramNamesTheSourceOfItsHooks(t *testing.T) {
+	m := newModule(t)
+	source := regexp.MustCompile(`TEXT encoding/json\.NewDecoder\(SB\) (.*)`).FindStringSubmatch(
+		m.run("go", "tool", "objdump", "-s", `^encoding/json\.NewDecoder$`, exe(m.build("-gcflags=example.com/...=-l"))))
+	if source == nil || m.read(source[1]) != jsonHooks {
+		t.Errorf("got %q", source)
 	}
 }
 
@@ -173,7 +183,8 @@ func TestCoverage(t *testing.T) {
 	report := m.run("go", "tool", "covdata", "func", "-i", counts)
 	m.expect(report, "app/main.go", "hooks.Valid")
 	for line := range strings.Lines(report) {
-		if strings.Contains(line, "\t0.0%") || strings.Contains(line, mainImportFile) {
+		isForFork := strings.Contains(line, "everywhere/fork.go") // this module lacks that; see TestForkKeepsItsResults
+		if strings.Contains(line, "\t0.0%") && !isForFork || strings.Contains(line, mainImportFile) {
 			t.Errorf("a hook was not called, or our file is counted: %s", line)
 		}
 	}

@@ -123,6 +123,12 @@ func (o *objectWriter) step(i int) {
 		o.JumpIfBits(macro.Bits8, mFlags, macro.Imm(ReportUnknown), miss)
 		o.expectForeign(text, miss)
 		o.Add(rCursor, macro.Imm(len(text)))
+		if step.Long {
+			retry, after := o.Here(), o.NewLabel()
+			o.leave(o.site(Site{Exit: Skip, Retry: retry, Done: after}))
+			o.Bind(after)
+			return
+		}
 		o.skipValue(0)
 		return
 	}

@@ -17,6 +17,7 @@ type Step struct {
 
 	Field    int  // an index into [plan.Object.Fields], or -1 for a key that names none
 	Optional bool // often absent
+	Long     bool // the value is mostly so long that, to skip it, a return to Go's kernels pays
 }
 
 // Orders holds the steps for the structs that have been seen in input. A field has one step at most.
@@ -32,6 +33,8 @@ const (
 	// MaxStepText is the length of the longest [Step.Text].
 	MaxStepText = 63
 )
+
+const longValue = 512
 
 // A Sample gathers the keys of the objects in some input. The zero Sample is empty.
 type Sample struct {
@@ -55,6 +58,7 @@ type tally struct {
 type seenKey struct {
 	text         string
 	field, times int
+	longTimes    int // how often its value had longValue bytes or more
 }
 
 // Add looks at the value that starts at src[i], for which n is the plan. The text need not be valid.
@@ -128,7 +132,8 @@ func (s *Sample) object(n *plan.Node, src []byte, i, depth int) (end int) {
 			return -1
 		}
 		var field *plan.Node
-		if key := s.keyFor(o, t, src[i:value]); key != nil {
+		key := s.keyFor(o, t, src[i:value])
+		if key != nil {
 			s.open = append(s.open, key)
 			if key.field >= 0 {
 				field = o.Fields[key.field].Node
@@ -137,6 +142,9 @@ func (s *Sample) object(n *plan.Node, src []byte, i, depth int) (end int) {
 		i = s.value(field, src, value, depth)
 		if i < 0 {
 			return -1
+		}
+		if key != nil && i-value >= longValue && src[value] != '"' {
+			key.longTimes++
 		}
 		i, more, code = scan.Next(src, i, '}')
 		if code != scan.OK {
@@ -208,7 +216,7 @@ func (s *Sample) Update(orders Orders) {
 			share := float64(key.times) / float64(t.objects)
 			hasStep := key.field >= 0 && slices.ContainsFunc(steps, func(s Step) bool { return s.Field == key.field })
 			if share >= rare && !hasStep {
-				steps = append(steps, Step{Text: key.text, Field: key.field, Optional: share < mostly})
+				steps = append(steps, Step{Text: key.text, Field: key.field, Optional: share < mostly, Long: 2*key.longTimes > key.times})
 			}
 		}
 		orders[n] = steps
