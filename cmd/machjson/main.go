@@ -26,6 +26,7 @@ var commands = []command{
 	{"gen", "generate encoders and decoders for Go types", runGen},
 	{"get", "print the value at a JSON Pointer", runGet},
 	{"go", "build, run or test a program with every use of encoding/json on machjson", runGo},
+	{"reach", "list the JSON libraries in a build, and say which run on machjson", runReach},
 	{"toolexec", "the same, for the go command's -toolexec flag", runToolexec},
 	{"version", "print the version", runVersion},
 }

@@ -26,6 +26,10 @@ func newForkModule(t *testing.T, version string) *module {
 
 func (m *module) expectForkAlike(isHooked string) {
 	m.t.Helper()
+	_, unreached, _ := strings.Cut(m.run("machjson", "reach", "./fork"), "Not on machjson")
+	if strings.Contains(unreached, forkModule) == (isHooked == "true") {
+		m.t.Errorf("machjson reach disagrees with the build. Not on machjson%s", unreached)
+	}
 	program := m.build("./fork")
 	first, want, _ := strings.Cut(m.with("MACHJSON_EVERYWHERE=off").run(program), "\n")
 	m.expect(first, "on machjson: false")

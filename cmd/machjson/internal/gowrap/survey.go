@@ -26,27 +26,37 @@ type listedPackage struct {
 	ImportPath, Name, Dir     string
 	GoFiles, CgoFiles         []string
 	TestGoFiles, XTestGoFiles []string
+	Imports                   []string
 	Match                     []string // the arguments that chose it
 	Goroot                    bool
-	Error                     *struct{ Err string }
+	Error                     *struct{ Pos, Err string }
 }
 
-const listedFields = "ImportPath,Name,Dir,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,Match,Goroot,Error"
+const listedFields = "ImportPath,Name,Dir,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,Imports,Match,Goroot,Error"
+
+// goSettings is what "go env" says.
+type goSettings struct{ GOFLAGS, GOMODCACHE, GOTMPDIR, GOVERSION string }
+
+// adoptSettings completes the invocation from the go command's settings, and returns those.
+func (in *invocation) adoptSettings() (goSettings, error) {
+	settings, err := ask[goSettings](in, "env", "-json", "GOFLAGS", "GOMODCACHE", "GOTMPDIR", "GOVERSION")
+	if err != nil {
+		return goSettings{}, err
+	}
+	in.goTempDir = settings[0].GOTMPDIR
+	err = in.inherit(settings[0].GOFLAGS)
+	if compiler := cmp.Or(in.flags["compiler"], "gc"); compiler != "gc" {
+		err = fmt.Errorf("encoding/json can be patched only for the compiler gc, not for %s", compiler)
+	}
+	return settings[0], err
+}
 
 // survey returns the packages that need the import of everywhere, or the reason why the build must
 // not go ahead.
 func (in *invocation) survey() (programs []listedPackage, err error) {
-	settings, err := ask[struct{ GOFLAGS, GOMODCACHE, GOTMPDIR string }](in, "env", "-json", "GOFLAGS", "GOMODCACHE", "GOTMPDIR")
+	settings, err := in.adoptSettings()
 	if err != nil {
 		return nil, err
-	}
-	in.goTempDir = settings[0].GOTMPDIR
-	err = in.inherit(settings[0].GOFLAGS)
-	if err != nil {
-		return nil, err
-	}
-	if compiler := cmp.Or(in.flags["compiler"], "gc"); compiler != "gc" {
-		return nil, fmt.Errorf("encoding/json can be patched only for the compiler gc, not for %s", compiler)
 	}
 	for _, name := range in.packages {
 		if strings.Contains(name, "@") && !filepath.IsAbs(name) && name[0] != '.' && !strings.HasSuffix(name, ".go") {
@@ -65,7 +75,7 @@ func (in *invocation) survey() (programs []listedPackage, err error) {
 		if !in.becomesProgram(p) {
 			continue
 		}
-		if p.Goroot || strings.HasPrefix(p.Dir, settings[0].GOMODCACHE+string(filepath.Separator)) {
+		if p.Goroot || strings.HasPrefix(p.Dir, settings.GOMODCACHE+string(filepath.Separator)) {
 			return nil, fmt.Errorf("%s lies in %s, where no import can be added to it.\nWork in a copy of its source, or leave it out", p.ImportPath, p.Dir)
 		}
 		programs = append(programs, p)
