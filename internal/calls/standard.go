@@ -69,13 +69,19 @@ func verifiedMarshal(v any) ([]byte, error) {
 
 // MarshalIndent is that of encoding/json.
 func MarshalIndent(v any, prefix, indent string) ([]byte, error) {
-	ours := func() ([]byte, error) {
-		return StandardEncoding(true).MarshalIndent(v, encode.Indentation{Prefix: prefix, Indent: indent})
+	in := encode.Indentation{Prefix: prefix, Indent: indent}
+	if verify.Due() {
+		return verifiedMarshalIndent(v, in)
 	}
-	if !verify.Due() {
-		return ours()
-	}
-	return verify.Encoding{Call: "MarshalIndent", Value: v, Ours: ours, Standard: func() ([]byte, error) { return stdlib.MarshalIndent(v, prefix, indent) }}.Run()
+	return StandardEncoding(true).MarshalIndent(v, in)
+}
+
+func verifiedMarshalIndent(v any, in encode.Indentation) ([]byte, error) {
+	return verify.Encoding{
+		Call: "MarshalIndent", Value: v,
+		Ours:     func() ([]byte, error) { return StandardEncoding(true).MarshalIndent(v, in) },
+		Standard: func() ([]byte, error) { return stdlib.MarshalIndent(v, in.Prefix, in.Indent) },
+	}.Run()
 }
 
 // Encode is the work of encoding/json's Encoder for one value.

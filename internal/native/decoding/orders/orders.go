@@ -17,7 +17,7 @@ type Step struct {
 
 	Field    int  // an index into [plan.Object.Fields], or -1 for a key that names none
 	Optional bool // often absent
-	Long     bool // the value is mostly so long that, to skip it, a return to Go's kernels pays
+	Long     bool // it names no field, and its value is mostly so long that a return to the kernels pays
 }
 
 // Orders holds the steps for the structs that have been seen in input. A field has one step at most.
@@ -143,7 +143,7 @@ func (s *Sample) object(n *plan.Node, src []byte, i, depth int) (end int) {
 		if i < 0 {
 			return -1
 		}
-		if key != nil && i-value >= longValue && src[value] != '"' {
+		if key != nil && key.field < 0 && i-value >= longValue && src[value] != '"' {
 			key.longTimes++
 		}
 		i, more, code = scan.Next(src, i, '}')
