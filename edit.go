@@ -1,12 +1,11 @@
 package machjson
 
 import (
-	"errors"
-
 	"github.com/machjson/machjson/ast"
 	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/report/excerpt"
 	"github.com/machjson/machjson/internal/text/locate"
+	"github.com/machjson/machjson/internal/text/rewrite"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -28,12 +27,7 @@ func SetRaw(doc, raw []byte, path ...any) ([]byte, error) {
 	if code != scan.OK {
 		return nil, pathError(raw, locate.Fault{Kind: locate.Syntax, Code: code, Pos: end})
 	}
-	return set(doc, scan.RepairUTF8(raw[start:end]), path)
-}
-
-// set takes a value that is valid JSON in UTF-8, and a path that has been checked.
-func set(doc, value []byte, path []any) ([]byte, error) {
-	out, fault := locate.Set(doc, value, path)
+	out, fault := rewrite.One(doc, path, scan.RepairUTF8(raw[start:end]))
 	return out, pathError(doc, fault)
 }
 
@@ -41,7 +35,8 @@ func set(doc, value []byte, path []any) ([]byte, error) {
 func Set(doc []byte, v any, path ...any) ([]byte, error) {
 	if text, ok := v.(string); ok && scan.IsVerbatim(text) && locate.CheckPath(path) == nil {
 		// The most common value needs no encoder, and no memory of its own.
-		return set(doc, append(append(append(make([]byte, 0, 128), '"'), text...), '"'), path)
+		out, fault := rewrite.One(doc, path, append(append(append(make([]byte, 0, 80), '"'), text...), '"'))
+		return out, pathError(doc, fault)
 	}
 	raw, err := Marshal(v)
 	if err != nil {
@@ -56,12 +51,12 @@ func Set(doc []byte, v any, path ...any) ([]byte, error) {
 // become U+FFFD.
 func Delete(doc []byte, path ...any) ([]byte, error) {
 	if len(path) == 0 {
-		return nil, errors.New("path is empty, and a document cannot be deleted from itself")
+		return nil, rewrite.ErrNoPath
 	}
 	if err := locate.CheckPath(path); err != nil {
 		return nil, err
 	}
-	out, fault := locate.Delete(doc, path)
+	out, fault := rewrite.One(doc, path, nil)
 	return out, pathError(doc, fault)
 }
 
@@ -72,7 +67,11 @@ func pathError(src []byte, f locate.Fault) error {
 	case locate.Missing:
 		return ast.ErrNotExist
 	default:
-		part, from := excerpt.Keep(view.String(src), f.Pos)
-		return ast.SyntaxError{Pos: f.Pos, Src: part, SrcOffset: from, Code: f.Code, Msg: f.Message()}
+		return errorAt(src, f.Pos, f.Code, f.Message())
 	}
+}
+
+func errorAt(src []byte, pos int, code scan.Code, message string) error {
+	part, from := excerpt.Keep(view.String(src), pos)
+	return ast.SyntaxError{Pos: pos, Src: part, SrcOffset: from, Code: code, Msg: message}
 }

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/machjson/machjson"
+	"github.com/machjson/machjson/internal/testkit/engines"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -202,7 +203,7 @@ func TestAnEditCopiesTheDocumentOnce(t *testing.T) {
 		for _, path := range [][]any{
 			{"new"}, {"list", 0}, {"none", "a", 0, "b"}, {strings.Repeat("k", 9000)}, {strings.Repeat("\x01é\"", 900), "a"},
 		} {
-			if n := testing.AllocsPerRun(2, func() { _, _ = machjson.SetRaw(doc, raw, path...) }); n != 1 {
+			if n := engines.Allocations(func() { _, _ = machjson.SetRaw(doc, raw, path...) }); n != 1 {
 				t.Errorf("%d bytes, at %.20q: %v allocations", size, path[0], n)
 			}
 		}

@@ -1,11 +1,6 @@
 package machjson
 
-import (
-	"fmt"
-	"strings"
-
-	"github.com/machjson/machjson/internal/text/locate"
-)
+import "github.com/machjson/machjson/internal/text/locate"
 
 // ParsePointer turns a JSON Pointer (RFC 6901) such as "/users/0/name" into a path for [Get],
 // [SetRaw] and their kin. A token that is written as an array index becomes an int, and any other
@@ -13,24 +8,7 @@ import (
 //
 // "-" becomes an item of a type of its own. In an object that item is the key "-". Anywhere else it
 // is the place after the last element, so [Set] appends there, and creates the array if need be.
-func ParsePointer(pointer string) ([]any, error) {
-	if pointer == "" {
-		return []any{}, nil
-	}
-	if pointer[0] != '/' {
-		return nil, fmt.Errorf("JSON pointer %q does not start with a slash", pointer)
-	}
-	for i := range len(pointer) {
-		if pointer[i] == '~' && (i+1 == len(pointer) || pointer[i+1] != '0' && pointer[i+1] != '1') {
-			return nil, fmt.Errorf("JSON pointer %q has a ~ without 0 or 1 at index %d", pointer, i)
-		}
-	}
-	path := make([]any, 0, strings.Count(pointer, "/"))
-	for token := range strings.SplitSeq(pointer[1:], "/") {
-		path = append(path, locate.ReadToken(strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~")))
-	}
-	return path, nil
-}
+func ParsePointer(pointer string) ([]any, error) { return locate.ParsePointer(pointer) }
 
 // ResolvePointer is [ParsePointer], but lets doc decide what each token is, as RFC 6901 does, and
 // returns only strings and ints. Digits and "-" are keys where doc has an object, and "-" is the
@@ -43,7 +21,7 @@ func ResolvePointer(doc []byte, pointer string) ([]any, error) {
 		return nil, err
 	}
 	if _, fault := locate.Resolve(doc, path); fault.Kind != locate.None {
-		if err := pathError(doc, locate.Confirm(doc, locate.Fault{})); err != nil {
+		if err := validate(doc); err != nil {
 			return nil, err
 		}
 	}

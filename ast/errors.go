@@ -7,13 +7,14 @@ import (
 
 	"github.com/machjson/machjson/internal/report/excerpt"
 	"github.com/machjson/machjson/internal/report/sonic"
+	"github.com/machjson/machjson/internal/text/locate"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
-// These errors are never wrapped, so they can be compared with ==.
+// Only package edit wraps these errors, so elsewhere they can be compared with ==.
 var (
 	// ErrNotExist means that a key or an index is absent, or that null is on the way to it.
-	ErrNotExist = errors.New("value not exists")
+	ErrNotExist = locate.ErrNotExist
 	// ErrUnsupportType means that an operation does not suit the type of the node.
 	ErrUnsupportType = errors.New("unsupported type")
 )

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"strings"
 	"sync"
@@ -161,6 +162,17 @@ func Rounds[N int | uint64](n N) N {
 		return (n + 4) / 5
 	}
 	return n
+}
+
+// Allocations returns how often f allocates while its pools are filled. A collection would empty
+// them, and the race detector does so at random.
+func Allocations(f func()) int {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	least := testing.AllocsPerRun(1, f)
+	for tries := 0; jit.RaceDetector && least > 1 && tries < 20; tries++ {
+		least = min(least, testing.AllocsPerRun(1, f))
+	}
+	return int(least)
 }
 
 // AllocatedBy returns how many bytes the process allocates while f runs.

@@ -1,10 +1,11 @@
-// Package locate finds values in JSON text by path, and edits the text in place of a tree.
+// Package locate finds values in JSON text by path.
 //
 // A path is a list of strings, which are object keys, and ints, which are array indexes.
 // Keys are compared as a decoder reads them, with U+FFFD for each byte that is not UTF-8.
 package locate
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -13,6 +14,9 @@ import (
 	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/text/scan"
 )
+
+// ErrNotExist is the error for a fault of the kind Missing.
+var ErrNotExist = errors.New("value not exists")
 
 // A Fault says why a path leads to no value. The zero Fault means that it does.
 type Fault struct {
@@ -32,6 +36,7 @@ const (
 	Syntax              // bad text
 	NotObject           // a key meets another kind of value
 	NotArray            // an index meets another kind of value
+	NoList              // a value to append to is not an array
 )
 
 func syntax(pos int, code scan.Code) Fault {
@@ -48,6 +53,8 @@ func (f Fault) Message() string {
 		return fmt.Sprintf("path item %d is a key, but this value is not an object", f.Step)
 	case NotArray:
 		return fmt.Sprintf("path item %d is an index, but this value is not an array", f.Step)
+	case NoList:
+		return "this value is not an array, so nothing can be appended to it"
 	default:
 		return f.Code.Message()
 	}
@@ -96,8 +103,8 @@ func find(b []byte, path []any, repaired bool) (int, Fault) {
 			member, i, code = scan.FindMember(b, inside, key)
 			if found = member >= 0; !found && code == scan.OK && !repaired && isUncertain(key) {
 				start, fault := find(scan.RepairUTF8(b), path, true)
-				fault.Pos = offsetBeforeRepair(b, fault.Pos)
-				return offsetBeforeRepair(b, start), fault
+				fault.Pos = scan.OffsetBeforeRepair(b, fault.Pos)
+				return scan.OffsetBeforeRepair(b, start), fault
 			}
 		} else if found {
 			i, found, code = scan.FindElement(b, inside, index)

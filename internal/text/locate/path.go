@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"strconv"
 
 	"github.com/machjson/machjson/internal/text/scan"
 )
@@ -16,17 +15,6 @@ import (
 const Dash dash = "-"
 
 type dash string
-
-// ReadToken returns the path item for a token of a JSON Pointer, without its escapes.
-func ReadToken(token string) any {
-	if index, err := strconv.Atoi(token); err == nil && index >= 0 && strconv.Itoa(index) == token {
-		return index
-	}
-	if token == string(Dash) {
-		return Dash
-	}
-	return token
-}
 
 // ReadItem returns what a path item asks of the value that starts with the byte first.
 // For the place after the last element it returns an index that no array has.

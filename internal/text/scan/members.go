@@ -49,6 +49,15 @@ func Key(b []byte, i int) (bodyEnd, at int, f StringFlags, code Code) {
 	return i - 1, at, f, code
 }
 
+// KeyText is [Key] for valid text. It returns what the key stands for, which is a part of b unless it has escapes.
+func KeyText(b []byte, i int) (key []byte, at int) {
+	bodyEnd, at, flags, _ := Key(b, i)
+	if flags&Escaped != 0 {
+		return Text(b[i : bodyEnd+1]), at
+	}
+	return b[i+1 : bodyEnd], at
+}
+
 // IsKey reports whether a string starts at b[i] that stands for key.
 func IsKey(b []byte, i int, key string) bool {
 	return i < len(b) && b[i] == '"' && matchString(b, i+1, key) > 0

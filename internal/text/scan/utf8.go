@@ -66,6 +66,17 @@ func RepairUTF8(b []byte) []byte {
 	return appendFixedUTF8(make([]byte, 0, len(b)+(len("\ufffd")-1)*invalidBytes(b)), b)
 }
 
+// OffsetBeforeRepair returns the offset in b of what lies at pos in the result of [RepairUTF8].
+func OffsetBeforeRepair(b []byte, pos int) int {
+	for i, r := range view.String(b) {
+		if pos <= 0 {
+			return i
+		}
+		pos -= utf8.RuneLen(r)
+	}
+	return len(b)
+}
+
 func appendFixedUTF8(dst, text []byte) []byte {
 	for _, r := range view.String(text) {
 		dst = utf8.AppendRune(dst, r)

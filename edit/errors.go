@@ -1,0 +1,44 @@
+package edit
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/machjson/machjson/ast"
+	"github.com/machjson/machjson/internal/memory/view"
+	"github.com/machjson/machjson/internal/report/excerpt"
+	"github.com/machjson/machjson/internal/text/locate"
+	"github.com/machjson/machjson/internal/text/patch"
+)
+
+// The causes of a failed patch that a server may want to tell apart, with errors.Is.
+// A path that leads nowhere gives [ast.ErrNotExist].
+var (
+	// ErrBadPatch means that the patch is no patch, whatever the document.
+	ErrBadPatch = patch.ErrBad
+	// ErrTestFailed means that a "test" operation has found another value.
+	ErrTestFailed = patch.ErrTestFailed
+	// ErrLimit means that a patch has passed the limit on copying, or on nesting.
+	ErrLimit = patch.ErrLimit
+)
+
+// An Error says which change, or which operation of a JSON Patch, has failed.
+type Error struct {
+	Index int // in the list, from 0
+	Err   error
+
+	what string
+}
+
+// Error returns the number and the cause.
+func (e *Error) Error() string {
+	return fmt.Sprintf("%s %d: %v", cmp.Or(e.what, "operation"), e.Index, e.Err)
+}
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Err }
+
+func syntaxError(text []byte, f locate.Fault) error {
+	part, from := excerpt.Keep(view.String(text), f.Pos)
+	return ast.SyntaxError{Pos: f.Pos, Src: part, SrcOffset: from, Code: f.Code, Msg: f.Message()}
+}
