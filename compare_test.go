@@ -48,17 +48,21 @@ func TestEqual(t *testing.T) {
 	}
 }
 
-func TestEqualComparesNumbersExactly(t *testing.T) {
+func TestEqualAndCanonicalOfNumbers(t *testing.T) {
 	g := engines.NewGenerator(1)
 	number := func() string {
 		return engines.Pick(g, "", "", "-") + engines.Pick(g, "0", "1", "10", "101", "1010") +
-			engines.Pick(g, "", ".0", ".1", ".10", ".01", ".101", ".0101") + engines.Pick(g, "", "e0", "e1", "E+02", "e-1", "e-002", "e3")
+			engines.Pick(g, "", ".0", ".1", ".10", ".01", ".101", ".0101", ".000001", ".00000010", ".100000000000001") + engines.Pick(g, "", "e0", "e1", "E+02", "e-1", "e-002", "e3")
 	}
 	for range 20_000 {
 		a, b := number(), number()
 		x, _ := new(big.Rat).SetString(a)
 		y, _ := new(big.Rat).SetString(b)
 		wantEqual(t, a, b, x.Cmp(y) == 0)
+		f, _ := x.Float64()
+		if got := textOutcome(machjson.Canonical([]byte(a))); got != canonicalOf(f) {
+			t.Errorf("%s is written as %s", a, got)
+		}
 	}
 }
 

@@ -5,9 +5,13 @@ go 1.26.0
 require (
 	github.com/aws/aws-lambda-go v1.55.1
 	github.com/bytedance/sonic v1.16.0
+	github.com/cyberphone/json-canonicalization v0.0.0-20261011152517-32a48195b9b2
+	github.com/evanphx/json-patch/v5 v5.9.11
 	github.com/getkin/kin-openapi v0.153.0
+	github.com/go-json-experiment/json v1.27.2
 	github.com/goccy/go-json v0.12.0
 	github.com/google/go-github/v93 v93.0.0
+	github.com/gowebpki/jcs v1.0.2
 	github.com/hashicorp/terraform-json v0.29.0
 	github.com/json-iterator/go v1.1.12
 	github.com/mailru/easyjson v0.9.2

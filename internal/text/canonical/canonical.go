@@ -7,14 +7,13 @@ package canonical
 
 import (
 	"bytes"
-	"math"
-	"strconv"
+	"slices"
 	"sync"
 	"unicode/utf8"
 
 	"github.com/machjson/machjson/internal/memory/bulk"
+	"github.com/machjson/machjson/internal/memory/layout"
 	"github.com/machjson/machjson/internal/memory/view"
-	"github.com/machjson/machjson/internal/text/number"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -31,17 +30,34 @@ func Write(doc []byte) ([]byte, *Refusal) {
 	}
 	w := writers.Get().(*writer)
 	defer w.release()
-	w.doc, w.draft, w.segments = doc, bulk.Grow(w.draft, len(doc)), append(w.segments, segment{})
-	if w.value(scan.SkipSpace(doc, 0)); w.refusal != nil {
+	w.doc, w.copied = doc, scan.SkipSpace(doc, 0)
+	w.draft, w.segments = bulk.Grow(w.draft, len(doc)), append(w.segments, segment{})
+	end := w.value(w.copied)
+	if w.refusal != nil {
 		return nil, w.refusal
 	}
+	w.cut(end, end)
 	w.segments[len(w.segments)-1].end = len(w.draft)
-	out := make([]byte, 0, len(w.draft))
+	out := layout.Unzeroed(len(w.draft))
 	for s := &w.segments[0]; ; s = &w.segments[s.next] {
-		if out = bulk.Append(out, w.draft[s.start:s.end]); s.next == 0 {
-			return out, nil
+		if out = appendPart(out, w.draft, s.start, s.end); s.final != 0 {
+			out[len(out)-1] = s.final
+		}
+		if s.next == 0 {
+			return slices.Clip(out), nil // the rest holds stale memory
 		}
 	}
+}
+
+// appendPart appends text[start:end]. Most parts are short, and are copied without a call.
+func appendPart(dst, text []byte, start, end int) []byte {
+	const short = 32
+	if n := len(dst); end-start <= short && len(text)-start >= short && cap(dst)-n >= short {
+		part := [short]byte(text[start:])
+		*(*[short]byte)(dst[n : n+short]) = part
+		return dst[:n+end-start]
+	}
+	return bulk.Append(dst, text[start:end])
 }
 
 func firstInvalid(doc []byte) (i int) {
@@ -57,15 +73,20 @@ func firstInvalid(doc []byte) (i int) {
 // A writer is the pooled memory of one call.
 type writer struct {
 	doc      []byte
+	copied   int // how much of doc has gone to the draft, or been dropped
 	draft    []byte
 	segments []segment // the last one is still growing
 	members  []member  // of the open objects
-	texts    []byte    // of their keys that have escapes, and of the string at hand
+	texts    []byte    // of their keys that have escapes
 	refusal  *Refusal  // the first in the text
 }
 
-// A segment is a part of the draft, and the number of the one that follows it in the result.
-type segment struct{ start, end, next int }
+// A segment is a part of the draft.
+type segment struct {
+	start, end int
+	next       int  // the number of the one that follows it in the result
+	final      byte // if it ends a member, the comma or the brace that takes the place of its last byte
+}
 
 var writers = sync.Pool{New: func() any { return new(writer) }}
 
@@ -83,86 +104,72 @@ func (w *writer) refuse(pos int, cause string) {
 	}
 }
 
-// value writes the value at doc[i], and returns its end.
+// cut passes the text up to from on to the draft, and drops what lies between from and to.
+func (w *writer) cut(from, to int) {
+	w.draft, w.copied = appendPart(w.draft, w.doc, w.copied, from), to
+}
+
+// dropSpace returns the offset of the next token.
+func (w *writer) dropSpace(i int) int {
+	if w.doc[i] <= ' ' {
+		return w.dropRun(i)
+	}
+	return i
+}
+
+func (w *writer) dropRun(i int) int {
+	w.cut(i, scan.SkipSpace(w.doc, i))
+	return w.copied
+}
+
+// value passes the value at doc[i], and returns its end.
 func (w *writer) value(i int) (end int) {
 	switch w.doc[i] {
 	case '"':
-		texts := len(w.texts)
-		end = w.string(i)
-		w.texts = w.texts[:texts]
+		end, _ = w.string(i, false)
 		return end
 	case '{':
 		return w.object(i)
 	case '[':
-		return w.array(i)
+		for i = w.dropSpace(i + 1); w.doc[i] != ']'; {
+			if i = w.dropSpace(w.value(i)); w.doc[i] == ',' {
+				i = w.dropSpace(i + 1)
+			}
+		}
+		return i + 1
 	case 't', 'n':
-		w.draft = append(w.draft, w.doc[i:i+len("true")]...)
 		return i + len("true")
 	case 'f':
-		w.draft = append(w.draft, "false"...)
 		return i + len("false")
 	}
 	return w.number(i)
 }
 
-func (w *writer) array(i int) (end int) {
-	w.draft = append(w.draft, '[')
-	i, more := scan.Enter(w.doc, i)
-	for more {
-		if i, more, _ = scan.Next(w.doc, w.value(i), ']'); more {
-			w.draft = append(w.draft, ',')
-		}
-	}
-	w.draft = append(w.draft, ']')
-	return i + 1
-}
-
-// string writes the string at doc[i], and returns its end. If it has escapes, its text is appended to w.texts.
-func (w *writer) string(i int) (end int) {
+// string passes the string at doc[i], and returns its end. For a key it also returns its text.
+func (w *writer) string(i int, isKey bool) (end int, text span) {
 	end, flags, _ := scan.String(w.doc, i)
-	if flags&scan.Escaped == 0 {
-		w.draft = bulk.Append(w.draft, w.doc[i:end])
-		return end
+	if flags&scan.Escaped == 0 || !isKey && hasOnlyShortEscapes(w.doc[i:end]) {
+		return end, span{i + 1, end - 1}
 	}
+	from := len(w.texts)
 	texts, lone := scan.Unquote(w.texts, w.doc[i+1:end-1], false)
 	if lone >= 0 {
 		w.refuse(i+1+lone, "this escape is half of a surrogate pair, and no character")
 	}
-	w.draft, w.texts = scan.AppendQuoted(w.draft, view.String(texts[len(w.texts):]), 0), texts
-	return end
+	w.cut(i, end)
+	if w.draft, w.texts = scan.AppendQuoted(w.draft, view.String(texts[from:]), 0), texts; !isKey {
+		w.texts = texts[:from]
+	}
+	return end, span{^from, len(texts)}
 }
 
-// number writes the number at doc[i] as ECMAScript does, and returns its end.
-func (w *writer) number(i int) (end int) {
-	const exactBelow = 1 << 53 // a float64 has every integer up to here
-	n, end := number.Parse(w.doc, i)
-	text, from := w.doc[i:end], len(w.draft)
-	switch {
-	case n.IsInt && n.Int != 0 && -exactBelow <= n.Int && n.Int <= exactBelow:
-		w.draft = append(w.draft, text...)
-	case n.Status != number.OK:
-		w.refuse(i, "this number is too large for a float64")
-	case n.Float == 0 && n.Int == 0:
-		if w.draft = append(w.draft, '0'); len(text) > 1 && !number.Equal(text, w.draft[from:]) {
-			w.refuse(i, "this number is too small for a float64")
+// hasOnlyShortEscapes reports whether a string has none but those that the RFC writes, such as \n.
+func hasOnlyShortEscapes(literal []byte) bool {
+	for {
+		i := bytes.IndexByte(literal, '\\')
+		if i < 0 || literal[i+1] == 'u' || literal[i+1] == '/' {
+			return i < 0
 		}
-	default:
-		if n.IsInt {
-			n.Float = float64(n.Int)
-		}
-		w.draft = number.AppendFloat(w.draft, n.Float, 64)
-		if math.Abs(n.Float) >= exactBelow && isChangedInteger(text, w.draft[from:], n.Float) {
-			w.refuse(i, "a float64 would change this integer to "+string(w.draft[from:]))
-		}
+		literal = literal[i+2:]
 	}
-	return end
-}
-
-// isChangedInteger reports whether text is an integer with all its digits, and written is another.
-// With an exponent, the exact digits of a float64 are no more than a long way to write it.
-func isChangedInteger(text, written []byte, f float64) bool {
-	if !number.IsWholeInteger(text) || number.Equal(text, written) {
-		return false
-	}
-	return !bytes.ContainsAny(text, "eE") || !number.Equal(text, strconv.AppendFloat(nil, f, 'f', 0, 64))
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
-// A member is a chain of segments, the last of which ends in a comma.
+// A member is a chain of segments, the last of which ends in a comma or a brace.
 type member struct {
 	prefix      uint64 // orders most keys by itself
 	pos         int    // of the key in the document
@@ -21,56 +21,51 @@ type member struct {
 
 type span struct{ start, end int }
 
-// object writes the object at doc[i], and returns its end.
+// object passes the object at doc[i], and returns its end.
 func (w *writer) object(i int) (end int) {
-	w.draft = append(w.draft, '{')
-	i, more := scan.Enter(w.doc, i)
-	if !more {
-		w.draft = append(w.draft, '}')
+	if i = w.dropSpace(i + 1); w.doc[i] == '}' {
 		return i + 1
 	}
 	from, texts, head := len(w.members), len(w.texts), len(w.segments)-1
-	for more {
-		pos, first, text := i, w.newSegment(), len(w.texts)
-		i = w.string(i)
-		key := span{pos + 1, i - 1}
-		if len(w.texts) > text {
-			key = span{^text, len(w.texts)}
-		}
-		w.draft = append(w.draft, ':')
-		i = w.value(scan.SkipSpace(w.doc, scan.SkipSpace(w.doc, i)+1))
-		w.draft = append(w.draft, ',')
-		w.members = append(w.members, member{})
+	for {
+		first := w.newSegment(i)
+		keyEnd, key := w.string(i, true)
+		end = w.dropSpace(w.value(w.dropSpace(w.dropSpace(keyEnd) + 1)))
+		w.members = slices.Grow(w.members, 1)[:len(w.members)+1]
 		m := &w.members[len(w.members)-1]
-		m.prefix, m.pos, m.key, m.first, m.last = prefixOf(w.text(key)), pos, key, first, len(w.segments)-1
-		i, more, _ = scan.Next(w.doc, i, '}')
+		m.prefix, m.pos, m.key, m.first, m.last = prefixOf(w.text(key)), i, key, first, len(w.segments)-1
+		if w.doc[end] == '}' {
+			break
+		}
+		i = w.dropSpace(end + 1)
 	}
-	w.link(head, w.members[from:])
+	w.link(head, w.members[from:], end+1)
 	w.members, w.texts = w.members[:from], w.texts[:texts]
-	return i + 1
+	return end + 1
 }
 
-// newSegment ends the last segment, and returns the number of the one that follows it.
-func (w *writer) newSegment() int {
-	n := len(w.segments)
-	w.segments[n-1].end, w.segments[n-1].next = len(w.draft), n
-	w.segments = append(w.segments, segment{start: len(w.draft)})
+// newSegment ends the last segment before doc[i], and returns the number of the one that starts there.
+func (w *writer) newSegment(i int) int {
+	n, at := len(w.segments), len(w.draft)+i-w.copied
+	w.segments[n-1].end, w.segments[n-1].next = at, n
+	w.segments = append(w.segments, segment{start: at})
 	return n
 }
 
-// link chains the members in their order after the segment head, and closes the object.
-func (w *writer) link(head int, members []member) {
+// link chains the members in their order, between the segment head and the text from the offset end on.
+func (w *writer) link(head int, members []member, end int) {
 	if w.sort(members) && len(w.segments) == head+1+len(members) { // all of it is in order as it stands
-		w.segments, w.draft[len(w.draft)-1] = w.segments[:head+1], '}'
+		w.segments = w.segments[:head+1]
 		w.segments[head].next = 0
 		return
 	}
-	after := w.newSegment()
+	after := w.newSegment(end)
 	last := &w.segments[head]
 	for n := range members {
 		last.next, last = members[n].first, &w.segments[members[n].last]
+		last.final = ','
 	}
-	last.next, w.draft[last.end-1] = after, '}'
+	last.next, last.final = after, '}'
 }
 
 // sort sorts members, refuses repeated keys, and reports whether they were in order.

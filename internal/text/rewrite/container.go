@@ -22,6 +22,10 @@ type container struct {
 	mustCount bool    // an array has proved shorter than an index, so no jump can tell its length
 	index     []int32 // see index.go
 
+	// A jump that has read the key of the member at hand leaves it here. Otherwise valueAt is 0.
+	key     string
+	valueAt int
+
 	// While members are being left out or added, the separator after the last one that stays is
 	// held back. In turn, it would be lost as soon as nothing followed it, and a bare comma would
 	// be written for a later member. So it lasts until the time when its last follower is removed.
@@ -45,14 +49,14 @@ func (w *walker) container(start int, states []state) int {
 		if c.count >= sampleSize && !c.isWide {
 			w.adapt(&c, i)
 		}
-		at := -1 // of the value, if the member is known to have the one key that is wanted
+		c.valueAt = 0
 		if c.index == nil && c.wanted != everyKey {
-			if i, at, more = w.jump(&c, i); !more {
+			if i, more = w.jump(&c, i); !more {
 				break
 			}
 		}
 		var code scan.Code
-		if i, more, code = scan.Next(w.text, w.member(&c, i, at), c.opener+2); code != scan.OK || w.isBad {
+		if i, more, code = scan.Next(w.text, w.member(&c, i), c.opener+2); code != scan.OK || w.isBad {
 			return w.giveUp()
 		}
 	}
@@ -82,14 +86,11 @@ func (w *walker) adapt(c *container, i int) {
 }
 
 // member walks the member that starts at text[start], and returns its end.
-func (w *walker) member(c *container, start, at int) (end int) {
-	var key string
-	switch {
-	case c.opener == '[':
+func (w *walker) member(c *container, start int) (end int) {
+	key, at := c.key, c.valueAt
+	if c.opener == '[' {
 		at = start
-	case at >= 0:
-		key = w.steps[c.states[0].at].text
-	default:
+	} else if at == 0 {
 		var bodyEnd int
 		var flags scan.StringFlags
 		var code scan.Code
@@ -258,5 +259,9 @@ func (w *walker) addMember(c *container, n, closer int) {
 		w.writeKey(key)
 		w.writeByte(':')
 	}
-	w.insert(closer, s, "null", 0, states)
+	if first := &w.steps[states[0].at]; first.kind >= put { // which spares most members the detour
+		w.insert(closer, first, first.text, first.index, states[1:])
+	} else {
+		w.insert(closer, s, "null", 0, states)
+	}
 }

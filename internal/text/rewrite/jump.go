@@ -10,18 +10,18 @@ import (
 )
 
 // jump passes members that no state wants, from the one at text[i]. It returns the offset of the
-// next member, or else that of the closing bracket. If that member is known to have the key of c's
-// only state, at is the offset of its value. Otherwise it is -1.
-func (w *walker) jump(c *container, i int) (next, at int, more bool) {
-	next, at, more = i, -1, true
+// next member, or else that of the closing bracket.
+func (w *walker) jump(c *container, i int) (next int, more bool) {
+	next, more = i, true
 	switch s := &w.steps[c.states[0].at]; {
 	case c.opener == '[':
 		if c.isValid && !c.mustCount {
 			next, more = w.passElements(c, i)
 		}
 	case c.isValid && len(c.states) == 1 && s.kind == toKey:
-		if next, at, _ = scan.FindMember(w.text, i, s.text); next < 0 {
-			next, more = at, false
+		c.key = s.text
+		if next, c.valueAt, _ = scan.FindMember(w.text, i, s.text); next < 0 {
+			next, more = c.valueAt, false
 		}
 	default:
 		next, more = w.passMembers(c, i)
@@ -29,7 +29,7 @@ func (w *walker) jump(c *container, i int) (next, at int, more bool) {
 	if next > i && c.holdsBack {
 		w.resume(c, i)
 	}
-	return next, at, more
+	return next, more
 }
 
 // everyKey is what a wildcard wants.
@@ -58,11 +58,16 @@ func (w *walker) passMembers(c *container, i int) (next int, more bool) {
 	text := w.text
 	for more = true; more && c.count != sampleSize && i < len(text) && text[i] == '"'; c.count++ {
 		quote := scan.PlainEnd(text, i+1)
-		if quote == 0 || quote+1 == len(text) || text[quote+1] != ':' || c.wanted&bitOf(view.String(text[i+1:quote])) != 0 {
+		if quote == 0 || quote+1 == len(text) || text[quote+1] != ':' {
+			break
+		}
+		key, at := view.String(text[i+1:quote]), scan.SkipSpace(text, quote+2)
+		if c.wanted&bitOf(key) != 0 {
+			c.key, c.valueAt = key, at
 			break
 		}
 		var code scan.Code
-		if i, more, code = scan.Next(text, w.skip(scan.SkipSpace(text, quote+2)), '}'); code != scan.OK {
+		if i, more, code = scan.Next(text, w.skip(at), '}'); code != scan.OK {
 			return w.giveUp(), false
 		}
 	}

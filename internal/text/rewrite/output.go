@@ -34,7 +34,7 @@ func (w *walker) cut(from, to int) {
 }
 
 func (o *output) write(text []byte) {
-	if o.muted == 0 {
+	if o.muted == 0 && len(text) > 0 {
 		o.out = appendText(o.out, text)
 	}
 }
