@@ -193,7 +193,8 @@ func (s *State) Key(o *plan.Object, p unsafe.Pointer, i int) (index, next int) {
 	return -1, s.Skip(next)
 }
 
-// A KeyCollector, as [Settings.Standard], learns of each unknown key under RejectUnknown, which is then no problem.
+// A KeyCollector learns of each unknown key under RejectUnknown, which is then no problem. It is
+// given as [Settings.Standard].
 type KeyCollector interface{ UnknownKeyAt(pos int) }
 
 // refuseUnknown records that the key from i to end names no field. It returns end, or Stop.

@@ -11,6 +11,11 @@ import (
 const Shared = true
 
 // Bytes returns the bytes of s. The caller must never write to them.
+//
+// A data race can leave a string with a length and no address. That must be a panic that can be
+// recovered, and the checks of a build with -race would make it fatal.
+//
+//go:nocheckptr
 func Bytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
 
 // String returns b as a string. Nobody may write to b while the string is in use.

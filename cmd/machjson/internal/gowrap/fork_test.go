@@ -43,8 +43,8 @@ func (m *module) expectForkAlike(isHooked string) {
 			}
 		}
 	}
-	if logged := m.with("MACHJSON_VERIFY=1").run(program); strings.Contains(logged, "WARN") {
-		m.t.Errorf("verifying has found a difference: %.500s", logged[strings.Index(logged, "WARN"):])
+	if _, warning, found := strings.Cut(m.with("MACHJSON_VERIFY=1").run(program), "WARN"); found {
+		m.t.Errorf("verifying has found a difference: %.500s", warning)
 	}
 }
 
