@@ -4,9 +4,11 @@ package docs_test
 import (
 	"errors"
 	"go/ast"
+	"go/importer"
 	"go/parser"
 	"go/token"
 	"go/types"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,8 +16,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"golang.org/x/tools/go/packages"
 )
 
 const module = "github.com/machjson/machjson"
@@ -84,13 +84,19 @@ func TestSnippetsCompile(t *testing.T) {
 	if err := exec.CommandContext(t.Context(), "go", "version").Run(); err != nil {
 		t.Skipf("the go command cannot be started here: %v", err)
 	}
-	list, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes | packages.NeedImports}, implied...)
-	if err != nil {
-		t.Fatal(err)
-	}
+	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) {
+		file, err := exec.CommandContext(t.Context(), "go", "list", "-export", "-f={{.Export}}", path).Output()
+		if err != nil {
+			return nil, err
+		}
+		return os.Open(strings.TrimSpace(string(file)))
+	})
 	imports, count := loaded{}, 0
-	for _, p := range list {
-		imports[p.PkgPath] = p.Types
+	for _, path := range implied {
+		var err error
+		if imports[path], err = compiled.Import(path); err != nil {
+			t.Fatal(err)
+		}
 	}
 	for path, text := range pages(t) {
 		if path == "frameworks.md" { // contrib/servertest has the frameworks, and compiles these

@@ -99,10 +99,14 @@ func (r *run) addTree(root string) error {
 		return fmt.Errorf("there are no Go packages in or below %s", root)
 	}
 	for _, pkg := range list {
-		if pkg.Dir == "" {
+		files := slices.Concat(pkg.GoFiles, pkg.IgnoredFiles)
+		if len(files) == 0 && len(pkg.Errors) == 0 { // it has only tests
+			continue
+		}
+		if len(files) == 0 {
 			return fmt.Errorf("listing the packages in %s: %v", root, pkg.Errors)
 		}
-		below, err := filepath.Rel(top, pkg.Dir)
+		below, err := filepath.Rel(top, filepath.Dir(files[0]))
 		if err != nil {
 			return err
 		}

@@ -78,8 +78,7 @@ func moduleRoot(dir string) string {
 }
 
 // hideOutputs writes an overlay for the go command in which the outputs do not exist, nor those
-// earlier ones that must go. The overlays of go/packages would make it check every dependency
-// from source.
+// earlier ones that must go.
 func (r *run) hideOutputs() (path string, err error) {
 	hidden := map[string]string{}
 	for _, j := range r.jobs {
@@ -97,10 +96,15 @@ func (r *run) hideOutputs() (path string, err error) {
 	return file.Name(), errors.Join(err, file.Close())
 }
 
+// typesFromSource has go/packages check the dependencies from source too. Only the newest x/tools
+// can read the compiler's records of the newest Go, and to require that would upgrade x/net and
+// others in every module that requires ours.
+const typesFromSource = packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedSyntax | packages.NeedTypes | packages.NeedDeps
+
 func (r *run) loadBatch(jobs []*job, overlay string) ([]*packages.Package, error) {
 	first := jobs[0]
 	config := &packages.Config{
-		Mode:       packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedSyntax | packages.NeedTypes,
+		Mode:       typesFromSource,
 		Dir:        first.folder.path,
 		Env:        append(os.Environ(), "GOOS="+first.target.GOOS, "GOARCH="+first.target.GOARCH),
 		BuildFlags: append(slices.Clone(r.build.flags), "-overlay="+overlay),
@@ -124,7 +128,7 @@ func (r *run) loadBatch(jobs []*job, overlay string) ([]*packages.Package, error
 
 // parseDeclarations spares the type checker the bodies of functions.
 func parseDeclarations(fset *token.FileSet, path string, text []byte) (*ast.File, error) {
-	file, err := parser.ParseFile(fset, path, text, parser.ParseComments|parser.SkipObjectResolution)
+	file, err := parser.ParseFile(fset, path, text, parser.SkipObjectResolution)
 	if file == nil {
 		return nil, err
 	}

@@ -52,7 +52,7 @@ func TestDeclaredTypesAgreeWithTheSchema(t *testing.T) {
 	if _, err := exec.LookPath("go"); err != nil {
 		t.Skip("the generator needs the go command")
 	}
-	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes | packages.NeedSyntax}, "./testdata/shapes")
+	loaded, err := packages.Load(&packages.Config{Mode: typesFromSource}, "./testdata/shapes")
 	check(t, err)
 	f := &file{source: &source{Package: loaded[0]}}
 	declared := f.Types.Scope().Lookup("All").Type().Underlying().(*types.Struct)
