@@ -15,7 +15,7 @@ import (
 type body struct {
 	pairs []Pair // all the children, as long as there is no table
 	table *table
-	extra any // the error, the Go value, a raw container's *extent, or edited
+	extra any // the error, the *goValue, a raw container's *extent, or edited
 }
 
 // A table serves containers that are large or have been edited.

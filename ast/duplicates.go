@@ -20,7 +20,7 @@ type outdated map[*Pair]bool
 
 // outdatedMembers returns the outdated members of the whole tree. It fails if the tree is too deep, or its text is bad.
 func (n *Node) outdatedMembers() (found outdated, err error) {
-	if n.isOpen() {
+	if n = n.current(); n.isOpen() {
 		_, err = found.collect(n, 0)
 	}
 	return found, err
@@ -46,8 +46,8 @@ func (o *outdated) collect(n *Node, depth int) (changed bool, err error) {
 			continue
 		}
 		hasChanged := p.Value.level != level // it has taken the place of the child that the text had
-		if p.Value.isOpen() {
-			changedBelow, err := o.collect(&p.Value, depth+1)
+		if child := p.Value.current(); child.isOpen() {
+			changedBelow, err := o.collect(child, depth+1)
 			if err != nil {
 				return false, err
 			}

@@ -1,9 +1,11 @@
 package ast
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/machjson/machjson/internal/text/locate"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -23,7 +25,7 @@ func (n *Node) Set(key string, node Node) (bool, error) {
 	if err := node.Check(); err != nil {
 		return false, err
 	}
-	if n.isBlank() {
+	if n = n.content(); n.isBlank() {
 		*n = NewObject(nil)
 	}
 	b, err := editable(n.container(kindObject))
@@ -50,7 +52,7 @@ func (n *Node) SetByIndex(index int, node Node) (bool, error) {
 	if err := node.Check(); err != nil {
 		return false, err
 	}
-	if n.isBlank() && index == 0 {
+	if n = n.content(); n.isBlank() && index == 0 {
 		return false, n.Add(node)
 	}
 	child := n.Index(index)
@@ -71,7 +73,7 @@ func (n *Node) Add(node Node) error {
 	if err := node.Check(); err != nil {
 		return err
 	}
-	if n.isBlank() {
+	if n = n.content(); n.isBlank() {
 		*n = NewArray(nil)
 	}
 	b, err := editable(n.container(kindArray))
@@ -83,6 +85,80 @@ func (n *Node) Add(node Node) error {
 
 // AddAny is [Node.Add] with [NewAny].
 func (n *Node) AddAny(val any) error { return n.Add(NewAny(val)) }
+
+// Insert puts node into an array before the element at index, or at the end if index is its length.
+// Any other index gives [ErrNotExist]. With index 0, a null or zero n becomes an array.
+func (n *Node) Insert(index int, node Node) error {
+	length := 0
+	if n = n.content(); !n.isBlank() {
+		b, err := completed(n.container(kindArray))
+		if err != nil {
+			return err
+		}
+		length = b.len()
+	}
+	if index < 0 || index > length {
+		return ErrNotExist
+	}
+	if err := n.Add(node); err != nil || index == length {
+		return err
+	}
+	return n.Move(index, length)
+}
+
+// InsertAny is [Node.Insert] with [NewAny].
+func (n *Node) InsertAny(index int, val any) error { return n.Insert(index, NewAny(val)) }
+
+// SetByPath stores node at a path of [Node.GetByPath]. It creates missing keys with the containers
+// that lead to them, also in place of null, and appends at an index that equals the array's length.
+// A larger index gives [ErrNotExist], and any other value on the way [ErrUnsupportType].
+// After an error n is unchanged.
+func (n *Node) SetByPath(node Node, path ...any) error {
+	if err := cmp.Or(n.Check(), node.Check(), locate.CheckPath(path)); err != nil {
+		return err
+	}
+	if len(path) == 0 {
+		*n = node
+		return nil
+	}
+	for len(path) > 1 {
+		child := n.GetByPath(path[0])
+		if !child.Exists() {
+			break
+		}
+		n, path = child, path[1:]
+	}
+	for _, item := range slices.Backward(path[1:]) {
+		var parent Node
+		if err := parent.setItem(item, node); err != nil {
+			return err
+		}
+		node = parent
+	}
+	return n.setItem(path[0], node)
+}
+
+// SetAnyByPath is [Node.SetByPath] with [NewAny].
+func (n *Node) SetAnyByPath(val any, path ...any) error { return n.SetByPath(NewAny(val), path...) }
+
+func (n *Node) setItem(item any, node Node) (err error) {
+	opener := byte('[')
+	if n = n.content(); n.kind == kindObject {
+		opener = '{'
+	}
+	key, index, isKey := locate.ReadItem(item, opener)
+	switch length, _ := n.Len(); {
+	case isKey:
+		_, err = n.Set(key, node)
+	case opener == '[' && (index == length || item == locate.Dash):
+		err = n.Add(node)
+	case n.isBlank():
+		err = ErrNotExist
+	default:
+		_, err = n.SetByIndex(index, node)
+	}
+	return err
+}
 
 // Unset removes every member of an object with the given key, and reports whether there was one.
 func (n *Node) Unset(key string) (bool, error) {
@@ -148,6 +224,7 @@ func (n *Node) Move(dst, src int) error {
 func (n *Node) SortKeys(recurse bool) error { return n.sortKeys(recurse, 0) }
 
 func (n *Node) sortKeys(recurse bool, depth int) error {
+	n = n.content()
 	if err := n.Load(); err != nil || !n.kind.isContainer() {
 		return err
 	}
@@ -164,7 +241,7 @@ func (n *Node) sortKeys(recurse bool, depth int) error {
 		}
 	}
 	for slot := range b.slotCount() {
-		if p := b.pairAt(slot); p != nil && p.Value.kind.isContainer() {
+		if p := b.pairAt(slot); p != nil && (p.Value.kind.isContainer() || p.Value.kind == kindAny) {
 			if err := p.Value.sortKeys(recurse, depth+1); err != nil {
 				return err
 			}

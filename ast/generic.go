@@ -9,7 +9,7 @@ import (
 )
 
 // Interface returns the value as nil, bool, float64, string, []any or map[string]any.
-// Of duplicate keys the last wins. A V_ANY node gives its Go value.
+// Of duplicate keys the last wins. A V_ANY node gives its Go value, until it is edited.
 func (n *Node) Interface() (any, error) { return n.generic(false) }
 
 // InterfaceUseNumber is [Node.Interface] with [encoding/json.Number] for numbers.
@@ -21,7 +21,7 @@ func (n *Node) InterfaceUseNode() (any, error) {
 	if err := n.Check(); err != nil {
 		return nil, err
 	}
-	switch n.kind {
+	switch n.content().kind {
 	case kindArray:
 		return orZero[any](n.ArrayUseNode())
 	case kindObject:
@@ -39,8 +39,8 @@ func (n *Node) ArrayUseNumber() ([]any, error) { return genericAs[[]any](n, kind
 
 // ArrayUseNode returns copies of the elements of an array.
 func (n *Node) ArrayUseNode() ([]Node, error) {
-	if n.TypeSafe() == V_ANY {
-		return as[[]Node](n.body.extra, nil)
+	if nodes, ok := heldAs[[]Node](n); ok {
+		return nodes, nil
 	}
 	return toSlice(n, copyOf)
 }
@@ -55,8 +55,8 @@ func (n *Node) MapUseNumber() (map[string]any, error) {
 
 // MapUseNode returns copies of the values of an object. Of duplicate keys the last wins.
 func (n *Node) MapUseNode() (map[string]Node, error) {
-	if n.TypeSafe() == V_ANY {
-		return as[map[string]Node](n.body.extra, nil)
+	if nodes, ok := heldAs[map[string]Node](n); ok {
+		return nodes, nil
 	}
 	if _, err := n.container(kindObject); err != nil {
 		return nil, err
@@ -70,19 +70,16 @@ func (n *Node) MapUseNode() (map[string]Node, error) {
 
 func copyOf(n *Node) (Node, error) { return n.snapshot(), nil }
 
-func as[T any](v any, err error) (T, error) {
-	t, ok := v.(T)
-	if err == nil && !ok {
-		err = ErrUnsupportType
-	}
-	return t, err
-}
-
 func genericAs[T any](n *Node, k kind, useNumber bool) (T, error) {
-	if n.Valid() && n.kind != k && n.kind != kindAny {
-		return as[T](nil, nil)
+	if v, ok := heldAs[T](n); ok {
+		return v, nil
 	}
-	return as[T](n.generic(useNumber))
+	if n = n.content(); n.Valid() && n.kind != k {
+		return *new(T), ErrUnsupportType
+	}
+	v, err := n.generic(useNumber)
+	t, _ := v.(T) // it fails only beside an error
+	return t, err
 }
 
 func (n *Node) generic(useNumber bool) (any, error) {
@@ -118,7 +115,10 @@ func (c converter) convert(n *Node) (any, error) {
 		}
 		return orZero[any](parseFloat(n.text))
 	case kindAny:
-		return n.body.extra, nil
+		if n.isEdited() {
+			return c.convert(n.current())
+		}
+		return n.goValue().value, nil
 	case kindArray, kindObject:
 		return c.container(n)
 	default:

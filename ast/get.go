@@ -19,8 +19,11 @@ func (n *Node) Get(key string) *Node {
 	if n != nil && n.kind == kindObject {
 		return valueOf(n.children().find(key))
 	}
-	_, err := n.lookIn(kindObject)
-	return errorNode(err)
+	b, err := n.lookIn(kindObject)
+	if err != nil {
+		return errorNode(err)
+	}
+	return valueOf(b.find(key))
 }
 
 // Index returns a live child of an array or an object. A miss gives nil for an array, and for
@@ -36,7 +39,7 @@ func (n *Node) Index(idx int) *Node {
 		return errorNode(err)
 	}
 	child := valueOf(b.at(idx))
-	if child == nil && n.kind == kindObject {
+	if child == nil && n.arrayOrObject() == kindObject {
 		return errorNode(ErrNotExist)
 	}
 	return child
@@ -94,7 +97,7 @@ func (n *Node) GetByPath(path ...any) *Node {
 			if item != locate.Dash {
 				return errorNode(locate.BadItem(step, item))
 			}
-			if n.kind == kindArray {
+			if n.arrayOrObject() == kindArray {
 				return nil // no element lies past the end
 			}
 			n = n.Get(string(locate.Dash))
@@ -103,9 +106,31 @@ func (n *Node) GetByPath(path ...any) *Node {
 	return n
 }
 
+// GetByPointer is [Node.GetByPath] for a JSON Pointer (RFC 6901), such as "/users/0/name". Digits
+// are an index in an array, and a key in an object.
+func (n *Node) GetByPointer(pointer string) *Node {
+	tokens, err := locate.AppendTokens(make([]string, 0, 8), pointer)
+	if err != nil {
+		return errorNode(err)
+	}
+	for _, token := range tokens {
+		index, isIndex := locate.ReadIndex(token)
+		switch {
+		case n.arrayOrObject() == kindObject:
+			n = n.Get(token)
+		case isIndex:
+			n = n.Index(index)
+		default:
+			return nil
+		}
+	}
+	return n
+}
+
 // Len returns the number of children of an array or an object, the length in bytes of a string,
 // and 0 for null and V_NONE.
 func (n *Node) Len() (int, error) {
+	n = n.content()
 	switch n.TypeSafe() {
 	case V_STRING:
 		s, err := n.stringValue()
@@ -122,7 +147,7 @@ func (n *Node) Len() (int, error) {
 
 // Cap returns how many children an array or an object has room for, and 0 for null and V_NONE.
 func (n *Node) Cap() (int, error) {
-	if n.TypeSafe() == V_STRING {
+	if n = n.content(); n.TypeSafe() == V_STRING {
 		return 0, ErrUnsupportType
 	}
 	size, err := n.Len()

@@ -40,10 +40,12 @@ func (n *Node) ForEach(sc Scanner) error {
 	if err := n.Check(); err != nil {
 		return err
 	}
-	if !n.kind.isContainer() {
+	content := n.content()
+	if !content.kind.isContainer() {
 		sc(Sequence{Index: -1}, n)
 		return nil
 	}
+	n = content
 	if len(n.text) == len("[]") && n.valid && n.isRaw() {
 		return nil
 	}

@@ -135,7 +135,10 @@ func (n *Node) appendTo(dst []byte, skipped outdated) ([]byte, error) {
 	case kindObject:
 		return n.body.appendTo(dst, '{', skipped)
 	case kindAny:
-		err := encoder.EncodeInto(&dst, n.body.extra, 0)
+		if c := n.current(); c != n {
+			return c.appendTo(dst, skipped)
+		}
+		err := encoder.EncodeInto(&dst, n.goValue().value, 0)
 		return dst, err
 	case kindError:
 		return dst, n.Check()

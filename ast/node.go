@@ -139,6 +139,8 @@ func NewRaw(json string) Node {
 func NewRawConcurrentRead(json string) Node { return NewRaw(json) }
 
 // NewAny returns a node of type V_ANY that holds v and encodes it when it is marshalled.
+// It can be read and edited like the JSON of v. The first call that looks inside encodes v, which
+// is never written to, and later changes to v no longer show in that JSON.
 // A Node or *Node is returned as it is, and a nil *Node becomes null.
 func NewAny(v any) Node {
 	switch v := v.(type) {
@@ -150,7 +152,12 @@ func NewAny(v any) Node {
 		}
 		return v.snapshot()
 	}
-	return Node{traits: traits{kind: kindAny}, body: &body{extra: v}}
+	both := new(struct {
+		body
+		goValue
+	})
+	both.value, both.extra = v, &both.goValue
+	return Node{traits: traits{kind: kindAny}, body: &both.body}
 }
 
 // NewNull returns a node for null.
@@ -258,12 +265,15 @@ func (n *Node) container(k kind) (*body, error) {
 	if n != nil && n.kind == k {
 		return n.children(), nil
 	}
+	if c := n.content(); c != n {
+		return c.container(k)
+	}
 	return nil, cmp.Or(n.Check(), ErrUnsupportType)
 }
 
 // lookIn is container for a search, which finds nothing in null.
 func (n *Node) lookIn(k kind) (*body, error) {
-	if n != nil && n.kind == kindNull {
+	if n = n.content(); n != nil && n.kind == kindNull {
 		return nil, ErrNotExist
 	}
 	return n.container(k)
@@ -274,7 +284,7 @@ func (n *Node) anyContainer() (*body, error) { return n.container(n.arrayOrObjec
 
 // arrayOrObject returns the kind that a method which takes both kinds of container asks for.
 func (n *Node) arrayOrObject() kind {
-	if n != nil && n.kind == kindArray {
+	if n = n.content(); n != nil && n.kind == kindArray {
 		return kindArray
 	}
 	return kindObject

@@ -170,7 +170,7 @@ func TestConversions(t *testing.T) {
 		{ast.NewRaw(`[1e999]`), "Array", failure},
 		{ast.NewRaw(`[1]`), "ArrayUseNumber", []any{json.Number("1")}},
 		{ast.NewAny([]any{1}), "Array", []any{1}},
-		{ast.NewAny([]any{1}), "ArrayUseNode", unsupported},
+		{ast.NewAny([]any{1}), "MapUseNode", unsupported},
 		{ast.NewArray([]ast.Node{{}, ast.NewNull()}), "InterfaceUseNode", []ast.Node{ast.NewNull()}},
 		{ast.NewObject([]ast.Pair{ast.NewPair("a", ast.NewNull())}), "MapUseNode", map[string]ast.Node{"a": ast.NewNull()}},
 		{ast.NewAny(map[string]int{"<": 1}), "Raw", `{"<":1}`},
@@ -227,6 +227,8 @@ func TestNoMethodPanics(t *testing.T) {
 		func() *ast.Node { return new(ast.Node) },
 		func() *ast.Node { return new(ast.NewRaw("!")) },
 		func() *ast.Node { return new(unchecked(`{"a":[}]`)) },
+		func() *ast.Node { return new(ast.NewAny(nil)) },
+		func() *ast.Node { return new(ast.NewAny(make(chan int))) },
 	} {
 		for method := range reflect.TypeFor[*ast.Node]().Methods() {
 			_, onValue := reflect.TypeFor[ast.Node]().MethodByName(method.Name)
@@ -235,11 +237,16 @@ func TestNoMethodPanics(t *testing.T) {
 				continue
 			}
 			args := []reflect.Value{reflect.ValueOf(n)}
-			for i := 1; i < method.Type.NumIn() && !method.Type.IsVariadic(); i++ {
+			for i := 1; i < method.Type.NumIn(); i++ {
 				args = append(args, reflect.Zero(method.Type.In(i)))
 			}
-			if method.Name == "ForEach" {
+			switch {
+			case method.Type.IsVariadic():
+				args[len(args)-1] = reflect.ValueOf("a")
+			case method.Name == "ForEach":
 				args[1] = reflect.ValueOf(ast.Scanner(func(ast.Sequence, *ast.Node) bool { return true }))
+			case method.Name == "Format": // only package fmt has a State; see TestPrinting
+				continue
 			}
 			out := method.Func.Call(args)
 			isNull := n == nil && method.Name == "MarshalJSON"

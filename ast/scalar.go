@@ -55,30 +55,33 @@ func (n *Node) scalar() (scalar, error) {
 		text, err := n.stringValue()
 		return scalar{kind: kindString, text: text}, err
 	case kindAny:
-		return scalarOf(n.body.extra)
+		if s, ok := scalarOf(n.goValue().value); ok {
+			return s, nil
+		}
+		return n.content().scalar()
 	default:
 		return scalar{}, ErrUnsupportType
 	}
 }
 
-func scalarOf(v any) (scalar, error) {
+func scalarOf(v any) (s scalar, ok bool) {
 	switch v := v.(type) {
 	case bool:
-		return scalar{kind: NewBool(v).kind}, nil
+		return scalar{kind: NewBool(v).kind}, true
 	case string:
-		return scalar{kind: kindString, text: v}, nil
+		return scalar{kind: kindString, text: v}, true
 	case json.Number:
-		return scalar{kindNumber, string(v), fromNumber}, nil
+		return scalar{kindNumber, string(v), fromNumber}, true
 	case int, int8, int16, int32, int64:
-		return scalar{kindNumber, strconv.FormatInt(reflect.ValueOf(v).Int(), 10), fromInteger}, nil
+		return scalar{kindNumber, strconv.FormatInt(reflect.ValueOf(v).Int(), 10), fromInteger}, true
 	case uint, uint8, uint16, uint32, uint64:
-		return scalar{kindNumber, strconv.FormatUint(reflect.ValueOf(v).Uint(), 10), fromInteger}, nil
+		return scalar{kindNumber, strconv.FormatUint(reflect.ValueOf(v).Uint(), 10), fromInteger}, true
 	case float32:
-		return scalar{kindNumber, strconv.FormatFloat(float64(v), 'g', -1, 32), fromFloat}, nil
+		return scalar{kindNumber, strconv.FormatFloat(float64(v), 'g', -1, 32), fromFloat}, true
 	case float64:
-		return scalar{kindNumber, strconv.FormatFloat(v, 'g', -1, 64), fromFloat}, nil
+		return scalar{kindNumber, strconv.FormatFloat(v, 'g', -1, 64), fromFloat}, true
 	}
-	return scalar{}, ErrUnsupportType
+	return scalar{}, false
 }
 
 // numeral returns the text that stands for the node as a number.
@@ -175,7 +178,7 @@ func (n *Node) goFloat() (f float64, ok bool) {
 	if n.kind != kindAny {
 		return 0, false
 	}
-	if v := reflect.ValueOf(n.body.extra); v.CanFloat() {
+	if v := reflect.ValueOf(n.goValue().value); v.CanFloat() {
 		return v.Float(), true
 	}
 	return 0, false
@@ -250,4 +253,24 @@ func (n *Node) StrictString() (string, error) {
 		return "", ErrUnsupportType
 	}
 	return s.text, err
+}
+
+// StringOr is [Node.String], with fallback in place of an error or null. Like its kin, it can end
+// a chain whose steps may miss.
+func (n *Node) StringOr(fallback string) string { return valueOr(n, (*Node).String, fallback) }
+
+// Int64Or is [Node.Int64], with fallback in place of an error or null.
+func (n *Node) Int64Or(fallback int64) int64 { return valueOr(n, (*Node).Int64, fallback) }
+
+// Float64Or is [Node.Float64], with fallback in place of an error or null.
+func (n *Node) Float64Or(fallback float64) float64 { return valueOr(n, (*Node).Float64, fallback) }
+
+// BoolOr is [Node.Bool], with fallback in place of an error or null.
+func (n *Node) BoolOr(fallback bool) bool { return valueOr(n, (*Node).Bool, fallback) }
+
+func valueOr[T any](n *Node, convert func(*Node) (T, error), fallback T) T {
+	if v, err := convert(n); err == nil && n.current().kind != kindNull {
+		return v
+	}
+	return fallback
 }
