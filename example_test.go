@@ -1,6 +1,7 @@
 package machjson_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -52,6 +53,16 @@ func ExampleEncodeSeq() {
 	// Output:
 	// "a"
 	// "b"
+}
+
+func ExampleEncodeSeq2() {
+	err := machjson.EncodeSeq2(os.Stdout, machjson.Lines[int](strings.NewReader("1\n2\nthree\n4\n")))
+	if bad, ok := errors.AsType[*machjson.LineError](err); ok {
+		fmt.Printf("\nstopped at line %d: %s\n", bad.Line, bad.Text)
+	}
+	// Output:
+	// [1,2
+	// stopped at line 3: three
 }
 
 func ExampleExplain() {

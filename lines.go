@@ -17,6 +17,10 @@ import (
 type LineError struct {
 	Line int          // from 1, counting blank lines
 	Err  *Explanation // its position is in the whole input, read as UTF-8 without the leading byte order mark
+
+	// Text is a copy of the line, without its ending and any byte order mark. A record of RFC 7464
+	// has its RS. A line that is longer than [Config.MaxValueBytes] is not kept, so Text is empty.
+	Text string
 }
 
 // Error returns the line, the column, the cause and the path.
@@ -87,7 +91,7 @@ func (d *recordDecoder[T]) line(series *decode.Series, line *lines.Line, record 
 		report = (*explain.Report)(explainAt(explain.Tracker{}, nil, line.Text, problem))
 	}
 	line.Place(report)
-	return &LineError{report.Line, (*Explanation)(report)}
+	return &LineError{Line: report.Line, Err: (*Explanation)(report), Text: line.AsWritten()}
 }
 
 // linesInParallel is lines on several cores.

@@ -263,3 +263,20 @@ func TestElementsReportBadSyntaxWithoutWaiting(t *testing.T) {
 		}
 	}
 }
+
+func TestLineErrorHasTheText(t *testing.T) {
+	const bad = "\ufeff {\"a\": \r\n\"caf\xe9\"\n\"text\" \n\x1e[1,\n2]\n"
+	input := strings.Repeat("1\n"+bad+strings.Repeat("9", 100)+"\n", 3000)
+	want := slices.Repeat([]string{` {"a": `, "\"caf\xe9\"", `"text" `, "\x1e[1,\n2]", ""}, 3000)
+	for _, option := range []machjson.SeqOption{nil, machjson.Parallel()} {
+		var got []string
+		for _, err := range machjson.Lines[int](strings.NewReader(input), option, machjson.WithConfig(machjson.Config{MaxValueBytes: 50})) {
+			if e, ok := errors.AsType[*machjson.LineError](err); ok {
+				got = append(got, e.Text)
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("got %d lines, starting with %q", len(got), got[:min(len(got), 5)])
+		}
+	}
+}

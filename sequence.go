@@ -98,9 +98,27 @@ func (d *recordDecoder[T]) fresh(last *T) *T {
 //
 // If a value cannot be encoded, those before it are written and an array is
 // left open, so that no reader takes it for complete. An error from w is
-// returned unchanged.
+// returned unchanged. For a source that can fail, use [EncodeSeq2].
 func EncodeSeq[T any](w io.Writer, seq iter.Seq[T], options ...SeqOption) error {
-	s := settle(options)
+	return encodeSeq(w, seq, new(error), settle(options))
+}
+
+// EncodeSeq2 is [EncodeSeq] for a source that can fail, such as [Lines] or the rows of a query.
+// Its first error ends the output and is returned unchanged: the values before it are written,
+// and an array is left open.
+func EncodeSeq2[T any](w io.Writer, seq iter.Seq2[T, error], options ...SeqOption) error {
+	var failure error
+	return encodeSeq(w, func(yield func(T) bool) {
+		for value, err := range seq {
+			if failure = err; err != nil || !yield(value) {
+				return
+			}
+		}
+	}, &failure, settle(options))
+}
+
+// encodeSeq looks at failure once seq has ended, to learn whether it is complete.
+func encodeSeq[T any](w io.Writer, seq iter.Seq[T], failure *error, s *seqSettings) error {
 	if err := s.config.Rules.Err(); err != nil {
 		return err
 	}
@@ -135,14 +153,17 @@ func EncodeSeq[T any](w io.Writer, seq iter.Seq[T], options ...SeqOption) error 
 		}
 	}
 	loop.series.Close()
-	if !s.asLines {
+	if !s.asLines && *failure == nil {
 		out.text = append(out.text, ']', '\n')
 	}
 	err := out.flush(w)
 	if cap(out.text) <= 4*flushAt {
 		seqOutputs.Put(out)
 	}
-	return err
+	if err != nil && *failure != nil {
+		return errors.Join(*failure, err)
+	}
+	return cmp.Or(*failure, err)
 }
 
 const flushAt = 64 << 10

@@ -421,3 +421,44 @@ func TestShortElementsDoNotDependOnTheReads(t *testing.T) {
 		}
 	})
 }
+
+func TestAFailingSourceLeavesTheArrayOpen(t *testing.T) {
+	lost := errors.New("the connection is lost")
+	source := func(count int, last error) iter.Seq2[int, error] {
+		return func(yield func(int, error) bool) {
+			for i := range count {
+				if !yield(i, nil) {
+					return
+				}
+			}
+			if last != nil && yield(-1, last) {
+				t.Error("the source is asked for more after its error")
+			}
+		}
+	}
+	for _, c := range []struct {
+		count  int
+		last   error
+		option machjson.SeqOption
+		want   string
+	}{
+		{0, nil, nil, "[]\n"},
+		{2, nil, nil, "[0,1]\n"},
+		{0, lost, nil, "["},
+		{2, lost, nil, "[0,1"},
+		{2, lost, machjson.AsLines(), "0\n1\n"},
+	} {
+		var out strings.Builder
+		if err := machjson.EncodeSeq2(&out, source(c.count, c.last), c.option); err != c.last || out.String() != c.want { //nolint:errorlint // It must be unchanged.
+			t.Errorf("got %q, %v; want %q, %v", out.String(), err, c.want, c.last)
+		}
+	}
+	r, closed := io.Pipe()
+	_ = r.Close()
+	if err := machjson.EncodeSeq2(closed, source(2, lost)); !errors.Is(err, lost) || !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("when both sides fail: %v", err)
+	}
+	if err := machjson.EncodeSeq2(closed, source(100_000, lost)); errors.Is(err, lost) || !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("when the writer fails first: %v", err)
+	}
+}

@@ -16,6 +16,14 @@ func (l *Line) DropMark() {
 	}
 }
 
+// AsWritten returns a copy of the text, in which a record has its RS again.
+func (l *Line) AsWritten() string {
+	if l.AfterRS && !l.TooLong {
+		return string(RS) + string(l.Text[1:])
+	}
+	return string(l.Text)
+}
+
 // Place turns a report on the text of l into one on the whole input.
 func (l *Line) Place(report *explain.Report) {
 	before := l.Text[:report.Offset] // a CR starts no new line here
