@@ -1,13 +1,8 @@
 package main
 
-import (
-	"errors"
-	"fmt"
+import "github.com/machjson/machjson/internal/stream/walk"
 
-	"github.com/machjson/machjson/internal/stream/walk"
-)
-
-func runCheck(args []string, env *environment) (result error) {
+func runCheck(args []string, env *environment) error {
 	flags := env.newFlags(`check [-lines] [FILE...]
 
 Checks that each FILE, or standard input, is strict JSON in UTF-8. Prints
@@ -16,19 +11,11 @@ file:line:column: cause for each that is not, and then exits with 1.`)
 	if err := parseFlags(flags, args); err != nil {
 		return err
 	}
-	paths := flags.Args()
-	if len(paths) == 0 {
-		paths = []string{standardInput}
+	paths, err := files(flags.Args())
+	if err != nil {
+		return err
 	}
-	for _, path := range paths {
-		if err := env.check(path, *asLines); err != nil {
-			result = errReported
-			if !errors.Is(err, errReported) {
-				env.tell(fmt.Sprintf("machjson check: %v\n", err))
-			}
-		}
-	}
-	return result
+	return env.eachFile("check", paths, func(path string) error { return env.check(path, *asLines) })
 }
 
 func (env *environment) check(path string, asLines bool) error {

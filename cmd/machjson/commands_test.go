@@ -105,12 +105,12 @@ func TestCommands(t *testing.T) {
 		{"", "frobnicate", outcome{2, "", "unknown command"}},
 		{"", "fmt -x", outcome{2, "", "usage: machjson fmt"}},
 		{"", "fmt -w", outcome{2, "", "-w needs a file"}},
-		{"", "fmt a b", outcome{2, "", "one file"}},
+		{"", "get /a a b", outcome{2, "", "one file"}},
+		{"", "fmt a -w", outcome{2, "", "flags come before"}},
 		{"", "get", outcome{2, "", "pointer"}},
 		{"", "get a.b", outcome{2, "", "a.b"}},
 	} {
-		got := invoke(c.stdin, words(c.args)...)
-		if got.code != c.want.code || got.stdout != c.want.stdout || !strings.Contains(got.stderr, c.want.stderr) || c.want.stderr == "" && got.stderr != "" {
+		if got := invoke(c.stdin, words(c.args)...); !got.matches(c.want) {
 			t.Errorf("%s on %q:\n got %+v\nwant %+v", c.args, c.stdin, got, c.want)
 		}
 	}
@@ -248,7 +248,7 @@ type readerFunc func([]byte) (int, error)
 func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
 func TestLinesAreWrittenBeforeTheNextIsAwaited(t *testing.T) {
-	for _, args := range [][]string{{"fmt", "-lines"}, {"get", "-lines", ""}} {
+	for _, args := range [][]string{{"fmt", "-lines"}, {"get", "-lines", ""}, {"set", "-lines", "", "[1]"}} {
 		var stdout strings.Builder
 		pause := readerFunc(func([]byte) (int, error) {
 			if stdout.String() != "[1]\n" {

@@ -1,52 +1,42 @@
 package main
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"io"
-	"os"
 	"strconv"
 	"strings"
 
-	"github.com/machjson/machjson/cmd/machjson/internal/atomicfile"
-	"github.com/machjson/machjson/internal/stream/lines"
-	"github.com/machjson/machjson/internal/text/textfile"
+	"github.com/machjson/machjson"
 )
 
 func runFormat(args []string, env *environment) error {
-	flags := env.newFlags(`fmt [-compact | -indent WIDTH] [-sort] [-lines] [-w] [FILE]
+	flags := env.newFlags(`fmt [-compact | -indent WIDTH | -canonical] [-sort] [-lines] [-w | -check] [FILE...]
 
-Prints FILE, or standard input, indented. Numbers and strings stay as they were
-written. A byte order mark, UTF-16, comments and trailing commas are accepted;
-the output is strict JSON in UTF-8.`)
-	s := style{indent: defaultIndent}
-	flags.BoolVar(&s.compact, "compact", false, "leave out all space")
+Prints each FILE, or standard input, indented. Numbers and strings stay as they
+were written, except under -canonical. A byte order mark, UTF-16, comments and
+trailing commas are accepted; the output is strict JSON in UTF-8.`)
+	r, s := env.newRewriting("fmt", flags), style{indent: defaultIndent}
+	flags.BoolVar(&s.compact, "compact", false, "leave out all space, as -lines does")
 	flags.Func("indent", "indent by this `width` in spaces, or by tab (default 2)", s.setIndent)
 	flags.BoolVar(&s.sorts, "sort", false, "sort the keys of each object, which must then fit in memory")
-	asLines := flags.Bool("lines", false, "read and write JSON Lines, one compact value on each")
-	replace := flags.Bool("w", false, "replace FILE instead of printing, unless that would drop comments or malformed text")
+	isCanonical := flags.Bool("canonical", false, "write the form of RFC 8785, for hashing and signing, with no newline after it")
+	flags.BoolVar(&r.checks, "check", false, "only print the name of each FILE that would change, and then exit with 1")
 	if err := parseFlags(flags, args); err != nil {
 		return err
 	}
-	s.compact = s.compact || *asLines
-	if s.compact && wasSet(flags, "indent") {
-		return usageError("-indent does not go with -compact or -lines, which leave out all space")
+	s.compact = s.compact || r.asLines || *isCanonical
+	switch {
+	case s.compact && wasSet(flags, "indent"):
+		return usageError("-indent does not go with -compact, -canonical or -lines, which leave out all space")
+	case r.checks && r.replaces:
+		return usageError("-check does not go with -w, because it changes nothing")
+	case *isCanonical:
+		r.exact = true
+		r.bare = r.checks || flags.NArg() <= 1 // several documents in one output must be kept apart
+		return r.run(flags.Args(), r.eachValue(canonical))
 	}
-	path, err := onlyFile(flags.Args())
-	if err != nil {
-		return err
-	}
-	if *replace {
-		return env.formatInPlace(path, s, *asLines)
-	}
-	in, err := env.open(path)
-	if err != nil {
-		return err
-	}
-	defer in.close()
-	in.hideProgressFromOutput()
-	return format(in, newPrinter(env.stdout, s), *asLines)
+	return r.run(flags.Args(), func(in *input, out io.Writer) error { return format(in, newPrinter(out, s), r.asLines) })
 }
 
 func (s *style) setIndent(text string) error {
@@ -68,39 +58,17 @@ func wasSet(flags *flag.FlagSet, name string) (set bool) {
 	return set
 }
 
-func (env *environment) formatInPlace(path string, s style, asLines bool) error {
-	if path == standardInput {
-		return usageError("-w needs a file")
+func canonical(doc []byte) ([]byte, error) {
+	out, err := machjson.Canonical(doc)
+	if err != nil {
+		return nil, refusal(doc, "", err)
 	}
-	if _, err := os.Stat(path); err != nil { // Replace would create it
-		return err
-	}
-	return atomicfile.Replace(path, atomicfile.MustKeepAll, func(w io.Writer) error {
-		in, err := env.open(path)
-		if err != nil {
-			return err
-		}
-		defer in.close() // Windows cannot replace a file that is open
-		if err := textfile.CheckLossless(in.file); err != nil {
-			return fmt.Errorf("%s is left as it was, because formatting could lose text: %w", path, err)
-		}
-		err = format(in, newPrinter(w, s), asLines)
-		if err == nil && in.relaxer.SawComment {
-			return errors.New(path + " has comments, which formatting would drop; it is left as it was")
-		}
-		return err
-	})
+	return out, nil
 }
 
 func format(in *input, p *printer, asLines bool) error {
 	if asLines {
-		return p.finish(in.eachLine(p.keepingUp(in), func(line []byte, afterRS bool) error {
-			if afterRS { // a sequence of RFC 7464 stays one
-				p.Punctuation(lines.RS)
-			}
-			p.Value(line)
-			return p.endValue()
-		}))
+		return p.printLines(in, func(line []byte) ([]byte, error) { return line, nil })
 	}
 	walker := in.walkRelaxed(p.untilFailure(in))
 	walker.WholeObjects = p.sorts

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"flag"
 	"slices"
 	"strconv"
 
@@ -17,8 +18,8 @@ func runGet(args []string, env *environment) error {
 	flags := env.newFlags(`get [-compact] [-raw] [-lines] POINTER [FILE]
 
 Prints the value that a JSON Pointer such as /users/0/name leads to in FILE, or
-in standard input, which is read as by fmt but only up to that value. Exits with
-1 if there is none.`)
+in standard input, which is read as by fmt but checked only up to that value.
+Exits with 1 if there is none, or if more follows the document, as in JSON Lines.`)
 	s := style{indent: defaultIndent}
 	flags.BoolVar(&s.compact, "compact", false, "leave out all space")
 	flags.BoolVar(&s.raw, "raw", false, "print a string without its quotes and escapes")
@@ -26,12 +27,9 @@ in standard input, which is read as by fmt but only up to that value. Exits with
 	if err := parseFlags(flags, args); err != nil {
 		return err
 	}
-	if flags.NArg() == 0 {
-		return usageError("a pointer is needed, such as /users/0/name")
-	}
-	steps, err := machjson.ParsePointer(flags.Arg(0))
+	q, err := parseQuery(flags)
 	if err != nil {
-		return usageError(err.Error())
+		return err
 	}
 	path, err := onlyFile(flags.Args()[1:])
 	if err != nil {
@@ -43,7 +41,6 @@ in standard input, which is read as by fmt but only up to that value. Exits with
 	}
 	defer in.close()
 
-	q := query{flags.Arg(0), steps}
 	if !*asLines {
 		return in.complain(env.stderr, q.printFromDocument(in, s))
 	}
@@ -59,6 +56,18 @@ in standard input, which is read as by fmt but only up to that value. Exits with
 type query struct {
 	pointer string
 	steps   []any
+}
+
+// parseQuery reads the first argument.
+func parseQuery(flags *flag.FlagSet) (query, error) {
+	if flags.NArg() == 0 {
+		return query{}, usageError("a pointer is needed, such as /users/0/name")
+	}
+	steps, err := machjson.ParsePointer(flags.Arg(0))
+	if err != nil {
+		return query{}, usageError(err.Error())
+	}
+	return query{flags.Arg(0), steps}, nil
 }
 
 // absent is the error for a valid document in which the pointer leads nowhere.
@@ -84,7 +93,8 @@ func (q query) printFromLine(line []byte, p *printer) error {
 func (q query) printFromDocument(in *input, s style) error {
 	// The printer is made once the kind of the value is known. Until then nothing can fail.
 	p := new(printer)
-	w := in.walkRelaxed(p.untilFailure(in))
+	source := &lookout{in: in, printer: p}
+	w := in.walkRelaxed(source)
 	if err := q.reach(w); err != nil {
 		return err
 	}
@@ -101,10 +111,16 @@ func (q query) printFromDocument(in *input, s style) error {
 	} else {
 		err = printItem(in, w, p, first)
 	}
+	if err == nil {
+		err = p.endValue()
+	}
+	if err == nil && len(q.steps) > 0 {
+		err = source.refuseMore(w)
+	}
 	if err != nil {
 		return err
 	}
-	return p.finish(p.endValue())
+	return p.finish(nil)
 }
 
 // reach moves w to the value. If there is none, the rest of the document is read as well,

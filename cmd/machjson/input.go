@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/machjson/machjson"
+	"github.com/machjson/machjson/decoder"
 	"github.com/machjson/machjson/internal/report/explain"
 	"github.com/machjson/machjson/internal/stream/walk"
 	"github.com/machjson/machjson/internal/text/textfile"
@@ -123,11 +125,56 @@ func (in *input) readAll(asLines bool) ([]byte, error) {
 		})
 		return append(bytes.TrimSuffix(array, []byte(",")), ']'), err
 	}
-	data, err := io.ReadAll(in)
-	if err == nil {
-		data, err = machjson.Standardize(data)
-	}
+	data, err := in.readDocument()
 	return data, in.complain(in.env.stderr, err)
+}
+
+// maxHeld is the size of the largest document that a command holds as a whole.
+var maxHeld int64 = decoder.DefaultMaxValueBytes
+
+// readDocument returns all of the input as [machjson.Standardize] does.
+func (in *input) readDocument() ([]byte, error) {
+	var data []byte
+	if in.size <= maxHeld {
+		var err error
+		if data, err = io.ReadAll(io.LimitReader(in, maxHeld+1)); err != nil {
+			return nil, err
+		}
+	}
+	if max(in.size, in.read) > maxHeld {
+		return nil, &explain.Report{Cause: fmt.Sprintf("the document is longer than %d bytes, which is the most that this command holds", maxHeld)}
+	}
+	doc, err := machjson.Standardize(data)
+	if err == nil && !bytes.Equal(doc, data) { // only the relaxer can say whether a comment has gone
+		_, err = io.Copy(io.Discard, in.relaxer.Reader(textfile.NewReader(bytes.NewReader(data))))
+	}
+	return doc, err
+}
+
+// files returns the paths among the arguments, or else standard input.
+func files(args []string) ([]string, error) {
+	if len(args) == 0 {
+		return []string{standardInput}, nil
+	}
+	for _, arg := range args {
+		if arg == standardInput || !strings.HasPrefix(arg, "-") {
+			continue
+		}
+		if _, err := os.Stat(arg); err != nil {
+			return nil, usageError(arg + " is no file, and flags come before the other arguments")
+		}
+	}
+	return args, nil
+}
+
+// eachFile calls do for each path. It reports a failure, and goes on with the next.
+func (env *environment) eachFile(command string, paths []string, do func(path string) error) (result error) {
+	for _, path := range paths {
+		if env.conclude(command, do(path)) != 0 {
+			result = errReported
+		}
+	}
+	return result
 }
 
 // onlyFile returns the one optional path among the arguments.

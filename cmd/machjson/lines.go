@@ -33,7 +33,11 @@ func (in *input) eachLine(r io.Reader, use func(value []byte, afterRS bool) erro
 				return report
 			}
 		}
-		return use(bytes.TrimSpace(line.Text), line.AfterRS)
+		err := use(bytes.TrimSpace(line.Text), line.AfterRS)
+		if report, ok := errors.AsType[*explain.Report](err); ok && report.Line > 0 { // it has a place in the value
+			report.Offset += int64(scan.SkipSpace(line.Text, 0))
+		}
+		return err
 	})
 }
 

@@ -1,5 +1,5 @@
-// Command machjson measures, checks, formats and searches JSON, and generates
-// Go code for it. Run it without arguments for a list of its commands.
+// Command machjson measures, checks, formats, searches and edits JSON, and
+// generates Go code for it. Run it without arguments for a list of its commands.
 package main
 
 import (
@@ -22,12 +22,15 @@ type command struct {
 var commands = []command{
 	{"bench", "measure machjson beside encoding/json on your data", runBench},
 	{"check", "say where and why files are not strict JSON", runCheck},
-	{"fmt", "indent, compact or sort a file", runFormat},
+	{"delete", "remove the value at a JSON Pointer", runDelete},
+	{"fmt", "indent, compact, sort or canonicalize files", runFormat},
 	{"gen", "generate encoders and decoders for Go types", runGen},
 	{"get", "print the value at a JSON Pointer", runGet},
 	{"go", "build, run or test a program with every use of encoding/json on machjson", runGo},
+	{"patch", "apply a JSON Patch or a merge patch", runPatch},
 	{"reach", "list the JSON libraries in a build, and say which run on machjson", runReach},
-	{"toolexec", "the same, for the go command's -toolexec flag", runToolexec},
+	{"set", "put a value at a JSON Pointer", runSet},
+	{"toolexec", "the same as go, for the go command's -toolexec flag", runToolexec},
 	{"version", "print the version", runVersion},
 }
 

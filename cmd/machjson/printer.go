@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/machjson/machjson/cmd/machjson/internal/sortkeys"
+	"github.com/machjson/machjson/internal/stream/lines"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -13,13 +14,14 @@ import (
 type style struct {
 	indent         string
 	compact, sorts bool
+	verbatim       bool // values keep the space in them, and get none
 	raw            bool // a value that is a string is printed as its text
 }
 
 const defaultIndent = "  "
 
 // A printer lays out valid JSON that comes whole or in the walker's pieces.
-// Unless its style is compact, it takes only one value.
+// Unless its style is compact or verbatim, it takes only one value.
 type printer struct {
 	style
 	out *bufio.Writer
@@ -30,7 +32,7 @@ type printer struct {
 }
 
 func newPrinter(w io.Writer, s style) *printer {
-	if !s.compact {
+	if !s.compact && !s.verbatim {
 		w = scan.NewIndenter(w, "", s.indent)
 	}
 	return &printer{style: s, out: bufio.NewWriterSize(w, 64<<10)}
@@ -67,6 +69,21 @@ func (p *printer) endValue() error {
 	return p.err
 }
 
+// printLines prints what convert makes of each line of in, and finishes.
+func (p *printer) printLines(in *input, convert conversion) error {
+	return p.finish(in.eachLine(p.keepingUp(in), func(line []byte, afterRS bool) error {
+		line, err := convert(line)
+		if err != nil {
+			return err
+		}
+		if afterRS { // a sequence of RFC 7464 stays one
+			p.Punctuation(lines.RS)
+		}
+		p.Value(line)
+		return p.endValue()
+	}))
+}
+
 // finish writes what is buffered. A failure to do so goes before the error of the work,
 // because the user has been told about that one already, or it is a consequence.
 func (p *printer) finish(err error) error { return cmp.Or(p.out.Flush(), err) }
@@ -85,11 +102,16 @@ type guardedReader struct {
 }
 
 func (g guardedReader) Read(b []byte) (int, error) {
-	if g.flushes {
-		g.printer.err = g.printer.out.Flush()
-	}
-	if g.printer.err != nil {
-		return 0, g.printer.err
+	if err := g.printer.failure(g.flushes); err != nil {
+		return 0, err
 	}
 	return g.Reader.Read(b)
+}
+
+// failure returns the error that output has met, if it has.
+func (p *printer) failure(flushFirst bool) error {
+	if flushFirst {
+		p.err = p.out.Flush()
+	}
+	return p.err
 }
