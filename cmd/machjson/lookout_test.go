@@ -43,7 +43,7 @@ func TestGetLeavesAnEndlessOrStalledDocument(t *testing.T) {
 	})
 	synctest.Test(t, func(t *testing.T) {
 		stalled, source := io.Pipe()
-		defer source.Close()
+		defer func() { _ = source.Close() }()
 		for _, r := range []io.Reader{endless, stalled} {
 			if got := invokeOn(io.MultiReader(strings.NewReader("[1,"+block), r), "get", "/0"); got != (outcome{0, "1\n", ""}) {
 				t.Errorf("%+v", got)
