@@ -8,5 +8,5 @@
 // encoding/json exactly, errors included.
 //
 // To read or change a document without a type for it, see [Get], [Set] and the
-// ast package.
+// packages ast and edit.
 package machjson

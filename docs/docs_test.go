@@ -23,7 +23,7 @@ const module = "github.com/machjson/machjson"
 // implied is what a snippet may use without importing it.
 var implied = []string{
 	"errors", "fmt", "io", "log", "os", "reflect", "slices",
-	module, module + "/ast", module + "/decoder", module + "/encoder", module + "/everywhere", module + "/json", module + "/easyjson", module + "/option", module + "/rule",
+	module, module + "/ast", module + "/decoder", module + "/edit", module + "/encoder", module + "/everywhere", module + "/json", module + "/easyjson", module + "/option", module + "/rule",
 }
 
 // scenery is what a snippet may use without declaring it.
