@@ -2,6 +2,7 @@ package machjson
 
 import (
 	"github.com/machjson/machjson/internal/calls"
+	"github.com/machjson/machjson/internal/encode"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -26,7 +27,9 @@ func (o Optional[T]) MarshalJSON() ([]byte, error) {
 	if !o.Present || o.Null {
 		return []byte("null"), nil
 	}
-	return calls.StandardEncoding(false).Marshal(&o.Value) // the caller escapes HTML if it wants that
+	settings := calls.StandardEncoding(false) // the caller escapes HTML if it wants that
+	settings.Options |= encode.CodeOptionals
+	return settings.Marshal(&o.Value)
 }
 
 // UnmarshalJSON makes o present, and decodes data into Value unless it is null.

@@ -195,3 +195,13 @@ func TestDefaults(t *testing.T) {
 		}
 	})
 }
+
+func TestDefaultsComeBeforeARefusedNull(t *testing.T) {
+	list := []rule.Rule{rule.RejectNull(), rule.AllErrors(), rule.Defaults(func() point { return point{1, 2} })}
+	inEveryMode(t, list, func(t *testing.T, api machjson.API) {
+		var got []point
+		if err := api.UnmarshalFromString(`[null,{"X":3}]`, &got); err == nil || !reflect.DeepEqual(got, []point{{1, 2}, {3, 2}}) {
+			t.Errorf("got %v, %v", got, err)
+		}
+	})
+}

@@ -616,6 +616,7 @@ func TestBadRulesAreReportedFirst(t *testing.T) {
 		"two rules for the type time.Time": {rule.TimeLayout("2006"), rule.As(func(time.Time) (int, error) { return 0, nil }, func(int) (time.Time, error) { return time.Time{}, nil })},
 		"two rules for the type rule_test": {shapes, shapes},
 		"cycle":                            {aToB, rule.As(func(b) (*a, error) { return nil, errNegative }, func(*a) (b, error) { return b{}, nil })},
+		"to machjson.Optional":             {rule.As(func(v a) (machjson.Optional[a], error) { return some(v), nil }, func(o machjson.Optional[a]) (a, error) { return o.Value, nil })},
 		"is also a field":                  {rule.Union("type", map[string]Shape{"c": clash{}})},
 		"takes one Otherwise":              {rule.Union("type", map[string]Shape{"a": Circle{}}, rule.Otherwise[Shape](nil))},
 		"two rules Defaults":               {rule.Defaults(func() a { return a{} }), rule.Defaults(func() a { return a{} })},

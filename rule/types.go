@@ -84,7 +84,7 @@ func addConversion(p *schema.Schema, t reflect.Type, c *schema.Conversion) error
 
 func twoRules(t reflect.Type) error { return fmt.Errorf("there are two rules for the type %v", t) }
 
-// conversionCycles finds the types that As turns into themselves, or into a pointer to themselves.
+// conversionCycles finds the types that As turns into themselves, or into a pointer to or an Optional of themselves.
 func conversionCycles(p *schema.Schema) (faults []error) {
 	for _, start := range sortedTypes(p.Conversions) {
 		way, seen := start.String(), map[reflect.Type]bool{}
@@ -93,8 +93,8 @@ func conversionCycles(p *schema.Schema) (faults []error) {
 			if c := p.Conversions[t]; c != nil {
 				t = c.Wire
 				way += " to " + t.String()
-			} else if t.Kind() == reflect.Pointer {
-				t = t.Elem()
+			} else if inner := p.Of(t).Inner(); inner != nil {
+				t = inner.Go
 			} else {
 				break
 			}

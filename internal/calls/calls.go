@@ -42,7 +42,7 @@ func SonicHost(firstSize, keptSize *uint) *encode.Host {
 // SonicEncoding returns the settings for the bits of encoder.Options.
 func SonicEncoding(bits uint64, s *schema.Schema, host *encode.Host) encode.Settings {
 	opts := encode.Options(bits)&encode.Public |
-		encode.MendMethodOutput | encode.ExtendedKeys | encode.PassOptionsOn | encode.FollowReplacements | encode.RetryShortWrites
+		encode.MendMethodOutput | encode.ExtendedKeys | encode.PassOptionsOn | encode.CodeOptionals | encode.FollowReplacements | encode.RetryShortWrites
 	if opts&encode.EscapeHTML != 0 {
 		opts |= encode.EscapeSeparators
 	}

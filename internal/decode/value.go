@@ -90,6 +90,9 @@ func (s *State) Value(n *plan.Node, p unsafe.Pointer, i int) int {
 
 func (s *State) rarerValue(n *plan.Node, p unsafe.Pointer, i int) int {
 	switch c := at(s.src, i); {
+	case n.Op == plan.Defaulted: // even before a null that is refused, as in machine code
+		s.Preset(n.Presets, p)
+		return s.Value(n.Elem, p, i)
 	case c == 'n' && n.RefusesNull:
 	case n.Op == plan.Map && n.ExtendedKey && s.opts&ExtendedKeys == 0:
 		if s.schema.MoreKeys {
@@ -126,9 +129,6 @@ func (s *State) rarerValue(n *plan.Node, p unsafe.Pointer, i int) int {
 		return s.union(n, p, i)
 	case n.Op == plan.Optional:
 		return s.optional(n, p, i)
-	case n.Op == plan.Defaulted:
-		s.Preset(n.Presets, p)
-		return s.Value(n.Elem, p, i)
 	case n.Op == plan.Refused:
 		return s.note(Problem{Cause: BrokenRule, Breach: Unworkable, Err: n.Err, Start: i, End: s.span(i)})
 	case n.Op == plan.Ignored:

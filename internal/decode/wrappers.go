@@ -21,10 +21,13 @@ func (s *State) optional(n *plan.Node, p unsafe.Pointer, i int) int {
 		*flags = schema.OptionalFlags{Present: true}
 		return s.Value(n.Elem, p, i)
 	}
-	*flags = schema.OptionalFlags{Present: true, Null: true}
 	if !allZero(p, n.Elem.Size) {
+		if !s.validate() { // this also clears what lies outside the footprint, which could not be undone
+			return Stop
+		}
 		reflect.NewAt(n.Elem.Type, p).Elem().SetZero()
 	}
+	*flags = schema.OptionalFlags{Present: true, Null: true}
 	return i + len("null")
 }
 

@@ -32,6 +32,7 @@ const (
 	MendMethodOutput   // invalid UTF-8 is replaced in the JSON from methods too
 	ExtendedKeys       // maps may have floats and booleans as keys, in every dialect
 	PassOptionsOn      // the options and rules also hold for what a MarshalJSONTo passes on
+	CodeOptionals      // a machjson.Optional is coded without its method, so a cycle through it is seen
 	FollowReplacements // the plans that Pretouch has chosen apply
 	RetryShortWrites   // a writer that takes too little without an error gets the rest
 	oneLine            // the output of a method is compacted if it has a line break
@@ -76,7 +77,7 @@ func (c Settings) style() Style {
 	o := c.Options
 	s := Style{
 		EmptyForNilSlice: o&(NoNullSliceOrMap|EmptyForNilSlice) != 0, EmptyForNilMap: o&(NoNullSliceOrMap|EmptyForNilMap) != 0,
-		VerbatimKeys: o&NoQuoteTextMarshaler != 0, CallsOptionals: o&PassOptionsOn == 0,
+		VerbatimKeys: o&NoQuoteTextMarshaler != 0, CallsOptionals: o&CodeOptionals == 0,
 	}
 	if o&EscapeHTML != 0 {
 		s.Quote |= scan.EscapeHTML

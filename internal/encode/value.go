@@ -103,8 +103,17 @@ func (e *State) optional(b []byte, n *plan.Node, p unsafe.Pointer) ([]byte, erro
 		return append(b, "null"...), nil
 	case e.style.CallsOptionals:
 		return e.SelfCoded(b, n, p)
+	case n.NeedsCopy:
+		p = copyOf(n, p)
 	}
 	return e.Value(b, n.Elem, p)
+}
+
+// copyOf returns the address of a copy of the value at p.
+func copyOf(n *plan.Node, p unsafe.Pointer) unsafe.Pointer {
+	own := reflect.New(n.Type)
+	own.Elem().Set(valueAt(n, p))
+	return own.UnsafePointer()
 }
 
 // null appends what stands for a nil value of the given kind.
@@ -228,9 +237,7 @@ func (e *State) Held(b []byte, n *plan.Node, data unsafe.Pointer) (_ []byte, err
 	case data == nil && !n.Direct: // reading it might fault in a way that cannot be recovered
 		panic(errTorn)
 	case n.NeedsCopy:
-		own := reflect.New(n.Type)
-		own.Elem().Set(valueAt(n, data))
-		data = own.UnsafePointer()
+		data = copyOf(n, data)
 	case !n.Direct:
 	case n.Kind == plan.Pointer && data != nil && e.Depth < CycleDepth:
 		e.Depth += n.Depth

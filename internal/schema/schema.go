@@ -70,6 +70,17 @@ type Type struct {
 	hidden  atomic.Pointer[Hidden]
 }
 
+// Inner returns the type that stands for the same JSON value inside a pointer or an Optional, or else nil.
+func (t *Type) Inner() *Type {
+	switch {
+	case t.IsOptional:
+		return t.Schema.Of(t.Go.Field(0).Type)
+	case t.Form == Pointer:
+		return t.Elem()
+	}
+	return nil
+}
+
 // OptionalFlags are the two fields of a machjson.Optional that follow its value.
 type OptionalFlags struct{ Present, Null bool }
 

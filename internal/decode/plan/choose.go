@@ -42,7 +42,7 @@ func opFor(t *schema.Type, at position) Op {
 // formOp returns the operation for a type whose methods do not count.
 func formOp(t *schema.Type) Op {
 	switch {
-	case t.Form == schema.Pointer && pointsToItself(t.Go):
+	case t.Form == schema.Pointer && pointsToItself(t):
 		return Unsupported
 	case t.Form == schema.Object && t.Schema.RichTags && t.Struct().Exotic:
 		return Foreign
@@ -58,16 +58,16 @@ func formOp(t *schema.Type) Op {
 	return Unsupported
 }
 
-// pointsToItself finds types like "type P *P", which no value could ever fill.
-func pointsToItself(t reflect.Type) bool {
+// pointsToItself finds types like "type P *P" and "type P *Optional[P]", which no value could ever fill.
+func pointsToItself(t *schema.Type) bool {
 	slow := t
-	for step := 0; t.Kind() == reflect.Pointer; step++ {
-		t = t.Elem()
+	for step := 0; t != nil; step++ {
+		t = t.Inner()
 		if t == slow {
 			return true
 		}
 		if step%2 == 1 {
-			slow = slow.Elem()
+			slow = slow.Inner()
 		}
 	}
 	return false

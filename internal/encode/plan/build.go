@@ -93,8 +93,7 @@ func (b builder) node(goType reflect.Type, v Variant) *Node {
 		b.union(n, t.Union, v)
 	case t.IsOptional:
 		b.setMethod(n, schema.ByJSON) // for the calls that must do just what encoding/json does
-		n.Kind, n.FlagsOffset = Optional, goType.Field(1).Offset
-		n.Elem = b.node(goType.Field(0).Type, v)
+		b.optional(n, v)
 	default:
 		b.byType(n, t, v)
 		b.adjust(n, t, v)
@@ -182,16 +181,30 @@ func (b builder) mapParts(n *Node, t *schema.Type, v Variant) {
 	n.ExtendedKey = b.MoreKeys && isIndirect && n.Key.Kind != Converted || n.Key.Kind == Bool || n.Key.Kind.IsFloat()
 }
 
+// optional plans the value in an Optional. Its pointer's methods always count, as they do in the Optional's own method.
+func (b builder) optional(n *Node, v Variant) {
+	value := b.Of(n.Type).Inner()
+	n.Kind, n.FlagsOffset = Optional, n.Type.Field(1).Offset
+	n.NeedsCopy = !n.Addressable && value.Contains(func(part *schema.Type) bool { return part.AddressWriter != part.Writer })
+	if n.NeedsCopy {
+		v |= addressable
+	}
+	n.Elem = b.node(value.Go, v)
+}
+
 // target plans what the pointer type t points to.
 func (b builder) target(t reflect.Type, v Variant) *Node {
 	elem := b.node(t.Elem(), v)
-	if elem.Blamed == nil || elem.Kind == Optional || t.NumMethod() == 0 || b.MethodsOfCopies {
+	if elem.Blamed == nil || t.NumMethod() == 0 || b.MethodsOfCopies {
 		return elem
 	}
 	// The method belongs to the pointer, and so does the blame.
 	own := b.newNode(elem.Type, v)
 	own.Kind, own.Method, own.Receiver, own.Blamed = elem.Kind, elem.Method, elem.Receiver, t
 	own.Generated, own.HidesInterfaces = elem.Generated, elem.HidesInterfaces
+	if elem.Kind == Optional {
+		b.optional(own, v)
+	}
 	return own
 }
 
@@ -201,8 +214,8 @@ func depthOf(n *Node) int {
 	counts := n.Kind == Slice || n.Kind == Map
 	switch n.Kind {
 	case Pointer:
-		target := n.Type.Elem().Kind()
-		counts = !n.Schema.CountsBrackets || target == reflect.Pointer || target == reflect.Interface
+		target := n.Schema.Of(n.Type.Elem())
+		counts = !n.Schema.CountsBrackets || target.Inner() != nil || target.IsReplaced() || target.Go.Kind() == reflect.Interface
 	case Struct, Array:
 		counts = n.Schema.CountsBrackets
 	default:

@@ -128,7 +128,7 @@ type Node struct {
 	// HidesInterfaces says that the value codes itself, and holds interfaces whose content a rule may have to omit.
 	HidesInterfaces bool
 	// NeedsCopy says that methods may get the address of a part of the value, and so change it.
-	// The value in an interface must then be copied first.
+	// The value in an interface, and an Optional anywhere, must then be copied first.
 	NeedsCopy bool
 
 	Type   reflect.Type

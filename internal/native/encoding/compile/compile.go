@@ -113,7 +113,7 @@ func isDeclined(n *plan.Node) bool {
 		return true
 	}
 	return n.Size >= maxSize || n.Elem != nil && n.Elem.Size >= maxSize ||
-		n.ExtendedKey || isListOfMethods(n)
+		n.ExtendedKey || n.Kind == plan.Optional && n.NeedsCopy || isListOfMethods(n)
 }
 
 // isListOfMethods reports whether n is a list in which at least half of the values encode
