@@ -205,3 +205,42 @@ func TestDefaultsComeBeforeARefusedNull(t *testing.T) {
 		}
 	})
 }
+
+func TestDefaultsThatAreOneValueStayAsTheyWere(t *testing.T) {
+	type settings struct {
+		*Limits
+		Tags   []string
+		Labels map[string]string
+		Retry  *retry
+		Rounds [1][]retry
+		Maybe  machjson.Optional[[]int]
+		Extra  any
+		Since  *time.Time
+		Next   *settings
+		Zone   *time.Location
+		Cache  map[string]int `json:"-"`
+	}
+	build := func() *settings {
+		s := &settings{
+			&Limits{1, 2}, []string{"a"}, map[string]string{"k": "v"}, &retry{3, []int{503}}, [1][]retry{{{4, []int{1}}}},
+			some([]int{5}), &retry{Tries: 6}, new(time.Unix(7, 0)), nil, time.UTC, map[string]int{},
+		}
+		s.Next = s
+		return s
+	}
+	const input = `{"Rate":9,"Tags":["x"],"Labels":{"user":"x"},"Retry":{"Codes":[9]},"Rounds":[[{"Codes":[9]}]],"Maybe":[9],` +
+		`"Extra":{"Tries":9},"Since":"2020-01-01T00:00:00Z","Next":{"Tags":["y"]}}`
+	usual := build()
+	inEveryMode(t, []rule.Rule{rule.Defaults(func() settings { return *usual })}, func(t *testing.T, api machjson.API) {
+		var got settings
+		if err := api.UnmarshalFromString(input, &got); err != nil || got.Tags[0] != "x" || len(got.Labels) != 2 || got.Burst != 2 {
+			t.Fatalf("got %+v, %v", got, err)
+		}
+		if !reflect.DeepEqual(usual, build()) {
+			t.Errorf("the defaults became %+v", usual)
+		}
+		if got.Zone != time.UTC || reflect.ValueOf(got.Cache).Pointer() != reflect.ValueOf(usual.Cache).Pointer() {
+			t.Error("what decoding cannot change was copied")
+		}
+	})
+}

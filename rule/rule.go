@@ -129,29 +129,6 @@ func RejectNull() Rule { return switchOn(func(p *schema.Schema) { p.RejectNull =
 // The member for a field that [Omit] leaves out is not kept.
 func KeepUnknown() Rule { return switchOn(func(p *schema.Schema) { p.KeepUnknown = true }) }
 
-// Defaults has each T that decoding fills from zero start as a result of the function: the target
-// itself, a field, an element, a map's value, or what a pointer points to. A field that the input lacks
-// stays as it is. Decoding writes to the result's maps and slices, so each call must make new ones.
-func Defaults[T any](fresh func() T) Rule {
-	return Rule{func(p *schema.Schema) error {
-		t := reflect.TypeFor[T]()
-		switch {
-		case fresh == nil:
-			return fmt.Errorf("the function of Defaults for %v is nil", t)
-		case p.Defaults[t] != nil:
-			return fmt.Errorf("there are two rules Defaults for %v", t)
-		case p.Defaults == nil:
-			p.Defaults = map[reflect.Type]func(any){}
-		}
-		p.Defaults[t] = func(pointer any) {
-			if reflect.ValueOf(pointer).Elem().IsZero() {
-				*pointer.(*T) = fresh()
-			}
-		}
-		return nil
-	}}
-}
-
 func switchOn(set func(*schema.Schema)) Rule {
 	return Rule{func(p *schema.Schema) error {
 		set(p)
