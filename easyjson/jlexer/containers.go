@@ -131,6 +131,16 @@ func ReadPointer[P ~*T, T any](l *Lexer, i int, out *P, read ReadFunc[T]) int {
 	return read(l, i, *out)
 }
 
+// ReadOptional reads into the three fields of a machjson.Optional.
+func ReadOptional[T any](l *Lexer, i int, value *T, present, null *bool, read ReadFunc[T]) int {
+	if *present, *null = true, isNull(l.Data, i); *null {
+		var zero T
+		*value = zero
+		return i + len("null")
+	}
+	return read(l, i, value)
+}
+
 // ReadSlice reads an array. It uses the capacity that out has; a new slice has none to spare.
 // null gives nil.
 func ReadSlice[S ~[]T, T any](l *Lexer, i int, out *S, read ReadFunc[T]) int {

@@ -155,6 +155,14 @@ func (f *file) reader(t types.Type, s style) reader {
 	if isTypeParam(t) {
 		return f.runtimeReader("Generic")
 	}
+	if value := optionalValue(t); value != nil {
+		r := f.runtimeReader("Optional", f.readFunc(value, f.reader(value, style{})))
+		r.target = func(variable string) string {
+			x := operand(variable)
+			return "&" + x + ".Value, &" + x + ".Present, &" + x + ".Null"
+		}
+		return r
+	}
 	if method := f.ownMethod(t, decoding); method != "" && !types.IsInterface(t) {
 		return f.methodReader(method)
 	}

@@ -14,6 +14,9 @@ func (e *encoder) value(t types.Type, x string, s style, present bool) {
 		e.nested(suffix, x)
 	case isTypeParam(t):
 		e.unbounded("@jwriter.AppendGeneric($w, $b, %s)", address(x))
+	case optionalValue(t) != nil:
+		x = operand(x)
+		e.orNull("!"+x+".Present || "+x+".Null", false, func() { e.value(optionalValue(t), x+".Value", style{}, false) })
 	case isNamed(t, "time", "Time"):
 		e.unbounded("@jwriter.AppendTime($w, $b, %s)", x)
 	case method != "" && !types.IsInterface(t):

@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	runtimePath = "github.com/machjson/machjson/easyjson"
+	rootPath    = "github.com/machjson/machjson"
+	runtimePath = rootPath + "/easyjson"
 	lexerPath   = runtimePath + "/jlexer"
 	writerPath  = runtimePath + "/jwriter"
 )
@@ -200,6 +201,15 @@ func pointee(t types.Type) types.Type {
 func isNamed(t types.Type, path, name string) bool {
 	named, ok := types.Unalias(t).(*types.Named)
 	return ok && named.Obj().Name() == name && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == path
+}
+
+// optionalValue returns the T of a machjson.Optional[T], and nil for any other type. Generated code
+// does without its methods, which neither null nor the generator's flags would reach.
+func optionalValue(t types.Type) types.Type {
+	if !isNamed(t, rootPath, "Optional") {
+		return nil
+	}
+	return t.Underlying().(*types.Struct).Field(0).Type()
 }
 
 func isByte(t types.Type) bool { return types.Identical(t, types.Typ[types.Uint8]) }

@@ -60,6 +60,13 @@ func TestFrozenCodeGetsTheRuntimesChecks(t *testing.T) {
 	}
 }
 
+func TestFrozenOptionalKeepsNull(t *testing.T) {
+	var p Partial
+	if err := p.UnmarshalJSON([]byte(`{"Field":null}`)); !p.Field.Present || !p.Field.Null || err != nil {
+		t.Errorf("got %+v, %v", p, err)
+	}
+}
+
 // A function that is added to the runtime needs a further frozen file that calls it.
 func TestEveryRuntimeFunctionIsFrozen(t *testing.T) {
 	var frozen string

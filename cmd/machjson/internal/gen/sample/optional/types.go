@@ -1,0 +1,23 @@
+// Package optional holds types with a machjson.Optional. They stand apart from the other samples,
+// which must not link the engines.
+package optional
+
+//go:generate go run ../../../.. gen -snake_case -disallow_unknown_fields
+
+import "github.com/machjson/machjson"
+
+// Patch has an Optional in each kind of place.
+//
+//easyjson:json
+type Patch struct {
+	Name    machjson.Optional[string]                 `json:",omitzero"`
+	Home    machjson.Optional[Address]                `json:",omitzero"`
+	Next    machjson.Optional[*Patch]                 `json:",omitzero"`
+	Twice   machjson.Optional[machjson.Optional[int]] `json:",omitzero"`
+	List    []machjson.Optional[int]                  `json:",omitzero"`
+	Map     map[string]machjson.Optional[[]int]       `json:",omitzero"`
+	Pointer *machjson.Optional[int]                   `json:",omitzero"`
+}
+
+// Address has no methods, so only the generator's flags can shape it.
+type Address struct{ ZipCode int }
