@@ -61,8 +61,8 @@ func TestChanges(t *testing.T) {
 
 		{`{"a":1,}`, nil, "at 7: invalid char"},
 		{`{"a":1,"b":x}`, list(at("a", "b").Set(1)), "at 11: invalid char"},
-		{"[\"\xff\",2]", list(at(0).Set(1), at(1, "b").Set(1), at().Set(0)), "change 1: at 5: path item 1 is a key, but this value is not an object"},
-		{`{"a":{}}`, list(at("a").Append(1)), "change 0: at 5: this value is not an array, so nothing can be appended to it"},
+		{"[\"\xff\",2]", list(at(0).Set(1), at(1, "b").Set(1), at().Set(0)), "change 1: at byte 5: path item 1 is a key, but this value is not an object"},
+		{`{"a":{}}`, list(at("a").Append(1)), "change 0: at byte 5: this value is not an array, so nothing can be appended to it"},
 		{`[1]`, list(at(math.MaxInt).Delete(), at(0).Delete(), at(1).Set(1)), "change 2: path item 0 lies past the end of its array, at byte 2: value not exists"},
 		{`1`, list(at(1.5).Set(1)), "change 0: path item 0 is float64, but must be a string or an int"},
 		{`1`, list(at(each, []int{}).Set(1)), "change 0: path item 1 is []int, but must be a string or an int"},
@@ -72,7 +72,7 @@ func TestChanges(t *testing.T) {
 		{`1`, list(at(each).Rename("a")), "change 0: path does not end in a key, so there is nothing to rename"},
 		{`1`, list(edit.Change{}), "change 0: the Change is the zero value; make one with At"},
 		{`1`, list(at().Set(math.NaN())), "change 0: json: unsupported value: NaN or ±Infinite"},
-		{nested("[", "", "]", scan.MaxDepth), list(at(deep, 0).Default([]int{})), "change 0: at 10000: recursion exceeded max depth"},
+		{nested("[", "", "]", scan.MaxDepth), list(at(deep, 0).Default([]int{})), "change 0: at byte 10000: recursion exceeded max depth"},
 		{padding + nested("[", "", "]", scan.MaxDepth+1), list(at(deep, "a").Delete()), "at 50960: recursion exceeded max depth"},
 	}
 	for n, tt := range tests {
@@ -184,5 +184,12 @@ func TestWideAndDeepInput(t *testing.T) {
 		if got := outcome(edit.New(tt.changes...).Apply([]byte(tt.doc))); got != tt.want {
 			t.Errorf("%s: got %.100s", name, got)
 		}
+	}
+}
+
+func TestAFailedChangeQuotesNoneOfTheDocument(t *testing.T) {
+	_, err := edit.New(edit.At("key", "id").Set(1)).Apply([]byte(`{"key":"secret"}`))
+	if misfit, ok := errors.AsType[ast.SyntaxError](err); !ok || misfit.Pos != 7 || strings.Contains(err.Error(), "secret") {
+		t.Errorf("got %v", err)
 	}
 }

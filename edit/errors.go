@@ -32,7 +32,12 @@ type Error struct {
 
 // Error returns the number and the cause.
 func (e *Error) Error() string {
-	return fmt.Sprintf("%s %d: %v", cmp.Or(e.what, "operation"), e.Index, e.Err)
+	cause := fmt.Sprint(e.Err)
+	if misfit, ok := e.Err.(ast.SyntaxError); ok { //nolint:errorlint // a wrapper's words must stay
+		// Its own text speaks of bad syntax, and quotes a document that may have secrets yet to be removed.
+		cause = fmt.Sprintf("at byte %d: %s", misfit.Pos, misfit.Message())
+	}
+	return fmt.Sprintf("%s %d: %s", cmp.Or(e.what, "operation"), e.Index, cause)
 }
 
 // Unwrap returns the cause.
