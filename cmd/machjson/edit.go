@@ -14,6 +14,7 @@ import (
 	"github.com/machjson/machjson/edit"
 	"github.com/machjson/machjson/internal/report/explain"
 	"github.com/machjson/machjson/internal/text/locate"
+	"github.com/machjson/machjson/internal/text/rewrite"
 	"github.com/machjson/machjson/internal/text/scan"
 )
 
@@ -79,17 +80,16 @@ read as by fmt, and all other text stays as it was written.`)
 	return r.run(flags.Args()[1:], r.eachValue(q.changing("delete", edit.Path.Delete)))
 }
 
-// changing returns the conversion that makes a change at the pointer. Each document decides whether
-// digits are a key or an index, so the change is prepared again when that comes out differently.
+// changing returns the conversion that makes a change at the pointer.
 func (q query) changing(verb string, change func(edit.Path) edit.Change) conversion {
-	var edits *edit.Edits
-	var path, prepared []any
-	return func(doc []byte) ([]byte, error) {
-		path = append(path[:0], q.steps...)
-		locate.Resolve(doc, path)
-		if edits == nil || !slices.Equal(path, prepared) {
-			edits, prepared = edit.New(change(edit.At(path...))), append(prepared[:0], path...)
+	path := slices.Clone(q.steps)
+	for n, item := range path {
+		if index, isIndex := item.(int); isIndex {
+			path[n] = rewrite.Digits(index)
 		}
+	}
+	edits := edit.New(change(edit.At(path...)))
+	return func(doc []byte) ([]byte, error) {
 		out, err := edits.Apply(doc)
 		if errors.Is(err, ast.ErrNotExist) {
 			err = errors.New("an index lies past the end of its array")
@@ -123,6 +123,7 @@ fmt, and all other text stays as it was written.`)
 	if err != nil {
 		return err
 	}
+	in.isExact = r.replaces
 	patch, err := in.readDocument()
 	in.close()
 	if err != nil {

@@ -33,7 +33,11 @@ func TestSetDeleteAndCanonical(t *testing.T) {
 		{"{\n \"a\": 1}", "set /a/b 2", outcome{1, "", "<stdin>:2:7: cannot set /a/b: path item 1 is a key, but this value is not an object"}},
 		{"{}\n  {\"a\": 1}\n{}", "set -lines /a/b 2", outcome{1, strings.Repeat(`{"a":{"b":2}}`+"\n", 2), "<stdin>:2:9: cannot set /a/b"}},
 		{`[]`, "set /3 2", outcome{1, "", "past the end of its array"}},
-		{"{}\n{}", "set /a 2", outcome{1, "", "looks like JSON Lines"}},
+		{"{}\n{}", "set /a 2", outcome{1, "", "looks like JSON Lines, which must be read line by line; use -lines"}},
+		{`{"u":{"0":1},"u":[1],"u":{},"u":null}`, "set /u/0 5", outcome{0, `{"u":{"0":5},"u":[5],"u":{"0":5},"u":[5]}` + "\n", ""}},
+		{`{"1":{"a":0}}`, "set /1/404 5", outcome{0, `{"1":{"a":0,"404":5}}` + "\n", ""}},
+		{`{"u":[1],"u":{"-":1}}`, "set /u/- 5", outcome{0, `{"u":[1,5],"u":{"-":5}}` + "\n", ""}},
+		{"{}", "set /caf\xe9 1", outcome{2, "", "the pointer is not UTF-8"}},
 		{"\"caf\xe9\"", "set /a 2", outcome{1, "", "0xE9"}},
 		{"", "set /a ada", outcome{2, "", "use -string"}},
 		{"", "set /a 1,2", outcome{2, "", "not JSON"}},
@@ -44,6 +48,7 @@ func TestSetDeleteAndCanonical(t *testing.T) {
 
 		{`{"a": [1, 2], "b": 0}`, "delete /a/0", outcome{0, `{"a": [2], "b": 0}` + "\n", ""}},
 		{"{\"u\":1,\"u\":{\"p\":2}}\n{}\n3", "delete -lines /u/p", outcome{0, "{\"u\":1,\"u\":{}}\n{}\n3\n", ""}},
+		{`{"u":[1,2],"u":{"a":1,"\u0030":2},"u":3}`, "delete /u/0", outcome{0, `{"u":[2],"u":{"a":1},"u":3}` + "\n", ""}},
 		{"", "delete ''", outcome{2, "", "whole document"}},
 		{"", "delete", outcome{2, "", "pointer"}},
 
@@ -138,9 +143,28 @@ func TestSeveralFiles(t *testing.T) {
 	wantContent(t, bad, "[")
 }
 
-func TestCanonicalRefusesMalformedText(t *testing.T) {
-	if got := invoke("", "fmt", "-canonical", tempFile(t, "\xff\xfe\"\x00\x3d\xd8\"\x00")); !got.matches(outcome{1, "", "is no character"}) {
-		t.Errorf("%+v", got)
+func TestMalformedTextIsNeverHashedOrSaved(t *testing.T) {
+	for _, text := range []string{
+		"\xff\xfe\"\x00\x3d\xd8\"\x00",
+		"\x00\"" + strings.Repeat("\x00a", 9000) + "\xdc\x00\x00\"",
+		"\"\x00\x00\x00\x00\x00\x11\x00\"\x00\x00\x00",
+	} {
+		path, target := tempFile(t, text), tempFile(t, "{}")
+		for _, args := range [][]string{
+			{"fmt", "-canonical"}, {"fmt", "-canonical", "-lines"}, {"fmt", "-canonical", "-check"}, {"fmt", "-canonical", path},
+			{"fmt", "-w", path}, {"fmt", "-w", "-lines", path}, {"delete", "-w", "/a", path}, {"patch", "-w", "-merge", "-", target},
+		} {
+			if got := invoke(text, args...); !got.matches(outcome{1, "", "is no character"}) {
+				t.Errorf("%q on %.12q: %+v", args, text, got)
+			}
+		}
+		wantContent(t, path, text)
+		wantContent(t, target, "{}")
+	}
+	for name, content := range engines.SavedAs(`"` + strings.Repeat("\ufffd\U0001F600", 3000) + `"`) {
+		if got := invoke(string(content), "fmt", "-canonical"); got.code != 0 || len(got.stdout) != 2+7*3000 {
+			t.Errorf("%s: got %d bytes, and %q", name, len(got.stdout), got.stderr)
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"slices"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/machjson/machjson"
 	"github.com/machjson/machjson/internal/report/explain"
@@ -62,6 +63,9 @@ type query struct {
 func parseQuery(flags *flag.FlagSet) (query, error) {
 	if flags.NArg() == 0 {
 		return query{}, usageError("a pointer is needed, such as /users/0/name")
+	}
+	if !utf8.ValidString(flags.Arg(0)) {
+		return query{}, usageError("the pointer is not UTF-8")
 	}
 	steps, err := machjson.ParsePointer(flags.Arg(0))
 	if err != nil {

@@ -30,6 +30,8 @@ type input struct {
 	nextShown            time.Time
 	showsProgress, shown bool
 
+	isExact bool // malformed UTF-16 or UTF-32 is refused, and does not become U+FFFD
+	isLines bool // it is being read as JSON Lines
 	relaxer textfile.Relaxer
 }
 
@@ -95,8 +97,13 @@ func (in *input) complain(w io.Writer, err error) error {
 	if e, isPublic := errors.AsType[*machjson.Explanation](err); isPublic {
 		report, ok = (*explain.Report)(e), true
 	}
-	if !ok {
+	switch {
+	case errors.Is(err, textfile.ErrNoCharacter):
+		report = &explain.Report{Cause: err.Error() + ", so rewriting would lose text"}
+	case !ok:
 		return err
+	case report.Cause == explain.LooksLikeLines && !in.isLines:
+		report.Cause += "; use -lines"
 	}
 	in.clearProgress()
 	report.File = in.name
@@ -110,9 +117,17 @@ func (in *input) complain(w io.Writer, err error) error {
 	return errReported
 }
 
+// text returns r, which reads the input, as UTF-8.
+func (in *input) text(r io.Reader) io.Reader {
+	if in.isExact {
+		return textfile.NewExactReader(r)
+	}
+	return textfile.NewReader(r)
+}
+
 // walkRelaxed returns a walker over r, which reads the input, that accepts a file as people save it.
 func (in *input) walkRelaxed(r io.Reader) *walk.Walker {
-	return walk.New(in.relaxer.Reader(textfile.NewReader(r)))
+	return walk.New(in.relaxer.Reader(in.text(r)))
 }
 
 // readAll returns the input as ReadFile would see it. JSON Lines become an array.
@@ -145,8 +160,8 @@ func (in *input) readDocument() ([]byte, error) {
 		return nil, &explain.Report{Cause: fmt.Sprintf("the document is longer than %d bytes, which is the most that this command holds", maxHeld)}
 	}
 	doc, err := machjson.Standardize(data)
-	if err == nil && !bytes.Equal(doc, data) { // only the relaxer can say whether a comment has gone
-		_, err = io.Copy(io.Discard, in.relaxer.Reader(textfile.NewReader(bytes.NewReader(data))))
+	if err == nil && !bytes.Equal(doc, data) { // only these readers can say whether a comment or a character has gone
+		_, err = io.Copy(io.Discard, in.relaxer.Reader(in.text(bytes.NewReader(data))))
 	}
 	return doc, err
 }

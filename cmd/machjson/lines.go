@@ -10,7 +10,6 @@ import (
 	"github.com/machjson/machjson/internal/report/explain"
 	"github.com/machjson/machjson/internal/stream/lines"
 	"github.com/machjson/machjson/internal/text/scan"
-	"github.com/machjson/machjson/internal/text/textfile"
 )
 
 // eachLine calls use for the value on each line of r, which is JSON Lines as people save them. It
@@ -20,7 +19,7 @@ import (
 // "Accept: */*", cannot take later lines with it.
 func (in *input) eachLine(r io.Reader, use func(value []byte, afterRS bool) error) error {
 	var relaxed []byte
-	return in.visitLines(textfile.NewReader(r), in.env.stderr, func(line *lines.Line) error {
+	return in.visitLines(in.text(r), in.env.stderr, func(line *lines.Line) error {
 		line.DropMark()
 		if !scan.Valid(line.Text) || !scan.ValidUTF8(line.Text) {
 			var fault error
@@ -54,6 +53,7 @@ func (in *input) checkLines(w io.Writer) error {
 // visitLines calls visit for each line of r that is not blank. A report that visit returns
 // refers to the line as visit has left it.
 func (in *input) visitLines(r io.Reader, w io.Writer, visit func(*lines.Line) error) (result error) {
+	in.isLines = true
 	source := lines.New(r, decoder.DefaultMaxValueBytes)
 	for {
 		line, err := source.Next()

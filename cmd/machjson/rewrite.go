@@ -15,7 +15,6 @@ import (
 	"github.com/machjson/machjson/ast"
 	"github.com/machjson/machjson/cmd/machjson/internal/atomicfile"
 	"github.com/machjson/machjson/internal/report/explain"
-	"github.com/machjson/machjson/internal/text/textfile"
 	"github.com/machjson/machjson/internal/text/trail"
 )
 
@@ -58,11 +57,7 @@ func (r *rewriting) run(args []string, rewrite rewriter) error {
 			return err
 		}
 		defer in.close()
-		if r.exact && in.size > 0 {
-			if err := textfile.CheckLossless(in.file); err != nil {
-				return fmt.Errorf("%s: %w", path, err)
-			}
-		}
+		in.isExact = r.exact
 		if r.checks {
 			return r.compare(in, rewrite)
 		}
@@ -81,9 +76,7 @@ func (r *rewriting) replace(path string, rewrite rewriter) error {
 			return err
 		}
 		defer in.close() // Windows cannot replace a file that is open
-		if err := textfile.CheckLossless(in.file); err != nil {
-			return fmt.Errorf("%s is left as it was, because rewriting could lose text: %w", path, err)
-		}
+		in.isExact = true
 		err = rewrite(in, w)
 		if err == nil && in.relaxer.SawComment {
 			return errors.New(path + " has comments, which rewriting would drop; it is left as it was")

@@ -207,7 +207,7 @@ func (p surroundings) structure(next rune) string {
 	case p.code == scan.Trailing && startsValue && newLine && (p.spansLines || isLoneBracket(p.after)):
 		return "another value follows the first, and a document has only one; read such a series with a stream decoder"
 	case p.code == scan.Trailing && startsValue && newLine:
-		return "another value follows the first; this looks like JSON Lines, which must be read line by line"
+		return LooksLikeLines
 	case p.code == scan.Trailing && strings.ContainsRune(`{["`, next):
 		return "another value follows the first, and a document has only one"
 	case p.code == scan.Trailing:
@@ -227,3 +227,6 @@ func isLoneBracket(line string) bool {
 	line = strings.TrimRight(line, space)
 	return line == "{" || line == "["
 }
+
+// LooksLikeLines is the cause for a document that another follows on a later line.
+const LooksLikeLines = "another value follows the first; this looks like JSON Lines, which must be read line by line"

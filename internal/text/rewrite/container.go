@@ -150,7 +150,7 @@ func (w *walker) route(c *container, key string, n int) (inner []state, last int
 				continue
 			}
 		case toIndex:
-			if st.index != place || c.opener != '[' {
+			if c.opener == '[' && st.index != place || c.opener == '{' && (!s.orKey || s.text != key) {
 				continue
 			}
 		case toEnd:
@@ -216,7 +216,7 @@ func (w *walker) create(c *container, closer int) {
 		st := &c.states[n]
 		switch s := &w.steps[st.at]; {
 		case !s.creates || st.met || !s.fits(c.opener):
-		case s.kind != toIndex || st.index == c.count:
+		case s.kind != toIndex || c.opener == '{' || st.index == c.count:
 			if !c.holdsBack {
 				end := scan.TextEnd(w.text[:closer])
 				w.holdBack(c, end, end)

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/machjson/machjson/internal/memory/view"
 	"github.com/machjson/machjson/internal/text/locate"
@@ -41,6 +42,10 @@ const (
 	Deep                     // any number of levels, none included
 )
 
+// Digits is a path item for a token of a JSON Pointer: a key in an object, and otherwise an index.
+// It cannot be resolved before the walk, because the duplicates of a key may hold one of each.
+type Digits int
+
 // A Program is a list of changes. It may be run on many goroutines at once.
 type Program struct {
 	// steps has the path of each change, followed by one step for its action. The place of a step in
@@ -52,6 +57,7 @@ type Program struct {
 
 type step struct {
 	kind    kind
+	orKey   bool // toIndex is toKey in an object
 	creates bool // what is missing
 	insists bool // a value of the wrong kind is a fault; null gives way if the step creates
 
@@ -85,7 +91,7 @@ func (s *step) fits(first byte) bool {
 	case toKey:
 		return first == '{'
 	case toIndex, toEnd:
-		return first == '['
+		return first == '[' || s.orKey && first == '{'
 	}
 	return first|0x20 == '{'
 }
@@ -115,7 +121,7 @@ func (p *Program) Add(action Action, path []any, text string) error {
 func check(action Action, path []any) error {
 	plain := slices.Clone(path)
 	for n, item := range path {
-		if item == Each || item == Deep {
+		if _, isDigits := item.(Digits); isDigits || item == Each || item == Deep {
 			plain[n] = 0
 		}
 	}
@@ -155,6 +161,8 @@ func (p *Program) add(action Action, path []any, last kind, text string, nesting
 			s.text = scan.AsUTF8(item)
 		case int:
 			s.kind, s.index = toIndex, min(item, maxIndex)
+		case Digits:
+			s.kind, s.index, s.orKey, s.text = toIndex, min(int(item), maxIndex), true, strconv.Itoa(int(item))
 		case Wildcard:
 			s.kind = toEach + kind(item-Each)
 			for ; plainFrom < len(p.steps); plainFrom++ { // a new container would give it nothing to match

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"strings"
 	"unicode/utf8"
 
@@ -68,9 +67,13 @@ func EncodingOf(head []byte) Encoding {
 // In UTF-16 and UTF-32, what is no character becomes U+FFFD, as a \ud800 in JSON does.
 func NewReader(r io.Reader) io.Reader { return &textReader{from: r} }
 
+// NewExactReader is [NewReader], but fails with [ErrNoCharacter] where that would put U+FFFD.
+func NewExactReader(r io.Reader) io.Reader { return &textReader{from: r, isExact: true} }
+
 // A textReader reads the start of a file into the caller's buffer, where plain UTF-8 can stay.
 type textReader struct {
 	from    io.Reader
+	isExact bool
 	started bool
 }
 
@@ -85,7 +88,7 @@ func (r *textReader) Read(p []byte) (int, error) {
 	if err != nil {
 		r.from = failing{err}
 	}
-	r.from = decoding(io.MultiReader(strings.NewReader(string(p[:n])), r.from))
+	r.from = decoding(io.MultiReader(strings.NewReader(string(p[:n])), r.from), r.isExact)
 	return r.from.Read(p)
 }
 
@@ -93,7 +96,7 @@ func (r *textReader) Read(p []byte) (int, error) {
 func isPlain(head []byte) bool { return head[0] != 0 && head[0] < utf8.RuneSelf && head[1] != 0 }
 
 // decoding is [NewReader] for any start.
-func decoding(r io.Reader) io.Reader {
+func decoding(r io.Reader, isExact bool) io.Reader {
 	file := bufio.NewReaderSize(r, 4)
 	head, err := file.Peek(2)
 	if err == nil && !isPlain(head) {
@@ -104,38 +107,36 @@ func decoding(r io.Reader) io.Reader {
 	if r = file; err != nil {
 		r = io.MultiReader(io.LimitReader(file, int64(file.Buffered())), failing{err})
 	}
-	if e.codec == nil {
+	switch {
+	case e.codec == nil:
 		return r
+	case isExact:
+		return transform.NewReader(r, &exactDecoder{e.codec.NewDecoder(), e, int64(e.bom)})
 	}
 	return e.codec.NewDecoder().Reader(r)
 }
 
-// CheckLossless returns an error if [NewReader] would replace some of the file by U+FFFD.
-func CheckLossless(file io.ReaderAt) error {
-	from := func(offset int) *bufio.Reader {
-		return bufio.NewReader(io.NewSectionReader(file, int64(offset), math.MaxInt64))
+// ErrNoCharacter is what the error of [NewExactReader] wraps.
+var ErrNoCharacter = errors.New("no character, such as half of a surrogate pair")
+
+// An exactDecoder fails if what it has decoded does not encode to the same bytes again.
+type exactDecoder struct {
+	transform.Transformer
+	encoding Encoding
+	offset   int64 // in the file
+}
+
+func (d *exactDecoder) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	written, read, err = d.Transformer.Transform(dst, src, atEOF)
+	again, _ := d.encoding.codec.NewEncoder().Bytes(dst[:written]) // every character can be written
+	same := 0
+	for same < min(read, len(again)) && again[same] == src[same] {
+		same++
 	}
-	head, _ := from(0).Peek(4) // the file may be shorter
-	e := EncodingOf(head)
-	if e.codec == nil {
-		return nil
+	if d.offset += int64(same); same < max(read, len(again)) {
+		return 0, 0, fmt.Errorf("the %s near byte %d is %w", d.encoding.Name, d.offset, ErrNoCharacter)
 	}
-	saved, rewritten := from(e.bom), bufio.NewReader(transform.NewReader(NewReader(from(0)), e.codec.NewEncoder()))
-	for offset := int64(e.bom); ; offset++ {
-		want, wantErr := saved.ReadByte()
-		got, gotErr := rewritten.ReadByte()
-		for _, err := range [...]error{wantErr, gotErr} {
-			if err != nil && !errors.Is(err, io.EOF) {
-				return err
-			}
-		}
-		switch {
-		case got != want || (gotErr == nil) != (wantErr == nil):
-			return fmt.Errorf("the %s near byte %d is no character, such as half of a surrogate pair", e.Name, offset)
-		case gotErr != nil:
-			return nil
-		}
-	}
+	return written, read, err
 }
 
 type failing struct{ err error }
