@@ -80,10 +80,10 @@ func TestCanonical(t *testing.T) {
 		`{"a\udead":1}`:                        "at 3: this escape is half of a surrogate pair, and no character",
 		`[1e309]`:                              "at 1: this number is too large for a float64",
 		`[-1e-400]`:                            "at 1: this number is too small for a float64",
-		`-9007199254740993`:                    "at 0: a float64 would change this integer to -9007199254740992",
-		`9007199254740993.0`:                   "at 0: a float64 would change this integer to 9007199254740992",
-		`9.007199254740993e15`:                 "at 0: a float64 would change this integer to 9007199254740992",
-		`9223372036854775808`:                  "at 0: a float64 would change this integer to 9223372036854776000",
+		`-9007199254740993`:                    "at 0: the canonical form would change this integer to -9007199254740992",
+		`9007199254740993.0`:                   "at 0: the canonical form would change this integer to 9007199254740992",
+		`9.007199254740993e15`:                 "at 0: the canonical form would change this integer to 9007199254740992",
+		`9223372036854775808`:                  "at 0: the canonical form would change this integer to 9223372036854776000",
 		`[1,]`:                                 "at 3: invalid char",
 	} {
 		if got := textOutcome(machjson.Canonical([]byte(doc))); got != want {

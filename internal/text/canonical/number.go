@@ -34,7 +34,7 @@ func (w *writer) number(i int) (end int) {
 	default:
 		w.draft = number.AppendFloat(w.draft, f, 64)
 		if math.Abs(f) >= exactBelow && isChangedInteger(text, w.draft[from:], f) {
-			w.refuse(i, "a float64 would change this integer to "+string(w.draft[from:]))
+			w.refuse(i, "the canonical form would change this integer to "+string(w.draft[from:]))
 		}
 	}
 	return end
