@@ -75,6 +75,10 @@ func (all Errors) Unwrap() []error {
 // First returns the offset and the message of the first error in all, which is not empty.
 func First(all Errors) (offset int, message string) { return all[0].offset, all[0].Message }
 
+// maxPointerBytes ends a list once its pointers have passed that length. Each repeats the keys on
+// its way, so one huge key would otherwise cost a hundred times its size.
+const maxPointerBytes = 8 << 20
+
 // AllOf returns the errors for p, which is about text at offset from of the input. It returns nil if
 // no rule asks for them, or if one is not the sender's to mend.
 func AllOf(p *decode.Problem, text []byte, from int) Errors {
@@ -90,7 +94,7 @@ func AllOf(p *decode.Problem, text []byte, from int) Errors {
 	slices.SortStableFunc(problems, func(a, b decode.Problem) int { return cmp.Compare(placeOf(&a), placeOf(&b)) })
 	var all Errors
 	follower, lastRepeat := trail.Follower{Text: text}, -1
-	for i := range problems {
+	for i, room := 0, maxPointerBytes; i < len(problems) && room > 0; i++ {
 		q := &problems[i]
 		if q.Breach == decode.RepeatedKey && q.Start == lastRepeat || len(all) > decode.MaxOthers { // a search has found it again
 			continue
@@ -102,7 +106,7 @@ func AllOf(p *decode.Problem, text []byte, from int) Errors {
 		if e.Kind, e.Message = word(q, p.Route[0].Plan.Schema, text); q.Cause != decode.Base64 {
 			e.cause = q.Err
 		}
-		all = append(all, e)
+		all, room = append(all, e), room-len(e.Pointer)
 	}
 	return all
 }
@@ -145,6 +149,8 @@ func word(p *decode.Problem, s *schema.Schema, text []byte) (Kind, string) {
 		return Invalid, "expected one of " + variantsOf(p)
 	case p.Cause == decode.UnknownField:
 		return Unknown, "this field is not known"
+	case p.Cause == decode.Mismatch && text[p.Start] == '"' && takesQuotedNumber(s.Of(p.Type)):
+		return Mismatch, expected(s.Of(p.Type)) + ", or a string that holds one"
 	case p.Cause == decode.Mismatch && p.NotText, p.Quoted && text[p.Start] != '"':
 		return Mismatch, "expected a string, but found " + found(text[p.Start])
 	case p.Cause == decode.Mismatch, p.Breach == decode.UnwantedNull, p.Type == timeType && text[p.Start] != '"':
@@ -152,6 +158,10 @@ func word(p *decode.Problem, s *schema.Schema, text []byte) (Kind, string) {
 	default:
 		return Invalid, whyInvalid(p, s)
 	}
+}
+
+func takesQuotedNumber(t *schema.Type) bool {
+	return (t.Form.IsInteger() || t.Form == schema.Float) && t.Reader == schema.NoMethod && t.Conversion == nil && (t.Schema.LenientNumbers || t.IsQuoted())
 }
 
 var timeType = reflect.TypeFor[time.Time]()
