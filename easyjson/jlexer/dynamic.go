@@ -7,9 +7,10 @@ import (
 	"time"
 
 	"github.com/machjson/machjson/easyjson/internal/dispatch"
+	"github.com/machjson/machjson/internal/schema"
 )
 
-// The functions in this file never pass null to a method.
+// The functions in this file never pass null to a method, but for that of a machjson.Optional.
 
 // ReadEasyJSON lets out read the value.
 func ReadEasyJSON(l *Lexer, i int, out interface{ UnmarshalEasyJSON(*Lexer) }) int {
@@ -24,6 +25,9 @@ func ReadEasyJSON(l *Lexer, i int, out interface{ UnmarshalEasyJSON(*Lexer) }) i
 
 // ReadJSON passes the text of the value to out.
 func ReadJSON(l *Lexer, i int, out json.Unmarshaler) int {
+	if isNull(l.Data, i) && !isHarmless(out) && isOptional(reflect.TypeOf(out)) {
+		return l.readByStandard(i, out, "", "")
+	}
 	if (isHarmless(out) || l.mayCall()) && l.seek(i) {
 		if raw := l.Raw(); l.err == nil {
 			l.AddError(out.UnmarshalJSON(raw))
@@ -42,12 +46,25 @@ func isHarmless(out json.Unmarshaler) bool {
 	return false
 }
 
+// isOptional reports whether t points to a machjson.Optional, or to a struct that embeds one.
+func isOptional(t reflect.Type) bool {
+	if t.Kind() != reflect.Pointer || t.Elem().Kind() != reflect.Struct {
+		return false
+	}
+	for f := range t.Elem().Fields() {
+		if f.Anonymous && isOptional(reflect.PointerTo(f.Type)) {
+			return true
+		}
+	}
+	return schema.Default.Of(t.Elem()).IsOptional
+}
+
 // ReadInterface reads into what an interface holds, by the first that fits of ReadEasyJSON,
 // ReadJSON and ReadText. A method that a struct inherits from a generated type neither overrules
 // one of its own, nor costs it its other fields.
 func ReadInterface(l *Lexer, i int, held any) int {
 	switch {
-	case isNull(l.Data, i):
+	case isNull(l.Data, i) && (isNil(held) || !isOptional(reflect.TypeOf(held))):
 		return i + len("null")
 	case isNil(held):
 		return l.fail(i, "cannot decode into a nil interface or pointer")

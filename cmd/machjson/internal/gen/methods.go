@@ -204,7 +204,7 @@ func isNamed(t types.Type, path, name string) bool {
 }
 
 // optionalValue returns the T of a machjson.Optional[T], and nil for any other type. Generated code
-// does without its methods, which neither null nor the generator's flags would reach.
+// does without its methods, which the generator's flags would not reach.
 func optionalValue(t types.Type) types.Type {
 	if !isNamed(t, rootPath, "Optional") {
 		return nil

@@ -70,7 +70,7 @@ func TestFrozenOptionalKeepsNull(t *testing.T) {
 // A function that is added to the runtime needs a further frozen file that calls it.
 func TestEveryRuntimeFunctionIsFrozen(t *testing.T) {
 	var frozen string
-	outputs, _ := filepath.Glob("*_easyjson.go")
+	outputs, _ := filepath.Glob("*_easyjson*.go")
 	for _, path := range outputs {
 		text, err := os.ReadFile(path)
 		if err != nil {

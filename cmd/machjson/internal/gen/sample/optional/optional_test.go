@@ -11,6 +11,8 @@ import (
 func TestAbsentNullAndValueSurviveARoundTrip(t *testing.T) {
 	for _, text := range []string{
 		`{}`,
+		`{"boxed":{"item":null},"wrapped":null}`,
+		`{"boxed":{"item":1},"wrapped":2}`,
 		`{"name":null,"home":null,"next":null,"twice":null,"list":[null,0],"map":{"a":null}}`,
 		`{"name":"","home":{"zip_code":1},"next":{"name":null},"twice":2,"map":{"a":[3]},"pointer":4}`,
 	} {

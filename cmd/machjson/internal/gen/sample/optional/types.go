@@ -17,7 +17,17 @@ type Patch struct {
 	List    []machjson.Optional[int]                  `json:",omitzero"`
 	Map     map[string]machjson.Optional[[]int]       `json:",omitzero"`
 	Pointer *machjson.Optional[int]                   `json:",omitzero"`
+	Boxed   *Box[machjson.Optional[int]]              `json:",omitzero"`
+	Wrapped Wrapper                                   `json:",omitzero"`
 }
+
+// Box hides from the generator what it holds.
+type Box[T any] struct {
+	Item T `json:",omitzero"`
+}
+
+// Wrapper inherits the methods of an Optional.
+type Wrapper struct{ machjson.Optional[int] }
 
 // Address has no methods, so only the generator's flags can shape it.
 type Address struct{ ZipCode int }

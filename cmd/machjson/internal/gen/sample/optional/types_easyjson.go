@@ -44,7 +44,7 @@ func (v *Patch) UnmarshalMachJSON(data []byte) error {
 
 var fieldsPatch_types = jlexer.Fields{
 	Names: []string{
-		"name", "home", "next", "twice", "list", "map", "pointer",
+		"name", "home", "next", "twice", "list", "map", "pointer", "boxed", "wrapped",
 	},
 	RejectUnknown: true,
 }
@@ -79,6 +79,10 @@ func decodePatch_types(l *jlexer.Lexer, i int, out *Patch) int {
 			i = jlexer.ReadPointer(l, i, &out.Pointer, func(l *jlexer.Lexer, i int, out *machjson.Optional[int]) int {
 				return jlexer.ReadOptional(l, i, &(*out).Value, &(*out).Present, &(*out).Null, jlexer.ReadInt)
 			})
+		case 7: // "boxed"
+			i = jlexer.ReadPointer(l, i, &out.Boxed, decodeBox_types)
+		case 8: // "wrapped"
+			i = jlexer.ReadJSON(l, i, &out.Wrapped)
 		}
 	}
 	return i
@@ -206,6 +210,22 @@ func encodePatch_types(w *jwriter.Writer, b []byte, in *Patch) []byte {
 			b = jwriter.AppendInt(b, int64((*in.Pointer).Value))
 		}
 	}
+	if in.Boxed != nil {
+		b = jwriter.Reserve(w, b)
+		b = append(b, next)
+		next = ','
+		b = append(b, `"boxed":`...)
+		b = encodeBox_types(w, b, in.Boxed)
+	}
+	if !in.Wrapped.IsZero() {
+		b = jwriter.Reserve(w, b)
+		b = append(b, next)
+		next = ','
+		b = append(b, `"wrapped":`...)
+		w.Buffer.Buf = b
+		w.Raw(in.Wrapped.MarshalJSON())
+		b = jwriter.Reserve(w, w.Buffer.Buf)
+	}
 	if next == '{' {
 		b = jwriter.Reserve(w, b)
 		b = append(b, '{')
@@ -238,6 +258,46 @@ func encodeAddress_types(w *jwriter.Writer, b []byte, in *Address) []byte {
 	b = jwriter.Reserve(w, b)
 	b = append(b, `{"zip_code":`...)
 	b = jwriter.AppendInt(b, int64(in.ZipCode))
+	b = append(b, '}')
+	return b
+}
+
+var fieldsBox_types = jlexer.Fields{
+	Names: []string{
+		"item",
+	},
+	RejectUnknown: true,
+}
+
+func decodeBox_types(l *jlexer.Lexer, i int, out *Box[machjson.Optional[int]]) int {
+	field, i := jlexer.FirstField(l, i, &fieldsBox_types)
+	for ; field >= 0; field, i = jlexer.NextField(l, i, &fieldsBox_types, field) {
+		switch field {
+		case 0: // "item"
+			i = jlexer.ReadOptional(l, i, &out.Item.Value, &out.Item.Present, &out.Item.Null, jlexer.ReadInt)
+		}
+	}
+	return i
+}
+
+func encodeBox_types(w *jwriter.Writer, b []byte, in *Box[machjson.Optional[int]]) []byte {
+	next := byte('{')
+	if !in.Item.IsZero() {
+		b = jwriter.Reserve(w, b)
+		b = append(b, next)
+		next = ','
+		b = append(b, `"item":`...)
+		if !in.Item.Present || in.Item.Null {
+			b = append(b, "null"...)
+		} else {
+			b = jwriter.AppendInt(b, int64(in.Item.Value))
+		}
+	}
+	if next == '{' {
+		b = jwriter.Reserve(w, b)
+		b = append(b, '{')
+	}
+	b = jwriter.Reserve(w, b)
 	b = append(b, '}')
 	return b
 }
