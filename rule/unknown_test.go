@@ -40,6 +40,7 @@ func TestKeepUnknown(t *testing.T) {
 		_ = expectRefused[typed](t, api, `{"read":^"soon"}`, "invalid duration")
 		expectFailure(t, api, open{Rest: map[string]any{"ID": 2}}, `"ID", which is a field`)
 		expectFailure(t, api, raw{Rest: map[string]json.RawMessage{"ID": []byte("2")}}, `"ID", which is a field`)
+		expectFailure(t, api, []raw{{Rest: map[string]json.RawMessage{"ID": nil}}}, "machjson: [0].ID, at offset")
 		expectFailure(t, api, wrong{}, "cannot embed")
 	})
 }

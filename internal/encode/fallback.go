@@ -42,6 +42,7 @@ func (e *State) CloseWithFallback(b []byte, n *plan.Node, p unsafe.Pointer) ([]b
 }
 
 func (e *State) repeatsField(b []byte, n *plan.Node, key string) error {
+	b = append(scan.AppendQuoted(separate(b), key, 0), ':') // the error takes its path from the output
 	return e.breaksRule(b, fmt.Errorf("duplicate key: the unknown members of %v have %q, which is a field", n.Type, key))
 }
 
