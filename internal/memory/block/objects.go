@@ -11,6 +11,10 @@ import (
 
 const maxObjects = 16
 
+// The room of new arrays settles where one slice in so many outgrows it. To move a slice costs
+// about as much as a spare element in each of those.
+const arraysPerOutgrown = 8
+
 // makeObjects fills the span with pointers to new objects, more each time. left is how much input remains.
 func (a *Arena) makeObjects(span *Span, p *Pool, left int) {
 	if span.base == nil {
@@ -43,6 +47,7 @@ func (a *Arena) makeObjects(span *Span, p *Pool, left int) {
 	p.Typed().fill(list[:count], length)
 	clear(list[count:])
 	p.ArraySize = size
+	p.ample -= min(p.ample, count*elem/arraysPerOutgrown)
 	span.Cur, span.End, span.last = uintptr(span.base), uintptr(span.base)+count*layout.Word, uintptr(span.base)
 }
 
@@ -55,13 +60,14 @@ func (p *Pool) likelySize() uintptr {
 	if p.store.Pinned {
 		likely = min(likely, SmallSize)
 	}
-	p.ample -= p.ample / 16
 	return max(likely, p.ample)
 }
 
 // NoteFull tells a pool of Arrays that a slice has outgrown an array of so many bytes.
 func (p *Pool) NoteFull(bytes uintptr) {
-	p.ample = min(max(p.ample+p.store.Size/2, bytes+p.store.Size), p.store.Size+SmallSize)
+	if bytes <= p.ArraySize { // a slice counts once, however often it grows
+		p.ample = min(max(p.ample, bytes)+p.store.Size, p.store.Size+SmallSize)
+	}
 }
 
 // Wastes reports whether an array of room bytes is too large for a slice that uses only so many.
