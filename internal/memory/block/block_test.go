@@ -124,3 +124,26 @@ func TestTypedCopiesAndClearsEveryKindOfElement(t *testing.T) {
 		}
 	}
 }
+
+func TestArraysGrowOnlyIfManySlicesOutgrowThem(t *testing.T) {
+	store := NewStore(0, Arrays, reflect.TypeFor[any]())
+	roomWhenOutgrownEvery := func(n int) uintptr {
+		var a Arena
+		a.Begin(1 << 20)
+		for i := range 1000 {
+			if a.Pool(store).Free().Room() == 0 {
+				a.Refill(store, 1, 1<<20)
+			}
+			p := a.Pool(store)
+			p.Free().TakeObject()
+			for room := p.ArraySize; i%n == 0 && room < 4*SmallSize; room *= 2 {
+				p.NoteFull(room)
+			}
+			p.NoteUsed(2 * store.Size)
+		}
+		return a.Pool(store).ArraySize
+	}
+	if rarely, often := roomWhenOutgrownEvery(30), roomWhenOutgrownEvery(2); rarely > 3*store.Size || often < SmallSize {
+		t.Errorf("arrays have %d bytes if few slices outgrow them, and %d if many do", rarely, often)
+	}
+}
