@@ -37,7 +37,7 @@ func TestCloneSharesNothing(t *testing.T) {
 func TestEqual(t *testing.T) {
 	root := ast.NewRaw(`{"b": [1.0, "\u0078"], "a": 9007199254740993}`)
 	for want, other := range map[bool]ast.Node{
-		true:  ast.NewAny(map[string]any{"a": 9007199254740993, "b": []any{1, "x"}}),
+		true:  ast.NewAny(map[string]any{"a": int64(9007199254740993), "b": []any{1, "x"}}),
 		false: ast.NewRaw(`{"a":9007199254740992,"b":[1,"x"]}`),
 	} {
 		if got, err := root.Equal(&other); got != want || err != nil {

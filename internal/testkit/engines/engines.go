@@ -165,11 +165,12 @@ func Rounds[N int | uint64](n N) N {
 }
 
 // Allocations returns how often f allocates while its pools are filled. A collection would empty
-// them, and the race detector does so at random.
+// them, and the race detector does so at random. The count also takes in other goroutines, such as
+// the one that runs cleanups, so the least of several is the true one.
 func Allocations(f func()) int {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	least := testing.AllocsPerRun(1, f)
-	for tries := 0; jit.RaceDetector && least > 1 && tries < 20; tries++ {
+	for tries := 0; tries == 0 || least > 1 && tries < 20; tries++ {
 		least = min(least, testing.AllocsPerRun(1, f))
 	}
 	return int(least)
