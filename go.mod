@@ -4,7 +4,7 @@ go 1.26.0
 
 // These are the oldest versions that pass CI, so that installing machjson upgrades as little as it can.
 require (
-	golang.org/x/sys v0.36.0
+	golang.org/x/sys v0.23.0
 	golang.org/x/term v0.1.0
 	golang.org/x/text v0.3.8
 	golang.org/x/tools v0.24.1

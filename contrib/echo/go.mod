@@ -8,7 +8,7 @@ require (
 )
 
 require (
-	golang.org/x/sys v0.36.0 // indirect
+	golang.org/x/sys v0.23.0 // indirect
 	golang.org/x/text v0.40.0 // indirect
 )
 

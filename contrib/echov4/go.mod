@@ -15,7 +15,7 @@ require (
 	github.com/valyala/fasttemplate v1.2.1 // indirect
 	golang.org/x/crypto v0.0.0-20210817164053-32db794688a5 // indirect
 	golang.org/x/net v0.0.0-20211015210444-4f30a5c0130f // indirect
-	golang.org/x/sys v0.36.0 // indirect
+	golang.org/x/sys v0.23.0 // indirect
 	golang.org/x/text v0.3.8 // indirect
 )
 

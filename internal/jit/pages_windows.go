@@ -6,6 +6,7 @@ package jit
 
 import (
 	"errors"
+	"syscall"
 
 	"golang.org/x/sys/windows"
 )
@@ -21,7 +22,8 @@ func showToProcessors(base uintptr, size int) error {
 	if err := flushInstructionCache.Find(); err != nil {
 		return err
 	}
-	ok, _, err := flushInstructionCache.Call(uintptr(windows.CurrentProcess()), base, uintptr(size))
+	// With the Call of an older x/sys, a build without optimisation does not link on arm64.
+	ok, _, err := syscall.SyscallN(flushInstructionCache.Addr(), uintptr(windows.CurrentProcess()), base, uintptr(size))
 	if ok == 0 {
 		return err
 	}

@@ -4,6 +4,8 @@
 
 package jit
 
+import "syscall"
+
 var flushProcessWriteBuffers = kernel32.NewProc("FlushProcessWriteBuffers")
 
 // showToOtherProcessors does the second step that native_arm64.go lists.
@@ -15,7 +17,7 @@ func showToOtherProcessors() error {
 	if err := flushProcessWriteBuffers.Find(); err != nil {
 		return err
 	}
-	_, _, _ = flushProcessWriteBuffers.Call() // it has no result
+	_, _, _ = syscall.SyscallN(flushProcessWriteBuffers.Addr()) // it has no result
 	barrierOnEntry.Store(1)
 	return nil
 }
