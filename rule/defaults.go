@@ -87,7 +87,10 @@ func (s *unsharer) isDecoded(t reflect.Type, i int) bool {
 }
 
 func (s *unsharer) unshareElements(list reflect.Value) {
-	for i := 0; i < list.Len() && mayRefer(list.Type().Elem().Kind()); i++ {
+	if !mayRefer(list.Type().Elem().Kind()) {
+		return
+	}
+	for i := range list.Len() {
 		s.unshare(list.Index(i))
 	}
 }

@@ -229,5 +229,17 @@ func expected(t *schema.Type) string {
 
 // found names the kind of value that starts with the given byte.
 func found(first byte) string {
-	return cmp.Or(map[byte]string{'"': "a string", '{': "an object", '[': "an array", 't': "a boolean", 'f': "a boolean", 'n': "null"}[first], "a number")
+	switch first {
+	case '"':
+		return "a string"
+	case '{':
+		return "an object"
+	case '[':
+		return "an array"
+	case 't', 'f':
+		return "a boolean"
+	case 'n':
+		return "null"
+	}
+	return "a number"
 }

@@ -137,7 +137,7 @@ func (b *Build) WhyUnhooked(library string) (reason string, err error) {
 		}
 	}
 	patch := patches[library]
-	if _, isKnown := patch.versions[digest(sources)]; patch.versions != nil && !isKnown {
+	if _, isKnown := patch.recognise(sources); !isKnown {
 		return "This version is not one that machjson recognises. Update the older of the two.", nil
 	}
 	if _, err := patch.apply(sources); err != nil {

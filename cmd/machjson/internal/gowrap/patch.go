@@ -68,6 +68,15 @@ var patches = map[string]patch{
 // forkPath is the copy of encoding/json inside sigs.k8s.io/json.
 const forkPath = "sigs.k8s.io/json/internal/golang/encoding/json"
 
+// recognise reports whether a package's source may be patched, and returns what the hooks need for it.
+func (p patch) recognise(sources map[string]string) (declaration string, isKnown bool) {
+	if p.versions == nil {
+		return "", true
+	}
+	declaration, isKnown = p.versions[digest(sources)]
+	return declaration, isKnown
+}
+
 // digest identifies a package's source, without its tests, wherever it lies and whatever ends its lines.
 func digest(sources map[string]string) string {
 	var files []string

@@ -84,8 +84,9 @@ func (p patch) shownAt() string {
 // showHooks writes those files. It runs in every build, even one that compiles nothing.
 func showHooks() {
 	for _, p := range patches {
-		if text, _ := os.ReadFile(p.shownAt()); string(text) != p.hooks && filepath.IsAbs(p.shownAt()) {
-			_ = writeFile(p.shownAt(), p.hooks) // no build needs them
+		path := p.shownAt()
+		if text, _ := os.ReadFile(path); string(text) != p.hooks && filepath.IsAbs(path) {
+			_ = writeFile(path, p.hooks) // no build needs them
 		}
 	}
 }
@@ -153,8 +154,8 @@ func writePatched(p patch, files []string, workDir, shown string) ([]string, err
 	if err != nil {
 		return nil, err
 	}
-	declaration, isKnown := p.versions[digest(sources)]
-	if p.versions != nil && !isKnown {
+	declaration, isKnown := p.recognise(sources)
+	if !isKnown {
 		return files, nil
 	}
 	changed, err := p.apply(sources)
